@@ -1,0 +1,13 @@
+//! `cfnforge diff`.
+
+use super::{Console, Verdict};
+use crate::diagnostic::{Diagnostic, Result};
+
+#[derive(clap::Args)]
+pub(super) struct Diff {}
+
+impl Diff {
+    pub fn run(self, _console: &Console) -> Result<Verdict> {
+        Err(Diagnostic::new("this command is not built yet").into())
+    }
+}

@@ -1,0 +1,70 @@
+//! The command line: arguments, printing and exit codes. Each command has a file with its arguments and its `run`.
+
+mod build;
+mod config;
+mod console;
+mod diff;
+mod fetch;
+mod schemas;
+mod validate;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use console::Console;
+
+/// How a command that did its job ended. One that could not returns an error instead, and exits 2.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Verdict {
+    /// Exit 0.
+    Clean,
+    /// Exit 1.
+    Findings,
+}
+
+impl Verdict {
+    fn findings_if(found: bool) -> Self {
+        if found { Self::Findings } else { Self::Clean }
+    }
+}
+
+/// Compile CloudFormation Registry schemas into a lossless legacy spec, Rust bindings and an editor schema
+#[derive(Parser)]
+#[command(version, max_term_width = 100)]
+#[command(after_help = "Exit status: 0 done, nothing found; 1 findings; 2 could not do the job.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    #[command(flatten)]
+    console: Console,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Build(build::Build),
+    Diff(diff::Diff),
+    Validate(validate::Validate),
+    Fetch(fetch::Fetch),
+}
+
+/// Runs the `cfnforge` command with the process's arguments.
+pub fn run() -> ExitCode {
+    let Cli { command, console } = Cli::parse();
+    console.apply_colour_choice();
+    let verdict = match command {
+        Command::Build(command) => command.run(&console),
+        Command::Diff(command) => command.run(&console),
+        Command::Validate(command) => command.run(&console),
+        Command::Fetch(command) => command.run(&console),
+    };
+    match verdict {
+        Ok(Verdict::Clean) => ExitCode::SUCCESS,
+        Ok(Verdict::Findings) => ExitCode::from(1),
+        Err(error) => {
+            console.errors(error.diagnostics());
+            ExitCode::from(2)
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Comparing two sources, as a library call.

@@ -1,0 +1,119 @@
+//! Files in memory, and putting them on disk without ever leaving one half written.
+
+use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
+use std::{fs, io};
+
+use walkdir::WalkDir;
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::loss::{Emitted, Loss};
+
+/// The result of a command that writes files.
+#[derive(Debug, Default)]
+pub struct Output {
+    files: BTreeMap<String, String>,
+    /// Folders whose files come and go with the schemas, each with the text that our files in it start with.
+    owned_folders: Vec<(String, &'static str)>,
+    pub(crate) losses: Vec<Loss>,
+}
+
+impl Output {
+    /// Each file's path below the output folder, with `/` between its parts, and its content. Sorted by path.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.files.iter().map(|(path, content)| (path.as_str(), content.as_str()))
+    }
+
+    /// The content of one file.
+    pub fn file(&self, path: &str) -> Option<&str> {
+        self.files.get(path).map(String::as_str)
+    }
+
+    /// What the outputs could not state, sorted by type and pointer.
+    pub fn losses(&self) -> &[Loss] {
+        &self.losses
+    }
+
+    pub(crate) fn add(&mut self, path: impl Into<String>, content: String) {
+        self.files.insert(path.into(), content);
+    }
+
+    pub(crate) fn extend(&mut self, mut emitted: Emitted) {
+        self.files.extend(emitted.files);
+        self.losses.append(&mut emitted.losses);
+    }
+
+    /// Declares that a file under `folder` that starts with `marker` is ours, and is to go once it is not emitted.
+    pub(crate) fn own_folder(&mut self, folder: impl Into<String>, marker: &'static str) {
+        self.owned_folders.push((folder.into(), marker));
+    }
+
+    /// Writes the files below `folder`. All are written aside first and then moved into place, so a failure leaves
+    /// earlier output as it was. A file that has not changed is not touched, which spares its readers a rebuild.
+    ///
+    /// # Errors
+    /// If the folder or a file cannot be written.
+    pub fn write_to(&self, folder: impl AsRef<Path>) -> Result<()> {
+        let folder = folder.as_ref();
+        fs::create_dir_all(folder).map_err(unwritable(folder))?;
+        let staging = tempfile::Builder::new().prefix(".cfnforge-").tempdir_in(folder).map_err(unwritable(folder))?;
+        let mut moves = Vec::new();
+        for (path, content) in self.files() {
+            let target = below(folder, path)?;
+            if target.is_dir() {
+                return Err(Diagnostic::in_file(target.display(), "cannot be written: it is a folder").into());
+            }
+            if !holds(&target, content) {
+                let staged = staging.path().join(moves.len().to_string());
+                fs::write(&staged, content).map_err(unwritable(&target))?;
+                moves.push((staged, target));
+            }
+        }
+        for parent in moves.iter().filter_map(|(_, target)| target.parent()) {
+            fs::create_dir_all(parent).map_err(unwritable(parent))?;
+        }
+        for (staged, target) in &moves {
+            fs::rename(staged, target).map_err(unwritable(target))?;
+        }
+        for path in self.leftovers(folder) {
+            fs::remove_file(&path).map_err(unwritable(&path))?;
+            // This fails, rightly, at the first folder that still holds something.
+            let _ = path.ancestors().skip(1).try_for_each(fs::remove_dir);
+        }
+        Ok(())
+    }
+
+    /// The files that an earlier run wrote below `folder` and this one does not.
+    pub(super) fn leftovers(&self, folder: &Path) -> Vec<PathBuf> {
+        let mut leftovers = Vec::new();
+        for (owned, marker) in &self.owned_folders {
+            for entry in WalkDir::new(folder.join(owned)).sort_by_file_name().into_iter().flatten() {
+                let path =
+                    entry.path().strip_prefix(folder).unwrap_or(entry.path()).to_string_lossy().replace('\\', "/");
+                let is_ours = || fs::read(entry.path()).is_ok_and(|bytes| bytes.starts_with(marker.as_bytes()));
+                if entry.file_type().is_file() && !self.files.contains_key(&path) && is_ours() {
+                    leftovers.push(entry.into_path());
+                }
+            }
+        }
+        leftovers
+    }
+}
+
+/// Whether the file at `path` has exactly this content.
+pub(super) fn holds(path: &Path, content: &str) -> bool {
+    fs::metadata(path).is_ok_and(|metadata| metadata.is_file() && metadata.len() == content.len() as u64)
+        && fs::read(path).is_ok_and(|bytes| bytes == content.as_bytes())
+}
+
+/// Some file names come from users' files, so none is trusted to stay inside the folder.
+fn below(folder: &Path, path: &str) -> Result<PathBuf, Diagnostic> {
+    if Path::new(path).components().all(|part| matches!(part, Component::Normal(_))) {
+        return Ok(folder.join(path));
+    }
+    Err(Diagnostic::new(format!("refusing to write `{path}`, which lies outside {}", folder.display())))
+}
+
+fn unwritable(path: &Path) -> impl FnOnce(io::Error) -> Diagnostic {
+    move |error| Diagnostic::in_file(path.display(), format!("cannot be written: {error}"))
+}

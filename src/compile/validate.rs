@@ -1,0 +1,1 @@
+//! Checking templates, as a library call.

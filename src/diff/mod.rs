@@ -1,0 +1,5 @@
+//! Comparing two registries by meaning.
+
+use crate::diagnostic::Explanation;
+
+pub(crate) static CODES: &[&Explanation] = &[];

@@ -1,0 +1,45 @@
+//! Which regions have which types and properties.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::TypeName;
+
+/// The table that stays when regions are merged into one schema per type.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Availability {
+    /// Every region that was merged.
+    pub regions: BTreeSet<String>,
+    /// Where each type exists.
+    pub types: BTreeMap<TypeName, TypeAvailability>,
+}
+
+/// Where one type and its properties exist.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct TypeAvailability {
+    /// The regions that have the type.
+    pub regions: BTreeSet<String>,
+    /// The regions of each property that some of the type's regions lack, by its pointer in the merged schema.
+    pub properties: BTreeMap<String, BTreeSet<String>>,
+}
+
+impl Availability {
+    /// Whether no source named a region.
+    pub fn is_empty(&self) -> bool {
+        self.regions.is_empty()
+    }
+
+    /// The regions that have a type, if some merged region lacks it.
+    pub fn of_type(&self, type_name: &str) -> Option<&BTreeSet<String>> {
+        self.types.get(type_name).map(|entry| &entry.regions).filter(|regions| regions.len() < self.regions.len())
+    }
+
+    /// The regions that have the property declared at `pointer`, if some region of its type lacks it.
+    pub fn of_property(&self, type_name: &str, pointer: &str) -> Option<&BTreeSet<String>> {
+        self.types.get(type_name)?.properties.get(pointer)
+    }
+}

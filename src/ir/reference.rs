@@ -1,0 +1,88 @@
+//! Following one `$ref`, within a schema or into a file that it imports.
+
+use std::borrow::Cow;
+
+use percent_encoding::percent_decode_str;
+
+use super::{Constraint, Node, Resource, Subschema};
+use crate::pointer;
+
+/// The imported file that a node's pointer lies in.
+pub(crate) fn file_of(pointer: &str) -> Option<&str> {
+    if pointer.starts_with('/') { None } else { pointer.split_once('#').map(|(file, _)| file) }
+}
+
+/// The name of the file that a `$ref` leads into, without its folders or host; none for a local reference.
+pub(crate) fn referenced_file(reference: &str) -> Option<Cow<'_, str>> {
+    let location = reference.split('#').next()?;
+    let name = location.rsplit(['/', '\\']).next()?;
+    (!location.is_empty()).then(|| percent_decode_str(name).decode_utf8_lossy())
+}
+
+impl Resource {
+    /// The node that `node`'s `$ref` names, or none if it has no reference or that dangles. The result may be a
+    /// reference again, and a chain of them may be circular.
+    pub fn follow(&self, node: &Node) -> Option<&Node> {
+        let reference = node.reference.as_deref()?;
+        let root = match referenced_file(reference).as_deref().or(file_of(&node.pointer)) {
+            None => &self.root,
+            Some(file) => match self.imports.get(file) {
+                Some(import) => import,
+                None if file == self.type_name.file_name() => &self.root,
+                None => return None,
+            },
+        };
+        let fragment = reference.split_once('#').map_or("", |(_, fragment)| fragment);
+        descend(root, fragment).or_else(|| descend(root, &percent_decode_str(fragment).decode_utf8_lossy()))
+    }
+
+    /// The pointer to a `$ref` of this schema that leads into `file`, or failing that into any other file.
+    pub(crate) fn pointer_to_import(&self, file: &str) -> String {
+        let mut best: Option<(bool, &str)> = None;
+        self.root.walk(&mut |node| {
+            if let Some(named) = node.reference.as_deref().and_then(referenced_file) {
+                let candidate = (named != file, node.pointer.as_str());
+                best = Some(best.map_or(candidate, |best| best.min(candidate)));
+            }
+        });
+        best.map(|(_, at)| pointer::join(at, "$ref")).unwrap_or_default()
+    }
+}
+
+fn descend<'a>(root: &'a Node, fragment: &str) -> Option<&'a Node> {
+    if !fragment.is_empty() && !fragment.starts_with('/') {
+        return None;
+    }
+    let mut segments = pointer::segments(fragment);
+    let mut node = root;
+    while let Some(keyword) = segments.next() {
+        node = match &*keyword {
+            "definitions" => node.definitions.as_ref()?.get(&*segments.next()?)?,
+            "properties" => node.field(&segments.next()?)?,
+            "patternProperties" => node.key_patterns.as_ref()?.get(&*segments.next()?)?,
+            "additionalProperties" => node.additional_schema()?,
+            "items" => node.items.as_deref()?,
+            other => match Subschema::from_keyword(other) {
+                Some(wanted) => node.constraints.iter().find_map(|constraint| match constraint {
+                    Constraint::Subschema(kind, child) if *kind == wanted => Some(child),
+                    _ => None,
+                })?,
+                None => {
+                    let combinator = node.combinators.iter().find(|combinator| combinator.kind.keyword() == other)?;
+                    combinator.branches.get(segments.next()?.parse::<usize>().ok()?)?
+                }
+            },
+        };
+    }
+    Some(node)
+}
+
+impl Node {
+    /// The name of the definition that this node is, if it is one.
+    pub(crate) fn definition_name(&self) -> Option<Cow<'_, str>> {
+        let (parent, name) = self.pointer.rsplit_once('/')?;
+        // Keywords and names alternate, so a property called `definitions` is told apart by what precedes it.
+        let is_definition = parent.strip_suffix("/definitions").is_some_and(|owner| !owner.ends_with("/properties"));
+        if is_definition { pointer::segments(&self.pointer[parent.len()..][..=name.len()]).next() } else { None }
+    }
+}

@@ -1,0 +1,78 @@
+//! One resource type: its root schema and the keywords that only a root has.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::constraint::keywords;
+use super::{Node, TypeName};
+
+/// A registry schema.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Resource {
+    /// `typeName`.
+    pub type_name: TypeName,
+    /// The root as a JSON Schema: `properties`, `definitions` and the rest.
+    pub root: Node,
+    /// The lists of property pointers, as written.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub pointers: BTreeMap<Role, Vec<String>>,
+    /// `additionalIdentifiers`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub additional_identifiers: Option<Vec<Vec<String>>>,
+    /// `handlers`, by action. Types from before the registry have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub handlers: Option<IndexMap<String, Handler>>,
+    /// `documentationUrl`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub documentation_url: Option<String>,
+    /// The root keywords that describe the provider and not its values, such as `tagging`, verbatim.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub metadata: Map<String, Value>,
+    /// The other files that its references reach, by file name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub imports: BTreeMap<String, Arc<Node>>,
+}
+
+keywords! {
+    /// What a list of property pointers says about its properties.
+    Role {
+        ReadOnly = "readOnlyProperties",
+        WriteOnly = "writeOnlyProperties",
+        CreateOnly = "createOnlyProperties",
+        ConditionalCreateOnly = "conditionalCreateOnlyProperties",
+        Deprecated = "deprecatedProperties",
+        PrimaryIdentifier = "primaryIdentifier",
+    }
+}
+
+/// What the provider needs for one action.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Handler {
+    /// `permissions`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub permissions: Option<Vec<String>>,
+    /// Its other keywords, such as `timeoutInMinutes`, verbatim.
+    #[serde(skip_serializing_if = "Map::is_empty")]
+    pub other: Map<String, Value>,
+}
+
+impl Resource {
+    /// The pointers that one list holds.
+    pub fn pointers(&self, role: Role) -> &[String] {
+        self.pointers.get(&role).map(Vec::as_slice).unwrap_or_default()
+    }
+
+    /// Whether every change replaces the resource, because it has handlers but none for update.
+    pub fn is_never_updated(&self) -> bool {
+        self.handlers.as_ref().is_some_and(|handlers| !handlers.contains_key("update"))
+    }
+}

@@ -1,0 +1,94 @@
+//! The name of a resource type. It is checked once, so it is safe in any file name or identifier.
+
+use std::borrow::Borrow;
+use std::fmt;
+use std::ops::Deref;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::errata::Errata;
+use crate::text;
+
+const MODULE_SUFFIX: &str = "::MODULE";
+
+/// `Vendor::Service::Resource`, with `::MODULE` after it for a module.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(try_from = "String")]
+pub struct TypeName(String);
+
+impl TypeName {
+    /// The first part, such as `AWS`.
+    pub fn vendor(&self) -> &str {
+        self.part(0)
+    }
+
+    /// The second part, such as `S3`.
+    pub fn service(&self) -> &str {
+        self.part(1)
+    }
+
+    /// The third part, such as `Bucket`.
+    pub fn resource(&self) -> &str {
+        self.part(2)
+    }
+
+    /// Whether the name ends in `::MODULE`.
+    pub fn is_module(&self) -> bool {
+        self.0.split("::").nth(3).is_some()
+    }
+
+    /// Whether the vendor is one of those that the registry reserves for Amazon.
+    pub(crate) fn is_amazon(&self) -> bool {
+        matches!(self.vendor(), "AWS" | "AMZN" | "Amazon" | "Alexa" | "ASK")
+    }
+
+    /// The name of the type's file in AWS's zip, such as `aws-s3-bucket.json`.
+    pub fn file_name(&self) -> String {
+        format!("{}.json", self.0.replace("::", "-").to_lowercase())
+    }
+
+    // A placeholder from the errata has one part, which then stands for all three.
+    fn part(&self, index: usize) -> &str {
+        self.0.split("::").nth(index).unwrap_or(&self.0)
+    }
+}
+
+impl TryFrom<String> for TypeName {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        let is_part = |part: &str| (1..=64).contains(&part.len()) && part.bytes().all(|b| b.is_ascii_alphanumeric());
+        let has_three_parts = |name: &str| name.split("::").count() == 3 && name.split("::").all(is_part);
+        if has_three_parts(&name)
+            || name.strip_suffix(MODULE_SUFFIX).is_some_and(has_three_parts)
+            || Errata::builtin().is_placeholder(&name)
+        {
+            return Ok(Self(name));
+        }
+        Err(format!(
+            "`{}` is an invalid type name: expected Vendor::Service::Resource, each part up to 64 letters and digits",
+            text::abbreviate(&name, 200)
+        ))
+    }
+}
+
+impl Deref for TypeName {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl Borrow<str> for TypeName {
+    fn borrow(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for TypeName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0)
+    }
+}

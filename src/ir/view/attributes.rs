@@ -1,0 +1,54 @@
+//! What `Fn::GetAtt` can read.
+
+use std::collections::BTreeMap;
+
+use super::marks::ReadOnly;
+use super::{Field, Shape, View};
+use crate::ir::Role;
+use crate::pointer;
+
+/// How many levels of a read-only record's fields are attributes of their own, as in AWS's spec.
+const FIELD_LEVELS: usize = 2;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Attribute<'r> {
+    /// As `Fn::GetAtt` spells it, with dots between levels.
+    pub name: String,
+    /// The property that it reads.
+    pub field: Field<'r>,
+    /// False for the `Id` of a type from before the registry, which only stands for `Ref`. Outputs do not offer such
+    /// an attribute, but a template that uses it is not known to be wrong.
+    pub is_listed: bool,
+}
+
+pub(super) fn gather<'r>(view: &View<'r>, read_only: &[ReadOnly<'r>]) -> Vec<Attribute<'r>> {
+    let mut by_name = BTreeMap::new();
+    let mut add = |name: String, field: &Field<'r>, is_listed| {
+        by_name.insert(name.clone(), Attribute { name, field: field.clone(), is_listed });
+    };
+    for ReadOnly { pointer, field } in read_only {
+        let name = pointer::segments(pointer).skip(1).collect::<Vec<_>>().join(".");
+        let is_listed = !stands_for_ref(view, pointer);
+        let mut pending = vec![(name, field, 0)];
+        while let Some((name, field, level)) = pending.pop() {
+            if let (true, Shape::Record(record)) = (level < FIELD_LEVELS, view.shape(view.merged(field.ty))) {
+                pending.extend(record.fields.iter().map(|inner| (format!("{name}.{}", inner.name), inner, level + 1)));
+            }
+            add(name, field, is_listed);
+        }
+    }
+    for field in view.errata.attributes(&view.resource.type_name).filter_map(|name| view.root().field(name)) {
+        add(field.name.to_owned(), field, true);
+    }
+    by_name.into_values().collect()
+}
+
+fn stands_for_ref(view: &View<'_>, pointer: &str) -> bool {
+    let resource = view.resource;
+    // cfn-lint strips the handlers and the description from every schema, so there their absence says nothing.
+    let predates_registry = resource.handlers.is_none() && resource.root.description.is_some();
+    predates_registry
+        && resource.type_name.is_amazon()
+        && pointer == "/properties/Id"
+        && resource.pointers(Role::PrimaryIdentifier) == [pointer]
+}

@@ -1,0 +1,184 @@
+//! Reading several nodes that all apply to one value as if they were one.
+
+use std::collections::BTreeSet;
+
+use foldhash::HashSet;
+use serde_json::Value;
+
+use super::Scalar;
+use crate::ir::{Bound, Combinator, CombinatorKind, Constraint, JsonType, Node, Resource};
+use crate::limits;
+
+/// Counts the work that merging does. Once it is spent, whatever still needs merging stays untyped.
+#[derive(Default)]
+pub(super) struct Budget(usize);
+
+impl Budget {
+    pub fn spend(&mut self, steps: usize) {
+        self.0 += steps;
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.0 > limits::MERGE_STEPS
+    }
+}
+
+/// How far [`spell_out`] goes.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Reach {
+    /// Through what always applies, but stopping at references, which are in the result.
+    Inline,
+    /// Through what always applies, references too.
+    Certain,
+    /// Through every branch.
+    Possible,
+}
+
+/// Whether all of a combinator's branches apply. A choice of one is no choice.
+fn is_certain(combinator: &Combinator) -> bool {
+    combinator.kind == CombinatorKind::AllOf || combinator.branches.len() < 2
+}
+
+/// The nodes that `seeds` consist of, each once, in the author's order.
+pub(super) fn spell_out<'r>(
+    resource: &'r Resource,
+    seeds: &[&'r Node],
+    reach: Reach,
+    budget: &mut Budget,
+) -> Vec<&'r Node> {
+    if let [only] = seeds
+        && only.combinators.is_empty()
+        && (only.reference.is_none() || reach == Reach::Inline)
+    {
+        return vec![only];
+    }
+    let (mut parts, mut seen) = (Vec::new(), HashSet::default());
+    let mut pending: Vec<&Node> = seeds.iter().rev().copied().collect();
+    while let Some(node) = pending.pop() {
+        budget.spend(1);
+        if !seen.insert(node.identity()) {
+            continue;
+        }
+        if node.reference.is_some() && reach == Reach::Inline {
+            parts.push(node);
+        } else if node.reference.is_some() && node.identity() != resource.root.identity() {
+            pending.extend(resource.follow(node));
+        } else {
+            parts.push(node);
+            let followed = node.combinators.iter().filter(|each| reach == Reach::Possible || is_certain(each));
+            pending.extend(followed.flat_map(|combinator| &combinator.branches).rev());
+            pending.extend(resource.follow(node));
+        }
+    }
+    parts
+}
+
+/// The `anyOf` and `oneOf` of these nodes that offer a real choice.
+pub(super) fn choices<'r>(parts: &[&'r Node]) -> impl Iterator<Item = &'r Combinator> {
+    parts.iter().flat_map(|&part| &part.combinators).filter(|combinator| !is_certain(combinator))
+}
+
+/// Whether a node says anything about structure, beyond naming a JSON type.
+pub(super) fn has_structure(node: &Node) -> bool {
+    node.fields().next().is_some() || has_values(node) || node.items.is_some() || node.allowed_values().is_some()
+}
+
+/// Whether a node gives a type to the values of a map.
+pub(super) fn has_values(node: &Node) -> bool {
+    node.key_patterns().next().is_some() || node.additional_schema().is_some()
+}
+
+/// The JSON types that every node's `type` allows, sorted; empty if none has a `type`.
+pub(super) fn declared_types(parts: &[&Node]) -> Vec<JsonType> {
+    let typed = || parts.iter().map(|part| part.types()).filter(|types| !types.is_empty());
+    let stated = || JsonType::ALL.into_iter().filter(|kind| typed().any(|types| types.contains(kind)));
+    let allows = |types: &[JsonType], kind| {
+        types.contains(&kind) || (kind == JsonType::Integer && types.contains(&JsonType::Number))
+    };
+    let common: Vec<_> = stated().filter(|&kind| typed().all(|types| allows(types, kind))).collect();
+    // Types that contradict each other admit no value. No author means that, so any of them passes.
+    if common.is_empty() { stated().collect() } else { common }
+}
+
+/// The JSON types that the keywords of nodes without `type` suggest.
+pub(super) fn implied_types(parts: &[&Node], is_branch: bool) -> Vec<JsonType> {
+    let mut implied = BTreeSet::new();
+    for part in parts {
+        if part.fields().next().is_some() || has_values(part) {
+            implied.insert(JsonType::Object);
+        }
+        if part.items.is_some() {
+            implied.insert(JsonType::Array);
+        }
+        implied.extend(part.allowed_values().unwrap_or_default().iter().map(JsonType::of));
+    }
+    // A branch that holds only `pattern` is meant as a string, not as every value that is no string.
+    if let (true, Some(branch)) = (is_branch && implied.is_empty(), parts.first()) {
+        implied.extend(branch.constraints.iter().filter_map(constrained_type));
+        implied.extend((branch.required.is_some() || branch.is_closed()).then_some(JsonType::Object));
+    }
+    implied.into_iter().collect()
+}
+
+fn constrained_type(constraint: &Constraint) -> Option<JsonType> {
+    match constraint {
+        Constraint::Pattern(_) | Constraint::Bound(Bound::MinLength | Bound::MaxLength, _) => Some(JsonType::String),
+        Constraint::Bound(Bound::Minimum | Bound::Maximum, _) => Some(JsonType::Number),
+        _ => None,
+    }
+}
+
+/// The values that every `enum` and `const` allows; none if there is no such keyword.
+pub(super) fn allowed_values<'r>(parts: &[&'r Node]) -> Vec<&'r Value> {
+    let mut lists = parts.iter().filter_map(|&part| part.allowed_values());
+    let mut values = distinct(lists.next().unwrap_or_default().iter().filter(|value| !value.is_null()));
+    for list in lists {
+        let list: HashSet<&Value> = list.iter().collect();
+        values.retain(|value| list.contains(value));
+    }
+    values
+}
+
+pub(super) fn distinct<'r>(values: impl Iterator<Item = &'r Value>) -> Vec<&'r Value> {
+    let mut seen = HashSet::default();
+    values.filter(|&value| seen.insert(value)).collect()
+}
+
+/// `Long` where the schema shows that values pass 32 bits, otherwise `Integer`.
+pub(super) fn integer_width(parts: &[&Node]) -> Scalar {
+    let is_wide = |number: Option<f64>| number.is_some_and(|n| n > i32::MAX.into() || n < i32::MIN.into());
+    let shows_width = |constraint: &Constraint| match constraint {
+        Constraint::Format(format) => format == "int64",
+        Constraint::Bound(Bound::Minimum | Bound::Maximum, limit) => is_wide(limit.as_f64()),
+        Constraint::Bound(Bound::ExclusiveMinimum, limit) => is_wide(limit.as_f64().map(|n| n + 1.0)),
+        Constraint::Bound(Bound::ExclusiveMaximum, limit) => is_wide(limit.as_f64().map(|n| n - 1.0)),
+        Constraint::Enum(values) => values.iter().any(|value| is_wide(value.as_f64())),
+        Constraint::Const(value) => is_wide(value.as_f64()),
+        _ => false,
+    };
+    if parts.iter().flat_map(|part| &part.constraints).any(shows_width) { Scalar::Long } else { Scalar::Integer }
+}
+
+/// The keys that a value must have whichever branches it takes.
+pub(super) fn required<'r>(
+    resource: &'r Resource,
+    parts: &[&'r Node],
+    depth: usize,
+    budget: &mut Budget,
+) -> BTreeSet<&'r str> {
+    // Branches can refer back to their parent, and no real schema nests its choices this deep.
+    const DEEPEST_CHOICE: usize = 6;
+    let mut names: BTreeSet<&str> = parts.iter().flat_map(|&part| part.required()).map(String::as_str).collect();
+    for choice in choices(parts) {
+        if depth == DEEPEST_CHOICE || budget.is_spent() {
+            break;
+        }
+        let per_branch = choice.branches.iter().map(|branch| {
+            budget.spend(1 + branch.required().len());
+            let parts = spell_out(resource, &[branch], Reach::Certain, budget);
+            required(resource, &parts, depth + 1, budget)
+        });
+        names.extend(per_branch.reduce(|common, next| &common & &next).unwrap_or_default());
+    }
+    names
+}

@@ -1,0 +1,155 @@
+//! Resolving the lists of property pointers, once for all outputs.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashSet;
+
+use super::{Field, Map, Shape, TypeId, Update, View};
+use crate::ir::Role;
+use crate::{limits, pointer};
+
+/// What the pointer lists say about one property path and those below it.
+///
+/// A path is a sequence of field names. Lists, maps and unions add no step to it, because real pointers cross a list
+/// with or without `*`.
+#[derive(Debug, Default)]
+pub(crate) struct Marks<'r> {
+    roles: Vec<Role>,
+    children: BTreeMap<&'r str, Marks<'r>>,
+}
+
+impl<'r> Marks<'r> {
+    /// The marks of a field of whatever this path leads to; none if no pointer goes there.
+    pub fn field(&self, name: &str) -> Option<&Marks<'r>> {
+        self.children.get(name)
+    }
+
+    /// Whether that list names exactly this path.
+    pub fn has(&self, role: Role) -> bool {
+        self.roles.contains(&role)
+    }
+
+    /// What the pointers to exactly this path say about updates. A field also inherits its parent's.
+    pub fn update(&self) -> Update {
+        if self.has(Role::CreateOnly) {
+            Update::Immutable
+        } else if self.has(Role::ConditionalCreateOnly) {
+            Update::Conditional
+        } else {
+            Update::Mutable
+        }
+    }
+}
+
+/// A property pointer that does not do what its list is for.
+#[derive(Debug)]
+pub(crate) struct UnusedPointer<'r> {
+    /// Where in the schema it is listed.
+    pub at: String,
+    pub pointer: &'r str,
+    pub problem: PointerProblem,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum PointerProblem {
+    /// It names no property.
+    Dangling,
+    /// It is read-only inside a list or map, where `Fn::GetAtt` cannot reach.
+    NoAttribute,
+    /// It leads into a value whose keys the schema does not list.
+    Opaque,
+}
+
+/// A read-only property outside any collection.
+pub(super) struct ReadOnly<'r> {
+    pub pointer: &'r str,
+    pub field: Field<'r>,
+}
+
+/// Fills the view's marks and unused pointers.
+pub(super) fn resolve<'r>(view: &mut View<'r>) -> Vec<ReadOnly<'r>> {
+    let resource = view.resource;
+    let (mut marks, mut unused, mut read_only) = (Marks::default(), Vec::new(), Vec::new());
+    for (&role, pointers) in &resource.pointers {
+        for (index, pointer) in pointers.iter().enumerate() {
+            let mut note = |problem| {
+                unused.push(UnusedPointer { at: format!("/{}/{index}", role.keyword()), pointer, problem });
+            };
+            match follow(view, pointer) {
+                Err(problem) => note(problem),
+                // The items are read-only, yet the list is an input.
+                Ok(_) if role == Role::ReadOnly && pointer.ends_with("/*") => note(PointerProblem::NoAttribute),
+                Ok(Target { path, field, in_collection }) => {
+                    path.iter()
+                        .fold(&mut marks, |marks, name| marks.children.entry(name).or_default())
+                        .roles
+                        .push(role);
+                    match role {
+                        Role::ReadOnly if in_collection => note(PointerProblem::NoAttribute),
+                        Role::ReadOnly => read_only.push(ReadOnly { pointer, field: field.clone() }),
+                        _ => {}
+                    }
+                }
+            }
+        }
+    }
+    for (group, pointers) in resource.additional_identifiers.iter().flatten().enumerate() {
+        for (index, pointer) in pointers.iter().enumerate() {
+            if let Err(problem) = follow(view, pointer) {
+                unused.push(UnusedPointer { at: format!("/additionalIdentifiers/{group}/{index}"), pointer, problem });
+            }
+        }
+    }
+    (view.marks, view.unused_pointers) = (marks, unused);
+    read_only
+}
+
+struct Target<'v, 'r> {
+    path: Vec<&'r str>,
+    field: &'v Field<'r>,
+    in_collection: bool,
+}
+
+fn follow<'v, 'r>(view: &'v View<'r>, text: &str) -> Result<Target<'v, 'r>, PointerProblem> {
+    let below_root = text.strip_prefix("/properties").filter(|rest| rest.starts_with('/'));
+    let mut target: Option<Target> = None;
+    for segment in pointer::segments(below_root.ok_or(PointerProblem::Dangling)?).filter(|segment| segment != "*") {
+        let owner = target.as_ref().map_or(View::ROOT, |target| target.field.ty);
+        let (field, crossed) = field_below(view, owner, &segment)?;
+        let target = target.get_or_insert(Target { path: Vec::new(), field, in_collection: false });
+        target.path.push(field.name);
+        target.field = field;
+        target.in_collection |= crossed;
+        if target.path.len() > limits::NESTING {
+            return Err(PointerProblem::Dangling);
+        }
+    }
+    target.ok_or(PointerProblem::Dangling)
+}
+
+/// The field called `name` in the record that `owner` is or holds, and whether a collection lies between them.
+fn field_below<'v, 'r>(view: &'v View<'r>, owner: TypeId, name: &str) -> Result<(&'v Field<'r>, bool), PointerProblem> {
+    let (mut pending, mut seen) = (vec![(owner, false)], HashSet::default());
+    let mut problem = PointerProblem::Dangling;
+    while let Some((id, crossed)) = pending.pop() {
+        let id = view.merged(id);
+        match &view[id].shape {
+            Shape::Record(record) => {
+                // `A.B` names the property `AB`, and spells its attribute.
+                if let Some(field) = record.field(name).or_else(|| record.field(&name.replace('.', ""))) {
+                    return Ok((field, crossed));
+                }
+            }
+            _ if !seen.insert(id) => {}
+            Shape::List(list) => pending.push((list.item, true)),
+            Shape::Union(union) => pending.extend(union.alternatives.iter().rev().map(|&id| (id, crossed))),
+            Shape::Map(Map { value, .. }) => {
+                problem = PointerProblem::Opaque;
+                pending.extend(value.map(|value| (value, true)));
+            }
+            Shape::Any(_) => problem = PointerProblem::Opaque,
+            Shape::Scalar(_) | Shape::Enum(_) | Shape::Named(_) => {}
+        }
+    }
+    Err(problem)
+}

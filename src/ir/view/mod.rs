@@ -1,0 +1,112 @@
+//! What a schema means: the one view that all outputs match on.
+//!
+//! A view follows references, merges `allOf`, pushes a parent's keywords into its branches, resolves property
+//! pointers and applies the errata. It is a graph with one type per definition, so it has cycles where the schema
+//! has, and definitions that use each other twice do not double it. Walk it with a worklist and a set of seen types:
+//! a chain of definitions can be far deeper than the stack.
+
+mod attributes;
+mod build;
+mod conjunction;
+mod links;
+mod marks;
+mod module;
+mod shape;
+mod unions;
+mod usage;
+
+use std::ops::Index;
+
+pub(crate) use attributes::Attribute;
+pub(crate) use marks::{Marks, PointerProblem, UnusedPointer};
+pub(crate) use shape::{Enum, Field, List, Map, Named, Record, Scalar, Shape, Type, TypeId, Union, Untyped, Update};
+
+use super::Resource;
+use crate::errata::Errata;
+
+#[derive(Debug)]
+pub(crate) struct View<'r> {
+    pub resource: &'r Resource,
+    pub errata: &'static Errata,
+    types: Vec<Type<'r>>,
+    /// The property pointers, as a tree from the root.
+    pub marks: Marks<'r>,
+    /// The pointers that mark nothing or give no attribute.
+    pub unused_pointers: Vec<UnusedPointer<'r>>,
+    /// Sorted by name. The errata's attribute prefixes come on top of these.
+    pub attributes: Vec<Attribute<'r>>,
+}
+
+impl<'r> View<'r> {
+    /// The record of top-level properties, read-only ones included. For a module, of its parameters.
+    pub const ROOT: TypeId = TypeId(0);
+
+    pub fn new(resource: &'r Resource, errata: &'static Errata) -> Self {
+        let types = build::types(resource, errata);
+        let (marks, unused_pointers, attributes) = Default::default();
+        let mut view = Self { resource, errata, types, marks, unused_pointers, attributes };
+        let read_only = marks::resolve(&mut view);
+        usage::flag_fields(&mut view);
+        view.attributes = attributes::gather(&view, &read_only);
+        view
+    }
+
+    pub fn root(&self) -> &Record<'r> {
+        match &self[Self::ROOT].shape {
+            Shape::Record(record) => record,
+            _ => unreachable!("the root is built as a record"),
+        }
+    }
+
+    /// The type behind a name; any other type is itself.
+    pub fn resolve(&self, id: TypeId) -> TypeId {
+        match &self[id].shape {
+            Shape::Named(named) => named.target,
+            _ => id,
+        }
+    }
+
+    /// The shape behind a name, so never `Named`.
+    pub fn shape(&self, id: TypeId) -> &Shape<'r> {
+        &self[self.resolve(id)].shape
+    }
+
+    /// Like [`resolve`](Self::resolve), but a union that can be merged gives its merged type.
+    pub fn merged(&self, id: TypeId) -> TypeId {
+        match self.shape(id) {
+            Shape::Union(Union { merged: Some(merged), .. }) => *merged,
+            _ => self.resolve(id),
+        }
+    }
+
+    /// A field's own description, or else its type's.
+    pub fn description(&self, field: &Field<'r>) -> Option<&'r str> {
+        let nodes = field.declarations.iter().chain(&self[self.resolve(field.ty)].nodes);
+        nodes.copied().find_map(|node| node.description.as_deref())
+    }
+
+    /// Every type that the root leads to, itself first, breadth first.
+    pub fn reachable(&self) -> Vec<TypeId> {
+        let mut seen = vec![false; self.types.len()];
+        seen[Self::ROOT.0] = true;
+        let mut order = vec![Self::ROOT];
+        let mut next = 0;
+        while let Some(&id) = order.get(next) {
+            self[id].shape.for_each_part(|part| {
+                if !std::mem::replace(&mut seen[part.0], true) {
+                    order.push(part);
+                }
+            });
+            next += 1;
+        }
+        order
+    }
+}
+
+impl<'r> Index<TypeId> for View<'r> {
+    type Output = Type<'r>;
+
+    fn index(&self, id: TypeId) -> &Type<'r> {
+        &self.types[id.0]
+    }
+}

@@ -1,0 +1,93 @@
+//! From marks on paths to flags on fields. A record that several paths share gets what they agree on.
+
+use foldhash::{HashMap, HashSet};
+
+use super::{Marks, Shape, TypeId, Update, View};
+use crate::ir::Role;
+
+/// One way of arriving at a type. Off the tree of marks there are few, so the walk is linear.
+#[derive(Clone, Copy)]
+struct Arrival<'v, 'r> {
+    ty: TypeId,
+    marks: Option<&'v Marks<'r>>,
+    update: Update,
+    /// Whether the path runs through a read-only property.
+    is_output: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Flags {
+    is_output: bool,
+    update: Update,
+    read_only: bool,
+    write_only: bool,
+    deprecated: bool,
+}
+
+impl Flags {
+    /// A path that templates write outweighs one that they only read.
+    fn agree(self, other: Self) -> Self {
+        if self.is_output != other.is_output {
+            return if self.is_output { other } else { self };
+        }
+        Self {
+            is_output: self.is_output,
+            update: if self.update == other.update { self.update } else { Update::Conditional },
+            read_only: self.read_only && other.read_only,
+            write_only: self.write_only && other.write_only,
+            deprecated: self.deprecated && other.deprecated,
+        }
+    }
+}
+
+pub(super) fn flag_fields(view: &mut View<'_>) {
+    for (id, flags) in gather(view) {
+        if let Shape::Record(record) = &mut view.types[id.0].shape {
+            for (field, flags) in record.fields.iter_mut().zip(flags) {
+                (field.update, field.read_only) = (flags.update, flags.read_only);
+                (field.write_only, field.deprecated) = (flags.write_only, flags.deprecated);
+            }
+        }
+    }
+}
+
+fn gather(view: &View<'_>) -> HashMap<TypeId, Vec<Flags>> {
+    let update = if view.resource.is_never_updated() { Update::Immutable } else { Update::Mutable };
+    let mut pending = vec![Arrival { ty: View::ROOT, marks: Some(&view.marks), update, is_output: false }];
+    let mut seen = HashSet::default();
+    let mut by_record = HashMap::<TypeId, Vec<Flags>>::default();
+    while let Some(arrival) = pending.pop() {
+        let ty = view.resolve(arrival.ty);
+        let shape = &view[ty].shape;
+        if matches!(shape, Shape::Any(_) | Shape::Scalar(_) | Shape::Enum(_))
+            || !seen.insert((ty, arrival.marks.map(std::ptr::from_ref), arrival.update, arrival.is_output))
+        {
+            continue;
+        }
+        let Shape::Record(record) = shape else {
+            shape.for_each_part(|ty| pending.push(Arrival { ty, ..arrival }));
+            continue;
+        };
+        let agreed = by_record.entry(ty).or_insert_with(|| Vec::with_capacity(record.fields.len()));
+        for (index, field) in record.fields.iter().enumerate() {
+            let marks = arrival.marks.and_then(|marks| marks.field(field.name));
+            let has = |role| marks.is_some_and(|marks| marks.has(role));
+            let flags = Flags {
+                is_output: arrival.is_output,
+                update: marks.map_or(arrival.update, |marks| marks.update().max(arrival.update)),
+                read_only: has(Role::ReadOnly),
+                write_only: has(Role::WriteOnly),
+                deprecated: has(Role::Deprecated),
+            };
+            match agreed.get_mut(index) {
+                Some(earlier) => *earlier = earlier.agree(flags),
+                None => agreed.push(flags),
+            }
+            let is_output = arrival.is_output || flags.read_only;
+            pending.push(Arrival { ty: field.ty, marks, update: flags.update, is_output });
+        }
+        let rest = record.rest.as_ref().and_then(|rest| rest.value);
+        pending.extend(rest.map(|ty| Arrival { ty, marks: None, ..arrival }));
+    }
+    by_record
+}

@@ -1,0 +1,73 @@
+//! The name of every type, for the spec, the bindings and `diff` alike.
+//!
+//! Names follow AWS's spec, which consumers depend on: a definition keeps its name, and an inline type takes its
+//! property's. They are letters and digits, start with a letter, differ within a resource, and do not depend on the
+//! order of keys. Records choose first, so that no enum or alias ever displaces a name in the spec.
+
+mod assign;
+mod baseline;
+
+pub(crate) use assign::alternative_label;
+pub use baseline::Baseline;
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+use crate::errata::Errata;
+use crate::ir::view::{TypeId, View};
+use crate::ir::{Registry, Resource, TypeName};
+
+/// The name of the property type that all resources share.
+pub(crate) const GLOBAL_TAG: &str = "Tag";
+
+/// A resource as every output sees it: its view, with its types named.
+#[derive(Debug)]
+pub(crate) struct Model<'r> {
+    pub view: View<'r>,
+    names: HashMap<TypeId, Name>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Name {
+    pub text: String,
+    /// The name that the schema suggests, where the type could not have it.
+    pub instead_of: Option<(String, Rename)>,
+}
+
+/// Why a type does not have the name that its schema suggests.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Rename {
+    /// Consumers of the spec misread it.
+    Reserved,
+    /// It is not letters and digits, starting with a letter.
+    Illegal,
+    /// Another type has it.
+    Taken,
+}
+
+/// The models of all resources, sorted by type name.
+pub(crate) fn models<'r>(registry: &'r Registry, baseline: &Baseline) -> Vec<Model<'r>> {
+    registry.resources.par_iter().map(|(_, resource)| Model::new(resource, registry.errata(), baseline)).collect()
+}
+
+impl<'r> Model<'r> {
+    pub fn new(resource: &'r Resource, errata: &'static Errata, _baseline: &Baseline) -> Self {
+        let view = View::new(resource, errata);
+        Self { names: assign::names(&view), view }
+    }
+
+    pub fn type_name(&self) -> &'r TypeName {
+        &self.view.resource.type_name
+    }
+
+    /// The name of a type, or of the type behind a `Named`. Every reachable record but the root, every enum and
+    /// union, and every definition has one. A union shares its name with its merged type.
+    pub fn name(&self, id: TypeId) -> Option<&Name> {
+        self.names.get(&self.view.resolve(id))
+    }
+
+    /// Whether a list with this item type is a list of the spec's global `Tag`. The item still has a local name, for
+    /// the bindings and for its uses outside lists.
+    pub fn is_global_tag(&self, item: TypeId) -> bool {
+        assign::is_global_tag(&self.view, item)
+    }
+}

@@ -1,0 +1,1 @@
+//! Override files: JSON patches and type filters.

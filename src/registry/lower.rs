@@ -1,0 +1,301 @@
+//! JSON to IR. A keyword that does not fit its facet is handed back and kept verbatim, so only a bad type name or
+//! an enormous schema fails.
+
+use indexmap::IndexMap;
+use serde_json::{Map, Value};
+
+use crate::diagnostic::Diagnostic;
+use crate::ir::{
+    Additional, Annotation, Bound, Combinator, CombinatorKind, Constraint, Dependency, Handler, JsonType, Members,
+    Node, Resource, Role, Subschema, TypeName, Types,
+};
+use crate::{limits, pointer, text};
+
+const METADATA: [&str; 13] = [
+    "$id",
+    "$schema",
+    "lifecycle",
+    "nonPublicDefinitions",
+    "nonPublicProperties",
+    "propertyTransform",
+    "remote",
+    "replacementStrategy",
+    "resourceLink",
+    "sourceUrl",
+    "taggable",
+    "tagging",
+    "typeConfiguration",
+];
+
+/// A facet, or the value that did not fit it.
+type Fitted<T> = Result<T, Value>;
+
+/// Turns a registry schema into its typed form.
+///
+/// ```
+/// let schema = serde_json::json!({
+///     "typeName": "Example::Shop::Basket",
+///     "properties": { "Size": { "type": "integer", "x-unit": "litres" } },
+/// });
+/// let resource = cfnforge::lower(schema.clone())?;
+/// assert_eq!(resource.type_name.service(), "Shop");
+/// assert_eq!(cfnforge::raise(&resource), schema);
+/// # Ok::<(), cfnforge::Error>(())
+/// ```
+///
+/// # Errors
+/// If the schema has no valid `typeName`, or is past a size limit.
+pub fn lower(schema: Value) -> crate::Result<Resource> {
+    let Value::Object(keywords) = schema else {
+        return Err(Diagnostic::new("a resource schema must be a JSON object").into());
+    };
+    let Some(Value::String(type_name)) = keywords.get("typeName") else {
+        return Err(Diagnostic::new("a resource schema needs a `typeName` that is a string").into());
+    };
+    let mut resource = Resource {
+        type_name: TypeName::try_from(type_name.clone()).map_err(Diagnostic::new)?,
+        root: Node::default(),
+        pointers: Default::default(),
+        additional_identifiers: None,
+        handlers: None,
+        documentation_url: None,
+        metadata: Map::new(),
+        imports: Default::default(),
+    };
+    let mut lowering = Lowering::default();
+    for (keyword, value) in keywords {
+        if let Err(value) = root_keyword(&mut resource, &keyword, value) {
+            lowering.keyword(&mut resource.root, keyword, value);
+        }
+    }
+    Ok(lowering.finish(resource)?)
+}
+
+/// Lowers a file that schemas refer to, which need not be a resource schema.
+pub(crate) fn lower_import(file: &str, schema: Value) -> Result<Node, Diagnostic> {
+    let mut lowering = Lowering::default();
+    let root = lowering.node(format!("{file}#"), schema);
+    lowering.finish(root)
+}
+
+fn root_keyword(resource: &mut Resource, keyword: &str, value: Value) -> Fitted<()> {
+    match keyword {
+        "typeName" => {}
+        "documentationUrl" => resource.documentation_url = Some(string(value)?),
+        "handlers" => resource.handlers = Some(object_of(value, Value::is_object, |_, value| handler(value))?),
+        "additionalIdentifiers" => {
+            resource.additional_identifiers = Some(array_of(value, is_strings, |_, value| into_strings(value))?);
+        }
+        _ if METADATA.contains(&keyword) => drop(resource.metadata.insert(keyword.to_owned(), value)),
+        _ => match Role::from_keyword(keyword) {
+            Some(role) => drop(resource.pointers.insert(role, strings(value)?)),
+            None => return Err(value),
+        },
+    }
+    Ok(())
+}
+
+fn handler(value: Value) -> Handler {
+    let mut handler = Handler::default();
+    for (keyword, value) in if let Value::Object(keywords) = value { keywords } else { Map::new() } {
+        if keyword == "permissions" && is_strings(&value) {
+            handler.permissions = Some(into_strings(value));
+        } else {
+            handler.other.insert(keyword, value);
+        }
+    }
+    handler
+}
+
+#[derive(Default)]
+struct Lowering {
+    nodes: usize,
+    pointer_bytes: usize,
+}
+
+impl Lowering {
+    fn is_past_limit(&self) -> bool {
+        self.nodes > limits::SCHEMA_NODES || self.pointer_bytes > limits::POINTER_BYTES
+    }
+
+    fn finish<T>(self, lowered: T) -> Result<T, Diagnostic> {
+        if !self.is_past_limit() {
+            return Ok(lowered);
+        }
+        Err(Diagnostic::new(format!(
+            "the schema is past the limit of {} subschemas, or of {} for the paths to them",
+            text::thousands(limits::SCHEMA_NODES),
+            limits::mebibytes(limits::POINTER_BYTES as u64),
+        )))
+    }
+
+    fn node(&mut self, pointer: String, schema: Value) -> Node {
+        self.nodes += 1;
+        self.pointer_bytes += pointer.len();
+        let mut node = Node { pointer, ..Node::default() };
+        match schema {
+            Value::Object(keywords) => {
+                keywords.into_iter().for_each(|(keyword, value)| self.keyword(&mut node, keyword, value));
+            }
+            other => node.literal = Some(Box::new(other)),
+        }
+        node
+    }
+
+    fn member(&mut self, parent: &str, keyword: &str, key: &str, schema: Value) -> Node {
+        if self.is_past_limit() {
+            return Node::default();
+        }
+        let mut at = String::with_capacity(parent.len() + keyword.len() + key.len() + 2);
+        at.push_str(parent);
+        pointer::push(&mut at, keyword);
+        pointer::push(&mut at, key);
+        self.node(at, schema)
+    }
+
+    fn keyword(&mut self, node: &mut Node, keyword: String, value: Value) {
+        if let Err(value) = self.facet(node, &keyword, value) {
+            node.unknown.get_or_insert_default().insert(keyword, value);
+        }
+    }
+
+    fn facet(&mut self, node: &mut Node, keyword: &str, value: Value) -> Fitted<()> {
+        let at = &node.pointer;
+        match keyword {
+            "type" => node.types = Some(types(&value).ok_or(value)?),
+            "description" => node.description = Some(string(value)?),
+            "$ref" => node.reference = Some(string(value)?),
+            "required" => node.required = Some(strings(value)?),
+            "properties" => node.fields = Some(self.members(at, keyword, value)?),
+            "patternProperties" => node.key_patterns = Some(self.members(at, keyword, value)?),
+            "definitions" => node.definitions = Some(self.members(at, keyword, value)?),
+            "items" => node.items = Some(self.child(at, keyword, value)?),
+            "additionalProperties" => {
+                node.additional = Some(match value {
+                    Value::Bool(allowed) => Additional::Allowed(allowed),
+                    other => Additional::Schema(self.child(at, keyword, other)?),
+                });
+            }
+            "title" => node.annotations.push(Annotation::Title(string(value)?)),
+            "$comment" => node.annotations.push(Annotation::Comment(string(value)?)),
+            "default" => node.annotations.push(Annotation::Default(value)),
+            "examples" => node.annotations.push(Annotation::Examples(array(value)?)),
+            "insertionOrder" => node.annotations.push(Annotation::InsertionOrder(value.as_bool().ok_or(value)?)),
+            "arrayType" => node.annotations.push(Annotation::ArrayType(string(value)?)),
+            "relationshipRef" => node.annotations.push(Annotation::RelationshipRef(value)),
+            _ => match CombinatorKind::ALL.into_iter().find(|kind| kind.keyword() == keyword) {
+                Some(kind) => {
+                    node.combinators.push(Combinator { kind, branches: self.list(at, keyword, value)? });
+                    node.combinators.sort_by_key(|combinator| combinator.kind);
+                }
+                None => {
+                    let constraint = self.constraint(at, keyword, value)?;
+                    node.constraints.reserve_exact(1);
+                    node.constraints.push(constraint);
+                }
+            },
+        }
+        Ok(())
+    }
+
+    fn constraint(&mut self, at: &str, keyword: &str, value: Value) -> Fitted<Constraint> {
+        let key_lists = |value| object_of(value, is_strings, |_, value| into_strings(value));
+        Ok(match keyword {
+            "enum" => Constraint::Enum(array(value)?),
+            "enumCaseInsensitive" => Constraint::EnumCaseInsensitive(array(value)?),
+            "const" => Constraint::Const(value),
+            "pattern" => Constraint::Pattern(string(value)?),
+            "format" => Constraint::Format(string(value)?),
+            "uniqueItems" => Constraint::UniqueItems(value.as_bool().ok_or(value)?),
+            "uniqueKeys" => Constraint::UniqueKeys(strings(value)?),
+            "requiredOr" => Constraint::RequiredOr(strings(value)?),
+            "requiredXor" => Constraint::RequiredXor(strings(value)?),
+            "dependentRequired" => Constraint::DependentRequired(key_lists(value)?),
+            "dependentExcluded" => Constraint::DependentExcluded(key_lists(value)?),
+            "prefixItems" => Constraint::PrefixItems(self.list(at, keyword, value)?),
+            "dependencies" => Constraint::Dependencies(object_of(
+                value,
+                |value| is_strings(value) || is_schema(value),
+                |key, value| match strings(value) {
+                    Ok(keys) => Dependency::Keys(keys),
+                    Err(schema) => Dependency::Schema(Box::new(self.member(at, keyword, key, schema))),
+                },
+            )?),
+            _ => match (Bound::from_keyword(keyword), Subschema::from_keyword(keyword), value) {
+                (Some(bound), _, Value::Number(limit)) => Constraint::Bound(bound, limit),
+                (_, Some(kind), value) => Constraint::Subschema(kind, self.child(at, keyword, value)?),
+                (_, None, value) => return Err(value),
+            },
+        })
+    }
+
+    fn child(&mut self, at: &str, keyword: &str, value: Value) -> Fitted<Box<Node>> {
+        if is_schema(&value) { Ok(Box::new(self.node(pointer::join(at, keyword), value))) } else { Err(value) }
+    }
+
+    fn members(&mut self, at: &str, keyword: &str, value: Value) -> Fitted<Box<Members>> {
+        object_of(value, |_| true, |key, schema| self.member(at, keyword, key, schema)).map(Box::new)
+    }
+
+    fn list(&mut self, at: &str, keyword: &str, value: Value) -> Fitted<Vec<Node>> {
+        array_of(value, |_| true, |index, schema| self.member(at, keyword, &index.to_string(), schema))
+    }
+}
+
+fn is_schema(value: &Value) -> bool {
+    value.is_object() || value.is_boolean()
+}
+
+fn types(value: &Value) -> Option<Types> {
+    let one = |value: &Value| JsonType::ALL.into_iter().find(|kind| value.as_str() == Some(kind.name()));
+    match value {
+        Value::Array(names) => names.iter().map(one).collect::<Option<_>>().map(Types::Several),
+        name => one(name).map(Types::One),
+    }
+}
+
+fn string(value: Value) -> Fitted<String> {
+    if let Value::String(text) = value { Ok(text) } else { Err(value) }
+}
+
+fn array(value: Value) -> Fitted<Vec<Value>> {
+    if let Value::Array(items) = value { Ok(items) } else { Err(value) }
+}
+
+fn is_strings(value: &Value) -> bool {
+    value.as_array().is_some_and(|items| items.iter().all(Value::is_string))
+}
+
+fn into_strings(value: Value) -> Vec<String> {
+    array(value).unwrap_or_default().into_iter().filter_map(|item| string(item).ok()).collect()
+}
+
+fn strings(value: Value) -> Fitted<Vec<String>> {
+    if is_strings(&value) { Ok(into_strings(value)) } else { Err(value) }
+}
+
+fn array_of<T>(value: Value, fits: fn(&Value) -> bool, mut convert: impl FnMut(usize, Value) -> T) -> Fitted<Vec<T>> {
+    match value {
+        Value::Array(items) if items.iter().all(fits) => {
+            Ok(items.into_iter().enumerate().map(|(index, item)| convert(index, item)).collect())
+        }
+        other => Err(other),
+    }
+}
+
+fn object_of<T>(
+    value: Value,
+    fits: fn(&Value) -> bool,
+    mut convert: impl FnMut(&str, Value) -> T,
+) -> Fitted<IndexMap<String, T>> {
+    match value {
+        Value::Object(entries) if entries.values().all(fits) => Ok(entries
+            .into_iter()
+            .map(|(key, value)| {
+                let converted = convert(&key, value);
+                (key, converted)
+            })
+            .collect()),
+        other => Err(other),
+    }
+}

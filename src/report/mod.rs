@@ -1,0 +1,3 @@
+//! Rendering the losses that emitters record.
+
+mod html;

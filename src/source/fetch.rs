@@ -1,0 +1,1 @@
+//! Downloading the schemas of a region.

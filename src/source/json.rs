@@ -1,0 +1,107 @@
+//! Text to JSON. Unlike serde_json's own reader, this refuses a duplicate key, of which one value would be lost.
+
+use std::cell::Cell;
+use std::fmt;
+
+use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
+use serde_json::map::Entry;
+use serde_json::{Map, Value};
+
+use super::file;
+use crate::diagnostic::Diagnostic;
+use crate::{limits, text};
+
+/// Parses the content of the file called `name`.
+pub(crate) fn parse(name: &str, content: &str) -> Result<Value, Diagnostic> {
+    let mut deserializer = serde_json::Deserializer::from_str(content);
+    let parsed = Strict(&Cell::new(0)).deserialize(&mut deserializer);
+    parsed.and_then(|value| deserializer.end().map(|()| value)).map_err(|error| diagnostic(name, content, &error))
+}
+
+/// Words an error of serde_json's that arose in `content`, with the column in characters.
+pub(crate) fn diagnostic(name: &str, content: &str, error: &serde_json::Error) -> Diagnostic {
+    let full = error.to_string();
+    let cause = full.strip_suffix(&format!(" at line {} column {}", error.line(), error.column())).unwrap_or(&full);
+    let message = match cause {
+        "recursion limit exceeded" => format!("is nested deeper than the limit of {} levels", limits::NESTING),
+        _ if content.trim().is_empty() => "is empty".to_owned(),
+        _ if error.is_data() => text::abbreviate(cause, 400).into_owned(),
+        _ => format!("malformed JSON: {cause}"),
+    };
+    let diagnostic = Diagnostic::in_file(name, message);
+    let Some(line) = error.line().checked_sub(1).and_then(|index| content.split('\n').nth(index)) else {
+        return diagnostic;
+    };
+    let (before, after) = line.split_at(line.floor_char_boundary(error.column().saturating_sub(1)));
+    let hint = match after.chars().next() {
+        _ if error.is_data() => None,
+        Some('/' | '#') => Some("JSON has no comments"),
+        Some('\'' | '“' | '”' | '‘' | '’') => Some("JSON strings take straight double quotes"),
+        Some(space) if space.is_whitespace() && !space.is_ascii() => Some("this is no ordinary space; retype it"),
+        _ => None,
+    };
+    diagnostic.at(error.line(), file::position_after(before).1).hint(hint.map(str::to_owned))
+}
+
+/// Reads one value, and counts it.
+#[derive(Clone, Copy)]
+struct Strict<'a>(&'a Cell<usize>);
+
+impl<'de> DeserializeSeed<'de> for Strict<'_> {
+    type Value = Value;
+
+    fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
+        if self.0.replace(self.0.get() + 1) == limits::JSON_VALUES {
+            let limit = text::thousands(limits::JSON_VALUES);
+            return Err(de::Error::custom(format!("holds more than the limit of {limit} values")));
+        }
+        deserializer.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Strict<'_> {
+    type Value = Value;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a JSON value")
+    }
+
+    fn visit_unit<E>(self) -> Result<Value, E> {
+        Ok(Value::Null)
+    }
+
+    fn visit_bool<E>(self, value: bool) -> Result<Value, E> {
+        Ok(value.into())
+    }
+
+    fn visit_i64<E>(self, value: i64) -> Result<Value, E> {
+        Ok(value.into())
+    }
+
+    fn visit_u64<E>(self, value: u64) -> Result<Value, E> {
+        Ok(value.into())
+    }
+
+    fn visit_f64<E>(self, value: f64) -> Result<Value, E> {
+        Ok(value.into())
+    }
+
+    fn visit_str<E>(self, value: &str) -> Result<Value, E> {
+        Ok(value.into())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<Value, A::Error> {
+        std::iter::from_fn(|| access.next_element_seed(self).transpose()).collect()
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Value, A::Error> {
+        let mut object = Map::new();
+        while let Some(key) = access.next_key::<String>()? {
+            match object.entry(key) {
+                Entry::Vacant(slot) => drop(slot.insert(access.next_value_seed(self)?)),
+                Entry::Occupied(slot) => return Err(de::Error::custom(format!("duplicate key `{}`", slot.key()))),
+            }
+        }
+        Ok(object.into())
+    }
+}

@@ -1,0 +1,106 @@
+//! Wording shared by all messages, and escaping that keeps users' text inert where we print it.
+
+use std::borrow::Cow;
+
+/// The known name that `word` most likely misspells.
+pub(crate) fn closest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    // Edit distance is quadratic, and nobody misspells a name this long.
+    const LONGEST_NAME: usize = 256;
+    if word.len() > LONGEST_NAME {
+        return None;
+    }
+    let word = word.to_lowercase();
+    let tolerance = (word.chars().count() / 3).clamp(1, 4);
+    known
+        .into_iter()
+        .filter(|name| name.len().abs_diff(word.len()) <= tolerance)
+        .map(|name| (strsim::osa_distance(&word, &name.to_lowercase()), name))
+        .filter(|(distance, _)| *distance <= tolerance)
+        .min()
+        .map(|(_, name)| name)
+}
+
+/// "did you mean `X`?", if a known name is near enough to `word`.
+pub(crate) fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    closest(word, known).map(|name| format!("did you mean `{name}`?"))
+}
+
+/// "1 type", "1,665 types". The plural must be regular.
+pub(crate) fn count(number: usize, noun: &str) -> String {
+    format!("{} {noun}{}", thousands(number), if number == 1 { "" } else { "s" })
+}
+
+/// A number with its digits in groups of three.
+pub(crate) fn thousands(number: usize) -> String {
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{},{:03}", thousands(number / 1000), number % 1000),
+    }
+}
+
+/// At most `limit` characters of `text`, with an ellipsis where it was cut.
+pub(crate) fn abbreviate(text: &str, limit: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(limit) {
+        Some((end, _)) => format!("{}…", &text[..end]).into(),
+        None => text.into(),
+    }
+}
+
+/// Whether a character moves the cursor, starts an escape sequence or reorders the text around it.
+pub(crate) fn is_control(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// One line that a terminal shows and does not act on.
+pub(crate) fn terminal(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_control) {
+        return text.into();
+    }
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        if is_control(character) { shown.extend(character.escape_default()) } else { shown.push(character) }
+    }
+    shown.into()
+}
+
+/// One line of Markdown that renders as `text`, also inside a table cell.
+pub(crate) fn markdown(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for character in terminal(text).chars() {
+        match character {
+            '<' => escaped.push_str("&lt;"),
+            '>' => escaped.push_str("&gt;"),
+            '&' => escaped.push_str("&amp;"),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '#' | '!' | '$' | '@' => {
+                escaped.push('\\');
+                escaped.push(character);
+            }
+            _ => escaped.push(character),
+        }
+    }
+    escaped
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn suggests_only_near_misses() {
+        let known = ["DelaySeconds", "QueueName"];
+        assert_eq!(closest("delaysecond", known), Some("DelaySeconds"));
+        assert_eq!(closest("Colour", known), None);
+    }
+
+    #[test]
+    fn groups_digits() {
+        assert_eq!(count(1_002_003, "type"), "1,002,003 types");
+        assert_eq!(count(1, "type"), "1 type");
+    }
+
+    #[test]
+    fn escapes_stay_text() {
+        assert_eq!(terminal("a\u{1b}[2J\nb"), "a\\u{1b}[2J\\nb");
+        assert_eq!(markdown("<b>[x](y)|"), "&lt;b&gt;\\[x\\](y)\\|");
+    }
+}
