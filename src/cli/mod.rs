@@ -5,6 +5,7 @@ mod config;
 mod console;
 mod diff;
 mod fetch;
+mod lift;
 mod schemas;
 mod validate;
 
@@ -44,6 +45,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Build(build::Build),
+    Lift(lift::Lift),
     Diff(diff::Diff),
     Validate(validate::Validate),
     Fetch(fetch::Fetch),
@@ -55,6 +57,7 @@ pub fn run() -> ExitCode {
     console.apply_colour_choice();
     let verdict = match command {
         Command::Build(command) => command.run(&console),
+        Command::Lift(command) => command.run(&console),
         Command::Diff(command) => command.run(&console),
         Command::Validate(command) => command.run(&console),
         Command::Fetch(command) => command.run(&console),

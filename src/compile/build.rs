@@ -7,8 +7,9 @@ use serde::Deserialize;
 use super::Output;
 use crate::diagnostic::Result;
 use crate::ir::Registry;
+use crate::loss::{Emitted, LossKind};
 use crate::names::{self, Baseline};
-use crate::{regions, rust, template};
+use crate::{legacy, regions, report, rust, template};
 
 /// One output of [`build`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema, clap::ValueEnum)]
@@ -60,6 +61,11 @@ pub fn build(registry: &Registry, options: &BuildOptions) -> Result<Output> {
     let emits = |output| options.emit.contains(&output);
     let models = names::models(registry, &options.baseline);
     let mut output = Output::default();
+    if emits(Emit::Spec) {
+        output.extend(legacy::emit(&models, &options.spec_version)?);
+    } else {
+        output.losses = legacy::losses(&models);
+    }
     if emits(Emit::Ir) {
         output.add("ir.json", crate::json_text::pretty(registry));
     }
@@ -73,5 +79,14 @@ pub fn build(registry: &Registry, options: &BuildOptions) -> Result<Output> {
     output.extend(regions::emit(registry));
     output.losses.par_sort_unstable();
     output.losses.dedup();
+    if emits(Emit::Report) {
+        let files = report::files(&output.losses, &loss_kinds(), models.len());
+        output.extend(Emitted { files, losses: Vec::new() });
+    }
     Ok(output)
+}
+
+/// Every kind of entry that the report can have.
+pub(crate) fn loss_kinds() -> Vec<&'static LossKind> {
+    [legacy::CODES, rust::CODES, template::EDITOR_CODES, regions::CODES].concat()
 }

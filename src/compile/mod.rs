@@ -6,8 +6,12 @@ mod filter;
 mod imports;
 mod load;
 mod output;
+mod spec_file;
 pub(crate) mod validate;
 
+pub(crate) use build::loss_kinds;
 pub use build::{BuildOptions, Emit, build};
 pub use load::{Input, Loaded, load};
 pub use output::Output;
+pub(crate) use spec_file::is_spec;
+pub use spec_file::{SpecFile, read_spec};

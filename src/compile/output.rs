@@ -16,6 +16,7 @@ pub struct Output {
     /// Folders whose files come and go with the schemas, each with the text that our files in it start with.
     owned_folders: Vec<(String, &'static str)>,
     pub(crate) losses: Vec<Loss>,
+    pub(crate) warnings: Vec<Diagnostic>,
 }
 
 impl Output {
@@ -32,6 +33,11 @@ impl Output {
     /// What the outputs could not state, sorted by type and pointer.
     pub fn losses(&self) -> &[Loss] {
         &self.losses
+    }
+
+    /// What the user should know about the input.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
     }
 
     pub(crate) fn add(&mut self, path: impl Into<String>, content: String) {

@@ -50,6 +50,8 @@ macro_rules! keywords {
         }
 
         impl $name {
+            pub(crate) const KEYWORDS: &[&str] = &[$($keyword),*];
+
             /// The keyword in a schema.
             pub fn keyword(self) -> &'static str {
                 match self { $(Self::$variant => $keyword),* }

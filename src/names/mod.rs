@@ -42,6 +42,8 @@ pub(crate) enum Rename {
     Illegal,
     /// Another type has it.
     Taken,
+    /// The baseline has another name at its property path.
+    Baseline,
 }
 
 /// The models of all resources, sorted by type name.

@@ -27,6 +27,15 @@ const METADATA: [&str; 13] = [
     "typeConfiguration",
 ];
 
+/// Every keyword that has a facet, to tell a malformed one from an unknown or misspelt one.
+pub(crate) fn keywords<'a>() -> impl Iterator<Item = &'a str> {
+    const OTHERS: &str = "$comment $ref additionalIdentifiers additionalProperties allOf anyOf arrayType const default \
+        definitions dependencies dependentExcluded dependentRequired description documentationUrl enum \
+        enumCaseInsensitive examples format handlers insertionOrder items oneOf pattern patternProperties prefixItems \
+        properties relationshipRef required requiredOr requiredXor title type uniqueItems uniqueKeys";
+    OTHERS.split(' ').chain([Bound::KEYWORDS, Subschema::KEYWORDS, Role::KEYWORDS].into_iter().flatten().copied())
+}
+
 /// A facet, or the value that did not fit it.
 type Fitted<T> = Result<T, Value>;
 

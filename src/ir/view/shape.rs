@@ -1,5 +1,6 @@
 //! The types of a view.
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::ir::{JsonType, Node};
@@ -125,6 +126,8 @@ pub(crate) struct Field<'r> {
     pub required: bool,
     /// `Conditional` also where the paths disagree.
     pub update: Update,
+    /// Whether the paths disagree on `update`.
+    pub update_varies: bool,
     /// On every path.
     pub read_only: bool,
     /// On every path.
@@ -135,13 +138,23 @@ pub(crate) struct Field<'r> {
 
 impl<'r> Field<'r> {
     pub(super) fn new(name: &'r str, ty: TypeId, declarations: Vec<&'r Node>, required: bool) -> Self {
-        let (read_only, write_only, deprecated) = (false, false, false);
-        Self { name, ty, declarations, required, update: Update::Mutable, read_only, write_only, deprecated }
+        let (update_varies, read_only, write_only, deprecated) = Default::default();
+        Self {
+            name,
+            ty,
+            declarations,
+            required,
+            update: Update::Mutable,
+            update_varies,
+            read_only,
+            write_only,
+            deprecated,
+        }
     }
 }
 
 /// What changing a property does to the resource, mildest first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) enum Update {
     Mutable,
     Conditional,

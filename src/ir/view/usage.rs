@@ -19,6 +19,7 @@ struct Arrival<'v, 'r> {
 struct Flags {
     is_output: bool,
     update: Update,
+    update_varies: bool,
     read_only: bool,
     write_only: bool,
     deprecated: bool,
@@ -33,6 +34,7 @@ impl Flags {
         Self {
             is_output: self.is_output,
             update: if self.update == other.update { self.update } else { Update::Conditional },
+            update_varies: self.update_varies || self.update != other.update,
             read_only: self.read_only && other.read_only,
             write_only: self.write_only && other.write_only,
             deprecated: self.deprecated && other.deprecated,
@@ -44,7 +46,8 @@ pub(super) fn flag_fields(view: &mut View<'_>) {
     for (id, flags) in gather(view) {
         if let Shape::Record(record) = &mut view.types[id.0].shape {
             for (field, flags) in record.fields.iter_mut().zip(flags) {
-                (field.update, field.read_only) = (flags.update, flags.read_only);
+                (field.update, field.update_varies, field.read_only) =
+                    (flags.update, flags.update_varies, flags.read_only);
                 (field.write_only, field.deprecated) = (flags.write_only, flags.deprecated);
             }
         }
@@ -75,6 +78,7 @@ fn gather(view: &View<'_>) -> HashMap<TypeId, Vec<Flags>> {
             let flags = Flags {
                 is_output: arrival.is_output,
                 update: marks.map_or(arrival.update, |marks| marks.update().max(arrival.update)),
+                update_varies: false,
                 read_only: has(Role::ReadOnly),
                 write_only: has(Role::WriteOnly),
                 deprecated: has(Role::Deprecated),

@@ -1,0 +1,135 @@
+//! A legacy spec on disk, with the residue beside it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde_json::Value;
+
+use super::Output;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::ir::{Registry, Resource};
+use crate::legacy::{self, Residue, Spec};
+use crate::names::Baseline;
+use crate::source::{file, json};
+use crate::{json_text, limits, registry};
+
+/// A legacy resource specification: ours, AWS's or the CDK's.
+#[derive(Debug)]
+pub struct SpecFile {
+    origin: String,
+    /// The whole file, with the keys that the grammar does not know.
+    json: Value,
+    spec: Spec,
+    residue: Option<Residue>,
+}
+
+/// Reads a spec, which may be gzipped. The residue of `NAME.json` is `NAME.residue.json`, if that exists.
+///
+/// # Errors
+/// If either file is unreadable or malformed, or the residue is from a later release.
+pub fn read_spec(path: impl AsRef<Path>) -> Result<SpecFile> {
+    let path = path.as_ref();
+    let origin = path.display().to_string();
+    let text = file::read_text(path, limits::SPEC_BYTES)?;
+    let (json, spec) = rayon::join(|| json::parse(&origin, &text), || typed::<Spec>(&origin, &text));
+    let json = json?;
+    if json.get("ResourceTypes").or(json.get("ResourceType")).is_none() {
+        return Err(Diagnostic::in_file(origin, "is no legacy resource specification: it has no ResourceTypes").into());
+    }
+    let residue = residue_beside(path).map(|path| read_residue(&path)).transpose()?;
+    Ok(SpecFile { spec: spec?, origin, json, residue })
+}
+
+/// Whether a path holds a legacy spec rather than schemas.
+pub(crate) fn is_spec(path: &Path) -> bool {
+    let keys = |text: String| serde_json::from_str::<BTreeMap<String, IgnoredAny>>(&text).ok();
+    let keys = path.is_file().then(|| file::read_text(path, limits::SPEC_BYTES).ok().and_then(keys)).flatten();
+    keys.is_some_and(|keys| keys.contains_key("ResourceTypes") || keys.contains_key("ResourceType"))
+}
+
+fn typed<T: DeserializeOwned>(origin: &str, text: &str) -> Result<T, Diagnostic> {
+    serde_json::from_str(text).map_err(|error| json::diagnostic(origin, text, &error))
+}
+
+fn residue_beside(spec: &Path) -> Option<PathBuf> {
+    let name = spec.file_name()?.to_string_lossy().to_lowercase();
+    let stem = name.strip_suffix(".gz").unwrap_or(&name);
+    let wanted = format!("{}.residue.json", stem.strip_suffix(".json").unwrap_or(stem));
+    let folder = spec.parent().filter(|folder| !folder.as_os_str().is_empty());
+    let siblings = std::fs::read_dir(folder.unwrap_or(Path::new("."))).ok()?.flatten().map(|entry| entry.file_name());
+    let is_wanted = |name: &str| name.strip_suffix(".gz").unwrap_or(name) == wanted;
+    siblings
+        .filter(|name| is_wanted(&name.to_string_lossy().to_lowercase()))
+        .min()
+        .map(|name| spec.with_file_name(name))
+}
+
+fn read_residue(path: &Path) -> Result<Residue, Diagnostic> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Versioned {
+        format_version: u32,
+    }
+    let origin = path.display().to_string();
+    let text = file::read_text(path, limits::SPEC_BYTES)?;
+    match typed::<Versioned>(&origin, &text)?.format_version {
+        legacy::RESIDUE_VERSION => typed(&origin, &text),
+        version => {
+            Err(Diagnostic::in_file(origin, format!("has format version {version}, which this release does not know"))
+                .hint("upgrade cfnforge".to_owned()))
+        }
+    }
+}
+
+impl SpecFile {
+    /// Whether a residue lies beside the spec.
+    pub fn has_residue(&self) -> bool {
+        self.residue.is_some()
+    }
+
+    /// One file per type, such as `aws-s3-bucket.json`. With the residue these are the schemas that the spec was
+    /// built from, showing any edit made to the spec since; without it, the schemas that the spec implies.
+    ///
+    /// # Errors
+    /// If the spec has an invalid type name.
+    pub fn lift(&self) -> Result<Output> {
+        let lifted = legacy::lift(&self.origin, &self.spec, self.residue.as_ref())?;
+        let mut output = Output::default();
+        output.warnings = lifted.warnings;
+        let mut taken = BTreeSet::new();
+        for resource in &lifted.resources {
+            // Type names that differ only in case share a file name.
+            let mut name = resource.type_name.file_name();
+            while !taken.insert(name.clone()) {
+                name.insert(name.len() - ".json".len(), '_');
+            }
+            output.add(name, json_text::pretty(&registry::raise(resource)));
+        }
+        for (name, json) in lifted.files.into_iter().filter(|(name, _)| !taken.contains(*name)) {
+            output.add(name, json_text::pretty(json));
+        }
+        Ok(output)
+    }
+
+    /// The schemas that [`lift`](Self::lift) writes, as IR.
+    ///
+    /// # Errors
+    /// If the spec has an invalid type name.
+    pub fn to_registry(&self) -> Result<Registry> {
+        let lifted = legacy::lift(&self.origin, &self.spec, self.residue.as_ref())?;
+        let lower =
+            |(name, json): (&str, &Value)| Ok((name.to_owned(), Arc::new(registry::lower_import(name, json.clone())?)));
+        let imports = lifted.files.into_iter().map(lower).collect::<Result<BTreeMap<_, _>>>()?;
+        Ok(Registry::new(
+            lifted.resources.into_iter().map(|resource| Resource { imports: imports.clone(), ..resource }),
+        ))
+    }
+
+    /// The names of this spec's types, for [`BuildOptions::baseline`](crate::BuildOptions::baseline).
+    pub fn baseline(&self) -> Baseline {
+        Baseline::default()
+    }
+}

@@ -1,0 +1,116 @@
+//! Mistakes in a schema itself, in unused definitions too. Every report lists them, whichever outputs are written.
+
+use foldhash::HashMap;
+
+use super::codes;
+use crate::ir::view::View;
+use crate::ir::{self, JsonType, Node, Resource};
+use crate::loss::{Loss, LossKind};
+use crate::{json_text, pointer, registry, text};
+
+pub(super) fn record(view: &View<'_>, losses: &mut Vec<Loss>) {
+    let resource = view.resource;
+    let mut finder = Finder { resource, losses, is_circular: HashMap::default() };
+    resource.root.walk(&mut |node| {
+        finder.reference(node);
+        finder.contradictions(node);
+        finder.keywords(node);
+    });
+    for import in resource.imports.values() {
+        import.walk(&mut |node| finder.reference(node));
+    }
+}
+
+struct Finder<'a> {
+    resource: &'a Resource,
+    losses: &'a mut Vec<Loss>,
+    is_circular: HashMap<usize, bool>,
+}
+
+impl Finder<'_> {
+    fn fault(&mut self, node: &Node, keyword: &str, kind: &LossKind, message: String) {
+        self.losses.push(Loss::new(self.resource, pointer::join(&node.pointer, keyword), kind, message));
+    }
+
+    fn reference(&mut self, node: &Node) {
+        let Some(reference) = &node.reference else { return };
+        let quoted = text::abbreviate(reference, 200);
+        let Some(target) = self.resource.follow(node) else {
+            let cause = match ir::referenced_file(reference) {
+                Some(file) if !self.resource.imports.contains_key(&*file) => "is in a file that is not loaded",
+                _ => "names nothing",
+            };
+            let message = format!("`{quoted}` {cause}; the value is untyped, and Json in the spec");
+            return self.fault(node, "$ref", &codes::DANGLING_REFERENCE, message);
+        };
+        if target.reference.is_some() && self.is_circular(node) {
+            let message = format!("`{quoted}` leads in a circle; the value is untyped, and Json in the spec");
+            self.fault(node, "$ref", &codes::CIRCULAR_REFERENCE, message);
+        }
+        if let (Some(own), Some(theirs)) = (node.types().first(), target.types().first())
+            && !node.types().iter().any(|kind| target.types().contains(kind))
+        {
+            let message = format!("type {} is ignored; `{quoted}` makes the value {}", own.name(), theirs.name());
+            self.fault(node, "type", &codes::CONTRADICTION, message);
+        }
+    }
+
+    fn is_circular(&mut self, start: &Node) -> bool {
+        // Each node counts as circular while the chain is followed, so meeting one again ends it.
+        let (mut chain, mut next) = (Vec::new(), Some(start));
+        let verdict = loop {
+            let Some(node) = next else { break false };
+            if let Some(&known) = self.is_circular.get(&node.identity()) {
+                break known;
+            }
+            self.is_circular.insert(node.identity(), true);
+            chain.push(node.identity());
+            next = self.resource.follow(node);
+        };
+        self.is_circular.extend(chain.into_iter().map(|identity| (identity, verdict)));
+        verdict
+    }
+
+    fn contradictions(&mut self, node: &Node) {
+        let excludes = |kind| !node.types().is_empty() && !node.types().contains(&kind);
+        for (keyword, is_ignored) in [
+            ("items", node.items.is_some() && excludes(JsonType::Array)),
+            ("properties", node.fields().next().is_some() && excludes(JsonType::Object)),
+        ] {
+            if is_ignored {
+                let message = format!("`{keyword}` is ignored; the type is {}", node.types()[0].name());
+                self.fault(node, keyword, &codes::CONTRADICTION, message);
+            }
+        }
+        if node.is_closed() && node.key_patterns.is_none() {
+            for name in node.required().iter().filter(|name| node.field(name).is_none()) {
+                let message =
+                    format!("`{}` is required but is no property; the spec ignores it", text::abbreviate(name, 200));
+                self.fault(node, "required", &codes::CONTRADICTION, message);
+            }
+        }
+    }
+
+    fn keywords(&mut self, node: &Node) {
+        if let Some(literal) = node.literal.as_deref().filter(|literal| !literal.is_boolean()) {
+            let message = format!("{} is no schema; the value is untyped", text::abbreviate(&literal.to_string(), 100));
+            self.losses.push(Loss::new(self.resource, node.pointer.clone(), &codes::MALFORMED, message));
+        }
+        for (keyword, value) in node.unknown.iter().flat_map(|unknown| unknown.iter()) {
+            let value = json_text::compact(value);
+            let quoted = format!("{} {}", text::abbreviate(keyword, 100), text::abbreviate(&value, 100));
+            if registry::keywords().any(|known| known == keyword) {
+                self.fault(
+                    node,
+                    keyword,
+                    &codes::MALFORMED,
+                    format!("{quoted} has the wrong form or place; it is ignored"),
+                );
+            } else {
+                let hint = text::suggestion(keyword, registry::keywords()).map(|hint| format!(" ({hint})"));
+                let message = format!("{quoted} is unknown{}; only the residue has it", hint.unwrap_or_default());
+                self.fault(node, keyword, &codes::UNKNOWN_KEYWORD, message);
+            }
+        }
+    }
+}

@@ -1,0 +1,309 @@
+//! The schema that a spec's entries imply by themselves.
+//!
+//! Each record is written where [`Places`] says that the source has it, so that source and implied schema differ only
+//! in what the spec cannot state. The branches of a combinator are keyed by index here; `difference` makes them a list.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use foldhash::{HashMap, HashSet};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+use super::grammar::{Primitive, Properties, ResourceType, Scope, Type};
+use super::links::AWS_GUIDE;
+use crate::ir::Role;
+use crate::ir::view::Update;
+use crate::pointer;
+
+pub(super) type Object = Map<String, Value>;
+
+/// Where the source has the records and fields that are not in their usual place.
+#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Places {
+    /// The pointer to each property type that is not `/definitions/NAME`.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub records: BTreeMap<String, String>,
+    /// By property type, with "" for the resource: the pointers to each field that a branch of it declares.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub fields: BTreeMap<String, BTreeMap<String, Vec<String>>>,
+}
+
+impl Places {
+    pub fn is_empty(&self) -> bool {
+        self.records.is_empty() && self.fields.is_empty()
+    }
+
+    pub fn pointers(&self) -> impl Iterator<Item = &String> {
+        self.records.values().chain(self.fields.values().flat_map(BTreeMap::values).flatten())
+    }
+}
+
+pub(super) fn usual_place(name: &str) -> String {
+    pointer::join("/definitions", name)
+}
+
+pub(super) struct Implied {
+    pub schema: Object,
+    /// The property types that the spec names without defining them. They imply any value.
+    pub undefined: BTreeSet<String>,
+}
+
+pub(super) fn schema(type_name: &str, resource: &ResourceType, scope: &Scope<'_>, places: &Places) -> Implied {
+    let mut writer = Writer {
+        scope,
+        places,
+        schema: Object::new(),
+        homes: HashMap::default(),
+        taken: places.records.values().cloned().collect(),
+        pending: VecDeque::new(),
+        undefined: BTreeSet::new(),
+    };
+    writer.schema.insert("typeName".into(), type_name.into());
+    writer.schema.insert("definitions".into(), json!({}));
+    writer.schema.insert("properties".into(), json!({}));
+    writer.record("", "", &resource.properties);
+    writer.schema.insert("additionalProperties".into(), resource.additional_properties.into());
+    if !resource.documentation.is_empty() && !resource.documentation.starts_with(AWS_GUIDE) {
+        writer.schema.insert("documentationUrl".into(), resource.documentation.as_str().into());
+    }
+    let read_only = writer.attributes(resource);
+    writer.property_types();
+
+    let mut updates = Updates { scope, pointers: Vec::new(), open: Vec::new(), visits: HashMap::default() };
+    updates.gather(&resource.properties, "/properties", Update::Mutable);
+    let of =
+        |wanted| updates.pointers.iter().filter(|(update, _)| *update == wanted).map(|(_, it)| it.clone()).collect();
+    let lists = [
+        (Role::ReadOnly, read_only),
+        (Role::CreateOnly, of(Update::Immutable)),
+        (Role::ConditionalCreateOnly, of(Update::Conditional)),
+    ];
+    for (role, pointers) in lists.into_iter().filter(|(_, pointers)| !pointers.is_empty()) {
+        writer.schema.insert(role.keyword().into(), pointers.into());
+    }
+    Implied { schema: writer.schema, undefined: writer.undefined }
+}
+
+struct Writer<'a> {
+    scope: &'a Scope<'a>,
+    places: &'a Places,
+    schema: Object,
+    /// The pointer to each property type that was named so far.
+    homes: HashMap<&'a str, String>,
+    taken: HashSet<String>,
+    pending: VecDeque<&'a str>,
+    undefined: BTreeSet<String>,
+}
+
+impl<'a> Writer<'a> {
+    fn property_types(&mut self) {
+        // A type that nothing names is still part of the spec. One that stood inline has lost its place, though.
+        let is_definition = |name: &&&str| {
+            self.places
+                .records
+                .get(**name)
+                .is_none_or(|at| at.matches('/').count() == 2 && at.starts_with("/definitions/"))
+        };
+        let mut unnamed: Vec<&str> = self.scope.local.keys().filter(is_definition).copied().rev().collect();
+        loop {
+            let Some(name) = self.pending.pop_front() else {
+                let Some(name) = unnamed.pop() else { return };
+                self.home(name);
+                continue;
+            };
+            let (Some(entry), home) = (self.scope.get(name), self.homes[name].clone()) else { continue };
+            if let Some(alias) = entry.alias() {
+                let keywords = self.keywords(alias, &home);
+                merge(node_at(&mut self.schema, &home), keywords);
+            } else {
+                let node = node_at(&mut self.schema, &home);
+                node.insert("type".into(), "object".into());
+                node.insert("additionalProperties".into(), false.into());
+                self.record(name, &home, &entry.properties);
+            }
+        }
+    }
+
+    fn record(&mut self, name: &str, home: &str, properties: &'a Properties) {
+        let placed = self.places.fields.get(name);
+        let (container, mut fields) = (pointer::join(home, "properties"), Object::new());
+        for (field, property) in properties {
+            let mut keywords_at = |at: &str| {
+                let mut keywords = self.keywords(&property.ty, at);
+                if property.duplicates_allowed == Some(false) && matches!(property.ty, Type::List(_)) {
+                    keywords.insert("uniqueItems".into(), true.into());
+                }
+                keywords
+            };
+            let Some(pointers) = placed.and_then(|placed| placed.get(field)) else {
+                fields.insert(field.clone(), keywords_at(&pointer::join(&container, field)).into());
+                continue;
+            };
+            for (at, keywords) in pointers.iter().map(|at| (at, keywords_at(at))).collect::<Vec<_>>() {
+                merge(node_at(&mut self.schema, at), keywords);
+            }
+        }
+        let required: Vec<&str> =
+            properties.iter().filter(|(_, it)| it.required == Some(true)).map(|(name, _)| &**name).collect();
+        let node = node_at(&mut self.schema, home);
+        if !fields.is_empty() {
+            merge(member(node, "properties"), fields);
+        }
+        if !required.is_empty() {
+            node.insert("required".into(), required.into());
+        }
+    }
+
+    /// Writes the properties that only attributes tell of, and returns the read-only pointers.
+    fn attributes(&mut self, resource: &'a ResourceType) -> Vec<String> {
+        let mut read_only = Vec::new();
+        for (name, ty) in resource.attributes.iter().filter(|(name, _)| !resource.properties.contains_key(*name)) {
+            let (top, below) = name.split_once('.').unwrap_or((name, ""));
+            let is_field_of = |owner: Option<&Type>| !below.is_empty() && self.leads_to_field(owner, below);
+            if is_field_of(resource.attributes.get(top)) && !resource.properties.contains_key(top) {
+                continue;
+            }
+            if is_field_of(resource.properties.get(top).map(|property| &property.ty)) {
+                read_only.push(name.split('.').fold("/properties".to_owned(), |at, step| pointer::join(&at, step)));
+                continue;
+            }
+            // The registry spells the attribute `A.B` as the pointer `/properties/A.B` to a property `AB`.
+            let joined = name.replace('.', "");
+            let is_free = !resource.properties.contains_key(&joined) && !resource.attributes.contains_key(&joined);
+            let at = pointer::join("/properties", if is_free { &joined } else { name });
+            let keywords = self.keywords(ty, &at);
+            merge(node_at(&mut self.schema, &at), keywords);
+            read_only.push(pointer::join("/properties", name));
+        }
+        read_only
+    }
+
+    fn leads_to_field(&self, owner: Option<&'a Type>, dotted: &str) -> bool {
+        let step = |ty: &'a Type, field| match ty {
+            Type::Named(name) => Some(&self.scope.get(name)?.properties.get(field)?.ty),
+            _ => None,
+        };
+        owner.and_then(|owner| dotted.split('.').try_fold(owner, step)).is_some()
+    }
+
+    /// The keywords that state a type at the pointer `at`.
+    fn keywords(&mut self, ty: &'a Type, at: &str) -> Object {
+        let mut keywords = Object::new();
+        let mut put = |keyword: &str, value: Value| drop(keywords.insert(keyword.to_owned(), value));
+        match ty {
+            Type::Unstated | Type::Primitive(Primitive::Json) => put("type", any_type()),
+            Type::Primitive(Primitive::String) => put("type", "string".into()),
+            Type::Primitive(Primitive::Boolean) => put("type", "boolean".into()),
+            Type::Primitive(Primitive::Integer) => put("type", "integer".into()),
+            Type::Primitive(Primitive::Double) => put("type", "number".into()),
+            Type::Primitive(Primitive::Long) => {
+                put("type", "integer".into());
+                put("format", "int64".into());
+            }
+            Type::Primitive(Primitive::Timestamp) => {
+                put("type", "string".into());
+                put("format", "date-time".into());
+            }
+            Type::Named(name) if self.scope.get(name).is_none() => {
+                self.undefined.insert(name.clone());
+                put("type", any_type());
+            }
+            Type::Named(name) => {
+                let home = self.home(name);
+                if home != at {
+                    put("$ref", ["#", home].concat().into());
+                }
+            }
+            Type::List(item) => {
+                put("type", "array".into());
+                put("items", self.keywords(item, &pointer::join(at, "items")).into());
+            }
+            Type::Map(value) => {
+                put("type", "object".into());
+                put("patternProperties", json!({ ".*": self.keywords(value, &format!("{at}/patternProperties/.*")) }));
+                put("additionalProperties", false.into());
+            }
+            Type::Union(alternatives) => {
+                put(
+                    "anyOf",
+                    alternatives.iter().map(|alternative| Value::from(self.keywords(alternative, ""))).collect(),
+                );
+            }
+        }
+        keywords
+    }
+
+    fn home(&mut self, name: &'a str) -> &str {
+        self.homes.entry(name).or_insert_with(|| {
+            self.pending.push_back(name);
+            self.places.records.get(name).cloned().unwrap_or_else(|| {
+                let mut home = usual_place(name);
+                while !self.taken.insert(home.clone()) {
+                    home.push('_');
+                }
+                home
+            })
+        })
+    }
+}
+
+fn any_type() -> Value {
+    json!(["object", "array", "string", "number", "boolean"])
+}
+
+fn merge(node: &mut Object, keywords: Object) {
+    if node.is_empty() { *node = keywords } else { node.extend(keywords) }
+}
+
+fn node_at<'a>(root: &'a mut Object, at: &str) -> &'a mut Object {
+    pointer::segments(at).fold(root, |node, key| member(node, &key))
+}
+
+/// The object under `key`, made if there is none.
+fn member<'a>(node: &'a mut Object, key: &str) -> &'a mut Object {
+    let value = node.entry(key).or_insert(Value::Null);
+    if !value.is_object() {
+        *value = Object::new().into();
+    }
+    value.as_object_mut().expect("it was just made an object")
+}
+
+/// Finds the paths at which an `UpdateType` is stricter than its parent's.
+struct Updates<'a> {
+    scope: &'a Scope<'a>,
+    pointers: Vec<(Update, String)>,
+    /// The records on the current path.
+    open: Vec<&'a str>,
+    visits: HashMap<&'a str, usize>,
+}
+
+impl<'a> Updates<'a> {
+    /// Records that use each other twice have exponentially many paths, so only the first are spelled out.
+    const PATHS_PER_RECORD: usize = 8;
+    const DEEPEST: usize = 32;
+
+    fn gather(&mut self, properties: &'a Properties, at: &str, inherited: Update) {
+        for (field, property) in properties {
+            let update = property.update_type.unwrap_or(Update::Mutable).max(inherited);
+            if update > inherited {
+                self.pointers.push((update, pointer::join(at, field)));
+            }
+            let Some(name) = property.ty.name().filter(|_| update != Update::Immutable) else { continue };
+            let visits = self.visits.entry(name).or_default();
+            *visits += 1;
+            if *visits > Self::PATHS_PER_RECORD || self.open.len() == Self::DEEPEST || self.open.contains(&name) {
+                continue;
+            }
+            let Some(record) = self.scope.get(name) else { continue };
+            let mut below = pointer::join(at, field);
+            if !matches!(property.ty, Type::Named(_)) {
+                below.push_str("/*");
+            }
+            self.open.push(name);
+            self.gather(&record.properties, &below, update);
+            self.open.pop();
+        }
+    }
+}

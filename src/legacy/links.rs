@@ -1,0 +1,74 @@
+//! The `Documentation` of every entry, and the global `Tag`.
+
+use std::sync::LazyLock;
+
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+
+use super::grammar::{Primitive, Property, PropertyType, Type};
+use crate::ir::Resource;
+use crate::ir::view::Update;
+
+pub(super) const AWS_GUIDE: &str = "http://docs.aws.amazon.com/AWSCloudFormation/latest/UserGuide/";
+
+/// What would need a JSON escape, which one consumer cannot read.
+const ESCAPED: &AsciiSet = &CONTROLS.add(b'"').add(b'\\').add(b' ');
+
+/// The page that documents a resource or one of its property types.
+pub(super) struct Page {
+    pub url: String,
+    /// What precedes a property's name in its link, if the page is known to have such anchors.
+    anchor: Option<String>,
+}
+
+impl Page {
+    /// AWS's guide for AWS's types. For others their own `documentationUrl`, which is empty if they have none,
+    /// since some consumers refuse an entry without the key.
+    pub fn new(resource: &Resource, property_type: Option<&str>) -> Self {
+        let name = &resource.type_name;
+        if !name.is_amazon() || name.is_module() {
+            let url = resource.documentation_url.as_deref().unwrap_or_default();
+            return Self { url: utf8_percent_encode(url, ESCAPED).to_string(), anchor: None };
+        }
+        let (vendor, service, own) = (name.vendor(), name.service(), name.resource());
+        let (kind, subject) = match property_type {
+            None => ("resource", format!("{service}-{own}")),
+            Some(property_type) => ("properties", format!("{service}-{own}-{property_type}")),
+        };
+        let subject = subject.to_ascii_lowercase();
+        let url = format!("{AWS_GUIDE}{}-{kind}-{subject}.html", vendor.to_ascii_lowercase());
+        Self { anchor: Some(format!("{url}#cfn-{subject}-")), url }
+    }
+
+    pub fn property(&self, name: &str) -> String {
+        let Some(anchor) = &self.anchor else { return self.url.clone() };
+        let mut link = String::with_capacity(anchor.len() + name.len());
+        link.push_str(anchor);
+        link.extend(utf8_percent_encode(name, ESCAPED));
+        link[anchor.len()..].make_ascii_lowercase();
+        link
+    }
+}
+
+/// The one property type that belongs to no resource. Consumers expect both of its fields to be required.
+pub(super) fn global_tag() -> &'static PropertyType {
+    static TAG: LazyLock<PropertyType> = LazyLock::new(|| {
+        let url = format!("{AWS_GUIDE}aws-properties-resource-tags.html");
+        let page = Page { anchor: Some(format!("{url}#cfn-resource-tags-")), url };
+        let field = |name: &str| {
+            let property = Property {
+                documentation: page.property(name),
+                duplicates_allowed: None,
+                ty: Type::Primitive(Primitive::String),
+                required: Some(true),
+                update_type: Some(Update::Mutable),
+            };
+            (name.to_owned(), property)
+        };
+        PropertyType {
+            properties: [field("Key"), field("Value")].into(),
+            documentation: page.url,
+            alias: Type::Unstated,
+        }
+    });
+    &TAG
+}

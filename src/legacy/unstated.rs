@@ -1,0 +1,148 @@
+//! The keywords that the legacy grammar has no place for, wherever a property can reach them.
+
+use foldhash::HashSet;
+
+use super::codes;
+use crate::ir::view::{PointerProblem, View};
+use crate::ir::{Annotation, CombinatorKind, Constraint, Node, Resource, Role};
+use crate::loss::{Loss, LossKind};
+use crate::{json_text, pointer, registry, text};
+
+/// How much of a keyword's value a message quotes.
+const QUOTED: usize = 100;
+
+/// Adds to the losses of the resource's translation.
+pub(super) fn record(view: &View<'_>, losses: &mut Vec<Loss>) {
+    let resource = view.resource;
+    let is_union =
+        |loss: &&Loss| [&codes::MIXED_UNION, &codes::MERGED_UNION].iter().any(|it| it.explanation.code == loss.code);
+    let unions = losses.iter().filter(is_union).map(|loss| loss.pointer.clone()).collect();
+    let mut recorder = Recorder { resource, losses, unions };
+    let (mut pending, mut targets) = (vec![&resource.root], HashSet::default());
+    while let Some(node) = pending.pop() {
+        recorder.keywords(node);
+        pending.extend(node.children());
+        // A target that is no definition is met twice. The report drops entries that repeat.
+        pending.extend(resource.follow(node).filter(|target| targets.insert(target.identity())));
+    }
+    for (name, node) in resource.root.definitions().filter(|(_, node)| !targets.contains(&node.identity())) {
+        recorder.lose(
+            node.pointer.clone(),
+            &codes::UNUSED_DEFINITION,
+            format!("no property refers to `{name}`; it is left out"),
+        );
+    }
+    recorder.pointers(view);
+    recorder.root_metadata();
+}
+
+struct Recorder<'a> {
+    resource: &'a Resource,
+    losses: &'a mut Vec<Loss>,
+    /// The keywords that are reported as lost types already.
+    unions: HashSet<String>,
+}
+
+impl Recorder<'_> {
+    fn lose(&mut self, pointer: String, kind: &LossKind, message: String) {
+        self.losses.push(Loss::new(self.resource, pointer, kind, message));
+    }
+
+    fn lose_keyword(&mut self, node: &Node, keyword: &str, value: &str, kind: &LossKind, instead: &str) {
+        let message = [keyword, " ", &text::abbreviate(value, QUOTED), " is dropped; ", instead].concat();
+        self.lose(pointer::join(&node.pointer, keyword), kind, message);
+    }
+
+    fn keywords(&mut self, node: &Node) {
+        for constraint in &node.constraints {
+            if let Some(kind) = kind_of(constraint) {
+                let value = json_text::compact(&registry::raise_constraint(constraint));
+                self.lose_keyword(node, constraint.keyword(), &value, kind, "the spec states only the type");
+            }
+        }
+        if let Some(patterns) = &node.key_patterns {
+            let value = json_text::compact(&patterns.keys().collect::<Vec<_>>());
+            self.lose_keyword(node, "patternProperties", &value, &codes::KEY_PATTERN, "the spec admits any key");
+        }
+        for choice in node.combinators.iter().filter(|combinator| combinator.kind != CombinatorKind::AllOf) {
+            if !self.unions.contains(&pointer::join(&node.pointer, choice.kind.keyword())) {
+                let value = format!("of {}", choice.branches.len());
+                let instead = "the spec states only what all branches agree on";
+                self.lose_keyword(node, choice.kind.keyword(), &value, &codes::CHOICE, instead);
+            }
+        }
+        for annotation in &node.annotations {
+            let value = match annotation {
+                Annotation::Default(value) | Annotation::RelationshipRef(value) => json_text::compact(value),
+                Annotation::ArrayType(kind) => json_text::compact(kind),
+                Annotation::InsertionOrder(false) => false.to_string(),
+                // Prose is summed up in one entry per resource, and the spec's lists are ordered.
+                Annotation::Title(_) | Annotation::Comment(_) | Annotation::Examples(_) => continue,
+                Annotation::InsertionOrder(true) => continue,
+            };
+            self.lose_keyword(node, annotation.keyword(), &value, &codes::ANNOTATION, "only the residue has it");
+        }
+    }
+
+    fn pointers(&mut self, view: &View<'_>) {
+        let mut unused = HashSet::default();
+        for entry in &view.unused_pointers {
+            unused.insert(entry.pointer);
+            let (kind, outcome) = match entry.problem {
+                PointerProblem::Dangling => (&codes::DANGLING_POINTER, "names no property; it is ignored"),
+                PointerProblem::NoAttribute => (&codes::NO_ATTRIBUTE, "is inside a collection; it gives no attribute"),
+                PointerProblem::Opaque => (&codes::RULE, "leads into a value without fields; the spec ignores it"),
+            };
+            self.lose(entry.at.clone(), kind, format!("`{}` {outcome}", text::abbreviate(entry.pointer, 2 * QUOTED)));
+        }
+        let is_unlisted = |name: &str| view.attributes.iter().any(|it| !it.is_listed && it.name == name);
+        let is_input = |name: &str| view.root().field(name).is_some_and(|field| !field.read_only);
+        for (role, pointers) in &self.resource.pointers {
+            for (index, listed) in pointers.iter().enumerate().filter(|(_, listed)| !unused.contains(listed.as_str())) {
+                let top = pointer::segments(listed).nth(1).unwrap_or_default();
+                let (kind, outcome) = match role {
+                    Role::ReadOnly if is_unlisted(&top) => {
+                        (&codes::NO_ATTRIBUTE, "stands for Ref; it gives no attribute")
+                    }
+                    Role::ReadOnly if is_input(&top) => {
+                        (&codes::NESTED_READ_ONLY, "is read-only; its record still lists it")
+                    }
+                    Role::WriteOnly => (&codes::ANNOTATION, "is write-only; the spec has it as an ordinary property"),
+                    Role::Deprecated => (&codes::ANNOTATION, "is deprecated; the spec has it as an ordinary property"),
+                    _ => continue,
+                };
+                self.lose(format!("/{}/{index}", role.keyword()), kind, format!("`{listed}` {outcome}"));
+            }
+        }
+    }
+
+    fn root_metadata(&mut self) {
+        let resource = self.resource;
+        let mut keywords: Vec<&str> = resource.metadata.keys().map(String::as_str).collect();
+        keywords.extend(resource.handlers.is_some().then_some("handlers"));
+        keywords.extend(resource.additional_identifiers.is_some().then_some("additionalIdentifiers"));
+        keywords.extend(resource.pointers.contains_key(&Role::PrimaryIdentifier).then_some("primaryIdentifier"));
+        keywords.sort_unstable();
+        keywords.push("any descriptions");
+        self.lose(String::new(), &codes::ANNOTATION, format!("only the residue has {}", keywords.join(", ")));
+    }
+}
+
+/// None for what the spec does state.
+fn kind_of(constraint: &Constraint) -> Option<&'static LossKind> {
+    Some(match constraint {
+        Constraint::UniqueItems(_) => return None,
+        Constraint::Format(format) if format == "int64" || format == "double" => return None,
+        Constraint::Enum(_) | Constraint::EnumCaseInsensitive(_) | Constraint::Const(_) => &codes::ENUM,
+        Constraint::Pattern(_) | Constraint::Format(_) => &codes::PATTERN,
+        Constraint::Bound(..) => &codes::BOUND,
+        Constraint::UniqueKeys(_)
+        | Constraint::RequiredOr(_)
+        | Constraint::RequiredXor(_)
+        | Constraint::Dependencies(_)
+        | Constraint::DependentRequired(_)
+        | Constraint::DependentExcluded(_)
+        | Constraint::PrefixItems(_)
+        | Constraint::Subschema(..) => &codes::RULE,
+    })
+}
