@@ -81,6 +81,19 @@ pub(crate) fn markdown(text: &str) -> String {
     escaped
 }
 
+/// Like [`markdown`] for a message, whose names in backticks become code where they are plain.
+pub(crate) fn markdown_message(message: &str) -> String {
+    let parts: Vec<&str> = message.split('`').collect();
+    let is_plain = |name: &str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "/#$*._:-".contains(c));
+    let render = |(index, part): (usize, &&str)| match index % 2 {
+        0 => markdown(part),
+        _ if index + 1 == parts.len() => markdown(&format!("`{part}")),
+        _ if is_plain(part) => format!("`{part}`"),
+        _ => markdown(&format!("`{part}`")),
+    };
+    parts.iter().enumerate().map(render).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -101,6 +114,7 @@ mod tests {
     #[test]
     fn escapes_stay_text() {
         assert_eq!(terminal("a\u{1b}[2J\nb"), "a\\u{1b}[2J\\nb");
+        assert_eq!(markdown_message("`a/b` or `<i>` `x"), "`a/b` or \\`&lt;i&gt;\\` \\`x");
         assert_eq!(markdown("<b>[x](y)|"), "&lt;b&gt;\\[x\\](y)\\|");
     }
 }

@@ -1,14 +1,24 @@
 //! `cfnforge build`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::schemas::{self, SchemaFlags};
 use super::{Console, Verdict};
-use crate::compile::{self, BuildOptions, Emit, Input};
-use crate::diagnostic::Result;
+use crate::compile::{self, BuildOptions, Emit, Input, Output};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::loss::{Loss, Severity};
+use crate::{report, text};
+
+/// How many denied entries or stale files are spelled out.
+const SHOWN: usize = 10;
 
 /// Compile schemas into a spec, a report, the IR, Rust bindings and an editor schema
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  cfnforge build CloudformationSchema.zip -o out
+  cfnforge build us-east-1.zip my-types --emit rust --include 'AWS::S3::*' --include 'My::*' -o out
+  cfnforge build my-types --emit spec,report --deny schema-fault -o out
+  cfnforge build my-types --baseline released/spec.json --check -o out")]
 pub(super) struct Build {
     /// Schema files, saved describe-type output, zips and folders
     #[arg(value_name = "SOURCE")]
@@ -21,6 +31,22 @@ pub(super) struct Build {
     /// The outputs to write, separated by commas [default: all]
     #[arg(long, value_name = "OUTPUT", value_delimiter = ',')]
     emit: Vec<Emit>,
+
+    /// Keep the type names of this earlier spec, in the spec and in Rust
+    #[arg(long, value_name = "SPEC")]
+    baseline: Option<PathBuf>,
+
+    /// Write nothing, and exit 1 if the folder is out of date
+    #[arg(long)]
+    check: bool,
+
+    /// Exit 1 if the report has this code or severity: schema-fault, lost-type, lost-constraint, note (repeatable)
+    #[arg(long, value_name = "CODE|SEVERITY", value_delimiter = ',')]
+    deny: Vec<String>,
+
+    /// The spec's ResourceSpecificationVersion [default: 0.0.0]
+    #[arg(long, value_name = "VERSION")]
+    spec_version: Option<String>,
 
     /// The name of the bindings crate [default: cfn-resources]
     #[arg(long, value_name = "NAME")]
@@ -36,14 +62,84 @@ pub(super) struct Build {
 
 impl Build {
     pub fn run(self, console: &Console) -> Result<Verdict> {
+        self.deny.iter().try_for_each(|name| check_deniable(name))?;
+        let options = self.options()?;
         let input = Input { keep_going: self.keep_going, ..self.schemas.input(&self.sources)? };
         let loaded = schemas::load(&input, console)?;
-        let mut options = BuildOptions::default();
-        if !self.emit.is_empty() {
-            options.emit = self.emit;
+        let output = compile::build(&loaded.registry, &options)?;
+
+        let (types, folder) =
+            (text::count(loaded.registry.resources.len(), "resource type"), self.output.display().to_string());
+        let (files, folder) = (text::count(output.files().count(), "file"), text::terminal(&folder));
+        let is_stale = self.check && show_stale(&output, &self.output, console)?;
+        if !self.check {
+            output.write_to(&self.output)?;
+            console.status(&format!("Compiled {types} into {files} in {folder}"));
+        } else if !is_stale {
+            console.status(&format!("Compiled {types}; {folder} is up to date"));
         }
-        options.crate_name = self.crate_name.unwrap_or(options.crate_name);
-        compile::build(&loaded.registry, &options)?.write_to(&self.output)?;
-        Ok(Verdict::findings_if(!loaded.skipped.is_empty()))
+        console.status(&format!("Report: {}", report::totals(output.losses())));
+        if !loaded.skipped.is_empty() {
+            console.status(&format!("Left out {}", text::count(loaded.skipped.len(), "bad file")));
+        }
+        let is_denied = show_denied(output.losses(), &self.deny, console);
+        let verdict = Verdict::findings_if(is_stale || is_denied || !loaded.skipped.is_empty());
+        // The process ends here, and freeing a registry piece by piece would take a tenth of its time.
+        std::mem::forget((loaded, output));
+        Ok(verdict)
     }
+
+    fn options(&self) -> Result<BuildOptions> {
+        let default = BuildOptions::default();
+        Ok(BuildOptions {
+            emit: if self.emit.is_empty() { default.emit } else { self.emit.clone() },
+            spec_version: self.spec_version.clone().unwrap_or(default.spec_version),
+            crate_name: self.crate_name.clone().unwrap_or(default.crate_name),
+            baseline: self
+                .baseline
+                .as_ref()
+                .map(compile::read_spec)
+                .transpose()?
+                .map(|spec| spec.baseline())
+                .unwrap_or_default(),
+        })
+    }
+}
+
+/// A misspelt `--deny` would pass every build.
+fn check_deniable(name: &str) -> Result<()> {
+    let codes = compile::loss_kinds().into_iter().map(|kind| kind.explanation.code);
+    let known: Vec<&str> = Severity::ALL.map(Severity::name).into_iter().chain(codes).collect();
+    if known.contains(&name) {
+        return Ok(());
+    }
+    let hint = text::suggestion(name, known.iter().copied()).unwrap_or_else(|| {
+        format!("the severities are {}; `cfnforge explain` lists the codes", known[..Severity::ALL.len()].join(", "))
+    });
+    Err(Diagnostic::new(format!("cannot deny `{name}`: the report has no such code or severity")).hint(hint).into())
+}
+
+fn show_denied(losses: &[Loss], deny: &[String], console: &Console) -> bool {
+    let is_denied = |loss: &&Loss| deny.iter().any(|name| name == loss.code || name == loss.severity.name());
+    let denied: Vec<&Loss> = losses.iter().filter(is_denied).collect();
+    let line = |loss: &&Loss| format!("denied {}: {} {}: {}", loss.code, loss.resource, loss.pointer, loss.message);
+    let more = (denied.len() > SHOWN)
+        .then(|| format!("and {} more denied; see the report", text::thousands(denied.len() - SHOWN)));
+    console.errors(&denied.iter().take(SHOWN).map(line).chain(more).map(Diagnostic::new).collect::<Vec<_>>());
+    !denied.is_empty()
+}
+
+fn show_stale(output: &Output, folder: &Path, console: &Console) -> Result<bool> {
+    let stale = output.stale_in(folder);
+    for file in stale.iter().take(SHOWN) {
+        console.result(&format!("{}\n", file.problem))?;
+        file.excerpt.iter().try_for_each(|line| console.result(&format!("  {line}\n")))?;
+    }
+    if !stale.is_empty() {
+        console.result(&format!(
+            "{} out of date; run the same command without --check\n",
+            text::count(stale.len(), "file")
+        ))?;
+    }
+    Ok(!stale.is_empty())
 }

@@ -3,6 +3,7 @@
 mod build;
 mod config;
 mod console;
+mod correct;
 mod diff;
 mod fetch;
 mod lift;
@@ -46,6 +47,7 @@ struct Cli {
 enum Command {
     Build(build::Build),
     Lift(lift::Lift),
+    Correct(correct::Correct),
     Diff(diff::Diff),
     Validate(validate::Validate),
     Fetch(fetch::Fetch),
@@ -58,6 +60,7 @@ pub fn run() -> ExitCode {
     let verdict = match command {
         Command::Build(command) => command.run(&console),
         Command::Lift(command) => command.run(&console),
+        Command::Correct(command) => command.run(&console),
         Command::Diff(command) => command.run(&console),
         Command::Validate(command) => command.run(&console),
         Command::Fetch(command) => command.run(&console),

@@ -7,6 +7,7 @@ mod imports;
 mod load;
 mod output;
 mod spec_file;
+mod stale;
 pub(crate) mod validate;
 
 pub(crate) use build::loss_kinds;
@@ -15,3 +16,4 @@ pub use load::{Input, Loaded, load};
 pub use output::Output;
 pub(crate) use spec_file::is_spec;
 pub use spec_file::{SpecFile, read_spec};
+pub use stale::StaleFile;

@@ -130,6 +130,23 @@ impl SpecFile {
 
     /// The names of this spec's types, for [`BuildOptions::baseline`](crate::BuildOptions::baseline).
     pub fn baseline(&self) -> Baseline {
-        Baseline::default()
+        legacy::baseline(&self.spec, self.residue.as_ref())
+    }
+
+    /// `spec.json`, mended where the registry shows this spec to be wrong or incomplete, and `spec.patch.json` with
+    /// the same corrections as a CDK cfnspec patch. Nothing is removed or renamed.
+    ///
+    /// # Errors
+    /// If a correction does not apply, because a section of the spec is no object.
+    pub fn correct(self, registry: &Registry) -> Result<Output> {
+        Ok(self.corrected(registry)?.0)
+    }
+
+    /// Also tells how many types were corrected or added.
+    pub(crate) fn corrected(self, registry: &Registry) -> Result<(Output, usize)> {
+        let (emitted, changed) = legacy::correct(&self.spec, self.json, registry)?;
+        let mut output = Output::default();
+        output.extend(emitted);
+        Ok((output, changed))
     }
 }

@@ -41,7 +41,8 @@ pub struct Resource {
 }
 
 keywords! {
-    /// What a list of property pointers says about its properties.
+    /// What a list of property pointers says about its properties. `attributeProperties` is our own, for properties
+    /// that are both inputs and attributes, as one is that only some regions make read-only.
     Role {
         ReadOnly = "readOnlyProperties",
         WriteOnly = "writeOnlyProperties",
@@ -49,6 +50,7 @@ keywords! {
         ConditionalCreateOnly = "conditionalCreateOnlyProperties",
         Deprecated = "deprecatedProperties",
         PrimaryIdentifier = "primaryIdentifier",
+        Attribute = "attributeProperties",
     }
 }
 

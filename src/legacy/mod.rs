@@ -4,12 +4,14 @@
 //! source back whatever the translation does, and shows what a user edits in the spec.
 
 mod codes;
+mod correct;
 mod difference;
 mod faults;
 mod grammar;
 mod imply;
 mod lift;
 mod links;
+mod outline;
 mod residue;
 mod translate;
 mod unstated;
@@ -19,8 +21,10 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 pub(crate) use codes::CODES;
+pub(crate) use correct::correct;
 pub(crate) use grammar::Spec;
 pub(crate) use lift::lift;
+pub(crate) use outline::baseline;
 pub(crate) use residue::{FORMAT_VERSION as RESIDUE_VERSION, Residue};
 
 use crate::diagnostic::{Diagnostic, Result};

@@ -10,9 +10,10 @@ use serde_json::Value;
 use super::difference::{self, Differences};
 use super::grammar::Scope;
 use super::imply::{self, Places};
+use super::outline;
 use super::translate::Translation;
 use crate::ir::view::{Shape, View};
-use crate::names::Model;
+use crate::names::{Model, Slots};
 use crate::{ir, pointer, registry};
 
 /// The version that this release writes. It covers `imply` too: a residue means nothing without those rules.
@@ -46,6 +47,9 @@ impl<Resource> Residue<Resource> {
 pub(crate) struct ResourceResidue {
     #[serde(skip_serializing_if = "Places::is_empty")]
     pub(super) places: Places,
+    /// The names of the types that the spec has none for, which `--baseline` keeps.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) names: Slots,
     /// By JSON pointer.
     pub(super) differences: Differences,
 }
@@ -57,7 +61,11 @@ impl ResourceResidue {
         let implied = imply::schema(model.type_name(), &translation.resource, &Scope { local, global: None }, &places);
         let source =
             if let Value::Object(source) = registry::raise(model.view.resource) { source } else { Default::default() };
-        Self { differences: difference::subtract(source, implied.schema), places }
+        Self {
+            differences: difference::subtract(source, implied.schema),
+            places,
+            names: outline::unstated_names(model, translation),
+        }
     }
 }
 

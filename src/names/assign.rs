@@ -1,12 +1,12 @@
 //! Choosing names: first what each type would like to be called, then who gets which name.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use foldhash::{HashMap, HashSet};
 use heck::ToUpperCamelCase;
 
 use super::{GLOBAL_TAG, Name, Rename};
-use crate::ir::view::{Scalar, Shape, TypeId, View};
+use crate::ir::view::{Shape, TypeId, View};
 
 /// Names that consumers of the spec take for something else.
 const RESERVED: [&str; 4] = [GLOBAL_TAG, "List", "Map", "None"];
@@ -14,29 +14,48 @@ const RESERVED: [&str; 4] = [GLOBAL_TAG, "List", "Map", "None"];
 /// Names are built from their owners' names, which must not grow without end.
 const LONGEST_NAME: usize = 120;
 
-/// The name that a type would like.
+/// The name that a type would like. Other types appear in it by the names that they get, so a baseline that keeps
+/// a record's name also keeps the names that derive from it.
 #[derive(Clone)]
 struct Wish {
     id: TypeId,
     name: String,
-    /// What goes before the name if it is taken: the name that the enclosing record would like.
-    owner: String,
+    /// The union whose name goes before `name`.
+    stem: Option<TypeId>,
+    /// The enclosing record, whose name goes before the whole if that is taken.
+    owner: TypeId,
     is_definition: bool,
     /// Whether the type is met only inside an alternative of a union, where the spec does not look.
     in_alternative: bool,
 }
 
-pub(super) fn names(view: &View<'_>) -> HashMap<TypeId, Name> {
+/// `seeds` are the names that a baseline gives, and no type gets one of `reserved`.
+pub(super) fn names(
+    view: &View<'_>,
+    seeds: &HashMap<TypeId, String>,
+    reserved: &BTreeSet<String>,
+) -> HashMap<TypeId, Name> {
     let mut wishes = wishes(view);
     let is_record =
         |wish: &Wish| matches!(view.shape(view.merged(wish.id)), Shape::Record(it) if !it.fields.is_empty());
     // A name that must change anyway comes last in its class, so that it displaces none that could stay.
-    wishes.sort_by_cached_key(|wish| {
-        (wish.in_alternative || !is_record(wish), !wish.is_definition, objection(&wish.name).is_some())
+    wishes.sort_by_cached_key(|wish| match seeds.get(&wish.id) {
+        Some(seed) => (0, false, objection(seed).is_some()),
+        None if wish.in_alternative || !is_record(wish) => {
+            (2, !wish.is_definition, wish.is_definition && objection(&wish.name).is_some())
+        }
+        None => (1, !wish.is_definition, objection(&wish.name).is_some()),
     });
-    let (mut names, mut taken) = (HashMap::default(), Taken::default());
+    let resource = view.resource.type_name.resource();
+    let mut taken = Taken(reserved.iter().map(|name| (name.clone(), 1)).collect());
+    let mut names = HashMap::<TypeId, Name>::default();
     for wish in wishes {
-        let name = taken.grant(&wish, view.resource.type_name.resource());
+        let granted = |id| names.get(&id).map_or(resource, |name| name.text.as_str());
+        let own = [wish.stem.map_or("", granted), &wish.name].concat();
+        let wanted = seeds.get(&wish.id).unwrap_or(&own);
+        let text = taken.grant(wanted, granted(wish.owner), resource);
+        let why = objection(&own).unwrap_or(if *wanted == own { Rename::Taken } else { Rename::Baseline });
+        let name = Name { instead_of: (text != own).then_some((own, why)), text };
         if view.merged(wish.id) != wish.id {
             names.insert(view.merged(wish.id), name.clone());
         }
@@ -45,27 +64,11 @@ pub(super) fn names(view: &View<'_>) -> HashMap<TypeId, Name> {
     names
 }
 
-pub(super) fn is_global_tag(view: &View<'_>, item: TypeId) -> bool {
-    let (Shape::Named(named), Shape::Record(record)) = (&view[item].shape, view.shape(item)) else { return false };
-    let is_string = |name| {
-        record.field(name).is_some_and(|field| match view.shape(view.merged(field.ty)) {
-            Shape::Scalar(scalar) => *scalar == Scalar::String,
-            Shape::Enum(values) => values.scalar == Scalar::String,
-            _ => false,
-        })
-    };
-    named.name == GLOBAL_TAG
-        && record.fields.len() == 2
-        && is_string("Key")
-        && is_string("Value")
-        && !record.has_typed_rest()
-}
-
 /// The wishes of all types that get a name, nearest the root first.
 fn wishes(view: &View<'_>) -> Vec<Wish> {
-    let resource = view.resource.type_name.resource().to_owned();
+    let name = view.resource.type_name.resource().to_owned();
     let root =
-        Wish { id: View::ROOT, name: resource, owner: String::new(), is_definition: false, in_alternative: false };
+        Wish { id: View::ROOT, name, stem: None, owner: View::ROOT, is_definition: false, in_alternative: false };
     let (mut queue, mut alternatives) = (VecDeque::from([root]), VecDeque::new());
     let (mut wishes, mut seen) = (Vec::new(), HashSet::default());
     while let Some(mut wish) = queue.pop_front().or_else(|| alternatives.pop_front()) {
@@ -73,31 +76,37 @@ fn wishes(view: &View<'_>) -> Vec<Wish> {
             continue;
         }
         if let Shape::Named(named) = &view[wish.id].shape {
-            wish = Wish { id: named.target, name: named.name.clone(), is_definition: true, ..wish };
+            wish = Wish { id: named.target, name: named.name.clone(), stem: None, is_definition: true, ..wish };
         }
-        let mut add_part = |id: TypeId, name: &dyn Fn() -> String, owner: &str| {
-            let is_plain = matches!(view[id].shape, Shape::Any(_) | Shape::Scalar(_));
-            if !is_plain && !seen.contains(&view.resolve(id)) {
-                queue.push_back(Wish { id, name: name(), owner: legal(owner), is_definition: false, ..wish });
-            }
+        let is_new = |id: &TypeId| {
+            !matches!(view[*id].shape, Shape::Any(_) | Shape::Scalar(_)) && !seen.contains(&view.resolve(*id))
         };
-        let suffixed = |suffix: &str| format!("{}{suffix}", legal(&wish.name));
+        let part = |id, suffix: &str| Wish { id, name: legal(&wish.name) + suffix, is_definition: false, ..wish };
         match view.shape(view.merged(wish.id)) {
             Shape::Record(record) => {
-                record.fields.iter().for_each(|field| add_part(field.ty, &|| field.name.to_owned(), &wish.name));
-                let rest = record.rest.iter().filter_map(|rest| rest.value);
-                rest.for_each(|value| add_part(value, &|| suffixed("Value"), &wish.owner));
+                queue.extend(record.fields.iter().filter(|field| is_new(&field.ty)).map(|field| Wish {
+                    id: field.ty,
+                    name: field.name.to_owned(),
+                    stem: None,
+                    owner: wish.id,
+                    is_definition: false,
+                    in_alternative: wish.in_alternative,
+                }));
+                queue.extend(
+                    record.rest.as_ref().and_then(|rest| rest.value).filter(is_new).map(|id| part(id, "Value")),
+                );
             }
-            Shape::List(list) => add_part(list.item, &|| suffixed("Items"), &wish.owner),
-            Shape::Map(map) => map.value.iter().for_each(|&value| add_part(value, &|| suffixed("Value"), &wish.owner)),
+            Shape::List(list) => queue.extend(Some(list.item).filter(is_new).map(|id| part(id, "Items"))),
+            Shape::Map(map) => queue.extend(map.value.filter(is_new).map(|id| part(id, "Value"))),
             Shape::Any(_) | Shape::Scalar(_) | Shape::Enum(_) | Shape::Union(_) | Shape::Named(_) => {}
         }
         let shape = &view[wish.id].shape;
         if let Shape::Union(union) = shape {
             alternatives.extend(union.alternatives.iter().map(|&id| Wish {
                 id,
-                name: suffixed(&alternative_label(view, id)),
-                owner: wish.owner.clone(),
+                name: alternative_label(view, id),
+                stem: Some(wish.id),
+                owner: wish.owner,
                 is_definition: false,
                 in_alternative: true,
             }));
@@ -164,26 +173,23 @@ fn legal(name: &str) -> String {
 }
 
 /// The names given so far, each with the last number tried after it.
-#[derive(Default)]
 struct Taken(HashMap<String, usize>);
 
 impl Taken {
-    fn grant(&mut self, wish: &Wish, resource: &str) -> Name {
-        let objection = objection(&wish.name);
-        let mut text = legal(&wish.name);
+    fn grant(&mut self, wanted: &str, owner: &str, resource: &str) -> String {
+        let mut text = legal(wanted);
         if RESERVED.contains(&&*text) {
             text = legal(&format!("{resource}{text}"));
         } else if self.0.contains_key(&text) {
-            text = legal(&format!("{}{text}", wish.owner));
+            text = legal(&format!("{owner}{text}"));
         }
         let stem = text.clone();
         while self.0.contains_key(&text) || RESERVED.contains(&&*text) {
             let number = self.0.entry(stem.clone()).or_insert(1);
             *number += 1;
-            text = format!("{stem}{number}");
+            text = format!("{}{number}", &stem[..stem.len().min(LONGEST_NAME - 8)]);
         }
         self.0.insert(text.clone(), 1);
-        let instead_of = (text != wish.name).then(|| (wish.name.clone(), objection.unwrap_or(Rename::Taken)));
-        Name { text, instead_of }
+        text
     }
 }

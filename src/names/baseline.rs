@@ -1,5 +1,151 @@
-//! Keeping the names of an earlier spec.
+//! Keeping the names of an earlier spec: a type that the same property path reaches keeps the name that it had.
 
-/// The type names of an earlier spec.
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use foldhash::{HashMap, HashSet};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{GLOBAL_TAG, tags};
+use crate::ir::view::{Route, Shape, TypeId, View};
+
+/// The type names of an earlier spec; see [`SpecFile::baseline`](crate::SpecFile::baseline). The default has none.
 #[derive(Debug, Clone, Default)]
-pub struct Baseline {}
+pub struct Baseline {
+    pub(crate) resources: BTreeMap<String, Outline>,
+}
+
+/// The names within one resource.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Outline {
+    pub records: Slots,
+    /// Names that no type may take.
+    pub reserved: BTreeSet<String>,
+}
+
+/// By record, with "" for the resource itself, and then by field.
+pub(crate) type Slots = BTreeMap<String, BTreeMap<String, Slot>>;
+
+/// The names that a field's type goes by.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Slot {
+    /// Of the field's list or map.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub collection: Option<String>,
+    /// Of the record, enum or union that the field is or holds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub leaf: Option<String>,
+    /// Whether the spec has a list of the global `Tag` here.
+    #[serde(skip)]
+    pub is_global_tag: bool,
+}
+
+/// What a baseline settles.
+#[derive(Default)]
+pub(super) struct Seeds {
+    pub names: HashMap<TypeId, String>,
+    /// Whether a list of this record was a list of the global `Tag`.
+    pub global_tags: HashMap<TypeId, bool>,
+}
+
+/// Pairs the earlier names with the view's types. Where two of them have become one definition, that is copied.
+pub(super) fn seed(view: &mut View<'_>, outline: &Outline) -> Seeds {
+    let definitions = view.reachable().into_iter().filter_map(|id| match &view[id].shape {
+        Shape::Named(named) => Some((named.target, named.name.clone())),
+        _ => None,
+    });
+    let definitions = definitions.collect();
+    let (seeds, holders, originals) = Default::default();
+    let mut seeder = Seeder { view, outline, definitions, seeds, holders, originals };
+    // Where one earlier type has become two, the one that the schema still calls by that name keeps it.
+    seeder.walk(Pass::UnchangedNames);
+    seeder.walk(Pass::All);
+    if !seeder.originals.is_empty() {
+        seeder.view.apply_pointers();
+    }
+    seeder.seeds
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Pass {
+    UnchangedNames,
+    All,
+}
+
+struct Seeder<'a, 'r> {
+    view: &'a mut View<'r>,
+    outline: &'a Outline,
+    definitions: HashMap<TypeId, String>,
+    seeds: Seeds,
+    holders: HashMap<&'a str, TypeId>,
+    /// What each copy was made from.
+    originals: HashMap<TypeId, TypeId>,
+}
+
+impl<'a> Seeder<'a, '_> {
+    fn walk(&mut self, pass: Pass) {
+        let (mut pending, mut seen) = (VecDeque::from([("", View::ROOT)]), HashSet::default());
+        while let Some((owner, id)) = pending.pop_front() {
+            let record = self.view.merged(id);
+            let (Some(slots), Shape::Record(fields)) = (self.outline.records.get(owner), &self.view[record].shape)
+            else {
+                continue;
+            };
+            let paired =
+                fields.fields.iter().enumerate().filter_map(|(index, it)| Some((index, it.ty, slots.get(it.name)?)));
+            for (index, ty, slot) in paired.collect::<Vec<_>>() {
+                let route = self.view.route(ty);
+                if let (Some(name), Some(collection)) = (&slot.collection, route.collection) {
+                    self.claim(name, collection, pass);
+                }
+                let (Some(name), Some(mut leaf)) = (self.leaf_name(slot, route), route.leaf) else { continue };
+                self.claim(name, leaf, pass);
+                // A record that goes by another name is rerouted by that name's fields alone.
+                if pass == Pass::All && (id == View::ROOT || self.holders.get(owner) == Some(&id)) {
+                    leaf = self.separate(name, leaf, record, index);
+                }
+                if pass == Pass::All && route.through_list {
+                    self.seeds.global_tags.entry(leaf).or_insert(slot.is_global_tag);
+                }
+                if seen.insert((name, leaf)) {
+                    pending.push_back((name, leaf));
+                }
+            }
+        }
+    }
+
+    fn leaf_name(&self, slot: &'a Slot, route: Route) -> Option<&'a str> {
+        match &slot.leaf {
+            // An empty type in place of a map is the classic mistake, and never named the map's values.
+            Some(name) if route.through_map && self.outline.records.get(name).is_some_and(BTreeMap::is_empty) => None,
+            Some(name) => Some(name),
+            None => (slot.is_global_tag && tags::is_key_value(self.view, route.leaf?)).then_some(GLOBAL_TAG),
+        }
+    }
+
+    fn claim(&mut self, name: &'a str, id: TypeId, pass: Pass) {
+        let is_due = pass == Pass::All || self.definitions.get(&id).is_some_and(|own| own == name);
+        if is_due && !self.holders.contains_key(name) && !self.seeds.names.contains_key(&id) {
+            self.holders.insert(name, id);
+            self.seeds.names.insert(id, name.to_owned());
+        }
+    }
+
+    /// If the field's type has another name by now, gives the field a copy of it that is called `name`.
+    fn separate(&mut self, name: &'a str, leaf: TypeId, record: TypeId, field: usize) -> TypeId {
+        let original = |id| self.originals.get(&id).copied().unwrap_or(id);
+        let copy = match self.holders.get(name) {
+            Some(&holder) if holder == leaf || original(holder) != original(leaf) => return leaf,
+            Some(&holder) => holder,
+            None => {
+                let (original, copy) = (original(leaf), self.view.duplicate(leaf));
+                self.originals.insert(copy, original);
+                self.claim(name, copy, Pass::All);
+                copy
+            }
+        };
+        self.view.reroute(record, field, copy);
+        copy
+    }
+}

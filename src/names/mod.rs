@@ -6,9 +6,13 @@
 
 mod assign;
 mod baseline;
+mod tags;
+
+use std::collections::BTreeSet;
 
 pub(crate) use assign::alternative_label;
 pub use baseline::Baseline;
+pub(crate) use baseline::{Outline, Slot, Slots};
 use foldhash::HashMap;
 use rayon::prelude::*;
 
@@ -24,6 +28,8 @@ pub(crate) const GLOBAL_TAG: &str = "Tag";
 pub(crate) struct Model<'r> {
     pub view: View<'r>,
     names: HashMap<TypeId, Name>,
+    /// What the baseline says about lists of each record.
+    global_tags: HashMap<TypeId, bool>,
 }
 
 #[derive(Debug, Clone)]
@@ -52,9 +58,12 @@ pub(crate) fn models<'r>(registry: &'r Registry, baseline: &Baseline) -> Vec<Mod
 }
 
 impl<'r> Model<'r> {
-    pub fn new(resource: &'r Resource, errata: &'static Errata, _baseline: &Baseline) -> Self {
-        let view = View::new(resource, errata);
-        Self { names: assign::names(&view), view }
+    pub fn new(resource: &'r Resource, errata: &'static Errata, baseline: &Baseline) -> Self {
+        let mut view = View::new(resource, errata);
+        let outline = baseline.resources.get(&*resource.type_name);
+        let seeds = outline.map(|outline| baseline::seed(&mut view, outline)).unwrap_or_default();
+        let names = assign::names(&view, &seeds.names, outline.map_or(&BTreeSet::new(), |outline| &outline.reserved));
+        Self { view, names, global_tags: seeds.global_tags }
     }
 
     pub fn type_name(&self) -> &'r TypeName {
@@ -70,6 +79,7 @@ impl<'r> Model<'r> {
     /// Whether a list with this item type is a list of the spec's global `Tag`. The item still has a local name, for
     /// the bindings and for its uses outside lists.
     pub fn is_global_tag(&self, item: TypeId) -> bool {
-        assign::is_global_tag(&self.view, item)
+        let in_baseline = self.global_tags.get(&self.view.resolve(item)).copied();
+        in_baseline.unwrap_or_else(|| tags::is_called_tag(&self.view, item)) && tags::is_key_value(&self.view, item)
     }
 }

@@ -61,7 +61,13 @@ fn spell_out(page: &mut String, kind: &LossKind, entries: &[&Loss]) -> fmt::Resu
         kind.explanation.summary
     )?;
     for loss in entries.iter().take(EXAMPLES) {
-        writeln!(page, "- **{}** {}: {}", loss.resource, text::markdown(&loss.pointer), text::markdown(&loss.message))?;
+        writeln!(
+            page,
+            "- **{}** {}: {}",
+            loss.resource,
+            text::markdown(&loss.pointer),
+            text::markdown_message(&loss.message)
+        )?;
     }
     match entries.len().saturating_sub(EXAMPLES) {
         0 => Ok(()),

@@ -85,8 +85,8 @@ pub(super) fn resolve<'r>(view: &mut View<'r>) -> Vec<ReadOnly<'r>> {
                         .roles
                         .push(role);
                     match role {
-                        Role::ReadOnly if in_collection => note(PointerProblem::NoAttribute),
-                        Role::ReadOnly => read_only.push(ReadOnly { pointer, field: field.clone() }),
+                        Role::ReadOnly | Role::Attribute if in_collection => note(PointerProblem::NoAttribute),
+                        Role::ReadOnly | Role::Attribute => read_only.push(ReadOnly { pointer, field: field.clone() }),
                         _ => {}
                     }
                 }

@@ -11,6 +11,7 @@ mod conjunction;
 mod links;
 mod marks;
 mod module;
+mod routes;
 mod shape;
 mod unions;
 mod usage;
@@ -19,6 +20,7 @@ use std::ops::Index;
 
 pub(crate) use attributes::Attribute;
 pub(crate) use marks::{Marks, PointerProblem, UnusedPointer};
+pub(crate) use routes::Route;
 pub(crate) use shape::{Enum, Field, List, Map, Named, Record, Scalar, Shape, Type, TypeId, Union, Untyped, Update};
 
 use super::Resource;
@@ -45,10 +47,15 @@ impl<'r> View<'r> {
         let types = build::types(resource, errata);
         let (marks, unused_pointers, attributes) = Default::default();
         let mut view = Self { resource, errata, types, marks, unused_pointers, attributes };
-        let read_only = marks::resolve(&mut view);
-        usage::flag_fields(&mut view);
-        view.attributes = attributes::gather(&view, &read_only);
+        view.apply_pointers();
         view
+    }
+
+    /// Works out the marks, the flags of fields and the attributes for the types as they now are.
+    pub fn apply_pointers(&mut self) {
+        let read_only = marks::resolve(self);
+        usage::flag_fields(self);
+        self.attributes = attributes::gather(self, &read_only);
     }
 
     pub fn root(&self) -> &Record<'r> {

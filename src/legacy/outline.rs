@@ -1,0 +1,84 @@
+//! The names in a spec, as a baseline. The spec has those of its records, and the residue those of all other types.
+
+use super::grammar::{Properties, Scope, Spec, Type};
+use super::residue::Residue;
+use super::translate::Translation;
+use crate::ir::view::{Shape, View};
+use crate::limits;
+use crate::names::{Baseline, GLOBAL_TAG, Model, Outline, Slot, Slots};
+
+pub(crate) fn baseline(spec: &Spec, residue: Option<&Residue>) -> Baseline {
+    let outline = |name: &String| {
+        let mut outline = outline(spec, name);
+        let kept = residue.and_then(|residue| residue.resources.get(name)).into_iter().flat_map(|own| &own.names);
+        for (record, fields) in kept {
+            for (field, kept) in fields {
+                let slot = outline.records.entry(record.clone()).or_default().entry(field.clone()).or_default();
+                slot.collection = slot.collection.take().or_else(|| kept.collection.clone());
+                slot.leaf = slot.leaf.take().or_else(|| kept.leaf.clone());
+            }
+        }
+        (name.clone(), outline)
+    };
+    Baseline { resources: spec.resource_types.keys().map(outline).collect() }
+}
+
+/// The names that the spec alone has for one resource.
+pub(super) fn outline(spec: &Spec, type_name: &str) -> Outline {
+    let mut outline = Outline::default();
+    let Some(resource) = spec.resource_types.get(type_name) else { return outline };
+    let scope = spec.types_of(type_name);
+    let slots =
+        |properties: &Properties| properties.iter().map(|(name, it)| (name.clone(), slot(&scope, &it.ty))).collect();
+    for (name, record) in scope.local.iter().filter(|(_, record)| record.alias().is_none()) {
+        outline.records.insert((*name).to_owned(), slots(&record.properties));
+    }
+    let root = outline.records.entry(String::new()).or_default();
+    root.extend(resource.attributes.iter().map(|(name, ty)| (name.clone(), slot(&scope, ty))));
+    root.extend(slots(&resource.properties));
+    outline
+}
+
+fn slot<'a>(scope: &Scope<'a>, mut ty: &'a Type) -> Slot {
+    let mut slot = Slot::default();
+    // Aliases can be circular.
+    for _ in 0..limits::NESTING {
+        let Some(name) = ty.name() else { break };
+        match scope.local.get(name).map(|entry| entry.alias()) {
+            Some(Some(alias)) => {
+                slot.collection.get_or_insert_with(|| name.to_owned());
+                ty = alias;
+                continue;
+            }
+            Some(None) => slot.leaf = Some(name.to_owned()),
+            None => slot.is_global_tag = name == GLOBAL_TAG,
+        }
+        break;
+    }
+    slot
+}
+
+/// The names of a model that its translation does not show: those of enums, unions, aliases, and records in Json.
+pub(super) fn unstated_names(model: &Model<'_>, translation: &Translation) -> Slots {
+    let (view, mut slots) = (&model.view, Slots::new());
+    let name = |id| model.name(id).map(|name| name.text.as_str());
+    for id in view.reachable() {
+        let Shape::Record(record) = &view[id].shape else { continue };
+        let (owner, stated) = match name(id) {
+            _ if id == View::ROOT => ("", Some(&translation.resource.properties)),
+            Some(owner) => (owner, translation.records.get(owner).map(|record| &record.properties)),
+            None => continue,
+        };
+        for field in &record.fields {
+            let route = view.route(field.ty);
+            let in_spec = || stated?.get(field.name)?.ty.name();
+            let leaf = route.leaf.and_then(name).filter(|&leaf| in_spec() != Some(leaf)).map(str::to_owned);
+            let slot =
+                Slot { collection: route.collection.and_then(name).map(str::to_owned), leaf, is_global_tag: false };
+            if slot != Slot::default() {
+                slots.entry(owner.to_owned()).or_default().insert(field.name.to_owned(), slot);
+            }
+        }
+    }
+    slots
+}
