@@ -1,13 +1,169 @@
 //! `cfnforge diff`.
 
-use super::{Console, Verdict};
-use crate::diagnostic::{Diagnostic, Result};
+use std::path::{Path, PathBuf};
 
+use super::schemas::{self, SchemaFlags};
+use super::{Console, Verdict};
+use crate::compile::diff::{DiffAudience, DiffChange, DiffOptions};
+use crate::compile::{self, Input};
+use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::diff::{CODES, render};
+use crate::ir::Registry;
+use crate::names::Baseline;
+use crate::{json_text, text};
+
+const EXAMPLES: &str = "\
+Examples:
+  cfnforge diff last-week.zip this-week.zip
+  cfnforge diff us-east-1 eu-west-1 --include 'AWS::S3::*'
+  cfnforge diff out/spec.json schemas --baseline out/spec.json --fail-on bindings
+  cfnforge diff old-spec.json new-spec.json --format markdown > changes.md
+
+Exit status: 0 nothing breaks; 1 something does; 2 could not compare.";
+
+/// Compare two sources, regions or legacy specs by meaning, and say whom each change breaks
 #[derive(clap::Args)]
-pub(super) struct Diff {}
+#[command(after_help = EXAMPLES)]
+pub(super) struct Diff {
+    /// The earlier version: a schema file, zip, folder, fetched region or legacy spec
+    old: PathBuf,
+
+    /// The later version, in any of those forms
+    new: PathBuf,
+
+    /// Judge the bindings as if both sides were built with this --baseline
+    #[arg(long, value_name = "SPEC")]
+    baseline: Option<PathBuf>,
+
+    /// How to print the changes
+    #[arg(long, value_name = "FORMAT", default_value = "text")]
+    format: Format,
+
+    /// What makes the command exit 1, separated by commas
+    #[arg(long, value_name = "WHAT", value_delimiter = ',', default_value = "templates,bindings,deployments")]
+    fail_on: Vec<FailOn>,
+
+    /// Leave out the changes with this code (repeatable)
+    #[arg(long, value_name = "CODE", value_delimiter = ',')]
+    ignore: Vec<String>,
+
+    /// Print only the changes that break something or need review
+    #[arg(long)]
+    brief: bool,
+
+    #[command(flatten)]
+    schemas: SchemaFlags,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Markdown,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum FailOn {
+    /// Valid input is now refused, or an attribute is gone
+    Templates,
+    /// Code against the generated Rust no longer compiles
+    Bindings,
+    /// An update now replaces the resource, or its identifier or a default is another
+    Deployments,
+    /// The schemas leave open whether a change breaks anything
+    Review,
+    /// Any change, harmless ones too
+    Change,
+    /// Nothing
+    None,
+}
+
+impl FailOn {
+    fn is_met_by(self, change: &DiffChange) -> bool {
+        match self {
+            Self::Templates => change.breaks.contains(&DiffAudience::Templates),
+            Self::Bindings => change.breaks.contains(&DiffAudience::Bindings),
+            Self::Deployments => change.breaks.contains(&DiffAudience::Deployments),
+            Self::Review => change.review,
+            Self::Change => true,
+            Self::None => false,
+        }
+    }
+}
+
+/// OLD or NEW, read.
+struct Operand {
+    registry: Registry,
+    /// Its type names, if it is a legacy spec.
+    names: Option<Baseline>,
+    /// Whether it is a spec without a residue, which cannot state constraints.
+    is_bare_spec: bool,
+}
 
 impl Diff {
-    pub fn run(self, _console: &Console) -> Result<Verdict> {
-        Err(Diagnostic::new("this command is not built yet").into())
+    pub fn run(self, console: &Console) -> Result<Verdict> {
+        self.check_codes()?;
+        let baseline = self.baseline.as_ref().map(compile::read_spec).transpose()?.map(|spec| spec.baseline());
+        let (old_input, new_input) = (self.input(&self.old)?, self.input(&self.new)?);
+        let (mut old, mut new) = match (read(&self.old, &old_input, console), read(&self.new, &new_input, console)) {
+            (Ok(old), Ok(new)) => (old, new),
+            (old, new) => {
+                let errors = [old.err(), new.err()].into_iter().flatten();
+                let reasons = errors.flat_map(|error| error.diagnostics().to_vec()).collect();
+                return Error::unless_empty(reasons).map(|()| Verdict::Clean);
+            }
+        };
+        let sides = [&mut old.registry, &mut new.registry];
+        console.warnings(&compile::diff::filter_both(sides, &new_input.include, &new_input.exclude)?);
+        if old.is_bare_spec != new.is_bare_spec {
+            let bare = if old.is_bare_spec { &self.old } else { &self.new };
+            let message = "has no residue beside it, so enums, constraints and unions differ from the other side's";
+            let hint = "compare it with another spec that has none".to_owned();
+            console.warnings(&[Diagnostic::in_file(bare.display(), message).hint(hint)]);
+        }
+
+        let options = match baseline {
+            Some(baseline) => DiffOptions { baseline, ..DiffOptions::default() },
+            None => DiffOptions { own_names: [old.names, new.names], ..DiffOptions::default() },
+        };
+        let mut report = compile::diff::diff(&old.registry, &new.registry, &options);
+        // The process is about to end, and freeing two registries node by node would only delay that.
+        std::mem::forget((old.registry, new.registry));
+
+        report.changes.retain(|change| !self.ignore.iter().any(|code| code == change.code));
+        let fails = report.changes.iter().any(|change| self.fail_on.iter().any(|on| on.is_met_by(change)));
+        let all = report.changes.len();
+        report.changes.retain(|change| !(self.brief && change.is_harmless()));
+        let left_out = all - report.changes.len();
+        console.result(&match self.format {
+            Format::Text => render::terminal(&report, left_out),
+            Format::Json => json_text::pretty(&report),
+            Format::Markdown => render::markdown(&report, left_out),
+        })?;
+        Ok(Verdict::findings_if(fails))
     }
+
+    fn input(&self, source: &Path) -> Result<Input> {
+        self.schemas.input(&[source.to_owned()])
+    }
+
+    fn check_codes(&self) -> Result<()> {
+        let known = || CODES.iter().map(|rule| rule.code);
+        let unknown = self.ignore.iter().filter(|code| !known().any(|it| it == *code));
+        let complain = |code: &String| {
+            Diagnostic::new(format!("`{code}` is no code of diff")).hint(text::suggestion(code, known()))
+        };
+        Error::unless_empty(unknown.map(complain).collect())
+    }
+}
+
+/// Every type of one side; the filters come later.
+fn read(path: &Path, input: &Input, console: &Console) -> Result<Operand> {
+    if compile::is_spec(path) {
+        let spec = compile::read_spec(path)?;
+        let registry = Registry { no_errata: input.no_errata, ..spec.to_registry()? };
+        return Ok(Operand { registry, names: Some(spec.baseline()), is_bare_spec: !spec.has_residue() });
+    }
+    let unfiltered = Input { include: Vec::new(), exclude: Vec::new(), ..input.clone() };
+    Ok(Operand { registry: schemas::load(&unfiltered, console)?.registry, names: None, is_bare_spec: false })
 }

@@ -1,0 +1,85 @@
+//! The result of a comparison, as `--format json` prints it.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+/// The version of the JSON format that this release writes.
+const FORMAT_VERSION: u32 = 1;
+
+/// Everything that differs between two sets of resource types.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct DiffReport {
+    /// The version of the format.
+    pub format_version: u32,
+    /// Sorted by resource type, path and code.
+    pub changes: Vec<DiffChange>,
+}
+
+impl DiffReport {
+    pub(super) fn new(changes: Vec<DiffChange>) -> Self {
+        Self { format_version: FORMAT_VERSION, changes }
+    }
+
+    /// Whether any change breaks `audience`.
+    pub fn breaks(&self, audience: DiffAudience) -> bool {
+        self.changes.iter().any(|change| change.breaks.contains(&audience))
+    }
+}
+
+/// One change in meaning.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct DiffChange {
+    /// The resource type.
+    pub resource: String,
+    /// The property, written as in `createOnlyProperties`: `/properties/Rules/*/Id`. Empty for the type as a whole.
+    pub path: String,
+    /// The stable name of this kind of change; `cfnforge explain` describes it.
+    pub code: &'static str,
+    /// What changed.
+    pub message: String,
+    /// Whom it is known to break.
+    pub breaks: Vec<DiffAudience>,
+    /// Whether the schemas leave open if it breaks anyone else, so that a person should look.
+    pub review: bool,
+    /// Whether the change lies in a type that other paths lead to as well. `path` is then the shortest.
+    pub shared: bool,
+}
+
+impl DiffChange {
+    /// Whether it breaks nobody and needs no review.
+    pub fn is_harmless(&self) -> bool {
+        self.breaks.is_empty() && !self.review
+    }
+}
+
+/// Those whom a change can break.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum DiffAudience {
+    /// Valid input is now refused, or an attribute is gone.
+    Templates,
+    /// Code against the generated Rust no longer compiles.
+    Bindings,
+    /// An update now replaces the resource, or its identifier or a default is another.
+    Deployments,
+}
+
+impl DiffAudience {
+    pub(crate) const ALL: [Self; 3] = [Self::Templates, Self::Bindings, Self::Deployments];
+}
+
+impl fmt::Display for DiffAudience {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Templates => "templates",
+            Self::Bindings => "bindings",
+            Self::Deployments => "deployments",
+        })
+    }
+}

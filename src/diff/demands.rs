@@ -1,0 +1,210 @@
+//! Reading a slot's logical keywords as one formula, so that `requiredXor` equals the `oneOf` that says the same.
+//!
+//! It holds what the shape does not: which keys go together, choices that are no union, and subschemas that only
+//! judge. Fields that are always required, bounds and patterns have rules of their own.
+
+use foldhash::HashSet;
+
+use super::fingerprint::{self, hash, hash_all};
+use super::logic::Formula;
+use super::side::{Object, Slot, is_choice};
+use crate::ir::view::Shape;
+use crate::ir::{Combinator, CombinatorKind, Constraint, Dependency, JsonType, Node, Subschema};
+
+/// A formula past either bound is compared for equality only. Real ones reach a size of a few hundred.
+const LARGEST: usize = 2_000;
+const DEEPEST: usize = 16;
+
+pub(super) fn of<'a>(slot: &Slot<'a>) -> Formula<'a> {
+    let mut reader = Reader { slot, object: slot.object(), size: 0, depth: 0 };
+    let mut demands = vec![reader.values_by_pattern()];
+    for (index, node) in slot.nodes().enumerate() {
+        let is_field = |key: &&String| reader.object.is_some_and(|object| object.field(key).is_some());
+        let others: Vec<_> = node.required().iter().filter(|key| !is_field(key)).collect();
+        demands.extend([reader.required(others), reader.logic(node)]);
+        let is_inherited = slot.is_alternative && index < slot.extra.len();
+        for choice in node.combinators.iter().filter(|it| is_choice(it) && !is_in_shape(slot, it, is_inherited)) {
+            demands.push(reader.combinator(choice));
+        }
+    }
+    slot.side.spend(reader.size);
+    if reader.size > LARGEST {
+        return Formula::passes(hash_all(slot.nodes().map(|node| slot.side.fingerprint(node))));
+    }
+    Formula::all(demands)
+}
+
+/// Whether the shape states a choice already: as the values of an enum, or by being one of its branches.
+fn is_in_shape<'a>(slot: &Slot<'a>, choice: &'a Combinator, is_inherited: bool) -> bool {
+    let nodes: HashSet<usize> = slot.nodes().map(Node::identity).collect();
+    slot.side.spend(nodes.len() + choice.branches.len());
+    let is_taken = |branch| nodes.contains(&slot.side.dereference(branch).identity());
+    let is_type = |branch: &Node| branch.reference.is_some() || branch.types.is_some();
+    matches!(slot.shape(), Shape::Enum(_))
+        || choice.branches.iter().any(|branch| is_taken(branch) || (is_inherited && is_type(branch)))
+}
+
+struct Reader<'s, 'a> {
+    slot: &'s Slot<'a>,
+    object: Option<Object<'a>>,
+    size: usize,
+    depth: usize,
+}
+
+impl<'a> Reader<'_, 'a> {
+    fn has(&mut self, keys: impl IntoIterator<Item = &'a String>) -> Vec<Formula<'a>> {
+        let facts: Vec<_> = keys.into_iter().map(|key| Formula::has(key)).collect();
+        self.size += facts.len();
+        facts
+    }
+
+    fn may_be_object(&self) -> bool {
+        self.object.is_some() || self.slot.is_untyped()
+    }
+
+    fn required(&mut self, keys: impl IntoIterator<Item = &'a String>) -> Formula<'a> {
+        if self.may_be_object() { Formula::all(self.has(keys)) } else { Formula::TRUE }
+    }
+
+    fn opaque(&mut self, constraint: &'a Constraint) -> Formula<'a> {
+        self.size += 1;
+        Formula::passes(fingerprint::of_constraint(constraint, &|node| self.slot.side.fingerprint(node)))
+    }
+
+    /// A map has one type of value, so where its key patterns demand different things, the shape lacks which.
+    fn values_by_pattern(&mut self) -> Formula<'a> {
+        let schemas = self.slot.rest_schemas();
+        if schemas.is_empty() || self.slot.unanimous(&schemas).is_some() {
+            return Formula::TRUE;
+        }
+        Formula::all(self.slot.nodes().map(|node| self.other_keys(node)).collect::<Vec<_>>())
+    }
+
+    fn other_keys(&mut self, node: &'a Node) -> Formula<'a> {
+        let patterns = node.key_patterns().map(|(pattern, value)| (Some(pattern), value));
+        let schemas = patterns.chain(node.additional_schema().map(|value| (None, value)));
+        let tests: Vec<_> = schemas.map(|(keys, value)| hash((keys, self.slot.side.fingerprint(value)))).collect();
+        self.size += tests.len();
+        Formula::all(tests.into_iter().map(Formula::passes))
+    }
+
+    fn combinator(&mut self, combinator: &'a Combinator) -> Formula<'a> {
+        let branches: Vec<_> = combinator.branches.iter().map(|branch| self.schema(branch)).collect();
+        match combinator.kind {
+            _ if !is_choice(combinator) => Formula::all(branches),
+            // Branches that differ only in what the shape holds look alike here, yet a value matches just one.
+            CombinatorKind::OneOf if self.object.is_some() => Formula::one(branches),
+            _ => Formula::any(branches),
+        }
+    }
+
+    /// The keywords of one node that no other rule reads.
+    fn logic(&mut self, node: &'a Node) -> Formula<'a> {
+        if node.literal.as_deref().is_some_and(|literal| literal == false) {
+            return Formula::FALSE;
+        }
+        let demands: Vec<_> = node.constraints.iter().filter_map(|it| self.logical(node, it)).collect();
+        Formula::all(demands)
+    }
+
+    /// None for a constraint on the value itself.
+    fn logical(&mut self, node: &'a Node, constraint: &'a Constraint) -> Option<Formula<'a>> {
+        let mut demands = Vec::new();
+        match constraint {
+            Constraint::RequiredOr(keys) => demands.push(Formula::any(self.has(keys))),
+            Constraint::RequiredXor(keys) => demands.push(Formula::one(self.has(keys))),
+            Constraint::DependentRequired(lists) | Constraint::DependentExcluded(lists) => {
+                let excludes = matches!(constraint, Constraint::DependentExcluded(_));
+                for (key, others) in lists {
+                    let others = self.has(others).into_iter().map(|it| if excludes { it.negated() } else { it });
+                    demands.extend(others.map(|other| Formula::has(key).implies(other)));
+                }
+            }
+            Constraint::Dependencies(dependencies) => {
+                for (key, dependency) in dependencies {
+                    let consequences = match dependency {
+                        Dependency::Keys(others) => self.has(others),
+                        Dependency::Schema(schema) => self.schema(schema).conjuncts(),
+                    };
+                    demands.extend(consequences.into_iter().map(|other| Formula::has(key).implies(other)));
+                }
+            }
+            Constraint::Subschema(Subschema::Not, schema) => demands.push(self.schema(schema).negated()),
+            Constraint::Subschema(kind @ (Subschema::Then | Subschema::Else), schema) => {
+                for condition in &node.constraints {
+                    if let Constraint::Subschema(Subschema::If, condition) = condition {
+                        let condition = self.schema(condition);
+                        let condition = if *kind == Subschema::Then { condition } else { condition.negated() };
+                        demands.push(condition.implies(self.schema(schema)));
+                    }
+                }
+            }
+            Constraint::Subschema(Subschema::If, _) => {}
+            Constraint::Subschema(Subschema::Contains | Subschema::PropertyNames, _) | Constraint::PrefixItems(_) => {
+                demands.push(self.opaque(constraint));
+            }
+            Constraint::Enum(_)
+            | Constraint::EnumCaseInsensitive(_)
+            | Constraint::Const(_)
+            | Constraint::Pattern(_)
+            | Constraint::Format(_)
+            | Constraint::Bound(..)
+            | Constraint::UniqueItems(_)
+            | Constraint::UniqueKeys(_) => return None,
+        }
+        Some(Formula::all(demands))
+    }
+
+    /// All that a branch or a judging subschema demands.
+    fn schema(&mut self, node: &'a Node) -> Formula<'a> {
+        self.size += if self.depth < DEEPEST { 1 } else { LARGEST };
+        if self.size > LARGEST {
+            return Formula::TRUE;
+        }
+        let node = self.slot.side.dereference(node);
+        if let Some(literal) = &node.literal {
+            return Formula::Constant(**literal != false);
+        }
+        self.depth += 1;
+        let mut demands = vec![self.kind(node), self.required(node.required()), self.fields(node)];
+        demands.push(self.other_keys(node));
+        demands.extend(node.items.iter().map(|it| Formula::passes(hash(("items", self.slot.side.fingerprint(it))))));
+        for constraint in &node.constraints {
+            demands.push(self.logical(node, constraint).unwrap_or_else(|| self.opaque(constraint)));
+        }
+        demands.extend(node.combinators.iter().map(|combinator| self.combinator(combinator)));
+        self.depth -= 1;
+        Formula::all(demands)
+    }
+
+    fn kind(&self, node: &Node) -> Formula<'a> {
+        let kind = match self.slot.shape() {
+            Shape::List(_) => Some(JsonType::Array),
+            Shape::Map(_) | Shape::Record(_) => Some(JsonType::Object),
+            _ => self.slot.scalar().map(|scalar| scalar.json_type()),
+        };
+        if node.types().is_empty() || kind.is_some_and(|kind| node.types().contains(&kind)) {
+            return Formula::TRUE;
+        }
+        Formula::passes(hash(("type", hash_all(node.types()))))
+    }
+
+    fn fields(&mut self, node: &'a Node) -> Formula<'a> {
+        let side = self.slot.side;
+        let mut demands = Vec::new();
+        for (name, schema) in node.fields() {
+            // What all declarations of a field demand is the field's type, which the walk compares.
+            let field = self.object.and_then(|object| object.field(name));
+            let common = field.and_then(|field| self.slot.unanimous(&field.declarations));
+            if common.is_none_or(|common| side.fingerprint(common) != side.fingerprint(schema)) {
+                demands.push(Formula::has(name).implies(Formula::passes(hash((name, side.fingerprint(schema))))));
+            }
+        }
+        if node.is_closed() && node.key_patterns().next().is_none() {
+            let fields = self.object.iter().flat_map(|object| object.fields);
+            demands.extend(fields.filter(|it| node.field(it.name).is_none()).map(|it| Formula::has(it.name).negated()));
+        }
+        self.size += demands.len();
+        Formula::all(demands)
+    }
+}

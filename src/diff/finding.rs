@@ -1,0 +1,100 @@
+//! What a rule says about a pair, before the walk gives it a place, and the wording that all rules share.
+
+use std::fmt::Display;
+
+use super::{DiffAudience, DiffChange};
+use crate::diagnostic::Explanation;
+use crate::text;
+
+/// The answer to a question that the schemas may leave open.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum Answer {
+    No,
+    Maybe,
+    Yes,
+}
+
+impl From<bool> for Answer {
+    fn from(yes: bool) -> Self {
+        if yes { Self::Yes } else { Self::No }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(super) struct Finding {
+    pub code: &'static str,
+    pub message: String,
+    /// Whether it breaks each audience, in the order of [`DiffAudience::ALL`].
+    verdicts: [Answer; 3],
+}
+
+impl Finding {
+    /// A change that breaks nobody, until it is told otherwise.
+    pub fn new(rule: &Explanation, message: impl Into<String>) -> Self {
+        Self { code: rule.code, message: message.into(), verdicts: [Answer::No; 3] }
+    }
+
+    pub fn templates(self, breaks: impl Into<Answer>) -> Self {
+        self.verdict(DiffAudience::Templates, breaks.into())
+    }
+
+    pub fn bindings(self, breaks: impl Into<Answer>) -> Self {
+        self.verdict(DiffAudience::Bindings, breaks.into())
+    }
+
+    pub fn deployments(self, breaks: impl Into<Answer>) -> Self {
+        self.verdict(DiffAudience::Deployments, breaks.into())
+    }
+
+    fn verdict(mut self, audience: DiffAudience, breaks: Answer) -> Self {
+        self.verdicts[audience as usize] = breaks;
+        self
+    }
+
+    pub fn breaks(&self, audience: DiffAudience) -> bool {
+        self.verdicts[audience as usize] == Answer::Yes
+    }
+
+    pub fn into_change(self, resource: &str, path: String, shared: bool) -> DiffChange {
+        DiffChange {
+            resource: resource.to_owned(),
+            path,
+            code: self.code,
+            breaks: DiffAudience::ALL.into_iter().filter(|&audience| self.breaks(audience)).collect(),
+            review: self.verdicts.contains(&Answer::Maybe),
+            shared,
+            message: self.message,
+        }
+    }
+}
+
+/// Schema text between backticks. It holds none itself, so a renderer can tell it from our own words.
+pub(super) fn quote(value: impl Display) -> String {
+    const LONGEST: usize = 200;
+    match &*text::abbreviate(&value.to_string(), LONGEST) {
+        "" => "`\"\"`".to_owned(),
+        shown => format!("`{}`", shown.replace('`', "\\u{60}")),
+    }
+}
+
+/// "`a`, `b` and `c`", with a count in place of the end of a long list.
+pub(super) fn quote_all(values: impl IntoIterator<Item = impl Display>) -> String {
+    const MOST: usize = 8;
+    let mut values = values.into_iter();
+    let mut shown: Vec<String> = values.by_ref().take(MOST).map(quote).collect();
+    let last = match values.count() {
+        0 => shown.pop().unwrap_or_default(),
+        more => format!("{} more", text::thousands(more)),
+    };
+    if shown.is_empty() { last } else { format!("{} and {last}", shown.join(", ")) }
+}
+
+/// "`maxLength` is now `5`, was `9`", and likewise where it was added or removed.
+pub(super) fn edit(what: &str, old: Option<String>, new: Option<String>) -> String {
+    match (old, new) {
+        (Some(old), Some(new)) => format!("{what} is now {new}, was {old}"),
+        (None, Some(new)) => format!("{what} is now {new}, was not set"),
+        (Some(old), None) => format!("{what} is no longer set, was {old}"),
+        (None, None) => format!("{what} changed"),
+    }
+}

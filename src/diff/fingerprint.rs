@@ -1,0 +1,77 @@
+//! Hashing what a subschema demands, for the keywords that can only be compared for equality.
+
+use std::hash::{BuildHasher, Hash};
+
+use foldhash::quality::FixedState;
+use foldhash::{HashMap, HashSet};
+
+use super::side::text_of;
+use crate::ir::{Constraint, Dependency, Node};
+
+pub(super) fn hash(value: impl Hash) -> u64 {
+    FixedState::default().hash_one(value)
+}
+
+/// A hash that ignores order.
+pub(super) fn hash_all(values: impl IntoIterator<Item = impl Hash>) -> u64 {
+    values.into_iter().map(hash).fold(0, u64::wrapping_add)
+}
+
+/// The fingerprints worked out so far, by node.
+#[derive(Default)]
+pub(super) struct Fingerprints(HashMap<usize, u64>);
+
+impl Fingerprints {
+    /// Depth first without recursion, and each node once. A node that leads back to itself sees a constant there.
+    pub fn of<'a>(&mut self, node: &'a Node, dereference: impl Fn(&'a Node) -> &'a Node) -> u64 {
+        let start = dereference(node);
+        let (mut pending, mut entered) = (vec![(start, false)], HashSet::default());
+        while let Some((node, is_ready)) = pending.pop() {
+            if is_ready {
+                let known = |child| self.0.get(&dereference(child).identity()).copied().unwrap_or_default();
+                self.0.insert(node.identity(), of_node(node, &known));
+            } else if !self.0.contains_key(&node.identity()) && entered.insert(node.identity()) {
+                pending.push((node, true));
+                // Where a cycle is cut depends on the order of the visit, so that must not be the author's.
+                let mut children: Vec<_> = node.children().collect();
+                children.sort_by_key(|child| &child.pointer);
+                pending.extend(children.into_iter().map(|child| (dereference(child), false)));
+            }
+        }
+        self.0[&start.identity()]
+    }
+}
+
+fn of_node<'a>(node: &'a Node, child: &impl Fn(&'a Node) -> u64) -> u64 {
+    hash((
+        hash_all(node.types()),
+        hash_all(node.required()),
+        hash_all(node.fields().map(|(name, node)| (name, child(node)))),
+        hash_all(node.key_patterns().map(|(pattern, node)| (pattern, child(node)))),
+        (node.is_closed(), node.additional_schema().map(child), node.items.as_deref().map(child)),
+        hash_all(node.combinators.iter().map(|it| (it.kind.keyword(), hash_all(it.branches.iter().map(child))))),
+        hash_all(node.constraints.iter().map(|constraint| of_constraint(constraint, child))),
+        node.literal.as_deref().is_some_and(|literal| literal == false),
+    ))
+}
+
+pub(super) fn of_constraint<'a>(constraint: &'a Constraint, child: &impl Fn(&'a Node) -> u64) -> u64 {
+    let value = match constraint {
+        Constraint::Enum(values) | Constraint::EnumCaseInsensitive(values) => hash_all(values.iter().map(text_of)),
+        Constraint::Const(value) => return hash(("enum", hash_all([text_of(value)]))),
+        Constraint::Pattern(text) | Constraint::Format(text) => hash(text),
+        Constraint::Bound(_, limit) => hash(text_of(&limit.clone().into())),
+        Constraint::UniqueItems(unique) => hash(unique),
+        Constraint::UniqueKeys(keys) | Constraint::RequiredOr(keys) | Constraint::RequiredXor(keys) => hash_all(keys),
+        Constraint::DependentRequired(lists) | Constraint::DependentExcluded(lists) => {
+            hash_all(lists.iter().map(|(key, keys)| (key, hash_all(keys))))
+        }
+        Constraint::Dependencies(dependencies) => hash_all(dependencies.iter().map(|(key, demand)| match demand {
+            Dependency::Keys(keys) => (key, hash_all(keys)),
+            Dependency::Schema(node) => (key, child(node)),
+        })),
+        Constraint::PrefixItems(nodes) => hash(nodes.iter().map(child).collect::<Vec<_>>()),
+        Constraint::Subschema(_, node) => child(node),
+    };
+    hash((constraint.keyword(), value))
+}

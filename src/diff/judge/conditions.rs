@@ -1,0 +1,94 @@
+//! Changes in which keys go together, and in the subschemas and keywords that can only be compared for equality.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::diff::finding::{Answer, Finding, quote_all};
+use crate::diff::logic::{Counterexample, Fact, Formula, Search};
+use crate::diff::side::{Slot, is_choice};
+use crate::diff::{demands, rules};
+use crate::ir::Constraint;
+
+/// Searches on behalf of a slot, which pays for the steps.
+fn counterexample<'a>(slot: &Slot<'a>, passed: &Formula<'a>, failed: &Formula<'a>) -> Counterexample<'a> {
+    let mut search = Search::default();
+    let found = search.counterexample(passed, failed);
+    slot.side.spend(search.steps);
+    found
+}
+
+/// Whether no object could do without `key`, although it is not listed as required.
+pub(super) fn is_demanded<'a>(slot: &Slot<'a>, key: &'a str) -> bool {
+    let requires = |fact| matches!(fact, Fact::Has(key) if slot.object()?.requires(key)).then_some(true);
+    let demands = demands::of(slot).given(&requires);
+    demands != Formula::FALSE && counterexample(slot, &demands, &Formula::has(key)) == Counterexample::None
+}
+
+pub(super) fn conditions<'a>(old: &Slot<'a>, new: &Slot<'a>, found: &mut Vec<Finding>) {
+    let (before, after) = (demands::of(old), demands::of(new));
+    if before == after {
+        return;
+    }
+    // Keys that came, went or became required are changes of their own, so only the others are varied.
+    let known = |fact| {
+        let (Fact::Has(key), Some(old), Some(new)) = (fact, old.object(), new.object()) else { return None };
+        if old.admits(key) && new.admits(key) {
+            (old.requires(key) || new.requires(key)).then_some(true)
+        } else {
+            Some(new.requires(key))
+        }
+    };
+    let (before, after) = (before.given(&known), after.given(&known));
+    let changed = || format!("what {} demands has changed", keywords(old, new));
+    found.extend(match counterexample(old, &before, &after) {
+        Counterexample::Found(keys) => {
+            Some(Finding::new(&rules::CONDITION_NARROWED, format!("now refuses {}", describe(&keys))).templates(true))
+        }
+        Counterexample::Possible => Some(Finding::new(&rules::CONDITION_CHANGED, changed()).templates(Answer::Maybe)),
+        Counterexample::None => match counterexample(old, &after, &before) {
+            Counterexample::Found(keys) if !keys.is_empty() => {
+                Some(Finding::new(&rules::CONDITION_WIDENED, format!("now takes {}", describe(&keys))))
+            }
+            Counterexample::None => None,
+            _ => Some(Finding::new(&rules::CONDITION_WIDENED, format!("{} demands less", keywords(old, new)))),
+        },
+    });
+}
+
+fn describe(keys: &[(&str, bool)]) -> String {
+    let those = |wanted| keys.iter().filter(move |(_, is_present)| *is_present == wanted).map(|(key, _)| key);
+    let lacking = match those(false).count() {
+        1 => format!("without {}", quote_all(those(false))),
+        _ => format!("without any of {}", quote_all(those(false))),
+    };
+    match (those(true).next(), those(false).next()) {
+        (None, None) => "every value that it took".to_owned(),
+        (None, Some(_)) => format!("an object {lacking}"),
+        (Some(_), None) => format!("an object with {}", quote_all(those(true))),
+        (Some(_), Some(_)) => format!("an object with {} but {lacking}", quote_all(those(true))),
+    }
+}
+
+/// Where a person should look.
+fn keywords<'a>(old: &Slot<'a>, new: &Slot<'a>) -> String {
+    let mut keywords = BTreeSet::new();
+    for node in old.nodes().chain(new.nodes()) {
+        keywords.extend(node.combinators.iter().filter(|it| is_choice(it)).map(|it| it.kind.keyword()));
+        keywords.extend(node.constraints.iter().filter(|it| !it.subschemas().is_empty()).map(Constraint::keyword));
+        keywords.extend(node.key_patterns().nth(1).map(|_| "patternProperties"));
+    }
+    if keywords.is_empty() { "its schema".to_owned() } else { quote_all(keywords).replace("` and `", "` or `") }
+}
+
+pub(super) fn unknown_keywords<'a>(old: &Slot<'a>, new: &Slot<'a>, found: &mut Vec<Finding>) {
+    let is_prose = |keyword: &str| keyword.starts_with("x-") || keyword.to_lowercase().ends_with("description");
+    let of = |slot: &Slot<'a>| -> BTreeMap<_, _> {
+        let each = slot.nodes().filter_map(|node| node.unknown.as_deref()).flatten();
+        each.filter(|(keyword, _)| !is_prose(keyword)).collect()
+    };
+    let (before, after) = (of(old), of(new));
+    let changed: Vec<_> = after.iter().filter(|&(keyword, value)| before.get(keyword) != Some(value)).collect();
+    if !changed.is_empty() {
+        let message = format!("sets {} anew, which cfnforge cannot read", quote_all(changed.iter().map(|it| it.0)));
+        found.push(Finding::new(&rules::KEYWORD_CHANGED, message).templates(Answer::Maybe));
+    }
+}

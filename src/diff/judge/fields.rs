@@ -1,0 +1,82 @@
+//! Changes in one field of a record: its presence, whether it is required, its default and its regions.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use super::conditions::is_demanded;
+use super::kinds::describe;
+use super::provider::regions_changed;
+use crate::diff::finding::{Answer, Finding, edit, quote};
+use crate::diff::rules;
+use crate::diff::side::{Slot, text_of};
+use crate::ir::Node;
+use crate::ir::view::Field;
+
+/// A field that templates can write in at least one of two records, with its value.
+pub(in crate::diff) enum FieldPair<'s, 'a> {
+    Removed(&'a Field<'a>),
+    Added(&'a Field<'a>),
+    Kept { before: (&'a Field<'a>, &'s Slot<'a>), after: (&'a Field<'a>, &'s Slot<'a>) },
+}
+
+/// `old` and `new` are the records.
+pub(in crate::diff) fn field<'a>(old: &Slot<'a>, new: &Slot<'a>, pair: FieldPair<'_, 'a>, found: &mut Vec<Finding>) {
+    match pair {
+        FieldPair::Removed(field) => {
+            let is_open = new.object().is_some_and(|object| object.admits(field.name));
+            let note = if is_open { ", though the object takes unknown keys" } else { "" };
+            let finding = Finding::new(&rules::PROPERTY_REMOVED, format!("the property is gone{note}"));
+            found.push(finding.templates(if is_open { Answer::Maybe } else { Answer::Yes }).bindings(true));
+        }
+        FieldPair::Added(field) if field.required => {
+            let message = format!("new required property that takes {}", describe(&new.field(field)));
+            found.push(Finding::new(&rules::REQUIRED_PROPERTY_ADDED, message).templates(true).bindings(true));
+        }
+        FieldPair::Added(field) => {
+            let finding = Finding::new(
+                &rules::PROPERTY_ADDED,
+                format!("new property that takes {}", describe(&new.field(field))),
+            );
+            // The key had a meaning before, as one of those that a pattern gives a type.
+            found.push(finding.templates(if old.rest().is_some() { Answer::Maybe } else { Answer::No }));
+        }
+        FieldPair::Kept { before: (was, old_value), after: (is, new_value) } => {
+            if is.required && !was.required {
+                let finding = Finding::new(&rules::REQUIREMENT_ADDED, "is now required");
+                found.push(finding.templates(!is_demanded(old, was.name)).bindings(true));
+            } else if was.required && !is.required {
+                found.push(Finding::new(&rules::REQUIREMENT_REMOVED, "is now optional").bindings(true));
+            }
+            found.extend(default_changed(default(was, old_value), default(is, new_value), was.required || is.required));
+            found.extend(field_regions(old, was, new, is));
+        }
+    }
+}
+
+fn default<'a>(field: &Field<'a>, value: &Slot<'a>) -> Option<&'a Value> {
+    field.declarations.iter().copied().chain(value.nodes()).find_map(Node::default_value)
+}
+
+/// A default acts only on a template that leaves the property out, and one that is valid before and after.
+fn default_changed(before: Option<&Value>, after: Option<&Value>, is_always_set: bool) -> Option<Finding> {
+    if before == after || before.map(text_of) == after.map(text_of) {
+        return None;
+    }
+    let shown = |value: Option<&Value>| value.map(|value| quote(text_of(value)));
+    let acts = match after {
+        _ if is_always_set => Answer::No,
+        Some(_) => Answer::Yes,
+        None => Answer::Maybe,
+    };
+    Some(Finding::new(&rules::DEFAULT_CHANGED, edit("the default", shown(before), shown(after))).deployments(acts))
+}
+
+fn field_regions<'a>(old: &Slot<'a>, was: &Field<'a>, new: &Slot<'a>, is: &Field<'a>) -> Vec<Finding> {
+    let of = |record: &Slot<'a>, field: &Field<'a>| -> Option<[&'a BTreeSet<String>; 2]> {
+        let table = record.side.availability.types.get(&record.side.view.resource.type_name)?;
+        let own = field.declarations.iter().find_map(|node| table.properties.get(&node.pointer));
+        Some([&table.regions, own.unwrap_or(&table.regions)])
+    };
+    of(old, was).zip(of(new, is)).map(|(before, after)| regions_changed(before, after)).unwrap_or_default()
+}

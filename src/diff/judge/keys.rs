@@ -1,0 +1,106 @@
+//! Changes in the keys that an object takes besides its fields.
+
+use std::collections::BTreeSet;
+
+use super::kinds::describe;
+use super::patterns::{matches_everything, refuses_any};
+use crate::diff::finding::{Answer, Finding, quote_all};
+use crate::diff::rules;
+use crate::diff::side::{Object, Slot};
+use crate::ir::view::Shape;
+
+#[derive(PartialEq)]
+enum OtherKeys<'a> {
+    None,
+    Matching(BTreeSet<&'a str>),
+    Any,
+}
+
+impl<'a> OtherKeys<'a> {
+    fn of(slot: &Slot<'a>, object: Object<'a>) -> Self {
+        match object.rest {
+            None => Self::None,
+            // Unless the object is closed, a pattern only picks the keys whose values it judges.
+            Some(map) if !map.key_patterns.is_empty() && slot.nodes().any(|node| node.is_closed()) => {
+                Self::Matching(map.key_patterns.iter().copied().collect())
+            }
+            Some(_) => Self::Any,
+        }
+    }
+
+    fn takes_all(&self) -> bool {
+        match self {
+            Self::None => false,
+            Self::Matching(patterns) => patterns.iter().any(|pattern| matches_everything(pattern)),
+            Self::Any => true,
+        }
+    }
+
+    fn describe(&self) -> String {
+        match self {
+            Self::None => "no other keys".to_owned(),
+            Self::Matching(patterns) => format!("keys that match {}", quote_all(patterns)),
+            Self::Any => "any key".to_owned(),
+        }
+    }
+}
+
+pub(super) fn other_keys<'a>(old: &Slot<'a>, new: &Slot<'a>, found: &mut Vec<Finding>) {
+    let (Some(old_object), Some(new_object)) = (old.object(), new.object()) else { return };
+    let (before, after) = (OtherKeys::of(old, old_object), OtherKeys::of(new, new_object));
+    let finding = |rule| Finding::new(rule, format!("takes {}, was {}", after.describe(), before.describe()));
+
+    if let (Shape::Record(record), Shape::Map(_), OtherKeys::Matching(patterns)) = (old.shape(), new.shape(), &after) {
+        let patterns: Vec<_> = patterns.iter().copied().collect();
+        let refuses = refuses_any(old, &patterns, record.fields.iter().map(|field| field.name));
+        let message = format!("takes {}, which not all of its former properties do", after.describe());
+        found.extend((refuses != Answer::No).then(|| Finding::new(&rules::KEYS_NARROWED, message).templates(refuses)));
+    }
+    found.extend(match (&before, &after) {
+        _ if before == after || (before.takes_all() && after.takes_all()) => None,
+        (OtherKeys::None, _) if new_object.fields.is_empty() && !old_object.fields.is_empty() => None,
+        (_, OtherKeys::None) => Some(finding(&rules::KEYS_NARROWED).templates(true).bindings(true)),
+        (OtherKeys::Matching(was), OtherKeys::Matching(is)) if !was.is_subset(is) && !after.takes_all() => {
+            Some(match is.is_subset(was) || before.takes_all() {
+                true => finding(&rules::KEYS_NARROWED).templates(true),
+                false => finding(&rules::KEY_PATTERN_CHANGED).templates(Answer::Maybe),
+            })
+        }
+        (OtherKeys::Any, _) => Some(finding(&rules::KEYS_NARROWED).templates(true)),
+        _ => Some(finding(&rules::KEYS_WIDENED)),
+    });
+
+    if before != OtherKeys::None && after != OtherKeys::None {
+        found.extend(other_values(old, new, &before, &after));
+    }
+}
+
+/// Where both sides give other keys a type, the walk compares the two.
+fn other_values<'a>(old: &Slot<'a>, new: &Slot<'a>, before: &OtherKeys<'a>, after: &OtherKeys<'a>) -> Option<Finding> {
+    let typed = |slot: &Slot<'a>| slot.rest().filter(|value| !value.is_untyped());
+    let judged_keys = |slot: &Slot<'a>| -> Option<BTreeSet<&'a str>> {
+        let judges_all = slot.nodes().any(|node| node.additional_schema().is_some());
+        (!judges_all)
+            .then(|| slot.object().iter().flat_map(|it| it.rest).flat_map(|it| it.key_patterns.clone()).collect())
+    };
+    match (old.rest(), new.rest()) {
+        (None, Some(_)) => {
+            let message = format!("other keys take {}, was any value", describe(&typed(new)?));
+            Some(Finding::new(&rules::TYPE_NARROWED, message).templates(true).bindings(true))
+        }
+        (Some(_), None) => {
+            let message = format!("other keys take any value, was {}", describe(&typed(old)?));
+            Some(Finding::new(&rules::TYPE_WIDENED, message).bindings(true))
+        }
+        (Some(_), Some(_)) if *before == OtherKeys::Any && *after == OtherKeys::Any => {
+            let (was, is) = (judged_keys(old)?, judged_keys(new));
+            let message = match is.filter(|is| !is.is_empty()) {
+                Some(is) if is.is_subset(&was) => return None,
+                Some(is) => format!("judges the values of keys that match {}, was {}", quote_all(is), quote_all(was)),
+                None => format!("judges the values of all keys, was those that match {}", quote_all(was)),
+            };
+            Some(Finding::new(&rules::KEY_PATTERN_CHANGED, message).templates(Answer::Maybe))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,90 @@
+//! Changes in `pattern` and `format`. Whether one pattern takes all that another does is left to a person.
+
+use std::collections::BTreeSet;
+
+use super::values::allowed_values;
+use crate::diff::finding::{Answer, Finding, edit, quote_all};
+use crate::diff::rules;
+use crate::diff::side::Slot;
+use crate::ir::Constraint;
+use crate::ir::view::Scalar;
+
+/// Formats that give the width of a number, which is part of its type.
+const WIDTHS: [&str; 4] = ["int32", "int64", "float", "double"];
+
+/// Whether a pattern is found in every text, because it can match nothing at any place.
+pub(super) fn matches_everything(pattern: &str) -> bool {
+    let body = pattern.strip_prefix('^').unwrap_or(pattern);
+    let is_whole_text = matches!(body, r"[\s\S]*$" | r"[\S\s]*$" | "(?s).*$") || pattern == "(?s)^.*$";
+    let matches_empty = |hir: regex_syntax::hir::Hir| {
+        hir.properties().minimum_len() == Some(0) && hir.properties().look_set().is_empty()
+    };
+    is_whole_text || regex_syntax::parse(body).is_ok_and(matches_empty)
+}
+
+/// Whether one of the texts matches none of the patterns. Dialects agree only on ASCII, so other text is left open.
+pub(super) fn refuses_any<'t>(slot: &Slot<'_>, patterns: &[&str], texts: impl Iterator<Item = &'t str>) -> Answer {
+    const STEPS_TO_COMPILE: usize = 20_000;
+    const STEPS_TO_MATCH: usize = 1_000;
+    const MOST_TRIALS: usize = 2_000;
+    let texts: Vec<&str> = texts.collect();
+    if patterns.len() > 16 || patterns.len() * texts.len() > MOST_TRIALS {
+        return Answer::Maybe;
+    }
+    slot.side.spend(patterns.len() * (STEPS_TO_COMPILE + texts.len() * STEPS_TO_MATCH / 100));
+    let compile =
+        |&pattern: &&str| fancy_regex::RegexBuilder::new(pattern).backtrack_limit(STEPS_TO_MATCH).build().ok();
+    let compiled: Vec<_> = patterns.iter().map(compile).collect();
+    let refuses = |text: &str| {
+        let each = compiled.iter().map(|regex| regex.as_ref().filter(|_| text.is_ascii())?.is_match(text).ok());
+        each.map(|matches| matches.map_or(Answer::Maybe, |matches| (!matches).into())).min().unwrap_or(Answer::Yes)
+    };
+    texts.into_iter().map(refuses).max().unwrap_or(Answer::No)
+}
+
+fn texts<'a>(slot: &Slot<'a>, pick: fn(&'a Constraint) -> Option<&'a str>) -> BTreeSet<&'a str> {
+    let takes_text = slot.scalar().is_some() || slot.is_untyped();
+    slot.constraints().filter(|_| takes_text).filter_map(pick).collect()
+}
+
+fn shown(texts: &BTreeSet<&str>) -> Option<String> {
+    (!texts.is_empty()).then(|| quote_all(texts))
+}
+
+pub(super) fn patterns<'a>(old: &Slot<'a>, new: &Slot<'a>, found: &mut Vec<Finding>) {
+    found.extend(pattern(old, new).into_iter().chain(format(old, new)));
+}
+
+fn pattern<'a>(old: &Slot<'a>, new: &Slot<'a>) -> Option<Finding> {
+    let of = |slot| texts(slot, |it| if let Constraint::Pattern(pattern) = it { Some(pattern) } else { None });
+    let (before, after) = (of(old), of(new));
+    if before == after {
+        return None;
+    }
+    let finding = |rule| Finding::new(rule, edit("the pattern", shown(&before), shown(&after)));
+    if after.is_subset(&before) {
+        return Some(finding(&rules::PATTERN_REMOVED));
+    }
+    let is_first = before.is_empty() && (old.scalar() == Some(Scalar::String) || old.is_untyped());
+    let values = allowed_values(old);
+    let refuses = |&pattern: &&str| match &values {
+        _ if matches_everything(pattern) => Answer::No,
+        Some(values) => refuses_any(old, &[pattern], values.iter().map(|text| &**text)),
+        None if is_first => Answer::Yes,
+        None => Answer::Maybe,
+    };
+    let rule = if before.is_subset(&after) { &rules::PATTERN_ADDED } else { &rules::PATTERN_CHANGED };
+    Some(finding(rule).templates(after.difference(&before).map(refuses).max()?))
+}
+
+fn format<'a>(old: &Slot<'a>, new: &Slot<'a>) -> Option<Finding> {
+    let of = |slot| {
+        texts(slot, |constraint| match constraint {
+            Constraint::Format(format) if !WIDTHS.contains(&format.as_str()) => Some(format),
+            _ => None,
+        })
+    };
+    let (before, after) = (of(old), of(new));
+    let finding = || Finding::new(&rules::FORMAT_CHANGED, edit("the format", shown(&before), shown(&after)));
+    (before != after).then(|| finding().templates(if after.is_subset(&before) { Answer::No } else { Answer::Maybe }))
+}

@@ -1,0 +1,101 @@
+//! Changes in a resource type as a whole: its existence, regions, identifiers and handlers.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use crate::diff::finding::{Answer, Finding, edit, quote, quote_all};
+use crate::diff::rules;
+use crate::diff::side::text_of;
+use crate::ir::{Availability, Resource, Role};
+
+pub(in crate::diff) fn resource_added() -> Finding {
+    Finding::new(&rules::RESOURCE_ADDED, "new resource type")
+}
+
+pub(in crate::diff) fn resource_removed() -> Finding {
+    Finding::new(&rules::RESOURCE_REMOVED, "the resource type is gone").templates(true).bindings(true)
+}
+
+pub(in crate::diff) fn regions(type_name: &str, old: &Availability, new: &Availability) -> Vec<Finding> {
+    match (old.types.get(type_name), new.types.get(type_name)) {
+        (Some(was), Some(is)) => regions_changed([&old.regions, &was.regions], [&new.regions, &is.regions]),
+        _ => Vec::new(),
+    }
+}
+
+/// Each side gives the regions that it knows of, then those that have the thing. Only what both know is compared.
+pub(super) fn regions_changed(before: [&BTreeSet<String>; 2], after: [&BTreeSet<String>; 2]) -> Vec<Finding> {
+    let only_in = |[_, has]: [&BTreeSet<String>; 2], [knows, other_has]: [&BTreeSet<String>; 2]| {
+        let regions: Vec<_> = has.difference(other_has).filter(|region| knows.contains(*region)).collect();
+        (!regions.is_empty()).then(|| quote_all(regions))
+    };
+    let removed = only_in(before, after).map(|it| Finding::new(&rules::REGION_REMOVED, format!("is gone from {it}")));
+    let added = only_in(after, before).map(|it| Finding::new(&rules::REGION_ADDED, format!("now exists in {it}")));
+    removed.map(|finding| finding.templates(true)).into_iter().chain(added).collect()
+}
+
+pub(in crate::diff) fn provider(old: &Resource, new: &Resource) -> Vec<Finding> {
+    let each = [identifier, additional_identifiers, replacement_strategy, tagging, permissions, lifecycle];
+    each.into_iter().filter_map(|rule| rule(old, new)).collect()
+}
+
+/// The parts of an identifier, in the order in which `Ref` joins them.
+fn identifier_text(pointers: &[String]) -> String {
+    pointers.iter().map(|pointer| pointer.trim_start_matches("/properties/")).collect::<Vec<_>>().join("|")
+}
+
+fn identifier(old: &Resource, new: &Resource) -> Option<Finding> {
+    let [before, after] = [old, new].map(|resource| identifier_text(resource.pointers(Role::PrimaryIdentifier)));
+    // A legacy spec states none, which is no change.
+    (before != after && !before.is_empty() && !after.is_empty()).then(|| {
+        let message = edit("the primary identifier", Some(quote(before)), Some(quote(after)));
+        Finding::new(&rules::IDENTIFIER_CHANGED, message).deployments(true)
+    })
+}
+
+fn additional_identifiers(old: &Resource, new: &Resource) -> Option<Finding> {
+    let [before, after] = [old, new].map(|resource| -> BTreeSet<String> {
+        resource.additional_identifiers.iter().flatten().map(|pointers| identifier_text(pointers)).collect()
+    });
+    let shown = |identifiers: &BTreeSet<String>| (!identifiers.is_empty()).then(|| quote_all(identifiers));
+    let message = || edit("`additionalIdentifiers`", shown(&before), shown(&after));
+    (before != after).then(|| Finding::new(&rules::ADDITIONAL_IDENTIFIER_CHANGED, message()))
+}
+
+fn replacement_strategy(old: &Resource, new: &Resource) -> Option<Finding> {
+    let [before, after] = [old, new].map(|resource| {
+        resource.metadata.get("replacementStrategy").is_some_and(|strategy| strategy == "delete_then_create")
+    });
+    let order =
+        if after { "deletes the old resource before it creates the new" } else { "creates the new resource first" };
+    let finding = || Finding::new(&rules::REPLACEMENT_STRATEGY_CHANGED, format!("a replacement now {order}"));
+    (before != after).then(|| finding().deployments(Answer::Maybe.max(after.into())))
+}
+
+fn tagging(old: &Resource, new: &Resource) -> Option<Finding> {
+    let flag = |resource: &Resource, key: &str| {
+        let stated = resource.metadata.get("tagging").and_then(|tagging| tagging.get(key));
+        stated.or_else(|| resource.metadata.get(key)).and_then(Value::as_bool)
+    };
+    let (key, after) = ["taggable", "tagOnCreate", "tagUpdatable", "cloudFormationSystemTags"]
+        .into_iter()
+        .find_map(|key| Some((key, flag(new, key).filter(|&after| flag(old, key) == Some(!after))?)))?;
+    let finding = Finding::new(&rules::TAGGING_CHANGED, edit(&quote(key), Some(quote(!after)), Some(quote(after))));
+    Some(finding.deployments(if after { Answer::No } else { Answer::Maybe }))
+}
+
+fn permissions(old: &Resource, new: &Resource) -> Option<Finding> {
+    fn needed(resource: &Resource) -> Option<BTreeSet<&String>> {
+        Some(resource.handlers.as_ref()?.values().flat_map(|handler| handler.permissions.iter().flatten()).collect())
+    }
+    let (before, after) = (needed(old)?, needed(new)?);
+    let message = || format!("its handlers also need {}", quote_all(after.difference(&before)));
+    (!after.is_subset(&before)).then(|| Finding::new(&rules::PERMISSION_ADDED, message()))
+}
+
+fn lifecycle(old: &Resource, new: &Resource) -> Option<Finding> {
+    let [before, after] = [old, new].map(|resource| resource.metadata.get("lifecycle").map(text_of));
+    (before != after)
+        .then(|| Finding::new(&rules::LIFECYCLE_CHANGED, edit("`lifecycle`", before.map(quote), after.map(quote))))
+}

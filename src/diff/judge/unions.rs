@@ -1,0 +1,78 @@
+//! Changes in the alternatives of a union.
+
+use super::kinds::describe;
+use crate::diff::alternatives::{Fate, Pairing, describe_kind, have_other_tags};
+use crate::diff::finding::{Answer, Finding, quote};
+use crate::diff::rules;
+use crate::diff::side::{Object, Slot, is_choice};
+use crate::ir::CombinatorKind;
+use crate::ir::view::Shape;
+use crate::names::alternative_label;
+
+/// A union of records became one record, or the reverse.
+pub(in crate::diff) fn regrouped(old: &Slot<'_>, new: &Slot<'_>) -> Finding {
+    Finding::new(&rules::TYPE_CHANGED, format!("takes {}, was {}", describe(new), describe(old))).bindings(true)
+}
+
+pub(in crate::diff) fn union<'a>(old: &Slot<'a>, new: &Slot<'a>, pairing: &Pairing<'a>, found: &mut Vec<Finding>) {
+    let mut is_added = vec![true; pairing.new.len()];
+    for (from, (before, &fate)) in pairing.old.iter().zip(&pairing.fates).enumerate() {
+        let removed = |message| Finding::new(&rules::ALTERNATIVE_REMOVED, message).bindings(true);
+        match fate {
+            Fate::Kept(to) => {
+                is_added[to] = false;
+                if let (Some(was), Some(is)) = (variant(old, from), variant(new, to))
+                    && was != is
+                {
+                    let message = format!("the alternative {} is now called {}", quote(was), quote(is));
+                    found.push(Finding::new(&rules::ALTERNATIVE_RENAMED, message).bindings(true));
+                }
+            }
+            Fate::Absorbed(to) => {
+                found.push(removed(format!("takes {} only as {}", describe(before), describe(&pairing.new[to]))));
+            }
+            Fate::Removed => found.push(removed(format!("no longer takes {}", describe(before))).templates(true)),
+        }
+    }
+    let added = || pairing.new.iter().zip(&is_added).filter(|(_, is_added)| **is_added).map(|(slot, _)| slot);
+    for after in added() {
+        let clashes = is_exclusive(new) && pairing.old.iter().any(|before| may_overlap(before, after));
+        let note = if clashes { "; `oneOf` refuses a value that also fits another alternative" } else { "" };
+        let finding = Finding::new(&rules::ALTERNATIVE_ADDED, format!("also takes {}{note}", describe(after)));
+        found.push(finding.bindings(!old.is_union()).templates(if clashes { Answer::Maybe } else { Answer::No }));
+    }
+    if old.is_union() && !is_exclusive(old) && is_exclusive(new) {
+        let later = |index: usize| &pairing.new[index + 1..];
+        if pairing.new.iter().enumerate().any(|(index, one)| later(index).iter().any(|it| may_overlap(one, it))) {
+            let message = "`oneOf` now refuses a value that fits several alternatives";
+            found.push(Finding::new(&rules::CONDITION_CHANGED, message).templates(Answer::Maybe));
+        }
+    }
+}
+
+/// What the bindings call one alternative.
+fn variant(slot: &Slot<'_>, index: usize) -> Option<String> {
+    let Shape::Union(union) = slot.shape() else { return None };
+    Some(alternative_label(slot.side.view, union.alternatives[index]))
+}
+
+fn is_exclusive(slot: &Slot<'_>) -> bool {
+    slot.nodes().flat_map(|node| &node.combinators).any(|it| is_choice(it) && it.kind == CombinatorKind::OneOf)
+}
+
+/// Whether a value, other than an empty object, could fit both.
+fn may_overlap<'a>(one: &Slot<'a>, other: &Slot<'a>) -> bool {
+    // Trying each alternative against each is quadratic; past this many steps, it is left open.
+    const MOST_STEPS: usize = 4_000_000;
+    one.side.spend(1 + one.object().map_or(0, |object| object.fields.len()));
+    let (Some(left), Some(right), false) = (one.object(), other.object(), one.side.work() > MOST_STEPS) else {
+        return describe_kind(one) == describe_kind(other);
+    };
+    let satisfies =
+        |one: Object<'_>, other: Object<'_>| one.fields.iter().all(|it| !it.required || other.admits(it.name));
+    let reaches = |one: Object<'_>, other: Object<'_>| one.fields.iter().any(|field| other.admits(field.name));
+    satisfies(left, right)
+        && satisfies(right, left)
+        && (reaches(left, right) || reaches(right, left) || (left.rest.is_some() && right.rest.is_some()))
+        && !have_other_tags(one, other)
+}

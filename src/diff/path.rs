@@ -1,0 +1,61 @@
+//! The paths that a walk takes, as a tree, so that each costs the same however deep it lies.
+
+use foldhash::HashMap;
+
+use crate::{pointer, text};
+
+/// A longer path is written with this many steps from each end. Real ones have up to 20 in all.
+const STEPS_AT_EACH_END: usize = 32;
+const LONGEST_STEP: usize = 256;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct PathId(Option<usize>);
+
+struct Step<'a> {
+    parent: PathId,
+    key: &'a str,
+    depth: usize,
+    /// The beginning of the path, which is written even if the middle is not.
+    head: PathId,
+}
+
+#[derive(Default)]
+pub(super) struct Paths<'a> {
+    steps: Vec<Step<'a>>,
+    ids: HashMap<(PathId, &'a str), PathId>,
+}
+
+impl<'a> Paths<'a> {
+    pub const ROOT: PathId = PathId(None);
+
+    pub fn join(&mut self, parent: PathId, key: &'a str) -> PathId {
+        *self.ids.entry((parent, key)).or_insert_with(|| {
+            let id = PathId(Some(self.steps.len()));
+            let (depth, head) = match parent.0.map(|index| &self.steps[index]) {
+                Some(above) if above.depth >= STEPS_AT_EACH_END => (above.depth + 1, above.head),
+                above => (above.map_or(1, |above| above.depth + 1), id),
+            };
+            self.steps.push(Step { parent, key, depth, head });
+            id
+        })
+    }
+
+    fn upwards(&self, path: PathId) -> impl Iterator<Item = &Step<'a>> {
+        let step = |path: PathId| path.0.map(|index| &self.steps[index]);
+        std::iter::successors(step(path), move |below| step(below.parent))
+    }
+
+    /// The path in the notation of the pointer lists; empty for the root.
+    pub fn pointer(&self, path: PathId) -> String {
+        let Some(last) = self.upwards(path).next() else { return String::new() };
+        let keys = |path| self.upwards(path).map(|step| step.key);
+        let keys: Vec<&str> = if last.depth <= 2 * STEPS_AT_EACH_END {
+            keys(path).collect()
+        } else {
+            keys(path).take(STEPS_AT_EACH_END).chain(["…"]).chain(keys(last.head)).collect()
+        };
+        let mut written = "/properties".to_owned();
+        keys.into_iter().rev().for_each(|key| pointer::push(&mut written, &text::abbreviate(key, LONGEST_STEP)));
+        written
+    }
+}

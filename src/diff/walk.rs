@@ -1,0 +1,199 @@
+//! Aligning two versions of a resource, and handing each pair to the rules.
+//!
+//! The walk is breadth first over pairs of types, and meets a pair once for each way in which the pointer lists treat
+//! it. So recursion ends, definitions that use each other twice do not double the work, and a change inside a shared
+//! type is reported once, at the shortest path to it. It follows only what templates write.
+
+use std::collections::VecDeque;
+
+use foldhash::{HashMap, HashSet};
+
+use super::DiffChange;
+use super::alternatives::{self, Fate};
+use super::finding::{Answer, Finding};
+use super::judge::{self, Arrival, FieldPair};
+use super::path::{PathId, Paths};
+use super::rules;
+use super::side::{Object, Side, Slot, SlotKey};
+use crate::ir::view::{Shape, Update};
+
+/// Two cycles of different lengths pair every type with every other. The walk gives up at this many steps, plus so
+/// many for each type. The largest real schema takes a tenth of the former.
+const STEPS: usize = 4_000_000;
+const STEPS_PER_TYPE: usize = 200;
+const STEPS_PER_VISIT: usize = 16;
+
+pub(super) fn changes<'a>(old: &'a Side<'a>, new: &'a Side<'a>) -> Vec<DiffChange> {
+    let type_name = &*new.view.resource.type_name;
+    let (old_root, new_root) = (old.root(), new.root());
+    let mut of_type = judge::provider(old.view.resource, new.view.resource);
+    of_type.extend(judge::update_handler(&old_root, &new_root));
+
+    let mut walk = Walk::default();
+    let arrivals = [Arrival::at_root(&old_root), Arrival::at_root(&new_root)];
+    walk.enqueue(None, Visit { old: old_root, new: new_root, arrivals, path: Paths::ROOT, in_bindings: true });
+    let most_steps = STEPS + STEPS_PER_TYPE * (old.view.reachable().len() + new.view.reachable().len());
+    while let Some((pair, visit)) = walk.queue.pop_front() {
+        if old.work() + new.work() > most_steps {
+            let message = "the two versions are too intricate to compare in full, so changes may be missing";
+            of_type.push(Finding::new(&rules::TYPE_UNCOMPARED, message).templates(Answer::Maybe));
+            break;
+        }
+        walk.visit(pair, &visit);
+    }
+
+    let whole = of_type.into_iter().map(|finding| (String::new(), finding)).chain(judge::attributes(old, new));
+    whole.map(|(path, finding)| finding.into_change(type_name, path, false)).chain(walk.finish(type_name)).collect()
+}
+
+#[derive(Clone)]
+struct Visit<'a> {
+    old: Slot<'a>,
+    new: Slot<'a>,
+    arrivals: [Arrival<'a>; 2],
+    path: PathId,
+    /// False where the bindings have no such pair of types, because what holds them became another kind.
+    in_bindings: bool,
+}
+
+/// The index of a pair of slots, however many visits it has.
+type PairId = usize;
+
+struct Pair {
+    /// The pair that first led here.
+    parent: Option<PairId>,
+    path: PathId,
+    is_shared: bool,
+}
+
+#[derive(Default)]
+struct Walk<'a> {
+    queue: VecDeque<(PairId, Visit<'a>)>,
+    paths: Paths<'a>,
+    pairs: Vec<Pair>,
+    pair_ids: HashMap<[SlotKey; 2], PairId>,
+    visited: HashSet<(PairId, [(usize, Update); 2], bool)>,
+    /// With the pair, for a finding that holds on every path to it.
+    found: Vec<(Option<PairId>, PathId, Finding)>,
+    reported: HashSet<(PairId, Option<&'a str>, Finding)>,
+}
+
+impl<'a> Walk<'a> {
+    fn enqueue(&mut self, parent: Option<PairId>, visit: Visit<'a>) {
+        visit.old.side.spend(STEPS_PER_VISIT);
+        let id = *self.pair_ids.entry([visit.old.key(), visit.new.key()]).or_insert(self.pairs.len());
+        match self.pairs.get_mut(id) {
+            Some(pair) => pair.is_shared |= pair.path != visit.path,
+            None => self.pairs.push(Pair { parent, path: visit.path, is_shared: false }),
+        }
+        if self.visited.insert((id, visit.arrivals.map(Arrival::key), visit.in_bindings)) {
+            self.queue.push_back((id, visit));
+        }
+    }
+
+    /// Records findings about a pair or one of its fields, unless another path to it has.
+    fn report(&mut self, pair: PairId, visit: &Visit<'a>, field: Option<(&'a str, PathId)>, found: Vec<Finding>) {
+        let (name, path) = field.map_or((None, visit.path), |(name, path)| (Some(name), path));
+        for finding in found {
+            let finding = if visit.in_bindings { finding } else { finding.bindings(false) };
+            if self.reported.insert((pair, name, finding.clone())) {
+                self.found.push((Some(pair), path, finding));
+            }
+        }
+    }
+
+    fn visit(&mut self, pair: PairId, visit: &Visit<'a>) {
+        let Visit { old, new, .. } = visit;
+        [old, new].into_iter().for_each(|slot| slot.side.spend(slot.nodes().count()));
+        let mut found = Vec::from_iter(judge::renamed(old, new).filter(|_| visit.in_bindings));
+        if (old.is_union() || new.is_union()) && !old.is_untyped() && !new.is_untyped() {
+            self.alternatives(pair, visit, &mut found);
+        } else if judge::kind(old, new, &mut found) {
+            judge::constraints(old, new, &mut found);
+            for (old, new) in [old.item().zip(new.item()), old.rest().zip(new.rest())].into_iter().flatten() {
+                let path = self.paths.join(visit.path, "*");
+                self.enqueue(Some(pair), Visit { old, new, path, ..*visit });
+            }
+            match (old.object(), new.object()) {
+                (Some(before), _) if matches!(new.shape(), Shape::Map(_)) => self.fields_into_map(pair, visit, before),
+                (Some(before), Some(after)) => self.fields(pair, visit, before, after),
+                _ => {}
+            }
+        }
+        self.report(pair, visit, None, found);
+    }
+
+    fn alternatives(&mut self, pair: PairId, visit: &Visit<'a>, found: &mut Vec<Finding>) {
+        if let Some((old, new)) = alternatives::as_records(&visit.old, &visit.new) {
+            found.push(judge::regrouped(&visit.old, &visit.new));
+            return self.enqueue(Some(pair), Visit { old, new, in_bindings: false, ..*visit });
+        }
+        let pairing = alternatives::pair(&visit.old, &visit.new);
+        judge::union(&visit.old, &visit.new, &pairing, found);
+        let stays_union = visit.old.is_union() && visit.new.is_union();
+        for (old, &fate) in pairing.old.iter().zip(&pairing.fates) {
+            if let Fate::Kept(index) | Fate::Absorbed(index) = fate {
+                let in_bindings = visit.in_bindings && stays_union && fate == Fate::Kept(index);
+                self.enqueue(
+                    Some(pair),
+                    Visit { old: old.clone(), new: pairing.new[index].clone(), in_bindings, ..*visit },
+                );
+            }
+        }
+    }
+
+    /// The fields of a record that became a map are now among its values.
+    fn fields_into_map(&mut self, pair: PairId, visit: &Visit<'a>, record: Object<'a>) {
+        let Some(value) = visit.new.rest() else { return };
+        for field in record.fields {
+            let arrivals = visit.arrivals.map(|arrival| arrival.field(field.name));
+            if !arrivals[0].is_read_only() {
+                let (old, path) = (visit.old.field(field), self.paths.join(visit.path, field.name));
+                self.enqueue(Some(pair), Visit { old, new: value.clone(), arrivals, path, in_bindings: false });
+            }
+        }
+    }
+
+    fn fields(&mut self, pair: PairId, visit: &Visit<'a>, before: Object<'a>, after: Object<'a>) {
+        let added = after.fields.iter().filter(|field| before.field(field.name).is_none());
+        visit.old.side.spend(before.fields.len() + after.fields.len());
+        for name in before.fields.iter().chain(added).map(|field| field.name) {
+            let path = self.paths.join(visit.path, name);
+            let arrivals = visit.arrivals.map(|arrival| arrival.field(name));
+            let [was_input, is_input] = arrivals.map(|arrival| !arrival.is_read_only());
+            let mut found = Vec::new();
+            let mut judge_field = |fields: FieldPair<'_, 'a>| judge::field(&visit.old, &visit.new, fields, &mut found);
+            match (before.field(name), after.field(name)) {
+                (Some(was), None) if was_input => judge_field(FieldPair::Removed(was)),
+                (None, Some(is)) if is_input => judge_field(FieldPair::Added(is)),
+                (Some(was), Some(is)) => {
+                    let (old, new) = (visit.old.field(was), visit.new.field(is));
+                    let mut on_path = Vec::new();
+                    judge::field_path(visit.arrivals, (was, &old), (is, &new), &mut on_path);
+                    self.found.extend(on_path.into_iter().map(|finding| (None, path, finding)));
+                    if was_input && is_input {
+                        judge_field(FieldPair::Kept { before: (was, &old), after: (is, &new) });
+                        self.enqueue(Some(pair), Visit { old, new, arrivals, path, ..*visit });
+                    }
+                }
+                _ => {}
+            }
+            self.report(pair, visit, Some((name, path)), found);
+        }
+    }
+
+    fn finish(mut self, type_name: &str) -> Vec<DiffChange> {
+        // A parent always comes before its children.
+        for index in 0..self.pairs.len() {
+            self.pairs[index].is_shared |= self.pairs[index].parent.is_some_and(|parent| self.pairs[parent].is_shared);
+        }
+        let change = |(pair, path, finding): (Option<PairId>, PathId, Finding)| {
+            finding.into_change(
+                type_name,
+                self.paths.pointer(path),
+                pair.is_some_and(|pair| self.pairs[pair].is_shared),
+            )
+        };
+        std::mem::take(&mut self.found).into_iter().map(change).collect()
+    }
+}
