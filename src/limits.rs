@@ -5,17 +5,35 @@ const MIB: u64 = 1024 * 1024;
 /// One schema, override file or template. The registry itself allows 16 MiB.
 pub(crate) const DOCUMENT_BYTES: u64 = 32 * MIB;
 
+/// The configuration file. A long one has 1 kB.
+pub(crate) const CONFIG_BYTES: u64 = MIB;
+
 /// A legacy spec or its residue, after gunzip. AWS's is 15 MB.
 pub(crate) const SPEC_BYTES: u64 = 256 * MIB;
 
-/// One zip, packed or unpacked. The registry unpacks to 13 MB.
-pub(crate) const ZIP_BYTES: u64 = 512 * MIB;
+/// One zip, packed. A region's is 3 MB.
+pub(crate) const ZIP_BYTES: u64 = 256 * MIB;
+
+/// What one zip unpacks to, and the distinct files of all sources together. A region unpacks to 13 MB.
+pub(crate) const UNPACKED_BYTES: u64 = 1024 * MIB;
+
+/// JSON files in all sources together. A region has 1,700.
+pub(crate) const FILES: usize = 500_000;
 
 /// Objects and arrays inside each other; serde_json enforces it. Real schemas reach 12.
 pub(crate) const NESTING: usize = 128;
 
 /// Values in one JSON document, which bounds its size in memory. AWS's spec holds 220,000.
 pub(crate) const JSON_VALUES: usize = 5_000_000;
+
+/// Values in one schema or override file. Many are parsed at once, so it is lower. The largest real one has 12,000.
+pub(crate) const DOCUMENT_VALUES: usize = 1_000_000;
+
+/// The JSON that all patches together add, copy and shift. Each `copy` can double a schema.
+pub(crate) const PATCH_BYTES: u64 = 32 * MIB;
+
+/// The JSON that merging the regions of one type writes. Definitions that differ in name can multiply.
+pub(crate) const REGION_MERGE_BYTES: u64 = 64 * MIB;
 
 /// Subschemas in one schema. The largest real one has about 3,000.
 pub(crate) const SCHEMA_NODES: usize = 500_000;

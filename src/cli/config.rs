@@ -1,1 +1,94 @@
-//! `cfnforge.toml`.
+//! `cfnforge.toml`: the settings of a project, so that its commands need no flags.
+
+use std::path::{Path, PathBuf};
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::compile::Emit;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::source::{self, file, json};
+use crate::{limits, text};
+
+pub(super) const FILE_NAME: &str = "cfnforge.toml";
+
+/// The settings of a project. Paths are relative to this file, and a flag replaces the key of its name.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub(super) struct Config {
+    /// Schema files, saved describe-type output, zips, folders, and the names of fetched regions.
+    pub sources: Vec<PathBuf>,
+    /// Override files, which apply in this order.
+    pub overrides: Vec<PathBuf>,
+    /// The regions to read, of those that the sources name.
+    pub regions: Vec<String>,
+    /// Globs of the type names to keep.
+    pub include: Vec<String>,
+    /// Globs of the type names to leave out.
+    pub exclude: Vec<String>,
+    /// Follow the schemas even where CloudFormation is known not to.
+    pub no_errata: bool,
+    /// The folder that `build` writes to.
+    pub output: Option<PathBuf>,
+    /// The outputs that `build` writes; all if there is none.
+    pub emit: Vec<Emit>,
+    /// An earlier spec whose type names to keep.
+    pub baseline: Option<PathBuf>,
+    /// The spec's `ResourceSpecificationVersion`.
+    pub spec_version: Option<String>,
+    /// The name of the bindings crate.
+    pub crate_name: Option<String>,
+    /// The report's codes and severities on which `build` exits 1.
+    pub deny: Vec<String>,
+}
+
+impl Config {
+    /// The file that is named, or else the nearest one in the working folder or above it. Without one, no settings.
+    /// The paths in the result are ready to open.
+    pub fn find(named: Option<&Path>) -> Result<Self> {
+        let depth = std::env::current_dir().map_or(1, |folder| folder.ancestors().count());
+        let above = |levels| std::iter::repeat_n("..", levels).chain([FILE_NAME]).collect::<PathBuf>();
+        let path = named.map(Path::to_owned).or_else(|| (0..depth).map(above).find(|path| path.is_file()));
+        path.map_or_else(|| Ok(Self::default()), |path| Ok(Self::read(&path)?))
+    }
+
+    fn read(path: &Path) -> Result<Self, Diagnostic> {
+        let content = file::read_text(path, limits::CONFIG_BYTES)?;
+        let mut config: Self = toml::from_str(&content).map_err(|error| diagnostic(path, &content, &error))?;
+        if let Some(region) = config.regions.iter().find(|region| !source::is_region(region)) {
+            return Err(Diagnostic { file: Some(path.display().to_string()), ..source::no_region_name(region) });
+        }
+        let folder = path.parent().unwrap_or(Path::new(""));
+        for path in config.overrides.iter_mut().chain(&mut config.output).chain(&mut config.baseline) {
+            *path = folder.join(&path);
+        }
+        for source in &mut config.sources {
+            let beside = folder.join(&source);
+            *source = fetched_region(source, &beside)
+                .map_or(Ok(beside), |region| Ok(source::Cache::locate()?.zip(region)))?;
+        }
+        Ok(config)
+    }
+}
+
+/// The region that a source names, unless it is also the `path` of something.
+pub(super) fn fetched_region<'a>(source: &'a Path, path: &Path) -> Option<&'a str> {
+    source.to_str().filter(|name| source::is_region(name) && !path.exists())
+}
+
+fn diagnostic(path: &Path, content: &str, error: &toml::de::Error) -> Diagnostic {
+    let cause = error.message().trim_end();
+    let (before, after) = content.split_at(content.floor_char_boundary(error.span().map_or(0, |span| span.start)));
+    let (line, column) = file::position_after(before);
+    let hint = if cause.contains("expected a sequence") {
+        Some(r#"write a list, as in ["one"]"#.to_owned())
+    } else if cause.contains("escape") || cause.contains("unicode") {
+        Some("write paths with `/`, or in single quotes".to_owned())
+    } else if after.starts_with(['“', '‘']) {
+        Some("strings take straight quotes".to_owned())
+    } else {
+        json::misspelling(cause)
+    };
+    let message = text::abbreviate(cause, 400).replacen("unknown field", "unknown key", 1);
+    Diagnostic::in_file(path.display(), message).at(line, column).hint(hint)
+}

@@ -1,14 +1,30 @@
-//! The flags of every command that reads schemas.
+//! The flags of every command that reads schemas, and how they combine with the configuration file and the cache.
 
-use std::path::PathBuf;
+use std::cell::OnceCell;
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::Console;
-use crate::compile::{self, Input, Loaded};
-use crate::diagnostic::Result;
+use super::config::{self, Config};
+use crate::compile::{Input, Loaded};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::source::{self, Cache};
+use crate::text;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Schemas")]
 pub(super) struct SchemaFlags {
+    /// Patch or drop types with an override file in cfn-lint's format (repeatable)
+    #[arg(long, visible_alias = "override-spec", value_name = "FILE")]
+    overrides: Vec<PathBuf>,
+
+    /// Read only this region of those in the sources, such as eu-west-1 (repeatable) [default: merge all]
+    #[arg(long = "region", value_name = "NAME", value_delimiter = ',')]
+    regions: Vec<String>,
+
     /// Keep only the types that match, such as 'AWS::S3::*' (repeatable)
     #[arg(long, value_name = "GLOB")]
     include: Vec<String>,
@@ -20,20 +36,124 @@ pub(super) struct SchemaFlags {
     /// Follow the schemas even where CloudFormation is known not to
     #[arg(long)]
     no_errata: bool,
+
+    #[command(flatten)]
+    config: ConfigFlags,
+}
+
+/// Which configuration file applies.
+#[derive(clap::Args)]
+pub(super) struct ConfigFlags {
+    /// The configuration file [default: cfnforge.toml, in this folder or above]
+    #[arg(long = "config", value_name = "FILE")]
+    path: Option<PathBuf>,
+
+    /// Read no configuration file
+    #[arg(long, conflicts_with = "path")]
+    no_config: bool,
+
+    #[arg(skip)]
+    read: OnceCell<Result<Config>>,
+}
+
+impl ConfigFlags {
+    pub fn get(&self) -> Result<&Config> {
+        let read = || if self.no_config { Ok(Config::default()) } else { Config::find(self.path.as_deref()) };
+        self.read.get_or_init(read).as_ref().map_err(Clone::clone)
+    }
 }
 
 impl SchemaFlags {
+    /// The configuration file's settings, with paths that are ready to open; none if there is no file.
+    pub fn config(&self) -> Result<&Config> {
+        self.config.get()
+    }
+
     /// What to read, given the sources on the command line.
     pub fn input(&self, sources: &[PathBuf]) -> Result<Input> {
-        let (include, exclude) = (self.include.clone(), self.exclude.clone());
-        Ok(Input { include, exclude, no_errata: self.no_errata, ..Input::new(sources) })
+        let config = self.config()?;
+        // To name a region as a source is to choose it, as a flag does.
+        let names_region = sources.iter().any(|source| region_of(source).is_some());
+        let regions = or(&self.regions, if names_region { &[] } else { &config.regions });
+        let locate = |source: &PathBuf| match config::fetched_region(source, source) {
+            Some(region) => Ok(Cache::locate()?.zip(region)),
+            None => Ok(source.clone()),
+        };
+        let mut sources = or(&sources.iter().map(locate).collect::<Result<Vec<_>>>()?, &config.sources);
+        if sources.is_empty() {
+            sources = cached(&regions)?;
+        }
+        sources.iter().try_for_each(|source| check_fetched(source, &regions))?;
+        Ok(Input {
+            overrides: or(&self.overrides, &config.overrides),
+            regions,
+            include: or(&self.include, &config.include),
+            exclude: or(&self.exclude, &config.exclude),
+            no_errata: self.no_errata || config.no_errata,
+            ..Input::new(sources)
+        })
+    }
+}
+
+fn or<T: Clone>(flag: &[T], configured: &[T]) -> Vec<T> {
+    if flag.is_empty() { configured } else { flag }.to_vec()
+}
+
+fn region_of(source: &Path) -> Option<&str> {
+    source.file_stem()?.to_str().filter(|stem| source::is_region(stem))
+}
+
+/// The region whose zip in the cache a source is.
+pub(super) fn cached_region(source: &Path) -> Option<&str> {
+    region_of(source).filter(|region| Cache::locate().is_ok_and(|cache| cache.zip(region) == source))
+}
+
+/// The zips of these regions, or of all that have been fetched.
+fn cached(regions: &[String]) -> Result<Vec<PathBuf>> {
+    let cache = Cache::locate()?;
+    let regions = if regions.is_empty() { cache.regions() } else { regions.to_vec() };
+    if regions.is_empty() {
+        let hint = format!("name a source, list some in {}, or run `cfnforge fetch us-east-1`", config::FILE_NAME);
+        return Err(Diagnostic::new("no schemas: no source was given, and none has been fetched").hint(hint).into());
+    }
+    Ok(regions.iter().map(|region| cache.zip(region)).collect())
+}
+
+fn check_fetched(source: &Path, regions: &[String]) -> Result<()> {
+    let is_needed = |region: &&str| regions.is_empty() || regions.iter().any(|asked| asked == region);
+    match cached_region(source).filter(is_needed).filter(|_| !source.exists()) {
+        Some(region) => Err(Diagnostic::new(format!("{region} has not been fetched, and is no file or folder here"))
+            .hint(format!("run `cfnforge fetch {region}`"))
+            .into()),
+        None => Ok(()),
     }
 }
 
 /// Loads the schemas and prints what came up.
 pub(super) fn load(input: &Input, console: &Console) -> Result<Loaded> {
-    let loaded = compile::load(input)?;
+    let spinner = progress(console, "{spinner} {wide_msg}");
+    let loaded = input.load_with(&|step| spinner.set_message(text::terminal(&step).into_owned()));
+    spinner.finish_and_clear();
+    let loaded = loaded?;
     console.warnings(&loaded.warnings);
     console.errors(&loaded.skipped);
     Ok(loaded)
+}
+
+/// A line of progress, in indicatif's notation. It shows only on a terminal, and only once the work has taken a moment.
+pub(super) fn progress(console: &Console, template: &str) -> ProgressBar {
+    const PATIENCE: Duration = Duration::from_millis(400);
+    let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_spinner());
+    let bar = ProgressBar::hidden().with_style(style);
+    if !console.quiet && std::io::stderr().is_terminal() {
+        let waiting = bar.downgrade();
+        std::thread::spawn(move || {
+            std::thread::sleep(PATIENCE);
+            if let Some(bar) = waiting.upgrade().filter(|bar| !bar.is_finished()) {
+                bar.set_draw_target(ProgressDrawTarget::stderr());
+                bar.enable_steady_tick(Duration::from_millis(100));
+            }
+        });
+    }
+    bar
 }

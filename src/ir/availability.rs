@@ -25,6 +25,26 @@ pub struct TypeAvailability {
     pub regions: BTreeSet<String>,
     /// The regions of each property that some of the type's regions lack, by its pointer in the merged schema.
     pub properties: BTreeMap<String, BTreeSet<String>>,
+    /// Where its regions say different things about one value.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub(crate) conflicts: BTreeSet<Conflict>,
+}
+
+/// A disagreement between regions, which the merged schema no longer shows.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Conflict {
+    /// The place in the merged schema.
+    pub pointer: String,
+    /// Its code in the report.
+    pub code: String,
+    /// What each region says, and what the merged schema says.
+    pub message: String,
+}
+
+impl TypeAvailability {
+    pub(crate) fn add_conflict(&mut self, pointer: &str, code: &str, message: String) {
+        self.conflicts.insert(Conflict { pointer: pointer.to_owned(), code: code.to_owned(), message });
+    }
 }
 
 impl Availability {

@@ -10,73 +10,116 @@ use serde_json::value::RawValue;
 use super::{file, json};
 use crate::diagnostic::Diagnostic;
 use crate::ir::TypeName;
+use crate::{limits, text};
 
-/// A JSON file that is kept as text until it is needed. Copies of one file share their text.
+/// A JSON file that is kept as text until it is needed. Files with the same text share it.
 #[derive(Debug, Clone)]
 pub(crate) struct JsonFile {
     /// The path as messages show it.
     pub origin: String,
-    pub text: Arc<str>,
+    /// None for a file that belongs to every region.
+    pub region: Option<Arc<str>>,
+    pub(super) text: Arc<str>,
 }
+
+/// Equal for the files of one reading that have the same text.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct TextId(usize);
 
 impl JsonFile {
     pub fn parse(&self) -> Result<Value, Diagnostic> {
-        json::parse(&self.origin, &self.text)
+        json::parse_within(&self.origin, &self.text, limits::DOCUMENT_VALUES)
+    }
+
+    pub fn text_id(&self) -> TextId {
+        TextId(self.text.as_ptr().addr())
+    }
+
+    pub fn mentions(&self, text: &str) -> bool {
+        self.text.contains(text)
     }
 }
 
-/// One resource schema. Its JSON is a file's, until overrides or merged regions replace it.
+/// One resource schema.
 #[derive(Debug, Clone)]
 pub(crate) struct Document {
     pub type_name: TypeName,
     pub file: JsonFile,
-    pub replaced: Option<Arc<Value>>,
-}
-
-impl Document {
-    pub fn json(&self) -> Result<Value, Diagnostic> {
-        self.replaced.as_ref().map_or_else(|| self.file.parse(), |json| Ok((**json).clone()))
-    }
 }
 
 /// What a file holds.
 #[derive(Debug, Clone)]
-pub(super) enum Content {
-    Schema(TypeName, Arc<str>),
+pub(super) struct Content {
+    pub kind: Kind,
+    pub text: Arc<str>,
+}
+
+#[derive(Debug, Clone)]
+pub(super) enum Kind {
+    Schema(TypeName),
     /// JSON that is no resource schema, and why not. Schemas may still refer to it.
-    Other(&'static str, Arc<str>),
+    Other(&'static str),
 }
 
 type TopLevel<'a> = BTreeMap<String, &'a RawValue>;
 
 pub(super) fn classify(name: &str, text: &str) -> Result<Content, Diagnostic> {
-    let other = |reason| Ok(Content::Other(reason, text.into()));
+    classify_at(name, text, true)
+}
+
+fn classify_at(name: &str, text: &str, may_be_wrapper: bool) -> Result<Content, Diagnostic> {
+    let other = |reason| Ok(Content { kind: Kind::Other(reason), text: text.into() });
     let Ok(keys) = serde_json::from_str::<TopLevel>(text) else {
-        return json::parse(name, text).and_then(|_| other("it is no JSON object"));
+        return match serde_json::from_str::<IgnoredAny>(text) {
+            Ok(_) if !text.trim_start().starts_with(['{', '"']) => other("it is no JSON object"),
+            // The full parser words the fault best.
+            _ => match json::parse_within(name, text, limits::DOCUMENT_VALUES)? {
+                // `describe-type --query Schema` prints the string alone.
+                Value::String(inner) if may_be_wrapper && is_object(&inner) => unwrapped(name, &inner),
+                _ => other("it is no JSON object"),
+            },
+        };
     };
     let at = |value: &RawValue, message: String| {
         let (line, column) = file::position_after(&text[..value.get().as_ptr().addr() - text.as_ptr().addr()]);
         Diagnostic::in_file(name, message).at(line, column)
     };
-    match (keys.get("typeName"), keys.get("Schema")) {
+    match (keys.get("typeName"), keys.get("Schema").filter(|_| may_be_wrapper)) {
         (Some(_), _) if is_hook(&keys) => other("it is a hook"),
         (Some(raw), _) => {
             let type_name = serde_json::from_str::<String>(raw.get()).unwrap_or_else(|_| raw.get().to_owned());
-            Ok(Content::Schema(type_name.try_into().map_err(|message| at(raw, message))?, text.into()))
+            let type_name = type_name.try_into().map_err(|message| at(raw, message))?;
+            Ok(Content { kind: Kind::Schema(type_name), text: text.into() })
         }
         // `describe-type` wraps the schema in a string.
         (None, Some(raw)) => match serde_json::from_str::<String>(raw.get()) {
-            Ok(inner) if keys.contains_key("TypeName") || inner.trim_start().starts_with('{') => {
-                classify(&format!("{name} (inside Schema)"), &inner)
-            }
-            _ if raw.get().starts_with('{') && keys.contains_key("TypeName") => classify(name, raw.get()),
+            Ok(inner) if keys.contains_key("TypeName") || is_object(&inner) => unwrapped(name, &inner),
+            _ if is_object(raw.get()) && keys.contains_key("TypeName") => unwrapped(name, raw.get()),
             _ => other("it has no typeName"),
         },
         (None, None) if keys.contains_key("primaryIdentifier") => {
-            Err(Diagnostic::in_file(name, "is a resource schema without a `typeName`"))
+            let hint = text::closest("typeName", keys.keys().map(String::as_str));
+            let hint = hint.map(|key| format!("rename `{key}` to `typeName`"));
+            Err(Diagnostic::in_file(name, "is a resource schema without a `typeName`").hint(hint))
         }
         (None, None) => other("it has no typeName"),
     }
+}
+
+fn is_object(text: &str) -> bool {
+    text.trim_start().starts_with('{')
+}
+
+/// The schema inside saved `describe-type` output. It is parsed in full now, while a fault can still be told from
+/// one in the file around it.
+fn unwrapped(name: &str, schema: &str) -> Result<Content, Diagnostic> {
+    let content =
+        json::parse_within(name, schema, limits::DOCUMENT_VALUES).and_then(|_| classify_at(name, schema, false));
+    content.map_err(|error| {
+        let place = error.position.map(|at| format!(", at its line {}, column {}", at.line, at.column));
+        let message = format!("inside `Schema`{}: {}", place.unwrap_or_default(), error.message);
+        Diagnostic::in_file(name, message).hint(error.hint)
+    })
 }
 
 fn is_hook(keys: &TopLevel<'_>) -> bool {

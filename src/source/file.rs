@@ -32,9 +32,19 @@ pub(crate) fn read_to_limit(name: &str, reader: impl Read, size: u64, limit: u64
 }
 
 /// The text that a file's bytes hold; see [`read_text`].
-pub(crate) fn decode(name: &str, mut bytes: Vec<u8>, limit: u64) -> Result<String, Diagnostic> {
+pub(crate) fn decode(name: &str, bytes: Vec<u8>, limit: u64) -> Result<String, Diagnostic> {
+    decode_counted(name, bytes, limit, &|_| ())
+}
+
+/// As [`decode`], and tells `count` of each byte that it unpacks.
+pub(super) fn decode_counted(
+    name: &str,
+    mut bytes: Vec<u8>,
+    limit: u64,
+    count: &dyn Fn(usize),
+) -> Result<String, Diagnostic> {
     if bytes.starts_with(&GZIP_MAGIC) {
-        bytes = read_to_limit(name, flate2::read::MultiGzDecoder::new(&bytes[..]), 0, limit)?;
+        bytes = read_to_limit(name, Counted(flate2::read::MultiGzDecoder::new(&bytes[..]), count), 0, limit)?;
     }
     let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
     if !is_malformed && !text.contains('\0') {
@@ -45,6 +55,15 @@ pub(crate) fn decode(name: &str, mut bytes: Vec<u8>, limit: u64) -> Result<Strin
     Err(Diagnostic::in_file(name, format!("is not {} text", encoding.name()))
         .at(line, column)
         .hint("save the file as UTF-8".to_owned()))
+}
+
+/// A reader that tells a function how many bytes each read gave.
+pub(super) struct Counted<'a, R>(pub R, pub &'a dyn Fn(usize));
+
+impl<R: Read> Read for Counted<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer).inspect(|&read| self.1(read))
+    }
 }
 
 /// The line and column, in characters, of whatever follows `before`.

@@ -13,8 +13,13 @@ use crate::{limits, text};
 
 /// Parses the content of the file called `name`.
 pub(crate) fn parse(name: &str, content: &str) -> Result<Value, Diagnostic> {
+    parse_within(name, content, limits::JSON_VALUES)
+}
+
+/// As [`parse`], for a file that may hold only `limit` values.
+pub(crate) fn parse_within(name: &str, content: &str, limit: usize) -> Result<Value, Diagnostic> {
     let mut deserializer = serde_json::Deserializer::from_str(content);
-    let parsed = Strict(&Cell::new(0)).deserialize(&mut deserializer);
+    let parsed = Strict { count: &Cell::new(0), limit }.deserialize(&mut deserializer);
     parsed.and_then(|value| deserializer.end().map(|()| value)).map_err(|error| diagnostic(name, content, &error))
 }
 
@@ -33,26 +38,64 @@ pub(crate) fn diagnostic(name: &str, content: &str, error: &serde_json::Error) -
         return diagnostic;
     };
     let (before, after) = line.split_at(line.floor_char_boundary(error.column().saturating_sub(1)));
+    let diagnostic = diagnostic.at(error.line(), file::position_after(before).1);
+    if error.is_data() {
+        return diagnostic.hint(misspelling(cause));
+    }
     let hint = match after.chars().next() {
-        _ if error.is_data() => None,
         Some('/' | '#') => Some("JSON has no comments"),
         Some('\'' | '“' | '”' | '‘' | '’') => Some("JSON strings take straight double quotes"),
         Some(space) if space.is_whitespace() && !space.is_ascii() => Some("this is no ordinary space; retype it"),
         _ => None,
     };
-    diagnostic.at(error.line(), file::position_after(before).1).hint(hint.map(str::to_owned))
+    diagnostic.hint(hint.map(str::to_owned))
+}
+
+/// How much room a value takes, for the limits on JSON that we make ourselves.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Size {
+    /// Its strings and keys, and a fixed amount for each value.
+    pub bytes: u64,
+    /// Objects and arrays inside each other.
+    pub depth: usize,
+}
+
+impl Size {
+    pub const PER_VALUE: u64 = 32;
+
+    pub fn of(value: &Value) -> Self {
+        let container = Self { bytes: Self::PER_VALUE, depth: 1 };
+        let hold = |size: Self, key: &str, member: &Value| {
+            let member = Self::of(member);
+            Self { bytes: size.bytes + key.len() as u64 + member.bytes, depth: size.depth.max(member.depth + 1) }
+        };
+        match value {
+            Value::Object(members) => members.iter().fold(container, |size, (key, member)| hold(size, key, member)),
+            Value::Array(items) => items.iter().fold(container, |size, item| hold(size, "", item)),
+            scalar => Self { bytes: Self::PER_VALUE + scalar.as_str().map_or(0, str::len) as u64, depth: 0 },
+        }
+    }
+}
+
+/// A suggestion for serde's message about an unknown key or variant, which quotes that and then the known ones.
+pub(crate) fn misspelling(message: &str) -> Option<String> {
+    let mut quoted = message.strip_prefix("unknown ")?.split('`').skip(1).step_by(2);
+    text::suggestion(quoted.next()?, quoted)
 }
 
 /// Reads one value, and counts it.
 #[derive(Clone, Copy)]
-struct Strict<'a>(&'a Cell<usize>);
+struct Strict<'a> {
+    count: &'a Cell<usize>,
+    limit: usize,
+}
 
 impl<'de> DeserializeSeed<'de> for Strict<'_> {
     type Value = Value;
 
     fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
-        if self.0.replace(self.0.get() + 1) == limits::JSON_VALUES {
-            let limit = text::thousands(limits::JSON_VALUES);
+        if self.count.replace(self.count.get() + 1) == self.limit {
+            let limit = text::thousands(self.limit);
             return Err(de::Error::custom(format!("holds more than the limit of {limit} values")));
         }
         deserializer.deserialize_any(self)

@@ -17,7 +17,7 @@ type Archive = ZipArchive<Cursor<Arc<[u8]>>>;
 pub(super) struct Entry {
     /// The path as messages show it.
     pub origin: String,
-    pub region: Option<String>,
+    pub region: Option<Arc<str>>,
     /// Whether the user named this very file, rather than a folder or zip that holds it.
     pub is_named: bool,
     storage: Storage,
@@ -25,14 +25,18 @@ pub(super) struct Entry {
 
 enum Storage {
     Disk(PathBuf),
-    /// A pipe, which can be read only once.
-    Memory(Vec<u8>),
+    /// A pipe, which can be read only once, or a zip that is not opened yet.
+    Memory(Arc<[u8]>),
     Zip(Archive, usize),
 }
 
 impl Entry {
     pub fn file_name(&self) -> &str {
         file_name(&self.origin)
+    }
+
+    pub fn is_zip(&self) -> bool {
+        has_suffix(&self.origin, ".zip") || matches!(&self.storage, Storage::Memory(bytes) if bytes.starts_with(b"PK"))
     }
 
     /// The bytes as they are stored, so for a member of a zip still packed. Equal bytes mean equal content.
@@ -49,23 +53,53 @@ impl Entry {
         }
     }
 
-    /// The text, given the result of [`stored_bytes`](Self::stored_bytes).
-    pub fn text(&self, stored: &[u8]) -> Result<String, Diagnostic> {
+    /// The text, given the result of [`stored_bytes`](Self::stored_bytes). `count` is told of each byte unpacked.
+    pub fn text(&self, stored: &[u8], count: &dyn Fn(usize)) -> Result<String, Diagnostic> {
         let bytes = match &self.storage {
             Storage::Disk(_) | Storage::Memory(_) => stored.to_vec(),
             Storage::Zip(archive, index) => {
                 let mut archive = archive.clone();
                 let member = archive.by_index(*index).map_err(|error| bad_zip(&self.origin, &error))?;
-                // The limit on the whole zip rests on the declared sizes, so a member is held to its own.
                 let size = member.size();
-                let bytes = file::read_to_limit(&self.origin, member, size, limits::DOCUMENT_BYTES)?;
-                if bytes.len() as u64 > size {
-                    return Err(bad_zip(&self.origin, &"it unpacks to more than its declared size"));
-                }
-                bytes
+                file::read_to_limit(&self.origin, file::Counted(member, count), size, limits::DOCUMENT_BYTES)?
             }
         };
-        file::decode(&self.origin, bytes, limits::DOCUMENT_BYTES)
+        file::decode_counted(&self.origin, bytes, limits::DOCUMENT_BYTES, count)
+    }
+
+    /// The JSON files and zips in this zip, sorted by path.
+    pub fn members(&self) -> Result<Vec<Self>, Diagnostic> {
+        let zip = &self.origin;
+        let bytes = match &self.storage {
+            Storage::Disk(path) => file::read_bytes(path, limits::ZIP_BYTES)?.into(),
+            Storage::Memory(bytes) => bytes.clone(),
+            Storage::Zip(..) => return Err(bad_zip(zip, &"it lies inside another")),
+        };
+        let archive = ZipArchive::new(Cursor::new(bytes)).map_err(|error| bad_zip(zip, &error))?;
+        if archive.len() > limits::FILES {
+            return Err(too_many_files(zip));
+        }
+        let (mut members, mut unpacked) = (Vec::new(), 0u64);
+        for index in 0..archive.len() {
+            let member = archive.by_index_data(index).map_err(|error| bad_zip(zip, &error))?;
+            let name = String::from_utf8_lossy(member.name_raw()).replace('\\', "/");
+            if is_of_interest(&name) && !name.split('/').any(is_litter) {
+                unpacked = unpacked.saturating_add(member.size());
+                members.push((name, index));
+            }
+        }
+        if unpacked > limits::UNPACKED_BYTES {
+            let limit = limits::mebibytes(limits::UNPACKED_BYTES);
+            return Err(Diagnostic::in_file(zip, format!("unpacks to more than the limit of {limit}")));
+        }
+        members.sort();
+        let entry = |(name, index): (String, usize)| Self {
+            origin: [zip, "/", &name].concat(),
+            region: region::innermost(name.split('/')).or_else(|| self.region.clone()),
+            is_named: false,
+            storage: Storage::Zip(archive.clone(), index),
+        };
+        Ok(members.into_iter().map(entry).collect())
     }
 }
 
@@ -73,63 +107,47 @@ pub(crate) fn file_name(origin: &str) -> &str {
     origin.rsplit(['/', '\\']).next().unwrap_or(origin)
 }
 
-/// The entries of one source, sorted by path.
+/// The JSON files and zips of one source, sorted by path.
 pub(super) fn list(source: &Path, errors: &mut Vec<Diagnostic>) -> Vec<Entry> {
     let mut entries = Vec::new();
     let absolute = std::path::absolute(source).unwrap_or_else(|_| source.to_owned());
     let own_name = absolute.file_name().unwrap_or_default().to_string_lossy();
     let walk = WalkDir::new(source).follow_links(true).sort_by_file_name().into_iter();
-    for found in walk.filter_entry(|found| found.depth() == 0 || !is_litter(&found.file_name().to_string_lossy())) {
-        let added = found.map_err(walk_error).and_then(|found| {
-            let below = found.path().strip_prefix(source).unwrap_or(found.path()).to_string_lossy();
-            let region = region::innermost([&*own_name].into_iter().chain(below.split(['/', '\\'])));
-            add(&mut entries, &found, region)
-        });
+    let walk = walk.filter_entry(|found| found.depth() == 0 || !is_litter(&found.file_name().to_string_lossy()));
+    // Links can multiply folders, so the limit is on all that is visited.
+    for (visited, found) in walk.enumerate() {
+        if visited == limits::FILES {
+            errors.push(too_many_files(&source.display().to_string()));
+            return Vec::new();
+        }
+        let added = match found {
+            Ok(found) => {
+                let below = found.path().strip_prefix(source).unwrap_or(found.path()).to_string_lossy();
+                let region = region::innermost([&*own_name].into_iter().chain(below.split(['/', '\\'])));
+                entry(&found, region).map(|entry| entries.extend(entry))
+            }
+            Err(error) => walk_error(&error).map_or(Ok(()), Err),
+        };
         errors.extend(added.err());
     }
     entries
 }
 
-fn add(entries: &mut Vec<Entry>, found: &walkdir::DirEntry, region: Option<String>) -> Result<(), Diagnostic> {
+fn entry(found: &walkdir::DirEntry, region: Option<Arc<str>>) -> Result<Option<Entry>, Diagnostic> {
     let (origin, is_named) = (found.path().display().to_string(), found.depth() == 0);
-    if found.file_type().is_dir() || !(is_named || found.file_type().is_file()) {
-        return Ok(());
-    }
-    if is_json(&origin) && found.file_type().is_file() {
-        entries.push(Entry { origin, region, is_named, storage: Storage::Disk(found.path().to_owned()) });
-    } else if is_named || has_suffix(&origin, ".zip") {
-        let bytes = file::read_bytes(found.path(), limits::ZIP_BYTES)?;
-        if bytes.starts_with(b"PK") || has_suffix(&origin, ".zip") {
-            return add_members(entries, &origin, bytes, region);
-        }
-        entries.push(Entry { origin, region, is_named, storage: Storage::Memory(bytes) });
-    }
-    Ok(())
+    let storage = if found.file_type().is_file() && is_of_interest(&origin) {
+        Storage::Disk(found.path().to_owned())
+    } else if is_named && !found.path().is_dir() {
+        Storage::Memory(file::read_bytes(found.path(), limits::ZIP_BYTES)?.into())
+    } else {
+        return Ok(None);
+    };
+    Ok(Some(Entry { origin, region, is_named, storage }))
 }
 
-fn add_members(entries: &mut Vec<Entry>, zip: &str, bytes: Vec<u8>, region: Option<String>) -> Result<(), Diagnostic> {
-    let archive = ZipArchive::new(Cursor::new(Arc::<[u8]>::from(bytes))).map_err(|error| bad_zip(zip, &error))?;
-    let (mut members, mut unpacked, mut reader) = (Vec::new(), 0u64, archive.clone());
-    for index in 0..archive.len() {
-        let member = reader.by_index_raw(index).map_err(|error| bad_zip(zip, &error))?;
-        let name = String::from_utf8_lossy(member.name_raw()).replace('\\', "/");
-        if is_json(&name) && !name.split('/').any(is_litter) {
-            unpacked = unpacked.saturating_add(member.size());
-            members.push((name, index));
-        }
-    }
-    if unpacked > limits::ZIP_BYTES {
-        let limit = limits::mebibytes(limits::ZIP_BYTES);
-        return Err(Diagnostic::in_file(zip, format!("unpacks to more than the limit of {limit}")));
-    }
-    members.sort();
-    entries.extend(members.into_iter().map(|(name, index)| Entry {
-        origin: format!("{zip}/{name}"),
-        region: region::innermost(name.split('/')).or_else(|| region.clone()),
-        is_named: false,
-        storage: Storage::Zip(archive.clone(), index),
-    }));
-    Ok(())
+/// A zip that has just been downloaded.
+pub(super) fn downloaded(origin: &str, bytes: Arc<[u8]>) -> Entry {
+    Entry { origin: origin.to_owned(), region: None, is_named: true, storage: Storage::Memory(bytes) }
 }
 
 /// Hidden files, and what macOS adds to a zip.
@@ -137,8 +155,8 @@ fn is_litter(name: &str) -> bool {
     name == "__MACOSX" || (name.starts_with('.') && name != "." && name != "..")
 }
 
-fn is_json(name: &str) -> bool {
-    has_suffix(name, ".json") || has_suffix(name, ".json.gz")
+fn is_of_interest(name: &str) -> bool {
+    [".json", ".json.gz", ".zip"].iter().any(|suffix| has_suffix(name, suffix))
 }
 
 fn has_suffix(name: &str, suffix: &str) -> bool {
@@ -149,10 +167,19 @@ fn bad_zip(name: &str, cause: &dyn std::fmt::Display) -> Diagnostic {
     Diagnostic::in_file(name, format!("is not a readable zip: {cause}"))
 }
 
-fn walk_error(error: walkdir::Error) -> Diagnostic {
+pub(super) fn too_many_files(name: &str) -> Diagnostic {
+    Diagnostic::in_file(
+        name,
+        format!("takes the sources past the limit of {}", crate::text::count(limits::FILES, "file")),
+    )
+}
+
+/// None where nothing is lost: a link back to a folder that is being read, or a broken link to no file of ours.
+fn walk_error(error: &walkdir::Error) -> Option<Diagnostic> {
     let name = error.path().unwrap_or(Path::new("")).display().to_string();
-    match error.io_error() {
-        Some(cause) => file::unreadable(&name, cause),
-        None => Diagnostic::in_file(name, "is a link to a folder that holds it"),
-    }
+    let cause = error.io_error()?;
+    let is_harmless = cause.kind() == std::io::ErrorKind::NotFound
+        && error.depth() > 0
+        && (is_litter(file_name(&name)) || !(is_of_interest(&name) || region::is_region(file_name(&name))));
+    (!is_harmless).then(|| file::unreadable(&name, cause))
 }

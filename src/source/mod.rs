@@ -2,6 +2,8 @@
 //!
 //! Reading never stops at a bad file: it goes on, so that one run names them all.
 
+mod cache;
+mod contents;
 mod document;
 pub(crate) mod fetch;
 pub(crate) mod file;
@@ -9,37 +11,45 @@ pub(crate) mod json;
 mod listing;
 mod region;
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use document::Content;
-pub(crate) use document::{Document, JsonFile};
+pub(crate) use cache::Cache;
+use contents::Contents;
+use document::{Content, Kind};
+pub(crate) use document::{Document, JsonFile, TextId};
 use listing::Entry;
 pub(crate) use listing::file_name;
-pub(crate) use region::is_region;
+pub(crate) use region::{is_region, no_region_name};
 
 use crate::diagnostic::Diagnostic;
-use crate::ir::TypeName;
+use crate::limits;
+
+/// Which files of the sources to read.
+#[derive(Default)]
+pub(crate) struct Selection<'a> {
+    /// The regions to read; all if there is none.
+    pub regions: &'a [String],
+    /// The only files to read of those in a registry dump that are named after their type.
+    pub file_names: Option<BTreeSet<String>>,
+}
 
 /// Everything that some sources hold.
 #[derive(Debug, Default)]
 pub(crate) struct Found {
     /// In the order of the sources, so that a later one replaces an earlier one.
-    pub schemas: Vec<FoundSchema>,
+    pub schemas: Vec<Document>,
     pub others: Vec<OtherJson>,
+    /// The regions that the sources name, whether selected or not.
+    pub regions: BTreeSet<Arc<str>>,
+    /// Whether [`Selection::file_names`] left any file unread.
+    pub is_partial: bool,
     pub errors: Vec<Diagnostic>,
     pub warnings: Vec<Diagnostic>,
-}
-
-#[derive(Debug)]
-pub(crate) struct FoundSchema {
-    /// None for a source that belongs to every region.
-    pub region: Option<String>,
-    pub document: Document,
 }
 
 /// JSON that is no resource schema. It is skipped unless a schema refers to it.
@@ -51,80 +61,139 @@ pub(crate) struct OtherJson {
     pub is_named: bool,
 }
 
-/// Reads the sources. With `wanted`, files of a registry dump that are named after other types stay unread, as long
-/// as every wanted type turns up.
-pub(crate) fn read(sources: &[PathBuf], wanted: Option<&BTreeSet<TypeName>>) -> Found {
-    let mut found = Found::default();
-    let wanted_files = wanted.map(|wanted| wanted.iter().map(TypeName::file_name).collect());
-    let contents = Contents::default();
-    let mut skipped_any = false;
-    for source in sources {
-        let mut entries = listing::list(source, &mut found.errors);
-        if let Some(wanted_files) = &wanted_files {
-            skipped_any |= skip_unwanted(&mut entries, wanted_files);
-        }
-        let read: Vec<_> = entries.par_iter().map(|entry| contents.of(entry)).collect();
-        let first = found.schemas.len();
-        entries.into_iter().zip(read).for_each(|(entry, content)| found.add(entry, content));
-        found.warnings.extend(rivals(&found.schemas[first..]));
+/// Reads the sources, and tells `progress` of each folder or zip that it starts on.
+pub(crate) fn read(sources: &[PathBuf], selection: &Selection<'_>, progress: &dyn Fn(&str)) -> Found {
+    let mut reader = Reader { selection, progress, found: Found::default(), contents: Contents::default(), files: 0 };
+    if let Err(past_limit) = sources.iter().try_for_each(|source| reader.source(source)) {
+        // What was read by then depends on the threads, so none of it counts.
+        return Found { errors: vec![past_limit], ..Found::default() };
     }
-    let is_found = |name: &TypeName| found.schemas.iter().any(|schema| schema.document.type_name == *name);
-    if skipped_any && !wanted.into_iter().flatten().all(is_found) { read(sources, None) } else { found }
+    reader.found
 }
 
-/// File names are trusted only where there are hundreds of AWS's form. Tells whether any entry was dropped.
-fn skip_unwanted(entries: &mut Vec<Entry>, wanted_files: &BTreeSet<String>) -> bool {
+struct Reader<'a> {
+    selection: &'a Selection<'a>,
+    progress: &'a dyn Fn(&str),
+    found: Found,
+    contents: Contents,
+    files: usize,
+}
+
+/// These fail only past a limit on all sources together.
+impl Reader<'_> {
+    fn source(&mut self, source: &Path) -> Result<(), Diagnostic> {
+        let name = source.display().to_string();
+        let (schemas_before, files_before, errors_before) =
+            (self.found.schemas.len(), self.files, self.found.errors.len());
+        let mut loose = Vec::new();
+        // Zips are opened in turn, so that only one is in memory.
+        for entry in listing::list(source, &mut self.found.errors) {
+            if entry.is_zip() {
+                self.files(&name, std::mem::take(&mut loose))?;
+                self.zip(&entry)?;
+            } else {
+                loose.push(entry);
+            }
+        }
+        self.files(&name, loose)?;
+        if self.files == files_before && self.found.errors.len() == errors_before {
+            self.found.warnings.push(Diagnostic::in_file(name, "holds no .json file"));
+        }
+        self.found.warnings.extend(rivals(&self.found.schemas[schemas_before..]));
+        Ok(())
+    }
+
+    fn zip(&mut self, zip: &Entry) -> Result<(), Diagnostic> {
+        if !self.is_selected(zip) {
+            self.files += 1;
+            self.found.regions.extend(zip.region.clone());
+            return Ok(());
+        }
+        let members = zip.members().map_err(|error| self.found.errors.push(error)).unwrap_or_default();
+        let (zips, members): (Vec<_>, Vec<_>) = members.into_iter().partition(Entry::is_zip);
+        self.found.warnings.extend(zips.iter().map(|inner| {
+            Diagnostic::in_file(&inner.origin, "skipped, as it is a zip inside a zip")
+                .hint("unpack the outer one".to_owned())
+        }));
+        self.files(&zip.origin, members)
+    }
+
+    fn is_selected(&self, entry: &Entry) -> bool {
+        let regions = self.selection.regions;
+        regions.is_empty() || entry.region.as_deref().is_none_or(|region| regions.iter().any(|it| it == region))
+    }
+
+    fn files(&mut self, container: &str, mut entries: Vec<Entry>) -> Result<(), Diagnostic> {
+        self.files += entries.len();
+        if self.files > limits::FILES {
+            return Err(listing::too_many_files(container));
+        }
+        for region in entries.chunk_by(|a, b| a.region == b.region).filter_map(|run| run[0].region.clone()) {
+            self.found.regions.insert(region);
+        }
+        entries.retain(|entry| self.is_selected(entry));
+        if let Some(file_names) = &self.selection.file_names {
+            self.found.is_partial |= skip_unwanted(&mut entries, file_names);
+        }
+        if entries.is_empty() {
+            return Ok(());
+        }
+        (self.progress)(container);
+        let contents = &self.contents;
+        let read: Vec<_> = entries.par_iter().filter_map(|entry| contents.of(entry)).collect();
+        if contents.is_past_limit() {
+            let limit = limits::mebibytes(limits::UNPACKED_BYTES);
+            return Err(Diagnostic::in_file(
+                container,
+                format!("takes the sources past the limit of {limit}, unpacked"),
+            ));
+        }
+        entries.into_iter().zip(read).for_each(|(entry, content)| self.found.add(entry, content));
+        Ok(())
+    }
+}
+
+/// File names are trusted only where there are hundreds of AWS's form. Tells whether they were.
+fn skip_unwanted(entries: &mut Vec<Entry>, file_names: &BTreeSet<String>) -> bool {
     const SMALLEST_DUMP: usize = 200;
-    let has_dump_name =
-        |entry: &Entry| entry.file_name().starts_with("aws-") && entry.file_name().matches('-').count() == 2;
-    let is_dump = entries.iter().filter(|entry| has_dump_name(entry)).count() >= SMALLEST_DUMP;
+    let has_dump_name = |entry: &Entry| {
+        let name = entry.file_name();
+        name.starts_with("aws-")
+            && name.ends_with(".json")
+            && name.bytes().filter(|&byte| byte == b'-').count() == 2
+            && !name.bytes().any(|byte| byte.is_ascii_uppercase())
+    };
+    let is_dump = entries.iter().filter(|entry| has_dump_name(entry)).nth(SMALLEST_DUMP - 1).is_some();
     if is_dump {
-        entries.retain(|entry| !has_dump_name(entry) || wanted_files.contains(entry.file_name()));
+        entries.retain(|entry| !has_dump_name(entry) || file_names.contains(entry.file_name()));
     }
     is_dump
 }
 
 /// Warns of two files in one source that give one type different schemas.
-fn rivals(schemas: &[FoundSchema]) -> Vec<Diagnostic> {
-    let mut latest = BTreeMap::<_, &JsonFile>::new();
-    let rival = |FoundSchema { region, document }: &'_ FoundSchema, earlier: &JsonFile| {
-        let differs = earlier.text != document.file.text && earlier.parse().ok() != document.file.parse().ok();
-        let place = region.as_ref().map(|region| format!(" in {region}")).unwrap_or_default();
-        let message =
-            format!("replaces {}, which has another schema for {}{place}", earlier.origin, document.type_name);
-        differs.then(|| Diagnostic::in_file(&document.file.origin, message))
+fn rivals(schemas: &[Document]) -> Vec<Diagnostic> {
+    let mut latest = HashMap::<_, &JsonFile>::default();
+    let rival = |Document { type_name, file }: &Document, earlier: &JsonFile| {
+        let differs = earlier.text_id() != file.text_id() && earlier.parse().ok() != file.parse().ok();
+        let place = file.region.as_ref().map(|region| format!(" in {region}")).unwrap_or_default();
+        let message = format!("replaces {}, which has another schema for {type_name}{place}", earlier.origin);
+        differs.then(|| Diagnostic::in_file(&file.origin, message))
     };
-    (schemas.iter())
-        .filter_map(|it| rival(it, latest.insert((&it.region, &it.document.type_name), &it.document.file)?))
-        .collect()
+    schemas.iter().filter_map(|it| rival(it, latest.insert((&it.file.region, &it.type_name), &it.file)?)).collect()
 }
 
 impl Found {
     fn add(&mut self, entry: Entry, content: Result<Content, Diagnostic>) {
         let Entry { origin, region, is_named, .. } = entry;
         match content {
-            Ok(Content::Schema(type_name, text)) => {
-                let document = Document { type_name, file: JsonFile { origin, text }, replaced: None };
-                self.schemas.push(FoundSchema { region, document });
-            }
-            Ok(Content::Other(reason, text)) => {
-                self.others.push(OtherJson { file: JsonFile { origin, text }, reason, is_named });
+            Ok(Content { kind, text }) => {
+                let file = JsonFile { origin, region, text };
+                match kind {
+                    Kind::Schema(type_name) => self.schemas.push(Document { type_name, file }),
+                    Kind::Other(reason) => self.others.push(OtherJson { file, reason, is_named }),
+                }
             }
             Err(error) => self.errors.push(error),
         }
-    }
-}
-
-/// What each distinct file holds. Regions repeat most schemas, and each is unpacked and looked at once.
-#[derive(Default)]
-struct Contents(Mutex<HashMap<Arc<Vec<u8>>, Arc<OnceLock<Option<Content>>>>>);
-
-impl Contents {
-    fn of(&self, entry: &Entry) -> Result<Content, Diagnostic> {
-        let stored = Arc::new(entry.stored_bytes()?);
-        let classify = || document::classify(&entry.origin, &entry.text(&stored)?);
-        let slot = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(stored.clone()).or_default().clone();
-        // An error names its file, so each copy of a bad file works out its own.
-        slot.get_or_init(|| classify().ok()).clone().map_or_else(classify, Ok)
     }
 }

@@ -1,25 +1,39 @@
 //! Recognising a region by the form of its name, so that a new one needs no release.
 
+use std::sync::Arc;
+
+use crate::diagnostic::Diagnostic;
+
 /// Whether `name` matches `[a-z]{2,4}(-[a-z]+){1,2}-[0-9]+`.
 pub(crate) fn is_region(name: &str) -> bool {
     let is_word = |part: &&str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_lowercase());
+    if !name.ends_with(|last: char| last.is_ascii_digit()) {
+        return false;
+    }
     let parts: Vec<&str> = name.split('-').collect();
     let [area, words @ .., number] = &parts[..] else { return false };
     (2..=4).contains(&area.len())
         && is_word(area)
         && (1..=2).contains(&words.len())
         && words.iter().all(is_word)
-        && !number.is_empty()
         && number.bytes().all(|byte| byte.is_ascii_digit())
 }
 
+/// The error for a name that fails [`is_region`].
+pub(crate) fn no_region_name(name: &str) -> Diagnostic {
+    let tidied = name.trim().to_lowercase().replace(['_', ' '], "-");
+    let hint =
+        if is_region(&tidied) { format!("did you mean `{tidied}`?") } else { "they look like us-east-1".to_owned() };
+    Diagnostic::new(format!("`{name}` is no region's name")).hint(hint)
+}
+
 /// The region that the last fitting one of these folder or zip names stands for.
-pub(super) fn innermost<'a>(names: impl Iterator<Item = &'a str>) -> Option<String> {
+pub(super) fn innermost<'a>(names: impl Iterator<Item = &'a str>) -> Option<Arc<str>> {
     let stem = |name: &'a str| match name.rsplit_once('.') {
         Some((stem, extension)) if extension.eq_ignore_ascii_case("zip") => stem,
         _ => name,
     };
-    names.map(stem).filter(|stem| is_region(stem)).last().map(str::to_owned)
+    names.map(stem).filter(|stem| is_region(stem)).last().map(Arc::from)
 }
 
 #[cfg(test)]

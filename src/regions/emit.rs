@@ -1,0 +1,73 @@
+//! `regions.json`, and the report's entries on availability and conflicts.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::codes::{CODES, ONLY_PROPERTY, ONLY_TYPE};
+use crate::ir::Registry;
+use crate::json_text;
+use crate::loss::{Emitted, Loss};
+
+const FORMAT_VERSION: u32 = 1;
+
+type Regions = BTreeSet<String>;
+
+/// Where each type and property exists.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct RegionsFile<'a> {
+    /// The version of the file format.
+    format_version: u32,
+    /// Every region that was merged.
+    regions: &'a Regions,
+    /// The types, by name.
+    types: BTreeMap<&'a str, TypeRegions<'a>>,
+}
+
+/// Where one type and its properties exist.
+#[derive(Serialize, JsonSchema)]
+struct TypeRegions<'a> {
+    /// The regions that have the type.
+    regions: &'a Regions,
+    /// The regions of each property that some of the type's regions lack, by its pointer in the merged schema.
+    properties: &'a BTreeMap<String, Regions>,
+}
+
+/// Nothing unless the sources name regions.
+pub(crate) fn emit(registry: &Registry) -> Emitted {
+    let availability = &registry.availability;
+    if availability.is_empty() {
+        return Emitted::default();
+    }
+    let (mut types, mut losses) = (BTreeMap::new(), Vec::new());
+    for (type_name, resource) in &registry.resources {
+        let Some(entry) = availability.types.get(type_name) else { continue };
+        types.insert(&**type_name, TypeRegions { regions: &entry.regions, properties: &entry.properties });
+        let mut add =
+            |pointer: &str, kind, message| losses.push(Loss::new(resource, pointer.to_owned(), kind, message));
+        if let Some(regions) = availability.of_type(type_name) {
+            add("/typeName", &ONLY_TYPE, format!("the type {}", whereabouts(regions, &availability.regions)));
+        }
+        for (pointer, regions) in &entry.properties {
+            add(pointer, &ONLY_PROPERTY, format!("the property {}", whereabouts(regions, &entry.regions)));
+        }
+        for conflict in &entry.conflicts {
+            if let Some(kind) = CODES.iter().find(|kind| kind.explanation.code == conflict.code) {
+                add(&conflict.pointer, kind, conflict.message.clone());
+            }
+        }
+    }
+    let file = RegionsFile { format_version: FORMAT_VERSION, regions: &availability.regions, types };
+    Emitted { files: vec![("regions.json".to_owned(), json_text::pretty(&file))], losses }
+}
+
+/// Names the regions that have something or those that lack it, whichever are fewer.
+fn whereabouts(having: &Regions, all: &Regions) -> String {
+    if having.len() * 2 <= all.len() {
+        format!("exists only in {}", super::list(having.iter().map(String::as_str)))
+    } else {
+        format!("is missing in {}", super::list(all.difference(having).map(String::as_str)))
+    }
+}

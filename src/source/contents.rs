@@ -1,0 +1,57 @@
+//! Reading each distinct file once. Regions repeat most schemas, byte for byte.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use foldhash::{HashMap, HashSet};
+
+use super::document::{self, Content};
+use super::listing::Entry;
+use crate::diagnostic::Diagnostic;
+use crate::limits;
+
+type Slot = Arc<OnceLock<Result<Content, Diagnostic>>>;
+
+#[derive(Default)]
+pub(super) struct Contents {
+    by_stored_bytes: Mutex<HashMap<Arc<Vec<u8>>, Slot>>,
+    /// One text can be packed and encoded in many ways.
+    texts: Mutex<HashSet<Arc<str>>>,
+    bytes_taken_in: AtomicU64,
+}
+
+impl Contents {
+    /// What the file holds; nothing once the files so far are past their limit.
+    pub fn of(&self, entry: &Entry) -> Option<Result<Content, Diagnostic>> {
+        (!self.is_past_limit()).then(|| self.read(entry))
+    }
+
+    pub fn is_past_limit(&self) -> bool {
+        self.bytes_taken_in.load(Ordering::Relaxed) > limits::UNPACKED_BYTES
+    }
+
+    fn read(&self, entry: &Entry) -> Result<Content, Diagnostic> {
+        let stored = Arc::new(entry.stored_bytes()?);
+        let slot = lock(&self.by_stored_bytes).entry(stored.clone()).or_default().clone();
+        let content = slot.get_or_init(|| {
+            let count = |bytes: usize| _ = self.bytes_taken_in.fetch_add(bytes as u64, Ordering::Relaxed);
+            // They are held twice: as the key here, and as text.
+            count(2 * stored.len());
+            let Content { kind, text } = document::classify(&entry.origin, &entry.text(&stored, &count)?)?;
+            Ok(Content { kind, text: self.shared(text) })
+        });
+        content.clone().map_err(|error| Diagnostic { file: Some(entry.origin.clone()), ..error })
+    }
+
+    fn shared(&self, text: Arc<str>) -> Arc<str> {
+        let mut texts = lock(&self.texts);
+        texts.get(&text).cloned().unwrap_or_else(|| {
+            texts.insert(text.clone());
+            text
+        })
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
