@@ -1,0 +1,238 @@
+//! From a schema's names to distinct Rust identifiers.
+//!
+//! An identifier depends on the name itself and, in a collision, on the set of its rivals, but never on their order.
+
+use std::fmt::Write;
+
+use foldhash::HashSet;
+use heck::{ToSnakeCase, ToUpperCamelCase};
+
+#[rustfmt::skip]
+const KEYWORDS: &[&str] = &[
+    "Self", "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "crate", "do", "dyn",
+    "else", "enum", "extern", "false", "final", "fn", "for", "gen", "if", "impl", "in", "let", "loop", "macro", "match",
+    "mod", "move", "mut", "override", "priv", "pub", "ref", "return", "self", "static", "struct", "super", "trait",
+    "true", "try", "type", "typeof", "unsafe", "unsized", "use", "virtual", "where", "while", "yield",
+];
+
+#[rustfmt::skip]
+const PRELUDE: &[&str] = &[
+    "AsMut", "AsRef", "AsyncFn", "AsyncFnMut", "AsyncFnOnce", "Box", "Clone", "Copy", "Default", "DoubleEndedIterator",
+    "Drop", "Eq", "Err", "ExactSizeIterator", "Extend", "Fn", "FnMut", "FnOnce", "From", "FromIterator", "Future",
+    "Into", "IntoFuture", "IntoIterator", "Iterator", "None", "Ok", "Option", "Ord", "PartialEq", "PartialOrd",
+    "Result", "Send", "Sized", "Some", "String", "Sync", "ToOwned", "ToString", "TryFrom", "TryInto", "Unpin", "Vec",
+];
+
+/// The modules and crates that the crate's root knows, and the names that cargo looks for in `src`.
+const ROOT_NAMES: &[&str] =
+    &["bin", "core", "fns", "indexmap", "lib", "main", "prelude", "pseudo", "runtime", "serde", "serde_json", "std"];
+
+/// The variant for a value that its enum does not list. The runtime's `string_enum!` knows it.
+pub(super) const UNLISTED: &str = "Unlisted";
+/// The field of an open record for its other keys, and the builder's method that adds one.
+pub(super) const REST_FIELD: &str = "other_properties";
+pub(super) const REST_SETTER: &str = "other_property";
+/// The private field for read-only properties and macro keys.
+pub(super) const KEPT_FIELD: &str = "passed_through";
+
+/// What an identifier names.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    Vendor,
+    Module,
+    Type,
+    Field,
+    Method,
+    EnumValue,
+    Alternative,
+}
+
+impl Role {
+    fn reserves(self, name: &str) -> bool {
+        let own: &[&str] = match self {
+            Self::Vendor => ROOT_NAMES,
+            Self::Type => PRELUDE,
+            Self::Field => &["build", REST_FIELD, REST_SETTER, KEPT_FIELD],
+            Self::EnumValue => &[UNLISTED, "as_str", "from"],
+            Self::Module | Self::Method | Self::Alternative => &[],
+        };
+        is_keyword(name) || own.contains(&name)
+    }
+}
+
+pub(super) fn is_keyword(name: &str) -> bool {
+    KEYWORDS.binary_search(&name).is_ok()
+}
+
+#[derive(Debug, Clone, Default)]
+pub(super) struct Ident {
+    pub text: String,
+    /// Why it took more than a change of case.
+    pub renamed: Option<&'static str>,
+}
+
+impl Ident {
+    pub fn plain(text: String) -> Self {
+        Self { text, renamed: None }
+    }
+
+    pub fn snake(name: &str) -> Self {
+        Self::cased(name, str::to_snake_case)
+    }
+
+    pub fn pascal(name: &str) -> Self {
+        Self::cased(name, |words| {
+            let mut text = String::with_capacity(words.len());
+            for word in words.split(|it: char| !it.is_ascii_alphanumeric()) {
+                // `python3.11` and `python31.1` must not meet.
+                if text.ends_with(|it: char| it.is_ascii_digit()) && starts_with_digit(word) {
+                    text.push('_');
+                }
+                text.push_str(&word.to_upper_camel_case());
+            }
+            text
+        })
+    }
+
+    /// A name of letters and digits with a capital first. Its other capitals stay, as in the CDK's `CfnVPC`.
+    pub fn capitalized(name: &str) -> Self {
+        let mut text = name.to_owned();
+        if let Some(first) = text.get_mut(..1) {
+            first.make_ascii_uppercase();
+        }
+        Self::plain(text)
+    }
+
+    fn cased(name: &str, case: impl Fn(&str) -> String) -> Self {
+        let is_negative = name.strip_prefix('-').is_some_and(starts_with_digit);
+        let has_words = name.contains(char::is_alphanumeric);
+        if has_words && name.is_ascii() && !is_negative {
+            return Self::plain(case(name));
+        }
+        let mut words = String::from(if name.is_empty() { "empty" } else { "" });
+        for (index, character) in name.chars().enumerate() {
+            let is_spelled = !has_words || !character.is_ascii() || (is_negative && index == 0);
+            let _ = match symbol_name(character) {
+                _ if !is_spelled => write!(words, "{character}"),
+                Some(word) => write!(words, " {word} "),
+                None => write!(words, " u{:04x} ", u32::from(character)),
+            };
+        }
+        Self { text: case(&words), renamed: Some("its symbols are spelled out") }
+    }
+
+    fn legal(mut self, role: Role) -> Self {
+        if starts_with_digit(&self.text) {
+            self.text.insert(0, '_');
+            self.renamed = Some("it starts with a digit");
+        } else if role.reserves(&self.text) {
+            self.text.push('_');
+            self.renamed = Some("its name is reserved");
+        }
+        self
+    }
+}
+
+fn starts_with_digit(text: &str) -> bool {
+    text.starts_with(|first: char| first.is_ascii_digit())
+}
+
+fn symbol_name(symbol: char) -> Option<&'static str> {
+    #[rustfmt::skip]
+    const NAMES: &[(char, &str)] = &[
+        ('+', "plus"), ('-', "minus"), ('*', "star"), ('/', "slash"), ('<', "less"), ('>', "greater"), ('=', "equal"),
+        ('!', "not"), ('.', "dot"), (',', "comma"), (':', "colon"), (';', "semicolon"), ('|', "pipe"), ('&', "and"),
+        ('_', "underscore"), (' ', "space"), ('\t', "tab"), ('%', "percent"), ('#', "hash"), ('~', "tilde"),
+    ];
+    NAMES.iter().find(|(known, _)| *known == symbol).map(|(_, name)| *name)
+}
+
+/// The identifiers that must differ from each other.
+pub(super) struct Namespace {
+    role: Role,
+    taken: HashSet<String>,
+}
+
+impl Namespace {
+    pub fn new(role: Role) -> Self {
+        Self { role, taken: HashSet::default() }
+    }
+
+    pub fn grant_one(&mut self, wish: Ident) -> Ident {
+        let original = wish.text.clone();
+        self.grant([(original.as_str(), wish)]).remove(0)
+    }
+
+    /// An identifier for each name and its wish. Of rivals, the name nearest to the wish gets it.
+    pub fn grant<'n>(&mut self, wishes: impl IntoIterator<Item = (&'n str, Ident)>) -> Vec<Ident> {
+        let (names, mut idents): (Vec<_>, Vec<_>) =
+            wishes.into_iter().map(|(name, wish)| (name, wish.legal(self.role))).unzip();
+        let mut order: Vec<usize> = (0..names.len()).collect();
+        order.sort_by_cached_key(|&index| {
+            let name = names[index];
+            (name != idents[index].text, name.bytes().filter(|byte| !byte.is_ascii_alphanumeric()).count(), name)
+        });
+        order.retain(|&index| !self.taken.insert(idents[index].text.clone()));
+        for index in order {
+            let text = self.second_choice(names[index], &idents[index].text);
+            self.taken.insert(text.clone());
+            idents[index] = Ident { text, renamed: Some("another name gives the same identifier") };
+        }
+        idents
+    }
+
+    fn second_choice(&self, name: &str, wish: &str) -> String {
+        let near = match self.role {
+            Role::EnumValue if !name.is_empty() => {
+                let verbatim = name.replace(|it: char| !it.is_ascii_alphanumeric(), "_");
+                Some(Ident::plain(verbatim).legal(self.role).text).filter(|it| it.contains(char::is_alphanumeric))
+            }
+            _ => None,
+        };
+        let stem = format!("{}_{:04x}", wish.trim_end_matches('_'), checksum(name));
+        // Only names that are equal, or whose checksums are, need a number.
+        let numbered = (self.taken.len()..).map(|number| format!("{stem}_{number}"));
+        let mut candidates = near.into_iter().chain([stem.clone()]).chain(numbered);
+        candidates.find(|text| !self.taken.contains(text)).unwrap_or_default()
+    }
+}
+
+/// FNV-1a, folded. It is part of users' code, so it can never change.
+fn checksum(name: &str) -> u16 {
+    let hash = name.bytes().fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+    (hash ^ (hash >> 16)) as u16
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn variants(values: &[&str]) -> Vec<String> {
+        let wishes = values.iter().map(|&value| (value, Ident::pascal(value)));
+        Namespace::new(Role::EnumValue).grant(wishes).into_iter().map(|ident| ident.text).collect()
+    }
+
+    #[test]
+    fn keywords_are_sorted_for_binary_search() {
+        assert!(KEYWORDS.is_sorted());
+    }
+
+    #[test]
+    fn odd_values_get_legal_names() {
+        assert_eq!(
+            variants(&["", "<=", "±", "1st", "-1", "python3.11", "self", "unlisted", "café"]),
+            ["Empty", "LessEqual", "U00b1", "_1st", "Minus1", "Python3_11", "Self_", "Unlisted_", "CafU00e9"]
+        );
+    }
+
+    #[test]
+    fn rivals_get_the_same_names_in_any_order() {
+        let mut values = ["GLACIER", "Glacier", "lowest-price", "lowestPrice", "a-1", "a_1", "A1"];
+        let mut names = variants(&values);
+        assert_eq!(names[..5], ["GLACIER", "Glacier", "lowest_price", "LowestPrice", "a_1"]);
+        assert_eq!(names.iter().collect::<HashSet<_>>().len(), values.len());
+        values.reverse();
+        names.reverse();
+        assert_eq!(variants(&values), names);
+    }
+}

@@ -1,0 +1,190 @@
+//! One resource inside a template: finding its struct, reading it and writing it again.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use super::read::{Reader, branches, is_call, wrong_kind};
+use super::record::missing;
+use super::spelling::Spelling;
+use super::{Error, ErrorKind, Json, Kind, Object, RawResource, Resource, ResourceAttributes, ResourceType, Value};
+
+/// The struct of any resource type.
+pub(crate) trait AnyProperties: Any + Send + Sync {
+    fn to_json(&self) -> Json;
+}
+
+impl<T: ResourceType> AnyProperties for T {
+    fn to_json(&self) -> Json {
+        self.write()
+    }
+}
+
+type Read = fn(&Json, &mut Reader) -> Option<Box<dyn AnyProperties>>;
+
+/// A type name, or the beginning of one if it ends in `::`, and how to read such a resource.
+pub(crate) type KnownType = (&'static str, Read);
+
+pub(crate) fn read_as<T: ResourceType>(json: &Json, reader: &mut Reader) -> Option<Box<dyn AnyProperties>> {
+    match T::read(json, reader) {
+        Some(properties) => Some(Box::new(properties)),
+        None => None,
+    }
+}
+
+fn reader_of(type_name: &str) -> Option<Read> {
+    let known = || crate::SERVICES.iter().copied().flatten();
+    let has_prefix = |prefix: &str| prefix.ends_with("::") && type_name.starts_with(prefix);
+    let exact = known().find(|(name, _)| *name == type_name);
+    exact.or_else(|| known().find(|(prefix, _)| has_prefix(prefix))).map(|(_, read)| *read)
+}
+
+/// What a template's transforms may do to its resources before CloudFormation sees them.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) enum Transforms {
+    None,
+    /// AWS's own read resource attributes of their own, and leave the properties of registry types alone.
+    Amazon,
+    /// A macro can turn anything into a valid resource.
+    Macros,
+}
+
+pub(super) struct Entry {
+    pub type_name: String,
+    pub properties: Box<dyn AnyProperties>,
+    pub attributes: ResourceAttributes,
+    /// Why the properties of an enabled type are not in its struct.
+    pub misfit: Option<Error>,
+    spelling: Option<Arc<Spelling>>,
+}
+
+impl Entry {
+    pub fn new<T: ResourceType>(resource: Resource<T>) -> Self {
+        let Resource { type_name, properties, attributes } = resource;
+        Self { type_name, properties: Box::new(properties), attributes, misfit: None, spelling: None }
+    }
+
+    pub fn get<T: ResourceType>(&self) -> Option<&T> {
+        (&*self.properties as &dyn Any).downcast_ref()
+    }
+
+    pub fn get_mut<T: ResourceType>(&mut self) -> Option<&mut T> {
+        (&mut *self.properties as &mut dyn Any).downcast_mut()
+    }
+
+    /// None if the value is macro syntax for a resource rather than one.
+    pub fn read(json: &Json, transforms: Transforms) -> Result<Option<Self>, Error> {
+        let (object, type_name) = match (json.as_object(), json.get("Type")) {
+            (Some(object), Some(Json::String(type_name))) => (object, type_name),
+            _ if transforms == Transforms::Macros => return Ok(None),
+            (None, _) => return Err(wrong_kind("an object", json)),
+            (Some(object), None) if is_call(object) => return Ok(None),
+            (_, None) => return Err(missing("Type")),
+            (_, Some(Json::Object(_))) => return Ok(None),
+            (_, Some(other)) => return Err(wrong_kind("a string", other).under("Type")),
+        };
+        let no_properties = Json::Object(Object::new());
+        let properties = object.get("Properties").unwrap_or(&no_properties);
+        let mut entry = Self::new(RawResource::of_type(type_name, properties.clone()));
+        let read = reader_of(type_name);
+        let is_strict = read.is_some() && transforms == Transforms::None;
+        for (key, value) in object.iter().filter(|(key, _)| !matches!(key.as_str(), "Type" | "Properties")) {
+            match read_attribute(&mut entry.attributes, key, value) {
+                Ok(()) => {}
+                Err(error) if is_strict && !key.contains("::") => return Err(error.under(key)),
+                Err(_) => _ = entry.attributes.other.insert(key.clone(), value.clone()),
+            }
+        }
+        if let Some(read) = read {
+            // A function beside `Properties` may supply them, and one among them may supply the rest.
+            let may_change =
+                transforms == Transforms::Macros || is_call(object) || properties.as_object().is_some_and(is_call);
+            match read_properties(read, properties) {
+                Ok(Some(typed)) => entry.properties = typed,
+                Ok(None) => entry.misfit = Some(Error::new(ErrorKind::WrongKind, "Fn::If supplies them")),
+                Err(error) if may_change && (transforms == Transforms::Macros || branches(properties).is_none()) => {
+                    entry.misfit = Some(error);
+                }
+                Err(error) => return Err(error.under("Properties")),
+            }
+        }
+        entry.spelling = Some(Arc::new(Spelling::new(json.clone(), entry.to_json())));
+        Ok(Some(entry))
+    }
+
+    pub fn to_json(&self) -> Json {
+        let attributes = &self.attributes;
+        let properties = Some(self.properties.to_json()).filter(|it| !it.as_object().is_some_and(Object::is_empty));
+        let keys = [
+            ("Type", Some(self.type_name.as_str().into())),
+            ("Condition", attributes.condition.as_deref().map(Json::from)),
+            ("DependsOn", (!attributes.depends_on.is_empty()).then(|| attributes.depends_on.as_slice().into())),
+            ("DeletionPolicy", attributes.deletion_policy.as_ref().map(Value::to_json)),
+            ("UpdateReplacePolicy", attributes.update_replace_policy.as_ref().map(Value::to_json)),
+            ("CreationPolicy", attributes.creation_policy.clone()),
+            ("UpdatePolicy", attributes.update_policy.clone()),
+            ("Metadata", attributes.metadata.clone()),
+            ("Properties", properties),
+        ];
+        let mut object = attributes.other.clone();
+        for (key, value) in keys.into_iter().rev().filter_map(|(key, value)| Some((key, value?))) {
+            object.shift_insert(0, key.to_owned(), value);
+        }
+        match &self.spelling {
+            Some(spelling) => spelling.restore(Json::Object(object)),
+            None => Json::Object(object),
+        }
+    }
+}
+
+impl Clone for Entry {
+    // Going through JSON spares the crate from compiling `Clone` for every struct, used or not.
+    fn clone(&self) -> Self {
+        let json = self.properties.to_json();
+        let read = reader_of(&self.type_name).filter(|_| self.get::<RawResource>().is_none());
+        let (properties, misfit) = match read.map(|read| read_properties(read, &json)).transpose() {
+            Ok(typed) => (typed.flatten(), self.misfit.clone()),
+            Err(error) => (None, Some(error)),
+        };
+        Self {
+            type_name: self.type_name.clone(),
+            properties: properties.unwrap_or_else(|| Box::new(RawResource { properties: json })),
+            attributes: self.attributes.clone(),
+            misfit,
+            spelling: self.spelling.clone(),
+        }
+    }
+}
+
+/// None if an `Fn::If` supplies the properties, and its branches are sound.
+fn read_properties(read: Read, json: &Json) -> Result<Option<Box<dyn AnyProperties>>, Error> {
+    let Some(branches) = branches(json) else {
+        let mut reader = Reader::default();
+        return read(json, &mut reader).map(Some).ok_or_else(|| reader.into_error());
+    };
+    for (index, branch) in ["1", "2"].into_iter().zip(branches) {
+        if self::branches(branch).is_some() || !branch.as_object().is_some_and(is_call) {
+            read_properties(read, branch).map_err(|error| error.under(index).under("Fn::If"))?;
+        }
+    }
+    Ok(None)
+}
+
+fn read_attribute(attributes: &mut ResourceAttributes, key: &str, json: &Json) -> Result<(), Error> {
+    let id = |json: &Json| {
+        let mut reader = Reader::default();
+        String::read(json, &mut reader).ok_or_else(|| reader.into_error())
+    };
+    match (key, json) {
+        ("Condition", _) => attributes.condition = Some(id(json)?),
+        ("DependsOn", Json::Array(ids)) => attributes.depends_on = ids.iter().map(id).collect::<Result<_, _>>()?,
+        ("DependsOn", _) => attributes.depends_on = vec![id(json)?],
+        ("DeletionPolicy", _) => attributes.deletion_policy = Some(Value::from_json(json)?),
+        ("UpdateReplacePolicy", _) => attributes.update_replace_policy = Some(Value::from_json(json)?),
+        ("CreationPolicy", _) => attributes.creation_policy = Some(json.clone()),
+        ("UpdatePolicy", _) => attributes.update_policy = Some(json.clone()),
+        ("Metadata", _) => attributes.metadata = Some(json.clone()),
+        ("Description" | "Version", _) => _ = attributes.other.insert(key.to_owned(), json.clone()),
+        _ => return Err(Error::new(ErrorKind::UnknownProperty, "unknown resource attribute")),
+    }
+    Ok(())
+}

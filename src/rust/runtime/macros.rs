@@ -1,0 +1,192 @@
+//! The trait impls of generated types. Each expands to as little code as it can, since it does so thousands of times.
+
+/// A list whose items are of different Rust types, such as literals beside expressions.
+///
+/// ```
+/// use cfn_resources::prelude::*;
+///
+/// let name = fns::join("-", list!["logs", pseudo::region()]);
+/// assert_eq!(json!(name), json!({ "Fn::Join": ["-", ["logs", { "Ref": "AWS::Region" }]] }));
+/// ```
+#[macro_export]
+macro_rules! list {
+    ($($item:expr),* $(,)?) => {
+        ::std::vec::Vec::<$crate::Value<_>>::from([$($crate::IntoValue::into_value($item)),*])
+    };
+}
+
+/// Reading and writing for a struct.
+macro_rules! record {
+    (
+        $name:ident,
+        required { $($required:ident: $required_key:literal),* }
+        optional { $($optional:ident: $optional_key:literal),* }
+        $(rest $rest:ident)?
+        $(, $kept:ident [$($read_only:literal),*])?
+    ) => {
+        impl $name {
+            const LAYOUT: cfn::Layout = cfn::Layout {
+                required: &[$($required_key),*],
+                optional: &[$($optional_key),*],
+                read_only: &[$($($read_only),*)?],
+            };
+
+            fn blank() -> Self {
+                Self {
+                    $($required: cfn::Blank::blank(),)*
+                    $($optional: None,)*
+                    $($rest: cfn::Map::new(),)?
+                    $($kept: cfn::PassedThrough::NONE,)?
+                }
+            }
+        }
+
+        impl cfn::Kind for $name {
+            fn read(json: &cfn::Json, reader: &mut cfn::Reader) -> Option<Self> {
+                #[allow(unused_mut)]
+                let mut it = Self::blank();
+                let fits = Self::LAYOUT.read(
+                    json,
+                    reader,
+                    &mut [$(&mut it.$required,)* $(&mut it.$optional,)*],
+                    some!($(&mut it.$rest)?),
+                    some!($(&mut it.$kept)?),
+                );
+                if fits { Some(it) } else { None }
+            }
+
+            fn write(&self) -> cfn::Json {
+                Self::LAYOUT.write(
+                    &[$(&self.$required,)* $(&self.$optional,)*],
+                    some!($(&self.$rest)?),
+                    some!($(&self.$kept)?),
+                )
+            }
+        }
+    };
+}
+
+macro_rules! some {
+    () => {
+        None
+    };
+    ($value:expr) => {
+        Some($value)
+    };
+}
+
+/// The texts of an enum whose last variant is `Unlisted(String)`.
+macro_rules! string_enum {
+    ($name:ident { $($variant:ident: $text:literal),* }) => {
+        impl $name {
+            /// The value as a template spells it.
+            pub fn as_str(&self) -> &str {
+                match self {
+                    $(Self::$variant => $text,)*
+                    Self::Unlisted(text) => text,
+                }
+            }
+        }
+
+        impl From<&str> for $name {
+            fn from(text: &str) -> Self {
+                match text {
+                    $($text => Self::$variant,)*
+                    _ => Self::Unlisted(String::from(text)),
+                }
+            }
+        }
+
+        impl std::fmt::Display for $name {
+            #[inline]
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.pad(self.as_str())
+            }
+        }
+
+        impl cfn::Kind for $name {
+            fn read(json: &cfn::Json, reader: &mut cfn::Reader) -> Option<Self> {
+                Some(Self::from(reader.choice(json, &[$($text),*])?.as_str()))
+            }
+
+            fn write(&self) -> cfn::Json {
+                cfn::Json::from(self.as_str())
+            }
+        }
+
+        impl cfn::Accepts<String> for $name {}
+    };
+}
+
+/// Reading and writing for an enum with one variant per alternative.
+macro_rules! one_of {
+    ($name:ident { $($variant:ident),* }) => {
+        impl cfn::Kind for $name {
+            fn read(json: &cfn::Json, reader: &mut cfn::Reader) -> Option<Self> {
+                reader.one_of(json, &[$(|json, reader| cfn::Kind::read(json, reader).map(Self::$variant)),*])
+            }
+
+            fn write(&self) -> cfn::Json {
+                match self {
+                    $(Self::$variant(value) => cfn::Kind::write(value),)*
+                }
+            }
+        }
+    };
+}
+
+/// Reading and writing for a struct around one collection.
+macro_rules! newtype {
+    ($name:ident) => {
+        impl cfn::Kind for $name {
+            fn read(json: &cfn::Json, reader: &mut cfn::Reader) -> Option<Self> {
+                cfn::Kind::read(json, reader).map(Self)
+            }
+
+            fn write(&self) -> cfn::Json {
+                cfn::Kind::write(&self.0)
+            }
+        }
+    };
+}
+
+/// Lets what converts to `$part` convert to the union or newtype that `$wrap` makes of it. The underscores keep the
+/// type parameters from shadowing a schema's types.
+macro_rules! converts {
+    (literal $part:ty => $name:ident, $wrap:expr) => {
+        impl cfn::Holds<$part> for $name {
+            #[inline]
+            fn hold(literal: $part) -> cfn::Value<Self> {
+                cfn::Value::Literal($wrap(literal.into()))
+            }
+        }
+    };
+    (items $part:ty => $name:ident, $wrap:expr) => {
+        impl<__I> cfn::Collects<__I> for $name
+        where
+            $part: cfn::Collects<__I>,
+        {
+            fn collect(items: impl Iterator<Item = __I>) -> Self {
+                $wrap(cfn::Collects::collect(items))
+            }
+        }
+    };
+    (lists $part:ty => $name:ident) => {
+        impl<__R> cfn::Accepts<cfn::List<__R>> for $name where $part: cfn::Accepts<cfn::List<__R>> {}
+    };
+}
+
+/// Makes a struct a resource type, whose handles dereference to `$attributes`.
+macro_rules! resource {
+    ($name:ident, $type_name:literal, $attributes:ident) => {
+        impl cfn::ResourceType for $name {
+            const TYPE_NAME: &'static str = $type_name;
+            type Attributes = $attributes;
+
+            #[inline]
+            fn attributes(id: cfn::LogicalId) -> $attributes {
+                $attributes(id)
+            }
+        }
+    };
+}

@@ -1,0 +1,198 @@
+//! From JSON to typed values. All the logic is here and not generic, so that each type adds little code.
+
+use std::any::TypeId;
+use std::collections::HashMap;
+
+use super::record::Slot;
+use super::{Error, ErrorKind, Json, Kind, Object};
+
+/// The state of one read. A function that fails returns `None` or `false` and leaves its error here, which takes far
+/// less code than a `Result` per type would.
+#[derive(Default)]
+pub struct Reader {
+    error: Option<Error>,
+    leniency: Leniency,
+    /// How each union was read. Without it, unions within unions would be tried in exponential time.
+    choices: HashMap<Attempt, Result<Choice, Error>>,
+}
+
+/// How far a value may be from its type. A union takes the alternative that needs the least.
+#[derive(Default, Clone, Copy, PartialEq, Eq, PartialOrd, Hash)]
+enum Leniency {
+    Exact,
+    /// `"80"` for 80, and the other way round.
+    Coerced,
+    /// Also a value that an enum does not list.
+    #[default]
+    Unlisted,
+}
+
+/// The address of a JSON value, and the union that it is read as.
+type Attempt = (usize, TypeId, Leniency);
+/// The index of an alternative.
+type Choice = (usize, Leniency);
+
+/// Whether a key is that of an intrinsic function or of a macro, such as `Fn::ForEach::Name`.
+pub(super) fn is_function_key(key: &str) -> bool {
+    key.starts_with("Fn::")
+}
+
+/// Whether an object is a call, or holds one that will add keys to it.
+pub(super) fn is_call(object: &Object) -> bool {
+    (object.len() == 1 && object.contains_key("Ref")) || object.keys().any(|key| is_function_key(key))
+}
+
+/// Whether a value that does not fit its type may still become one: a dynamic reference, or another tool's function.
+fn is_deferred(json: &Json) -> bool {
+    let is_qualified = |key: &String| {
+        key.contains("::") && key.split("::").all(|part| part.starts_with(|first: char| first.is_ascii_uppercase()))
+    };
+    match json {
+        Json::String(text) => text.contains("{{resolve:"),
+        Json::Object(object) => object.len() == 1 && object.keys().all(is_qualified),
+        _ => false,
+    }
+}
+
+/// The two values of an `Fn::If`.
+pub(super) fn branches(json: &Json) -> Option<[&Json; 2]> {
+    match json.as_object().filter(|object| object.len() == 1)?.get("Fn::If")?.as_array()?.as_slice() {
+        [_, then, otherwise] => Some([then, otherwise]),
+        _ => None,
+    }
+}
+
+pub(super) fn wrong_kind(expected: &str, json: &Json) -> Error {
+    const LONGEST_QUOTE: usize = 60;
+    let found = match json {
+        Json::Array(_) => "a list".to_owned(),
+        Json::Object(_) => "an object".to_owned(),
+        Json::String(text) if text.len() > LONGEST_QUOTE => "a string".to_owned(),
+        Json::String(text) => format!("{text:?}"),
+        _ => json.to_string(),
+    };
+    Error::new(ErrorKind::WrongKind, format!("expected {expected}, found {found}"))
+}
+
+impl Reader {
+    pub(super) fn into_error(mut self) -> Error {
+        self.take_error()
+    }
+
+    fn take_error(&mut self) -> Error {
+        self.error.take().unwrap_or_else(|| Error::new(ErrorKind::WrongKind, "the value does not fit its type"))
+    }
+
+    pub(super) fn fail(&mut self, error: Error) -> bool {
+        self.error = Some(error);
+        false
+    }
+
+    /// Passes on the failure of the value under `key`.
+    pub(super) fn fail_under(&mut self, key: &str) -> bool {
+        let error = self.take_error().under(key);
+        self.fail(error)
+    }
+
+    pub(super) fn expected<T>(&mut self, expected: &str, json: &Json) -> Option<T> {
+        self.fail(wrong_kind(expected, json));
+        None
+    }
+
+    pub(super) fn coerces(&self) -> bool {
+        self.leniency >= Leniency::Coerced
+    }
+
+    /// Reads a literal or an expression into `slot`.
+    pub(super) fn value(&mut self, json: &Json, slot: &mut dyn Slot) -> bool {
+        if !json.as_object().is_some_and(is_call) {
+            if slot.read(json, Some(self)) {
+                return true;
+            }
+            if !is_deferred(json) {
+                return false;
+            }
+        }
+        for (index, branch) in (1..).zip(branches(json).into_iter().flatten()) {
+            if !self.value(branch, slot) {
+                self.fail_under(&format!("{index}"));
+                return self.fail_under("Fn::If");
+            }
+        }
+        slot.read(json, None)
+    }
+
+    pub(super) fn items(&mut self, json: &Json, read: &mut dyn FnMut(&Json, &mut Self) -> bool) -> bool {
+        let Json::Array(items) = json else { return self.fail(wrong_kind("a list", json)) };
+        items.iter().enumerate().all(|(index, item)| read(item, self) || self.fail_under(&index.to_string()))
+    }
+
+    /// The text of an enum's value.
+    pub(crate) fn choice(&mut self, json: &Json, listed: &[&str]) -> Option<String> {
+        let text = String::read(json, self)?;
+        if self.leniency == Leniency::Unlisted || listed.contains(&text.as_str()) {
+            return Some(text);
+        }
+        self.expected("one of the listed values", json)
+    }
+
+    pub(crate) fn one_of<T: 'static>(
+        &mut self,
+        json: &Json,
+        alternatives: &[fn(&Json, &mut Self) -> Option<T>],
+    ) -> Option<T> {
+        let mut value = None;
+        self.choose(json, TypeId::of::<T>(), alternatives.len(), &mut |index, reader| {
+            value = alternatives[index](json, reader);
+            value.is_some()
+        });
+        value
+    }
+
+    fn choose(&mut self, json: &Json, union: TypeId, count: usize, read: &mut dyn FnMut(usize, &mut Self) -> bool) {
+        let allowed = self.leniency;
+        let attempt = (std::ptr::from_ref(json).addr(), union, allowed);
+        match self.choices.get(&attempt).cloned() {
+            Some(Ok((index, leniency))) => {
+                self.leniency = leniency;
+                read(index, self);
+            }
+            Some(Err(error)) => self.error = Some(error),
+            None => {
+                let outcome = self.try_each(json, count, read);
+                self.error = outcome.clone().err();
+                self.choices.insert(attempt, outcome);
+            }
+        }
+        self.leniency = allowed;
+    }
+
+    fn try_each(
+        &mut self,
+        json: &Json,
+        count: usize,
+        read: &mut dyn FnMut(usize, &mut Self) -> bool,
+    ) -> Result<Choice, Error> {
+        let allowed = self.leniency;
+        let mut errors = Vec::new();
+        for leniency in [Leniency::Exact, Leniency::Coerced, Leniency::Unlisted].into_iter().filter(|it| *it <= allowed)
+        {
+            errors.clear();
+            for index in 0..count {
+                self.leniency = leniency;
+                if read(index, self) {
+                    return Ok((index, leniency));
+                }
+                errors.push(self.take_error());
+            }
+        }
+        // The alternative that got furthest is most likely the one that was meant.
+        let progress = |error: &Error| match error.kind() {
+            ErrorKind::UnknownProperty => 2 * error.depth() - 1,
+            ErrorKind::MissingProperty => 2 * error.depth() + 2,
+            _ => 2 * error.depth(),
+        };
+        let furthest = errors.into_iter().rev().filter(|error| progress(error) > 0).max_by_key(progress);
+        Err(furthest.unwrap_or_else(|| wrong_kind("one of the property's alternatives", json)))
+    }
+}

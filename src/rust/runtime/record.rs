@@ -1,0 +1,189 @@
+//! What all generated structs and their builders share.
+
+use super::read::{Reader, is_function_key, wrong_kind};
+use super::{Error, ErrorKind, Expr, Json, Kind, Object, Value};
+
+/// Whether a builder has been given one required property.
+pub struct Required<const IS_GIVEN: bool>;
+
+/// The bound that `build` puts on each required property.
+#[diagnostic::on_unimplemented(
+    message = "a required property is missing",
+    label = "set every required property before this call",
+    note = "the bound on `build`, shown below, names the property"
+)]
+pub trait Given {}
+
+impl Given for Required<true> {}
+
+/// What a field holds until it is read or set.
+pub trait Blank {
+    fn blank() -> Self;
+}
+
+impl<T> Blank for Value<T> {
+    fn blank() -> Self {
+        Self::Expr(Expr::NO_VALUE)
+    }
+}
+
+impl<T> Blank for Box<Value<T>> {
+    fn blank() -> Self {
+        Self::new(Value::blank())
+    }
+}
+
+impl<T> Blank for Option<T> {
+    fn blank() -> Self {
+        None
+    }
+}
+
+/// A field or item of any type.
+pub(crate) trait Slot {
+    /// Reads a literal or, without a reader, takes `json` as an expression.
+    fn read(&mut self, json: &Json, reader: Option<&mut Reader>) -> bool;
+
+    fn write(&self) -> Option<Json>;
+}
+
+fn expression<T>(json: &Json) -> Expr<T> {
+    Expr::new(json.clone())
+}
+
+impl<T: Kind> Slot for Value<T> {
+    fn read(&mut self, json: &Json, reader: Option<&mut Reader>) -> bool {
+        *self = match reader {
+            None => Self::Expr(expression(json)),
+            Some(reader) => match T::read(json, reader) {
+                Some(literal) => Self::Literal(literal),
+                None => return false,
+            },
+        };
+        true
+    }
+
+    fn write(&self) -> Option<Json> {
+        Some(self.to_json())
+    }
+}
+
+impl<S: Slot> Slot for Box<S> {
+    fn read(&mut self, json: &Json, reader: Option<&mut Reader>) -> bool {
+        S::read(self, json, reader)
+    }
+
+    fn write(&self) -> Option<Json> {
+        S::write(self)
+    }
+}
+
+impl<S: Slot + Blank> Slot for Option<S> {
+    fn read(&mut self, json: &Json, reader: Option<&mut Reader>) -> bool {
+        self.insert(S::blank()).read(json, reader)
+    }
+
+    fn write(&self) -> Option<Json> {
+        match self {
+            Some(slot) => slot.write(),
+            None => None,
+        }
+    }
+}
+
+/// The keys of an open record that are not among its fields.
+pub(crate) trait Rest {
+    fn slot(&mut self, key: &str) -> &mut dyn Slot;
+
+    fn write_into(&self, object: &mut Object);
+}
+
+/// The read-only properties and macro keys that a struct was read with.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct PassedThrough(Option<Box<Object>>);
+
+impl PassedThrough {
+    pub const NONE: Self = Self(None);
+}
+
+/// The keys of a record, each list sorted. Its slots are the required fields and then the optional ones.
+pub(crate) struct Layout {
+    pub required: &'static [&'static str],
+    pub optional: &'static [&'static str],
+    pub read_only: &'static [&'static str],
+}
+
+impl Layout {
+    pub const NO_FIELDS: Self = Self { required: &[], optional: &[], read_only: &[] };
+
+    fn slot_of(&self, key: &str) -> Option<usize> {
+        let optional = || Some(self.required.len() + self.optional.binary_search(&key).ok()?);
+        self.required.binary_search(&key).ok().or_else(optional)
+    }
+
+    fn passes_through(&self, key: &str) -> bool {
+        is_function_key(key) || self.read_only.binary_search(&key).is_ok()
+    }
+
+    pub fn read(
+        &self,
+        json: &Json,
+        reader: &mut Reader,
+        slots: &mut [&mut dyn Slot],
+        mut rest: Option<&mut dyn Rest>,
+        mut kept: Option<&mut PassedThrough>,
+    ) -> bool {
+        let Json::Object(object) = json else { return reader.fail(wrong_kind("an object", json)) };
+        // Keys come before values, so that a union passes over the wrong alternative without descending.
+        let is_unknown = |key: &&String| self.slot_of(key).is_none() && !self.passes_through(key);
+        if let (None, Some(key)) = (&rest, object.keys().find(is_unknown)) {
+            return reader.fail(self.unknown(key));
+        }
+        if let Some(key) = self.required.iter().find(|&&key| !object.contains_key(key)) {
+            return reader.fail(missing(key));
+        }
+        for (key, value) in object {
+            let slot: &mut dyn Slot = match (self.slot_of(key), &mut kept, &mut rest) {
+                (Some(index), ..) => &mut *slots[index],
+                (None, Some(kept), _) if self.passes_through(key) => {
+                    kept.0.get_or_insert_default().insert(key.clone(), value.clone());
+                    continue;
+                }
+                (None, _, Some(rest)) => rest.slot(key),
+                (None, _, None) => return reader.fail(self.unknown(key)),
+            };
+            if !reader.value(value, slot) {
+                return reader.fail_under(key);
+            }
+        }
+        true
+    }
+
+    fn unknown(&self, key: &str) -> Error {
+        let message = match self.required.iter().chain(self.optional).find(|known| known.eq_ignore_ascii_case(key)) {
+            Some(known) => format!("unknown property; did you mean {known:?}?"),
+            None => "unknown property".to_owned(),
+        };
+        Error::new(ErrorKind::UnknownProperty, message).under(key)
+    }
+
+    pub fn write(&self, slots: &[&dyn Slot], rest: Option<&dyn Rest>, kept: Option<&PassedThrough>) -> Json {
+        let mut object = Object::new();
+        for (key, slot) in self.required.iter().chain(self.optional).zip(slots) {
+            if let Some(json) = slot.write() {
+                object.insert((*key).to_owned(), json);
+            }
+        }
+        if let Some(PassedThrough(Some(kept))) = kept {
+            object.extend(Object::clone(kept));
+        }
+        if let Some(rest) = rest {
+            rest.write_into(&mut object);
+        }
+        Json::Object(object)
+    }
+}
+
+pub(super) fn missing(key: &str) -> Error {
+    Error::new(ErrorKind::MissingProperty, format!("the required property {key:?} is missing"))
+}

@@ -1,0 +1,261 @@
+//! A resource on its way into a template, and the handle that the template gives back for it.
+
+use std::fmt;
+use std::ops::Deref;
+
+use serde::{Serialize, Serializer};
+
+use super::convert::Accepts;
+use super::read::Reader;
+use super::{Condition, Expr, IntoValue, Json, Kind, Value};
+use crate::runtime as cfn;
+
+/// The struct of a resource type's properties.
+pub trait ResourceType: Kind + Send + Sync {
+    /// The `Type` of such a resource.
+    const TYPE_NAME: &'static str;
+
+    /// What a [`Handle`] dereferences to, with a method for each attribute.
+    type Attributes;
+
+    #[doc(hidden)]
+    fn attributes(id: LogicalId) -> Self::Attributes;
+}
+
+/// The resource that a struct of attributes reads from.
+pub struct LogicalId(String);
+
+impl LogicalId {
+    pub(crate) fn get_att<R>(&self, attribute: &str) -> Expr<R> {
+        Expr::call("Fn::GetAtt", [self.0.as_str(), attribute])
+    }
+}
+
+/// A resource in a template. It has an `attr_` method per attribute, and a reference to it stands for its `Ref`.
+pub struct Handle<T: ResourceType> {
+    id: String,
+    attributes: T::Attributes,
+}
+
+impl<T: ResourceType> Handle<T> {
+    pub(super) fn new(id: &str) -> Self {
+        Self { id: id.to_owned(), attributes: T::attributes(LogicalId(id.to_owned())) }
+    }
+
+    /// Its logical id.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// Its `Ref`.
+    pub fn reference(&self) -> Expr<String> {
+        Expr::call("Ref", self.id())
+    }
+}
+
+impl<T: ResourceType> Deref for Handle<T> {
+    type Target = T::Attributes;
+
+    fn deref(&self) -> &T::Attributes {
+        &self.attributes
+    }
+}
+
+impl<T: ResourceType> AsRef<str> for Handle<T> {
+    fn as_ref(&self) -> &str {
+        &self.id
+    }
+}
+
+impl<T: ResourceType> Clone for Handle<T> {
+    fn clone(&self) -> Self {
+        Self::new(&self.id)
+    }
+}
+
+impl<T: ResourceType> fmt::Debug for Handle<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Handle").field(&self.id).finish()
+    }
+}
+
+impl<T: ResourceType> Serialize for Handle<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.reference().serialize(serializer)
+    }
+}
+
+impl<R: ResourceType, T: Accepts<String>> IntoValue<T> for &Handle<R> {
+    fn into_value(self) -> Value<T> {
+        self.reference().into_value()
+    }
+}
+
+/// The properties of a resource that has no struct: its type is unknown or not enabled, or a function supplies them.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct RawResource {
+    /// `Properties`, unchecked.
+    pub properties: Json,
+}
+
+impl RawResource {
+    /// A resource of any type.
+    pub fn of_type(type_name: &str, properties: Json) -> Resource<Self> {
+        Resource::new(type_name.to_owned(), Self { properties })
+    }
+}
+
+impl Kind for RawResource {
+    fn read(json: &Json, _: &mut Reader) -> Option<Self> {
+        Some(Self { properties: json.clone() })
+    }
+
+    fn write(&self) -> Json {
+        self.properties.clone()
+    }
+}
+
+impl ResourceType for RawResource {
+    const TYPE_NAME: &'static str = "";
+    type Attributes = ();
+
+    fn attributes(_: LogicalId) {}
+}
+
+/// What becomes of a resource that is deleted or replaced.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Policy {
+    /// It is deleted.
+    Delete,
+    /// It is kept.
+    Retain,
+    /// It is kept, unless the operation that created it is rolled back. Only for deletion.
+    RetainExceptOnCreate,
+    /// It is deleted after a snapshot is taken. Only some types can do this.
+    Snapshot,
+    /// A value that is not listed here.
+    Unlisted(String),
+}
+
+string_enum!(Policy {
+    Delete: "Delete",
+    Retain: "Retain",
+    RetainExceptOnCreate: "RetainExceptOnCreate",
+    Snapshot: "Snapshot"
+});
+
+/// What a template says about a resource beside its type and properties.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct ResourceAttributes {
+    /// `Condition`.
+    pub condition: Option<String>,
+    /// `DependsOn`.
+    pub depends_on: Vec<String>,
+    /// `DeletionPolicy`.
+    pub deletion_policy: Option<Value<Policy>>,
+    /// `UpdateReplacePolicy`.
+    pub update_replace_policy: Option<Value<Policy>>,
+    /// `CreationPolicy`.
+    pub creation_policy: Option<Json>,
+    /// `UpdatePolicy`.
+    pub update_policy: Option<Json>,
+    /// `Metadata`.
+    pub metadata: Option<Json>,
+    /// Any other key, such as `Version` or one that a transform reads.
+    pub other: serde_json::Map<String, Json>,
+}
+
+/// Properties together with resource attributes. The methods of [`IntoResource`] make one.
+#[derive(Debug, Clone, PartialEq)]
+#[must_use = "it has no effect until it is added to a template"]
+pub struct Resource<T> {
+    pub(super) type_name: String,
+    /// `Properties`.
+    pub properties: T,
+    /// The other keys.
+    pub attributes: ResourceAttributes,
+}
+
+impl<T> Resource<T> {
+    pub(crate) fn new(type_name: String, properties: T) -> Self {
+        Self { type_name, properties, attributes: ResourceAttributes::default() }
+    }
+}
+
+/// What a template can add: the struct of a resource type, with or without resource attributes.
+pub trait IntoResource: Sized {
+    /// The struct.
+    type Properties: ResourceType;
+
+    /// Converts it.
+    fn into_resource(self) -> Resource<Self::Properties>;
+
+    /// Creates the resource only if the condition holds.
+    fn condition(self, condition: &Condition) -> Resource<Self::Properties> {
+        with(self, |it| it.condition = Some(condition.name().to_owned()))
+    }
+
+    /// Adds a handle or a logical id to `DependsOn`.
+    fn depends_on(self, resource: impl AsRef<str>) -> Resource<Self::Properties> {
+        with(self, |it| {
+            if !it.depends_on.iter().any(|id| id == resource.as_ref()) {
+                it.depends_on.push(resource.as_ref().to_owned());
+            }
+        })
+    }
+
+    /// Keeps the resource both when it is deleted and when it is replaced.
+    fn retain(self) -> Resource<Self::Properties> {
+        self.deletion_policy(Policy::Retain).update_replace_policy(Policy::Retain)
+    }
+
+    /// Sets `DeletionPolicy`.
+    fn deletion_policy(self, policy: impl IntoValue<Policy>) -> Resource<Self::Properties> {
+        with(self, |it| it.deletion_policy = Some(policy.into_value()))
+    }
+
+    /// Sets `UpdateReplacePolicy`.
+    fn update_replace_policy(self, policy: impl IntoValue<Policy>) -> Resource<Self::Properties> {
+        with(self, |it| it.update_replace_policy = Some(policy.into_value()))
+    }
+
+    /// Sets `CreationPolicy`.
+    fn creation_policy(self, policy: Json) -> Resource<Self::Properties> {
+        with(self, |it| it.creation_policy = Some(policy))
+    }
+
+    /// Sets `UpdatePolicy`.
+    fn update_policy(self, policy: Json) -> Resource<Self::Properties> {
+        with(self, |it| it.update_policy = Some(policy))
+    }
+
+    /// Sets `Metadata`.
+    fn metadata(self, metadata: Json) -> Resource<Self::Properties> {
+        with(self, |it| it.metadata = Some(metadata))
+    }
+}
+
+fn with<R: IntoResource>(resource: R, change: impl FnOnce(&mut ResourceAttributes)) -> Resource<R::Properties> {
+    let mut resource = resource.into_resource();
+    change(&mut resource.attributes);
+    resource
+}
+
+impl<T: ResourceType> IntoResource for T {
+    type Properties = T;
+
+    fn into_resource(self) -> Resource<T> {
+        Resource::new(T::TYPE_NAME.to_owned(), self)
+    }
+}
+
+impl<T: ResourceType> IntoResource for Resource<T> {
+    type Properties = T;
+
+    fn into_resource(self) -> Self {
+        self
+    }
+}

@@ -1,0 +1,71 @@
+//! Writing a resource the way its author did, wherever it has not been edited.
+//!
+//! A struct forgets the order of keys, whether 80 was quoted, and whether `DependsOn` was a list. Only such forms are
+//! restored here: every value that is written comes from the struct.
+
+use std::collections::HashMap;
+
+use super::{Json, Object};
+
+pub(super) struct Spelling {
+    original: Json,
+    /// What the struct wrote before any edit.
+    unedited: Json,
+}
+
+impl Spelling {
+    pub fn new(original: Json, unedited: Json) -> Self {
+        Self { original, unedited }
+    }
+
+    pub fn restore(&self, written: Json) -> Json {
+        restore(written, &self.unedited, &self.original)
+    }
+}
+
+fn restore(written: Json, unedited: &Json, original: &Json) -> Json {
+    match (written, unedited, original) {
+        (Json::Object(written), Json::Object(unedited), Json::Object(original)) => {
+            Json::Object(restore_keys(written, unedited, original))
+        }
+        (Json::Array(written), Json::Array(unedited), Json::Array(original)) if unedited.len() == original.len() => {
+            Json::Array(restore_items(written, unedited, original))
+        }
+        (written, _, Json::String(_) | Json::Number(_) | Json::Bool(_)) if written == *unedited => original.clone(),
+        (written, ..) => written,
+    }
+}
+
+fn restore_keys(mut written: Object, unedited: &Object, original: &Object) -> Object {
+    let is_empty =
+        |json: &Json| json.as_object().is_some_and(Object::is_empty) || json.as_array().is_some_and(Vec::is_empty);
+    let mut restored = Object::new();
+    for (key, original) in original {
+        let value = match (written.get_mut(key).map(Json::take), unedited.get(key)) {
+            (Some(value), Some(unedited)) => restore(value, unedited, original),
+            (Some(value), None) => value,
+            // Such as `"Properties": {}`, which a resource leaves out.
+            (None, None) if is_empty(original) => original.clone(),
+            (None, _) => continue,
+        };
+        restored.insert(key.clone(), value);
+    }
+    restored.extend(written.into_iter().filter(|(key, _)| !original.contains_key(key)));
+    restored
+}
+
+/// An item that has moved is found by its value, and one that was edited by its place.
+fn restore_items(written: Vec<Json>, unedited: &[Json], original: &[Json]) -> Vec<Json> {
+    let mut places = None;
+    let restore_item = |(mut place, item): (usize, Json)| {
+        if unedited.get(place) != Some(&item) {
+            let places = places.get_or_insert_with(|| unedited.iter().zip(0..).collect::<HashMap<_, _>>());
+            place = places.get(&item).copied().unwrap_or(place);
+        }
+        match unedited.get(place) {
+            Some(unedited) => restore(item, unedited, &original[place]),
+            None => item,
+        }
+    };
+    written.into_iter().enumerate().map(restore_item).collect()
+}

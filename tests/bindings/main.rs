@@ -1,0 +1,13 @@
+//! The generated Rust bindings: their text, and what programs written against them do.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+// Compiled here as well, so that the repository's lints and formatting cover it.
+#[macro_use]
+#[path = "../../src/rust/runtime/mod.rs"]
+pub mod runtime;
+
+pub use runtime::*;
+
+static SERVICES: &[&[runtime::KnownType]] = &[];
