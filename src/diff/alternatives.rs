@@ -43,7 +43,7 @@ pub(super) fn pair<'a>(old: &Slot<'a>, new: &Slot<'a>) -> Pairing<'a> {
     let (old, new) = (old.alternatives(), new.alternatives());
     let mut fates = vec![Fate::Removed; old.len()];
 
-    let content = |slot: &Slot<'a>| (describe_kind(slot), slot.side.fingerprint(slot.side.view[slot.ty].at));
+    let content = |slot: &Slot<'a>| (describe_kind(slot), slot.fingerprint());
     let mut unpaired = HashMap::<_, Vec<usize>>::default();
     new.iter().enumerate().rev().for_each(|(index, slot)| unpaired.entry(content(slot)).or_default().push(index));
     let mut is_taken = vec![false; new.len()];

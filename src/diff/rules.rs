@@ -75,6 +75,9 @@ rules! {
         "An attribute gives another kind of value. Templates break unless the new kind passes for the old, as a \
          number does for a string.",
         r#""Arn": {"type": "string"}"# => r#""Arn": {"type": "array"}"#, "breaks templates and bindings";
+    ATTRIBUTE_VALUES_CHANGED = "attribute-values-changed":
+        "The schema gives a read-only attribute other values, bounds or patterns. No template is refused for that.",
+        r#""State": {"enum": ["ACTIVE"]}"# => r#""State": {"enum": ["Active"]}"#, "breaks nobody";
     TYPE_CHANGED = "type-changed":
         "A property takes another kind of value. Where a union of records becomes one record, or the reverse, only \
          the bindings break, and the fields are compared.",
@@ -196,6 +199,10 @@ rules! {
     TAGGING_CHANGED = "tagging-changed":
         "What the type can do with tags has changed. Losing an ability is for review.",
         r#""tagging": {"tagUpdatable": true}"# => r#""tagging": {"tagUpdatable": false}"#, "for review";
+    TRANSFORM_CHANGED = "transform-changed":
+        "The expression that tells drift detection how the service rewrites a property has changed.",
+        r#""propertyTransform": {}"# => r#""propertyTransform": {"/properties/Name": "$lowercase(Name)"}"#,
+        "breaks nobody";
     PERMISSION_ADDED = "permission-added":
         "The handlers need further permissions. A role that lists its actions one by one may need them too.",
         r#""permissions": ["shop:Create"]"# => r#""permissions": ["shop:Create", "shop:Tag"]"#, "breaks nobody";

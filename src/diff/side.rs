@@ -146,6 +146,11 @@ impl<'a> Slot<'a> {
         &self.side.view[self.ty].shape
     }
 
+    /// Of the type as it is written.
+    pub fn fingerprint(&self) -> u64 {
+        self.side.fingerprint(self.side.view[self.ty].at)
+    }
+
     pub fn is_root(&self) -> bool {
         self.ty == View::ROOT
     }

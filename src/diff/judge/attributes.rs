@@ -10,45 +10,56 @@ use crate::diff::side::{Side, Slot};
 use crate::ir::view::Attribute;
 use crate::pointer;
 
+type ByName<'a> = BTreeMap<&'a str, &'a Attribute<'a>>;
+
 /// Each finding with its path.
 pub(in crate::diff) fn attributes<'a>(old: &'a Side<'a>, new: &'a Side<'a>) -> Vec<(String, Finding)> {
-    let by_name = |side: &'a Side<'a>| -> BTreeMap<&str, &Attribute> {
-        side.view.attributes.iter().map(|attribute| (&*attribute.name, attribute)).collect()
+    let [before, after] =
+        [old, new].map(|side| -> ByName { side.view.attributes.iter().map(|it| (&*it.name, it)).collect() });
+    let presence = |name: &str| (before.contains_key(name), after.contains_key(name));
+    // The fields of a record come and go with it.
+    let follows_owner = |name: &str| {
+        let (was, is) = presence(name);
+        was != is && name.rsplit_once('.').is_some_and(|(owner, _)| presence(owner) == (was, is))
     };
-    let (before, after) = (by_name(old), by_name(new));
+    let names: BTreeSet<&str> =
+        before.keys().chain(after.keys()).copied().filter(|name| !follows_owner(name)).collect();
+    let judged = names.into_iter().filter_map(|name| {
+        let finding = attribute(old, new, before.get(name).copied(), after.get(name).copied())?;
+        Some((name.split('.').fold("/properties".to_owned(), |path, key| pointer::join(&path, key)), finding))
+    });
+    judged.collect()
+}
+
+fn attribute<'a>(
+    old: &'a Side<'a>,
+    new: &'a Side<'a>,
+    was: Option<&Attribute<'a>>,
+    is: Option<&Attribute<'a>>,
+) -> Option<Finding> {
+    let name = &was.or(is)?.name;
     let value = |side: &'a Side<'a>, attribute: &Attribute<'a>| side.slot(attribute.field.ty, Vec::new());
-    let mut found = Vec::new();
-    for &name in before.keys().chain(after.keys()).collect::<BTreeSet<_>>() {
-        // The fields of a record come and go with it.
-        let owner = name.rsplit_once('.').map(|(owner, _)| owner);
-        if owner.is_some_and(|owner| before.contains_key(owner) != after.contains_key(owner))
-            && before.contains_key(name) != after.contains_key(name)
-            && owner.is_some_and(|owner| before.contains_key(owner) == before.contains_key(name))
-        {
-            continue;
+    let removed = |what| Finding::new(&rules::ATTRIBUTE_REMOVED, format!("the attribute {} {what}", quote(name)));
+    match (was, is) {
+        (Some(was), Some(is)) if was.is_listed && is.is_listed => {
+            let (before, after) = (value(old, was), value(new, is));
+            // The walk judges the values of an attribute that templates also write.
+            let is_output = is.field.read_only || name.contains('.');
+            retyped(name, &before, &after).or_else(|| is_output.then(|| revalued(name, &before, &after))?)
         }
-        let added = |is| {
+        (Some(was), Some(_)) if was.is_listed => Some(removed("now only stands for `Ref`").bindings(true)),
+        (_, Some(is)) => is.is_listed.then(|| {
             Finding::new(
                 &rules::ATTRIBUTE_ADDED,
                 format!("new attribute {}, {}", quote(name), describe(&value(new, is))),
             )
-        };
-        let removed = |what| Finding::new(&rules::ATTRIBUTE_REMOVED, format!("the attribute {} {what}", quote(name)));
-        let finding = match (before.get(name), after.get(name)) {
-            (Some(was), Some(is)) if was.is_listed && is.is_listed => retyped(name, &value(old, was), &value(new, is)),
-            (Some(was), Some(_)) if was.is_listed => Some(removed("now only stands for `Ref`").bindings(true)),
-            (_, Some(is)) => is.is_listed.then(|| added(is)),
-            (Some(was), None) if was.is_listed => {
-                let is_covered =
-                    new.view.errata.attribute_prefixes(&new.view.resource.type_name).any(|it| name.starts_with(it));
-                Some(removed("is gone").templates(!is_covered).bindings(true))
-            }
-            (_, None) => Some(removed("is gone; it only stood for `Ref`").templates(Answer::Maybe)),
-        };
-        let path = || name.split('.').fold("/properties".to_owned(), |path, key| pointer::join(&path, key));
-        found.extend(finding.map(|finding| (path(), finding)));
+        }),
+        (Some(was), None) if was.is_listed => {
+            let mut prefixes = new.view.errata.attribute_prefixes(&new.view.resource.type_name);
+            Some(removed("is gone").templates(!prefixes.any(|prefix| name.starts_with(prefix))).bindings(true))
+        }
+        (_, None) => Some(removed("is gone; it only stood for `Ref`").templates(Answer::Maybe)),
     }
-    found
 }
 
 /// An attribute is read, so here it is the new type that must pass for the old.
@@ -68,6 +79,12 @@ fn retyped<'a>(name: &str, old: &Slot<'a>, new: &Slot<'a>) -> Option<Finding> {
     };
     let message = format!("the attribute {} is {}, was {}", quote(name), describe(new), describe(old));
     Some(Finding::new(&rules::ATTRIBUTE_TYPE_CHANGED, message).templates(breaks).bindings(true))
+}
+
+fn revalued<'a>(name: &str, old: &Slot<'a>, new: &Slot<'a>) -> Option<Finding> {
+    let message = || format!("the schema limits the values of the attribute {} in another way", quote(name));
+    (old.scalar().is_some() && old.fingerprint() != new.fingerprint())
+        .then(|| Finding::new(&rules::ATTRIBUTE_VALUES_CHANGED, message()))
 }
 
 fn merged<'a>(slot: &Slot<'a>) -> Slot<'a> {

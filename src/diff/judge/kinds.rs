@@ -16,9 +16,8 @@ pub(in crate::diff) fn kind<'a>(old: &Slot<'a>, new: &Slot<'a>, found: &mut Vec<
     };
     let (verdict, is_comparable) = match (old.shape(), new.shape()) {
         (Shape::Any(Untyped::TooComplex), _) | (_, Shape::Any(Untyped::TooComplex)) => {
-            let content = |slot: &Slot<'a>| slot.side.fingerprint(slot.side.view[slot.ty].at);
             let finding = Finding::new(&rules::TYPE_UNCOMPARED, "the type changed, and is too complex to compare");
-            ((content(old) != content(new)).then(|| finding.templates(Answer::Maybe)), false)
+            ((old.fingerprint() != new.fingerprint()).then(|| finding.templates(Answer::Maybe)), false)
         }
         (Shape::Any(_), Shape::Any(_)) | (Shape::List(_), Shape::List(_)) => (None, true),
         (Shape::Any(Untyped::Unstated | Untyped::Null), _) => {

@@ -36,8 +36,8 @@ pub(super) fn regions_changed(before: [&BTreeSet<String>; 2], after: [&BTreeSet<
 }
 
 pub(in crate::diff) fn provider(old: &Resource, new: &Resource) -> Vec<Finding> {
-    let each = [identifier, additional_identifiers, replacement_strategy, tagging, permissions, lifecycle];
-    each.into_iter().filter_map(|rule| rule(old, new)).collect()
+    let each = [identifier, additional_identifiers, replacement_strategy, transforms, permissions, lifecycle];
+    each.into_iter().filter_map(|rule| rule(old, new)).chain(tagging(old, new)).collect()
 }
 
 /// The parts of an identifier, in the order in which `Ref` joins them.
@@ -73,16 +73,26 @@ fn replacement_strategy(old: &Resource, new: &Resource) -> Option<Finding> {
     (before != after).then(|| finding().deployments(Answer::Maybe.max(after.into())))
 }
 
-fn tagging(old: &Resource, new: &Resource) -> Option<Finding> {
+fn tagging(old: &Resource, new: &Resource) -> impl Iterator<Item = Finding> {
     let flag = |resource: &Resource, key: &str| {
         let stated = resource.metadata.get("tagging").and_then(|tagging| tagging.get(key));
         stated.or_else(|| resource.metadata.get(key)).and_then(Value::as_bool)
     };
-    let (key, after) = ["taggable", "tagOnCreate", "tagUpdatable", "cloudFormationSystemTags"]
-        .into_iter()
-        .find_map(|key| Some((key, flag(new, key).filter(|&after| flag(old, key) == Some(!after))?)))?;
-    let finding = Finding::new(&rules::TAGGING_CHANGED, edit(&quote(key), Some(quote(!after)), Some(quote(after))));
-    Some(finding.deployments(if after { Answer::No } else { Answer::Maybe }))
+    ["taggable", "tagOnCreate", "tagUpdatable", "cloudFormationSystemTags"].into_iter().filter_map(move |key| {
+        let after = flag(new, key).filter(|&after| flag(old, key) == Some(!after))?;
+        let finding = Finding::new(&rules::TAGGING_CHANGED, edit(&quote(key), Some(quote(!after)), Some(quote(after))));
+        Some(finding.deployments(if after { Answer::No } else { Answer::Maybe }))
+    })
+}
+
+fn transforms(old: &Resource, new: &Resource) -> Option<Finding> {
+    let [before, after] =
+        [old, new].map(|resource| resource.metadata.get("propertyTransform").and_then(Value::as_object));
+    let pointers = before.into_iter().chain(after).flat_map(|transforms| transforms.keys());
+    let differs = |&pointer: &&String| before.and_then(|it| it.get(pointer)) != after.and_then(|it| it.get(pointer));
+    let changed: BTreeSet<_> = pointers.filter(differs).map(|it| it.trim_start_matches("/properties/")).collect();
+    let message = || format!("drift detection compares {} in another way", quote_all(&changed));
+    (!changed.is_empty()).then(|| Finding::new(&rules::TRANSFORM_CHANGED, message()))
 }
 
 fn permissions(old: &Resource, new: &Resource) -> Option<Finding> {
