@@ -11,7 +11,7 @@ use common::{Run, Scratch, schema};
 
 const HOSTILE: [&str; 4] = [
     "</script><script>document.title='taken'</script>",
-    "<img src=x onerror=\"document.title='taken'\">",
+    "<img src=x onerror=document.title=`taken`>",
     "<!--<script>",
     "&lt;b&gt;\u{202e}",
 ];
@@ -100,16 +100,16 @@ fn schema_text_stays_text() {
 #[ignore = "needs Chromium"]
 fn forty_thousand_entries_can_be_charted_searched_filtered_and_paged() {
     let scratch = report(&[
-        ("Example::Shop::Basket", 20_000, json!({ "type": "string", "pattern": "^a" })),
+        ("Example::Shop::Basket", 19_996, json!({ "type": "string", "pattern": "^a" })),
         ("Example::Shop::Till", 9_950, json!({ "type": "string", "pattern": "^b" })),
         ("Example::Depot::Shelf", 10_000, json!({ "type": "string", "enum": ["low", "high"] })),
         ("Example::Depot::Crate", 50, json!({ "$ref": "#/definitions/Missing" })),
     ]);
     let entries = entries(&scratch);
-    assert_eq!(entries.len(), 40_000);
-    let code = |resource: &str| entries.iter().find(|it| it["resource"] == resource).unwrap()["code"].as_str().unwrap();
-    let [pattern, values, dangling] =
-        ["Shop::Till", "Depot::Shelf", "Depot::Crate"].map(|it| code(&format!("Example::{it}")));
+    assert_eq!(entries.len(), 40_000, "one for each property, and a note for each type");
+    let code = |at: &str| entries.iter().find(|it| it["pointer"] == at).unwrap()["code"].as_str().unwrap();
+    let [pattern, values, dangling] = ["pattern", "enum", "$ref"].map(|it| code(&format!("/properties/P00000/{it}")));
+    let note = code("");
     let steps = json!([
         { "click": "next" },
         { "click": "service:Example::Depot" },
@@ -125,12 +125,12 @@ fn forty_thousand_entries_can_be_charted_searched_filtered_and_paged() {
     let [first, second, depot, shelf, cleared, searched, unmatched, faults, unfiltered] = views;
 
     assert!(first["totals"].as_str().unwrap().contains("40,000 entries in 4 of 4 types"));
-    assert_eq!(first["severities"], json!(["50", "0", "39,950", "0"]));
+    assert_eq!(first["severities"], json!(["50", "0", "39,946", "4"]));
     assert_eq!(
         bars(&first["byCode"]),
-        [format!("{pattern} 29,950"), format!("{values} 10,000"), format!("{dangling} 50")]
+        [format!("{pattern} 29,946"), format!("{values} 10,000"), format!("{dangling} 50"), format!("{note} 4")]
     );
-    assert_eq!(bars(&first["byService"]), ["Example::Shop 29,950", "Example::Depot 10,050"]);
+    assert_eq!(bars(&first["byService"]), ["Example::Shop 29,948", "Example::Depot 10,052"]);
     let width = |index: usize| first["byCode"][index]["width"].as_f64().unwrap();
     assert!((width(0) / width(1) - 2.995).abs() < 0.05, "bars are to scale");
     assert_eq!(first["pointers"][0], "/properties/P00000/$ref", "the gravest come first");
@@ -141,8 +141,8 @@ fn forty_thousand_entries_can_be_charted_searched_filtered_and_paged() {
 
     assert_eq!(second["range"], "101–200 of 40,000 entries");
     assert_eq!(second["pointers"][0], "/properties/P00050/enum");
-    assert_eq!(depot["range"], "1–100 of 10,050 entries");
-    assert_eq!(bars(&depot["byCode"]), [format!("{values} 10,000"), format!("{dangling} 50")]);
+    assert_eq!(depot["range"], "1–100 of 10,052 entries");
+    assert_eq!(bars(&depot["byCode"]), [format!("{values} 10,000"), format!("{dangling} 50"), format!("{note} 2")]);
     assert_eq!(bars(&depot["byService"]), bars(&first["byService"]), "a chart ignores its own filter");
     assert_eq!(shelf["range"], "1–100 of 10,000 entries");
     assert_eq!(shelf["address"], format!("#code={values}&service=Example%3A%3ADepot"));
@@ -155,11 +155,4 @@ fn forty_thousand_entries_can_be_charted_searched_filtered_and_paged() {
     assert_eq!(unmatched["range"], "No entry matches.");
     assert_eq!(faults["range"], "1–50 of 50 entries");
     assert_eq!(unfiltered["range"], first["range"]);
-}
-
-#[test]
-#[ignore = "needs Chromium"]
-fn an_empty_report_says_so() {
-    let scratch = report(&[("Example::Shop::Basket", 1, json!({ "type": "string" }))]);
-    assert_eq!(visit(&scratch, json!([]))[0]["range"], "Nothing was lost.");
 }

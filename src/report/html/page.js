@@ -55,13 +55,13 @@ const visible = (text) =>
   text.replace(/[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu, (control) => `\\u{${control.charCodeAt(0).toString(16)}}`);
 
 /**
- * Sets what stands between backticks as code, if they pair up.
+ * Sets what stands between backticks as code. In a message that quotes a value, they may be part of that value.
  * @param {string} text
  * @returns {(Node | string)[]}
  */
 function prose(text) {
   const parts = visible(text).split("`");
-  if (parts.length % 2 === 0 || parts.length > 99) return [visible(text)];
+  if (parts.length % 2 === 0 || parts.length > 99 || text.includes('"')) return [visible(text)];
   return parts.map((part, index) => (index % 2 === 1 ? element("code", "", part) : part));
 }
 
