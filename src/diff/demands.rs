@@ -36,12 +36,17 @@ pub(super) fn of<'a>(slot: &Slot<'a>) -> Formula<'a> {
 
 /// Whether the shape states a choice already: as the values of an enum, or by being one of its branches.
 fn is_in_shape<'a>(slot: &Slot<'a>, choice: &'a Combinator, is_inherited: bool) -> bool {
+    let is_branch = |node: &Node| choice.branches.as_ptr_range().contains(&std::ptr::from_ref(node));
+    if matches!(slot.shape(), Shape::Enum(_)) || slot.nodes().any(is_branch) {
+        return true;
+    }
     let nodes: HashSet<usize> = slot.nodes().map(Node::identity).collect();
-    slot.side.spend(nodes.len() + choice.branches.len());
-    let is_taken = |branch| nodes.contains(&slot.side.dereference(branch).identity());
-    let is_type = |branch: &Node| branch.reference.is_some() || branch.types.is_some();
-    matches!(slot.shape(), Shape::Enum(_))
-        || choice.branches.iter().any(|branch| is_taken(branch) || (is_inherited && is_type(branch)))
+    slot.side.spend(nodes.len());
+    choice.branches.iter().any(|branch| {
+        slot.side.spend(1);
+        let is_type = branch.reference.is_some() || branch.types.is_some();
+        (is_inherited && is_type) || nodes.contains(&slot.side.dereference(branch).identity())
+    })
 }
 
 struct Reader<'s, 'a> {

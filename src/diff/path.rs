@@ -49,10 +49,11 @@ impl<'a> Paths<'a> {
     pub fn pointer(&self, path: PathId) -> String {
         let Some(last) = self.upwards(path).next() else { return String::new() };
         let keys = |path| self.upwards(path).map(|step| step.key);
+        let gap = format!("…{} more…", last.depth.saturating_sub(2 * STEPS_AT_EACH_END));
         let keys: Vec<&str> = if last.depth <= 2 * STEPS_AT_EACH_END {
             keys(path).collect()
         } else {
-            keys(path).take(STEPS_AT_EACH_END).chain(["…"]).chain(keys(last.head)).collect()
+            keys(path).take(STEPS_AT_EACH_END).chain([&*gap]).chain(keys(last.head)).collect()
         };
         let mut written = "/properties".to_owned();
         keys.into_iter().rev().for_each(|key| pointer::push(&mut written, &text::abbreviate(key, LONGEST_STEP)));

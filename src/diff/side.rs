@@ -71,11 +71,15 @@ impl<'a> Side<'a> {
             return slot;
         }
         let mut seen: HashSet<usize> = own.iter().map(|node| node.identity()).collect();
+        let end = |branch| self.dereference(branch).identity();
+        let always_applies = |it: &&'a Combinator| {
+            !is_choice(it) || it.branches.iter().all(|branch| end(branch) == end(&it.branches[0]))
+        };
         let mut pending = declarations;
         while let Some(node) = pending.pop().map(|node| self.dereference(node)) {
             if seen.insert(node.identity()) {
                 slot.extra.push(node);
-                pending.extend(node.combinators.iter().filter(|it| !is_choice(it)).flat_map(|it| &it.branches));
+                pending.extend(node.combinators.iter().filter(always_applies).flat_map(|it| &it.branches));
             }
         }
         self.spend(seen.len());

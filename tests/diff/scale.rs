@@ -53,7 +53,7 @@ fn long_chains_need_no_stack() {
     assert_eq!(shortened(20_000, |next| next), ["P limit-narrowed: templates"]);
     assert_eq!(shortened(20_000, |next| json!({ "allOf": [next] })), ["P limit-narrowed: templates"]);
     assert_eq!(shortened(20_000, |next| json!({ "not": next })), ["P condition-changed: review"]);
-    let elided = format!("P{}.…{} limit-narrowed: templates", ".N".repeat(31), ".N".repeat(32));
+    let elided = format!("P{}.…19937 more…{} limit-narrowed: templates", ".N".repeat(31), ".N".repeat(32));
     assert_eq!(shortened(20_000, |next| json!({ "properties": { "N": next } })), [elided]);
 }
 

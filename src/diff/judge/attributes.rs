@@ -7,6 +7,7 @@ use super::kinds::{admits_kind, describe};
 use crate::diff::finding::{Answer, Finding, quote};
 use crate::diff::rules;
 use crate::diff::side::{Side, Slot};
+use crate::ir::Role;
 use crate::ir::view::Attribute;
 use crate::pointer;
 
@@ -44,7 +45,7 @@ fn attribute<'a>(
         (Some(was), Some(is)) if was.is_listed && is.is_listed => {
             let (before, after) = (value(old, was), value(new, is));
             // The walk judges the values of an attribute that templates also write.
-            let is_output = is.field.read_only || name.contains('.');
+            let is_output = name.contains('.') || new.view.marks.field(name).is_some_and(|it| it.has(Role::ReadOnly));
             retyped(name, &before, &after).or_else(|| is_output.then(|| revalued(name, &before, &after))?)
         }
         (Some(was), Some(_)) if was.is_listed => Some(removed("now only stands for `Ref`").bindings(true)),
