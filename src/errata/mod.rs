@@ -3,10 +3,14 @@
 //! The facts stand in `errata.toml`, each with its reason. They are an overlay that views consult, and never change
 //! the recorded IR.
 
+mod template;
+
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use serde::Deserialize;
+
+pub(crate) use template::TemplateFacts;
 
 type NamesByType = BTreeMap<String, Vec<String>>;
 
@@ -28,6 +32,7 @@ struct Erratum {
     type_prefixes: BTreeMap<String, String>,
     placeholders: Vec<String>,
     rules: Vec<Rule>,
+    template: TemplateFacts,
 }
 
 /// An erratum that holds for a whole class of schemas.

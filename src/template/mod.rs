@@ -1,16 +1,17 @@
 //! Templates: checking them, and describing them to editors.
 
-use crate::diagnostic::Explanation;
-use crate::ir::Registry;
-use crate::loss::{Emitted, LossKind};
-use crate::names::Model;
+mod check;
+mod codes;
+mod document;
+mod editor;
+mod finding;
+mod grammar;
+pub(crate) mod limits;
+mod parsed;
+mod pattern;
+pub(crate) mod render;
 
-/// The codes of `validate`.
-pub(crate) static CODES: &[&Explanation] = &[];
-
-/// The report's codes for the editor schema.
-pub(crate) static EDITOR_CODES: &[&LossKind] = &[];
-
-pub(crate) fn emit_editor_schema(_registry: &Registry, _models: &[Model<'_>]) -> Emitted {
-    Emitted::default()
-}
+pub(crate) use codes::CODES;
+pub(crate) use editor::{EDITOR_CODES, emit_editor_schema};
+pub use finding::{Finding, FindingSeverity};
+pub(crate) use parsed::{Checker, Parsed};

@@ -1,0 +1,56 @@
+//! What templates may say about particular types. Schemas are silent on it, so it holds under `--no-errata` too.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use super::{Errata, NamesByType};
+
+/// `errata.toml` explains the keys.
+#[derive(Debug, Default, Clone, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub(crate) struct TemplateFacts {
+    pub snapshots: Vec<String>,
+    pub creation_policies: NamesByType,
+    pub update_policies: NamesByType,
+    pub packageable: NamesByType,
+    pub schemaless: Vec<String>,
+    pub transforms: BTreeMap<String, Transform>,
+    pub formats: BTreeMap<String, String>,
+}
+
+/// One of AWS's own transforms.
+#[derive(Debug, Default, Clone, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub(crate) struct Transform {
+    pub type_prefix: Option<String>,
+    pub id_prefixes: Vec<String>,
+}
+
+impl TemplateFacts {
+    /// The facts of all errata together.
+    pub fn builtin() -> &'static Self {
+        static BUILTIN: LazyLock<TemplateFacts> = LazyLock::new(|| {
+            let mut all = TemplateFacts::default();
+            for facts in Errata::builtin().errata.iter().map(|erratum| erratum.template.clone()) {
+                all.snapshots.extend(facts.snapshots);
+                all.creation_policies.extend(facts.creation_policies);
+                all.update_policies.extend(facts.update_policies);
+                all.packageable.extend(facts.packageable);
+                all.schemaless.extend(facts.schemaless);
+                all.transforms.extend(facts.transforms);
+                all.formats.extend(facts.formats);
+            }
+            all
+        });
+        &BUILTIN
+    }
+
+    /// The name of the transform that defines a type, if one does.
+    pub fn transform_of(&self, type_name: &str) -> Option<&str> {
+        let defines =
+            |transform: &Transform| transform.type_prefix.as_ref().is_some_and(|it| type_name.starts_with(it));
+        self.transforms.iter().find(|(_, transform)| defines(transform)).map(|(name, _)| name.as_str())
+    }
+}

@@ -1,0 +1,185 @@
+//! What a template's conditions say about each other, and so about which values are there.
+
+use foldhash::HashMap;
+
+use super::logic::{Logic, When};
+use super::scope::Scope;
+use crate::template::document::Value;
+use crate::template::finding::{enumerate, quote};
+
+/// A condition, as far as it can be related to others.
+#[derive(Debug)]
+pub(super) enum Test<'t> {
+    Named(&'t str),
+    Not(Box<Test<'t>>),
+    All(Vec<Test<'t>>),
+    Any(Vec<Test<'t>>),
+    /// An expression, by its fingerprint, equals a literal. It has `choices` values, if that is known.
+    Equals {
+        subject: u64,
+        literal: u64,
+        choices: Option<usize>,
+    },
+    /// Anything else, by its fingerprint. Two literals count as such, since authors edit them as switches.
+    Opaque(u64),
+}
+
+impl<'t> Test<'t> {
+    /// `allowed` gives the fingerprints of a parameter's allowed values, sorted.
+    pub fn of(value: &'t Value, allowed: &HashMap<&str, Vec<u64>>) -> Self {
+        if let Some(name) = value.get("Condition").and_then(Value::text) {
+            return Self::Named(name);
+        }
+        let each = |operands: &'t [Value]| operands.iter().map(|operand| Self::of(operand, allowed)).collect();
+        match value.call().and_then(|(name, argument)| Some((name, argument.list()?))) {
+            Some(("Fn::Not", [operand])) => Self::Not(Box::new(Self::of(operand, allowed))),
+            Some(("Fn::And", operands @ [_, ..])) => Self::All(each(operands)),
+            Some(("Fn::Or", operands @ [_, ..])) => Self::Any(each(operands)),
+            Some(("Fn::Equals", [left, right])) if left.scalar().is_some() != right.scalar().is_some() => {
+                let (subject, literal) = if left.scalar().is_some() { (right, left) } else { (left, right) };
+                let values = subject.argument_of("Ref").and_then(|name| allowed.get(name.text()?));
+                let (subject, literal) = (subject.fingerprint(), literal.fingerprint());
+                match values {
+                    Some(values) if values.binary_search(&literal).is_err() => Self::Opaque(value.fingerprint()),
+                    _ => Self::Equals { subject, literal, choices: values.map(Vec::len).filter(|&count| count > 1) },
+                }
+            }
+            _ => Self::Opaque(value.fingerprint()),
+        }
+    }
+}
+
+/// When a key or an item is there. The two differ where a function may or may not give `AWS::NoValue`.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct Presence {
+    pub surely: When,
+    pub maybe: When,
+}
+
+impl Presence {
+    pub const ABSENT: Self = Self { surely: When::NEVER, maybe: When::NEVER };
+    pub const UNKNOWN: Self = Self { surely: When::NEVER, maybe: When::ALWAYS };
+    pub const PRESENT: Self = Self { surely: When::ALWAYS, maybe: When::ALWAYS };
+}
+
+/// The conditions that one resource uses, as formulas.
+pub(super) struct Conditions<'t> {
+    pub logic: Logic,
+    scope: &'t Scope<'t>,
+    named: HashMap<&'t str, When>,
+    /// Those that the resource names itself, in order.
+    used: Vec<&'t str>,
+    facts: HashMap<(u64, u64), When>,
+    /// For each subject, how many literals it was compared with, and when it is none of them.
+    subjects: HashMap<u64, (usize, When)>,
+}
+
+impl<'t> Conditions<'t> {
+    pub fn new(scope: &'t Scope<'t>) -> Self {
+        let (logic, named, used, facts, subjects) = Default::default();
+        Self { logic, scope, named, used, facts, subjects }
+    }
+
+    /// When the condition that `name` names holds.
+    pub fn holds(&mut self, name: &'t Value) -> When {
+        const MOST_DESCRIBED: usize = 32;
+        let Some(name) = name.text() else { return self.formula(&Test::Opaque(name.fingerprint()), 0) };
+        if self.used.len() < MOST_DESCRIBED && !self.used.contains(&name) {
+            self.used.push(name);
+        }
+        self.formula(&Test::Named(name), 0)
+    }
+
+    fn formula(&mut self, test: &Test<'t>, depth: usize) -> When {
+        // Conditions can name each other in a circle, or in a chain longer than the stack.
+        const DEEPEST: usize = 256;
+        self.logic.steps += 1;
+        match test {
+            Test::Named(name) => {
+                if let Some(&known) = self.named.get(name) {
+                    return known;
+                }
+                let formula = match self.scope.conditions.get(name) {
+                    Some(test) if depth < DEEPEST => self.formula(test, depth + 1),
+                    _ => self.logic.variable(),
+                };
+                *self.named.entry(name).or_insert(formula)
+            }
+            Test::Not(operand) => {
+                let operand = self.formula(operand, depth + 1);
+                self.logic.not(operand)
+            }
+            Test::All(operands) | Test::Any(operands) => {
+                let formulas: Vec<When> = operands.iter().map(|operand| self.formula(operand, depth + 1)).collect();
+                self.logic.at_least(if matches!(test, Test::All(_)) { formulas.len() } else { 1 }, formulas)
+            }
+            Test::Opaque(key) => *self.facts.entry((*key, 0)).or_insert_with(|| self.logic.variable()),
+            // Each literal takes a share of the cases that the earlier ones left, and the last one takes them all.
+            Test::Equals { subject, literal, choices } => {
+                *self.facts.entry((*subject, *literal)).or_insert_with(|| {
+                    let (count, left) = self.subjects.entry(*subject).or_insert((0, When::ALWAYS));
+                    *count += 1;
+                    let share = if Some(*count) == *choices { When::ALWAYS } else { self.logic.variable() };
+                    let formula = self.logic.and(*left, share);
+                    *left = self.logic.but_not(*left, share);
+                    formula
+                })
+            }
+        }
+    }
+
+    pub fn presence(&mut self, value: &'t Value) -> Presence {
+        if let Some([condition, yes, no]) = value.choice() {
+            let (yes, no) = (self.presence(yes), self.presence(no));
+            if yes == no {
+                return yes;
+            }
+            let test = self.holds(condition);
+            let surely = self.logic.choose(test, yes.surely, no.surely);
+            return Presence { surely, maybe: self.logic.choose(test, yes.maybe, no.maybe) };
+        }
+        match value.call() {
+            Some(_) if value.is_no_value() => Presence::ABSENT,
+            Some(("Fn::Transform", _)) => Presence::UNKNOWN,
+            Some(("Fn::Select" | "Fn::FindInMap", inside)) if inside.holds(&Value::is_no_value) => Presence::UNKNOWN,
+            _ => Presence::PRESENT,
+        }
+    }
+
+    /// What a value can be once its outermost `Fn::If` are decided, and when. `AWS::NoValue` is left out.
+    pub fn cases(&mut self, value: &'t Value) -> Vec<(When, &'t Value)> {
+        let (mut cases, mut pending) = (Vec::new(), vec![(When::ALWAYS, value)]);
+        while let Some((when, value)) = pending.pop() {
+            if let Some([condition, yes, no]) = value.choice() {
+                let test = self.holds(condition);
+                pending.extend([(self.logic.but_not(when, test), no), (self.logic.and(when, test), yes)]);
+            } else if !value.is_no_value() {
+                cases.push((when, value));
+            }
+        }
+        cases
+    }
+
+    /// "when `A` is true and `B` is false": one case in which the formula holds, unless it always does.
+    pub fn describe(&mut self, formula: When) -> Option<String> {
+        let logic = &mut self.logic;
+        let (mut hits, mut settings) = (formula, Vec::new());
+        for name in &self.used {
+            let test = self.named[name];
+            let is_true = logic.and(hits, test) != When::NEVER;
+            let setting = if is_true { test } else { logic.not(test) };
+            hits = logic.and(hits, setting);
+            settings.push((setting, name, is_true));
+        }
+        // Drop each setting that the formula holds without.
+        for index in (0..settings.len()).rev() {
+            let others = settings.iter().enumerate().filter(|(other, _)| *other != index);
+            let case = others.fold(When::ALWAYS, |case, (_, (setting, ..))| logic.and(case, *setting));
+            if logic.but_not(case, formula) == When::NEVER {
+                settings.remove(index);
+            }
+        }
+        let words = settings.iter().map(|(_, name, is_true)| format!("{} is {is_true}", quote(name)));
+        (!settings.is_empty() && !logic.is_spent()).then(|| format!("when {}", enumerate(words, "and")))
+    }
+}

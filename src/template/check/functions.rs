@@ -1,0 +1,210 @@
+//! Visiting every function: whether it may stand where it does, and whether its arguments have the right form.
+
+use super::Context;
+use super::cycles::{self, Dependencies};
+use super::references::{References, Stage};
+use super::schema::Judge;
+use crate::template::codes;
+use crate::template::document::{Entry, Kind, Value};
+use crate::template::finding::{Fault, quote, quote_all};
+use crate::template::grammar::{Function, Grammar, LANGUAGE_EXTENSIONS, Returns, Section};
+
+pub(super) fn check<'t>(context: &'t Context<'t>, root: &'t Value) {
+    let mut walk = Walk { context, references: References::new(context) };
+    let early = |section, owner| Position { section, stage: Stage::Early(owner), is_in_branch: false };
+    let late = Position { section: Section::Values, stage: Stage::Late, is_in_branch: false };
+    let named = |section| root.section(section).iter().filter(|entry: &&Entry| !entry.key.starts_with("Fn::"));
+
+    let mut dependencies = Dependencies::new();
+    for Entry { key, value, .. } in named("Conditions") {
+        walk.test(value, early(Section::Conditions, "a condition"));
+        dependencies.insert(key, std::mem::take(&mut walk.references.dependencies));
+    }
+    context.report_all(cycles::find(&std::mem::take(&mut dependencies)));
+
+    for Entry { key, value: resource, .. } in named("Resources") {
+        for Entry { key: attribute, value, .. } in resource.entries() {
+            match &**attribute {
+                "Condition" => walk.references.condition(value),
+                "DependsOn" => value.one_or_many().iter().for_each(|id| walk.references.depends_on(id)),
+                "DeletionPolicy" | "UpdateReplacePolicy" => {
+                    walk.value(value, early(Section::Values, "a retention policy"))
+                }
+                "Properties" if walk.references.is_ref_a_property(key, value) => walk.members(value, late),
+                // Scripts in a resource's metadata run once it exists, so they may name it.
+                "Metadata" => walk.value(value, Position { is_in_branch: true, ..late }),
+                "Properties" | "CreationPolicy" | "UpdatePolicy" | "Connectors" => walk.value(value, late),
+                _ => {}
+            }
+        }
+        dependencies.insert(key, std::mem::take(&mut walk.references.dependencies));
+    }
+    context.report_all(cycles::find(&dependencies));
+
+    for Entry { key, value, .. } in named("Outputs").flat_map(|output| output.value.entries()) {
+        match &**key {
+            "Condition" => walk.references.condition(value),
+            "Export" => walk.value(value, early(Section::Values, "the name of an export")),
+            _ => walk.value(value, late),
+        }
+    }
+    root.section("Globals").iter().for_each(|global| walk.value(&global.value, late));
+    for Entry { value: rule, .. } in named("Rules") {
+        let assertions = rule.get("Assertions").and_then(Value::list).unwrap_or_default();
+        let tests = assertions.iter().filter_map(|assertion| assertion.get("Assert")).chain(rule.get("RuleCondition"));
+        tests.for_each(|test| walk.test(test, early(Section::Rules, "a rule")));
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Position<'t> {
+    section: Section,
+    stage: Stage<'t>,
+    /// Whether what is named here may be no dependency, as in a branch that is not taken.
+    is_in_branch: bool,
+}
+
+struct Walk<'t> {
+    context: &'t Context<'t>,
+    references: References<'t>,
+}
+
+impl<'t> Walk<'t> {
+    fn value(&mut self, value: &'t Value, at: Position<'t>) {
+        let Some((name, argument)) = value.call() else { return self.members(value, at) };
+        match self.function(name, value, at) {
+            Some(function) if function.returns == Returns::Boolean => {
+                let message =
+                    format!("`{name}` is a test, and gives no value; name it in `Conditions` and use `Fn::If`");
+                self.context.report(Fault::error(codes::MISPLACED_FUNCTION, value.place, message));
+            }
+            Some(function) => self.call(name, function, argument, at),
+            None => self.value(argument, at),
+        }
+    }
+
+    fn members(&mut self, value: &'t Value, at: Position<'t>) {
+        value.list().unwrap_or_default().iter().for_each(|item| self.value(item, at));
+        for entry in value.entries() {
+            if &*entry.key == "Fn::Transform" {
+                self.arguments(&entry.key, &entry.value);
+            } else {
+                self.value(&entry.value, at);
+            }
+        }
+    }
+
+    /// A value that must be true or false: a condition, an assertion, or an operand of one.
+    fn test(&mut self, test: &'t Value, at: Position<'t>) {
+        let is_test = |name: &str| {
+            let returns = Grammar::get().functions.get(name).map(|function| function.returns);
+            returns.is_none_or(|returns| returns == Returns::Boolean) || matches!(name, "Fn::If" | "Fn::Transform")
+        };
+        let (name, argument) = match test.entries() {
+            [Entry { key, value, .. }] if &**key == "Condition" || (test.call().is_some() && is_test(key)) => {
+                (key, value)
+            }
+            // The grammar has reported lists and null.
+            _ if test.list().is_some() || matches!(test.kind, Kind::Null) => return,
+            _ if test.scalar().is_some_and(|scalar| scalar.boolean().is_some() || scalar.is_deferred()) => return,
+            _ => {
+                let message = "expected a test, such as `Fn::Equals`, `Fn::Not` or `Condition`";
+                return self.context.report(Fault::error(codes::WRONG_TYPE, test.place, message));
+            }
+        };
+        let Some(function) = self.function(name, test, at) else { return };
+        match (&**name, argument.list().unwrap_or_default()) {
+            ("Condition", _) => {
+                self.arguments(name, argument);
+                self.references.depends_on_condition(argument);
+            }
+            ("Fn::And" | "Fn::Or" | "Fn::Not", operands) => {
+                self.arguments(name, argument);
+                operands.iter().for_each(|operand| self.test(operand, at));
+            }
+            ("Fn::If", [condition, yes, no]) if condition.scalar().is_some() => {
+                self.references.depends_on_condition(condition);
+                [yes, no].into_iter().for_each(|operand| self.test(operand, at));
+            }
+            _ => self.call(name, function, argument, at),
+        }
+    }
+
+    /// The function of this name, if there is one. Reports it if it may not stand here.
+    fn function(&self, name: &str, call: &Value, at: Position<'t>) -> Option<&'static Function> {
+        let functions = &Grammar::get().functions;
+        let Some(function) = functions.get(name) else {
+            let hint = self.context.suggest(name.trim_start_matches("Fn::"), ["Ref"]);
+            let hint = hint.or_else(|| self.context.suggest(name, functions.keys().map(String::as_str)));
+            let message = format!("{} is not a function", quote(name));
+            self.context.report(Fault::error(codes::UNKNOWN_FUNCTION, call.place, message).hint(hint));
+            return None;
+        };
+        if !function.sections.contains(&at.section)
+            && (at.section != Section::Values || function.returns != Returns::Boolean)
+        {
+            let place = match at.section {
+                Section::Values => "outside `Rules`",
+                Section::Conditions => "in `Conditions`",
+                Section::Rules => "in `Rules`",
+            };
+            let message = format!("`{name}` cannot stand {place}");
+            self.context.report(Fault::error(codes::MISPLACED_FUNCTION, call.place, message));
+            return None;
+        }
+        if let (Stage::Early(owner), "Fn::GetStackOutput") = (at.stage, name) {
+            let message = format!("`{name}` cannot stand in {owner}");
+            self.context.report(Fault::error(codes::MISPLACED_FUNCTION, call.place, message));
+        }
+        if let Some(transform) = &function.transform {
+            self.context.report_all(self.context.missing_transform(name, transform, call.place));
+        }
+        Some(function)
+    }
+
+    fn call(&mut self, name: &'t str, function: &Function, argument: &'t Value, mut at: Position<'t>) {
+        self.arguments(name, argument);
+        let operands = argument.list().unwrap_or_default();
+        let is_extended = self.context.scope.has_transform(LANGUAGE_EXTENSIONS);
+        if let Some(allowed) = function.nests.as_ref().filter(|_| !is_extended) {
+            for (operand, (inner, _)) in operands.iter().filter_map(|operand| Some((operand, operand.call()?))) {
+                if !allowed.iter().any(|allowed| allowed == inner) {
+                    let hint = format!("without it, `{name}` takes only {}", quote_all(allowed, "and"));
+                    let fault = self.context.missing_transform(inner, LANGUAGE_EXTENSIONS, operand.place);
+                    self.context.report_all(fault.map(|fault| fault.hint(hint)));
+                }
+            }
+        }
+        if function.early {
+            at.stage =
+                Stage::Early(if name == "Fn::ImportValue" { "the name of an import" } else { "a mapping's key" });
+        }
+        let known = self.references.dependencies.len();
+        self.references.check(name, argument, at.stage);
+        if at.is_in_branch {
+            self.references.dependencies.truncate(known);
+        }
+        at.is_in_branch |= name == "Fn::If";
+        match (name, operands) {
+            // A macro gets its parameters as they are written.
+            ("Fn::Transform", _) => {}
+            // The names of its variables are no functions.
+            ("Fn::Sub", [_, variables]) => self.members(variables, at),
+            _ => self.value(argument, at),
+        }
+    }
+
+    fn arguments(&self, name: &str, argument: &'t Value) {
+        // Nearly every call is one of these.
+        if argument.scalar().is_some() && matches!(name, "Ref" | "Fn::Sub" | "Fn::GetAtt") {
+            return;
+        }
+        for mut fault in Judge::by_grammar(self.context).faults(argument, Grammar::get().definition(name), None) {
+            if fault.code != codes::MISSING_TRANSFORM {
+                fault.code = codes::INVALID_ARGUMENTS;
+                fault.message = format!("in `{name}`: {}", fault.message);
+            }
+            self.context.report(fault);
+        }
+    }
+}

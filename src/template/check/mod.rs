@@ -1,0 +1,154 @@
+//! Checking one template.
+//!
+//! Two passes are independent of each other. [`schema`] judges values by a schema, which for the sections, resource
+//! attributes and function arguments is the grammar; there a function counts only by its result. [`functions`] visits
+//! every function once, wherever it stands, and checks its arguments and the names that it uses.
+
+mod conditions;
+mod cycles;
+mod functions;
+mod logic;
+mod parameters;
+mod references;
+mod resources;
+mod schema;
+mod scope;
+mod types;
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
+
+pub(super) use scope::type_name;
+pub(super) use types::{Types, schema_name};
+
+use super::codes;
+use super::document::{Document, Kind, Place, Value};
+use super::finding::{Fault, quote};
+use super::grammar::{Grammar, LANGUAGE_EXTENSIONS};
+use super::limits;
+use super::pattern::{Patterns, Undecided};
+use crate::text;
+use schema::Judge;
+use scope::Scope;
+
+/// The faults of a document but for the ignored codes, in order.
+pub(super) fn check(document: &Document, types: &Types<'_>, patterns: &Patterns, ignored: &[String]) -> Vec<Fault> {
+    let root = &document.root;
+    let context = Context {
+        scope: Scope::new(root, types),
+        types,
+        patterns,
+        ignored,
+        faults: RefCell::default(),
+        steps: Cell::new(0),
+        slow_matches: Cell::new(limits::SLOW_MATCHES),
+        comparisons: Cell::new(limits::NAMES_COMPARED),
+    };
+    document.faults.iter().for_each(|fault| context.record(fault.clone()));
+    match root.kind {
+        Kind::Null => context.record(Fault::error(codes::WRONG_TYPE, root.place, "the template is empty")),
+        _ => context.report_all(Judge::by_grammar(&context).faults(root, &Grammar::get().schema.root, None)),
+    }
+    if let Some(place) = document.first_loop {
+        context.report_all(context.missing_transform("Fn::ForEach", LANGUAGE_EXTENSIONS, place));
+    }
+    root.section("Parameters").iter().for_each(|parameter| parameters::check(&context, parameter));
+    root.section("Resources").iter().for_each(|resource| resources::check(&context, &resource.value));
+    functions::check(&context, root);
+    context.finish(root)
+}
+
+/// What all checks of one template share.
+struct Context<'t> {
+    scope: Scope<'t>,
+    types: &'t Types<'t>,
+    patterns: &'t Patterns,
+    ignored: &'t [String],
+    faults: RefCell<BTreeSet<Fault>>,
+    steps: Cell<usize>,
+    slow_matches: Cell<usize>,
+    comparisons: Cell<usize>,
+}
+
+impl Context<'_> {
+    /// Records a fault that a macro could still mend.
+    fn report(&self, fault: Fault) {
+        self.record(match self.scope.template_macro {
+            Some(name) => fault.excused(&format!("the macro {} may change this", quote(name))),
+            None => fault,
+        });
+    }
+
+    fn report_all(&self, faults: impl IntoIterator<Item = Fault>) {
+        faults.into_iter().for_each(|fault| self.report(fault));
+    }
+
+    /// Errors and warnings are capped apart, so that no number of warnings hides an error.
+    fn record(&self, fault: Fault) {
+        let mut faults = self.faults.borrow_mut();
+        let room = if fault.is_error() { limits::FINDINGS } else { limits::FINDINGS / 2 };
+        if !self.is_ignored(&fault) && faults.len() < room {
+            faults.insert(fault);
+        }
+    }
+
+    fn is_ignored(&self, fault: &Fault) -> bool {
+        self.ignored.iter().any(|code| code == fault.code.code)
+    }
+
+    fn finish(self, root: &Value) -> Vec<Fault> {
+        let mut faults: Vec<Fault> = self.faults.take().into_iter().collect();
+        let cause = match faults.len() {
+            count if count >= limits::FINDINGS / 2 => format!("only {} are listed", text::count(count, "finding")),
+            _ if self.is_spent() => format!("checking stopped at the limit of {}", text::count(limits::STEPS, "step")),
+            _ => return faults,
+        };
+        let notice = Fault::warning(codes::TOO_COMPLEX, root.place, format!("there may be more mistakes: {cause}"));
+        faults.extend(Some(notice).filter(|notice| !self.is_ignored(notice)));
+        faults
+    }
+
+    fn spend(&self, steps: usize) {
+        self.steps.set(self.steps.get() + steps);
+    }
+
+    fn is_spent(&self) -> bool {
+        self.steps.get() > limits::STEPS
+    }
+
+    /// "did you mean `X`?", while the template has not used up its comparisons.
+    fn suggest<'a>(&self, word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+        if self.comparisons.get() == 0 {
+            return None;
+        }
+        let count = |_: &&str| self.comparisons.set(self.comparisons.get().saturating_sub(1));
+        text::suggestion(word, known.into_iter().inspect(count))
+    }
+
+    /// Whether a pattern matches, or the warning that it could not be told.
+    fn search(&self, pattern: &str, text: &str, place: Place) -> Result<bool, Fault> {
+        self.spend(1 + (pattern.len() + text.len()) / 64);
+        self.patterns.search(pattern, text, &self.slow_matches).map_err(|undecided| {
+            let cause = match undecided {
+                Undecided::Malformed => "cannot be compiled",
+                Undecided::Backtracking => "passes the limit on backtracking",
+            };
+            Fault::warning(
+                codes::UNCHECKED_PATTERN,
+                place,
+                format!("not checked: the pattern {} {cause}", quote(pattern)),
+            )
+        })
+    }
+
+    fn missing_transform(&self, what: &str, transform: &str, place: Place) -> Option<Fault> {
+        let message = || format!("{} needs `Transform: {transform}`", quote(what));
+        (!self.scope.has_transform(transform)).then(|| Fault::error(codes::MISSING_TRANSFORM, place, message()))
+    }
+
+    /// " in eu-west-1", if the schemas are those of one region.
+    fn in_region(&self) -> String {
+        let regions = &self.types.registry.availability.regions;
+        regions.first().filter(|_| regions.len() == 1).map(|region| format!(" in {region}")).unwrap_or_default()
+    }
+}

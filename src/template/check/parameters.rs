@@ -1,0 +1,62 @@
+//! What the grammar cannot say about a parameter: that its default fits its own constraints.
+
+use foldhash::HashSet;
+
+use super::Context;
+use super::scope::parameter_returns;
+use crate::template::codes;
+use crate::template::document::{Entry, Scalar, ScalarType, Value};
+use crate::template::finding::{Fault, quote};
+use crate::template::grammar::Returns;
+
+pub(super) fn check(context: &Context<'_>, entry: &Entry) {
+    let parameter = &entry.value;
+    if let Some(call) = Some(entry).filter(|it| &*it.key == "Fn::Transform").or(parameter.entry("Fn::Transform")) {
+        let message = "`Fn::Transform` cannot stand in `Parameters`";
+        context.report(Fault::error(codes::MISPLACED_FUNCTION, call.key_place(), message));
+    }
+    if context.scope.resources.get(&entry.key).is_some() {
+        let message = format!("{} names both a parameter and a resource", quote(&entry.key));
+        context.report(Fault::error(codes::DUPLICATE_KEY, entry.key_place(), message));
+    }
+    let Some(type_name) = parameter.get("Type").and_then(Value::text) else { return };
+    let Some(default) = parameter.get("Default") else { return };
+    let Some(text) = default.scalar().filter(|scalar| !scalar.is_deferred()).map(|scalar| &*scalar.text) else {
+        return;
+    };
+    let is_list = parameter_returns(parameter) == Returns::List && !type_name.starts_with("AWS::");
+    let items: Vec<&str> = if is_list { text.split(',').map(str::trim).collect() } else { vec![text] };
+
+    let refuse = |item: &str, cause: &str| {
+        Fault::error(codes::INVALID_DEFAULT, default.place, format!("the default {} {cause}", quote(item)))
+    };
+    let limit = |key| parameter.get(key).and_then(Value::scalar).and_then(Scalar::number);
+    let is_outside = |amount: f64, least, most| {
+        limit(least).is_some_and(|least| amount < least) || limit(most).is_some_and(|most| amount > most)
+    };
+    let allowed: Option<HashSet<&str>> =
+        parameter.get("AllowedValues").and_then(Value::list).map(|list| list.iter().filter_map(Value::text).collect());
+    let pattern = parameter.get("AllowedPattern").and_then(Value::text).map(|pattern| format!(r"\A(?:{pattern})\z"));
+    let fault_of = |item: &str| {
+        if let Some(allowed) = allowed.as_ref().filter(|all| !all.contains(item) && !all.contains(text)) {
+            let hint = context.suggest(item, allowed.iter().copied());
+            return Some(refuse(item, "is not among `AllowedValues`").hint(hint));
+        }
+        if matches!(type_name, "Number" | "List<Number>") {
+            return match (Scalar { ty: ScalarType::String, text: item.into(), written: None }).number() {
+                None if is_list && text.is_empty() => None,
+                None => Some(refuse(item, "is not a number")),
+                Some(number) => is_outside(number, "MinValue", "MaxValue")
+                    .then(|| refuse(item, "is outside `MinValue` and `MaxValue`")),
+            };
+        }
+        if type_name == "String" && is_outside(item.chars().count() as f64, "MinLength", "MaxLength") {
+            return Some(refuse(item, "is outside `MinLength` and `MaxLength`"));
+        }
+        match context.search(pattern.as_ref()?, item, default.place) {
+            Ok(matches) => (!matches).then(|| refuse(item, "does not match `AllowedPattern`")),
+            Err(warning) => Some(warning),
+        }
+    };
+    context.report_all(items.into_iter().take_while(|_| !context.is_spent()).find_map(fault_of));
+}

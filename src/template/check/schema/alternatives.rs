@@ -1,0 +1,152 @@
+//! The keywords that try a value against other schemas: `anyOf`, `oneOf`, `not` and `if`.
+
+use std::rc::Rc;
+
+use super::kinds::Kinds;
+use super::outcome::{Outcome, distance};
+use super::{Judge, object};
+use crate::ir::{Combinator, CombinatorKind, Constraint, Node, Subschema};
+use crate::template::check::logic::When;
+use crate::template::codes;
+use crate::template::document::Value;
+use crate::template::finding::{Fault, quote_all};
+
+impl<'t> Judge<'t> {
+    pub(super) fn alternatives(&mut self, value: &'t Value, node: &'t Node, outcome: &mut Outcome) {
+        for union in node.combinators.iter().filter(|it| it.kind != CombinatorKind::AllOf && !it.branches.is_empty()) {
+            self.union(value, union, outcome);
+        }
+        if let Some(forbidden) = subschema(node, Subschema::Not) {
+            let tried = self.trial(value, forbidden);
+            let matches = self.surely_passes(&tried);
+            self.doubt(outcome, tried.unsure);
+            self.fail_when(outcome, matches, distance::CONSTRAINT, || match forbidden.required() {
+                [] => Fault::error(codes::VALUE_NOT_ALLOWED, value.place, "the schema rules this value out"),
+                keys => {
+                    let message = format!("the schema rules out {} here", quote_all(keys, "with"));
+                    Fault::error(codes::CONFLICTING_PROPERTIES, value.place, message)
+                }
+            });
+        }
+        if let Some(test) = subschema(node, Subschema::If) {
+            let tried = self.trial(value, test);
+            self.doubt(outcome, tried.unsure);
+            for (keyword, when) in [(Subschema::Then, self.surely_passes(&tried)), (Subschema::Else, tried.fails)] {
+                subschema(node, keyword).into_iter().for_each(|branch| self.apply(value, branch, when, outcome));
+            }
+        }
+    }
+
+    /// Holds a value to one more schema, `when`.
+    pub(super) fn apply(&mut self, value: &'t Value, node: &'t Node, when: When, outcome: &mut Outcome) {
+        if when != When::NEVER {
+            let tried = self.trial(value, node);
+            self.merge_conditional(outcome, &tried, when);
+            outcome.drop_repeats();
+        }
+    }
+
+    /// Judges a value by a schema that it need not match.
+    pub(super) fn trial(&mut self, value: &'t Value, node: &'t Node) -> Rc<Outcome> {
+        let key = (value.identity(), node.identity());
+        self.context.spend(1);
+        if let Some(known) = self.tried.get(&key) {
+            return known.clone();
+        }
+        // A union that holds itself finds this, and ends. An entry costs memory as well as time.
+        self.context.spend(8);
+        self.tried.insert(key, Rc::new(Outcome::unsure()));
+        self.trials += 1;
+        let outcome = Rc::new(self.judge(value, &[node]));
+        self.trials -= 1;
+        self.tried.insert(key, outcome.clone());
+        outcome
+    }
+
+    fn surely_passes(&mut self, outcome: &Outcome) -> When {
+        let doubtful = self.conditions.logic.or(outcome.fails, outcome.unsure);
+        self.conditions.logic.not(doubtful)
+    }
+
+    fn union(&mut self, value: &'t Value, union: &'t Combinator, outcome: &mut Outcome) {
+        if self.context.is_spent() {
+            return self.doubt(outcome, When::ALWAYS);
+        }
+        let tried: Vec<Rc<Outcome>> = union.branches.iter().map(|branch| self.trial(value, branch)).collect();
+        let passes: Vec<When> = tried.iter().map(|branch| self.surely_passes(branch)).collect();
+        let logic = &mut self.conditions.logic;
+        let all_fail = tried.iter().fold(When::ALWAYS, |all, branch| logic.and(all, branch.fails));
+        let any_passes = logic.at_least(1, passes.iter().copied());
+        let is_decided = logic.or(all_fail, any_passes);
+        let is_undecided = logic.not(is_decided);
+        self.doubt(outcome, is_undecided);
+
+        if all_fail != When::NEVER {
+            self.blame_closest(value, union, &tried, all_fail, outcome);
+        } else if let Some(passing) = tried.iter().find(|branch| branch.fails == When::NEVER) {
+            let faults = passing.faults.iter().filter(|it| any_passes == When::NEVER && !it.fault.is_error()).cloned();
+            self.merge(outcome, &Outcome { faults: faults.collect(), ..Outcome::default() }, When::ALWAYS);
+        }
+        if union.kind == CombinatorKind::OneOf {
+            let several = self.conditions.logic.at_least(2, passes.iter().copied());
+            let matching = union.branches.iter().zip(&passes).filter(|(_, passes)| **passes != When::NEVER);
+            let keys = self.telling_keys(matching.map(|(branch, _)| branch));
+            self.fail_when(outcome, several, distance::CONSTRAINT, || match keys {
+                Some(keys) => object::only_one_of(&keys, value.place),
+                None => {
+                    let message = "the value fits several alternatives, and must fit exactly one";
+                    Fault::error(codes::AMBIGUOUS_VALUE, value.place, message)
+                }
+            });
+        }
+        outcome.drop_repeats();
+    }
+
+    fn blame_closest(
+        &mut self,
+        value: &'t Value,
+        union: &'t Combinator,
+        tried: &[Rc<Outcome>],
+        when: When,
+        outcome: &mut Outcome,
+    ) {
+        let Some(closest) = tried.iter().min_by_key(|branch| branch.distance) else { return };
+        let tied = || union.branches.iter().zip(tried).filter(|(_, it)| it.distance == closest.distance).map(|it| it.0);
+        if closest.distance == distance::TYPE && when == When::ALWAYS {
+            let kinds: Option<Vec<Kinds>> = tied().map(|branch| self.expected(&self.spell_out(&[branch]))).collect();
+            if let Some(kinds) = kinds.and_then(|kinds| kinds.into_iter().reduce(Kinds::union)) {
+                return self.refuse_kind(value, kinds, outcome);
+            }
+        }
+        let lacks_one_key = closest.distance == distance::MISSING_KEY
+            && closest
+                .faults
+                .iter()
+                .all(|it| it.fault.code == codes::MISSING_PROPERTY && it.fault.place == value.place);
+        match self.telling_keys(tied()).filter(|_| lacks_one_key) {
+            Some(keys) => self.fail_when(outcome, when, closest.distance, || object::any_of(&keys, value.place)),
+            None => self.merge_conditional(outcome, closest, when),
+        }
+    }
+
+    /// For each of several branches, the one key that it requires and the others do not all require.
+    fn telling_keys(&self, branches: impl Iterator<Item = &'t Node>) -> Option<Vec<&'t str>> {
+        const MOST: usize = 64;
+        let required = |branch| self.spell_out(&[branch]).into_iter().flat_map(Node::required).take(MOST).collect();
+        let lists: Vec<Vec<&String>> = branches.take(MOST).map(required).collect();
+        let mut keys = Vec::new();
+        for list in &lists {
+            let own: Vec<_> = list.iter().filter(|key| !lists.iter().all(|other| other.contains(key))).collect();
+            let [key] = own[..] else { return None };
+            keys.extend(Some(key.as_str()).filter(|key| !keys.contains(key)));
+        }
+        (keys.len() > 1).then_some(keys)
+    }
+}
+
+fn subschema(node: &Node, wanted: Subschema) -> Option<&Node> {
+    node.constraints.iter().find_map(|constraint| match constraint {
+        Constraint::Subschema(keyword, child) if *keyword == wanted => Some(&**child),
+        _ => None,
+    })
+}

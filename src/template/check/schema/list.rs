@@ -1,0 +1,156 @@
+//! The keywords on lists. An item that is `AWS::NoValue` is not there.
+
+use foldhash::HashMap;
+
+use super::Judge;
+use super::outcome::{Outcome, distance};
+use crate::ir::{Bound, Constraint, Node, Subschema};
+use crate::template::check::conditions::Presence;
+use crate::template::check::logic::When;
+use crate::template::codes;
+use crate::template::document::Value;
+use crate::template::finding::{Fault, quote_all};
+use crate::text;
+
+impl<'t> Judge<'t> {
+    pub(super) fn list(&mut self, list: &'t Value, items: &'t [Value], parts: &[&'t Node], outcome: &mut Outcome) {
+        let is_positional = self.is_literal(list, parts);
+        let presence =
+            |judge: &mut Self, item| if is_positional { Presence::PRESENT } else { judge.conditions.presence(item) };
+        let has_prefixes = parts.iter().any(|part| !prefix_items(part).is_empty());
+        // After an item that may be absent, nobody knows which position the others have.
+        let mut position = Some(0);
+        for item in items {
+            let of_part = |part: &&'t Node| match (prefix_items(part), position) {
+                ([], _) => part.items.as_deref(),
+                (prefixes, Some(position)) => prefixes.get(position).or(part.items.as_deref()),
+                (_, None) => None,
+            };
+            let nodes: Vec<&Node> = parts.iter().filter_map(of_part).collect();
+            self.context.spend(parts.len());
+            if !nodes.is_empty() {
+                let member = self.judge(item, &nodes);
+                self.merge_member(outcome, member);
+            }
+            match has_prefixes.then(|| presence(self, item)) {
+                Some(Presence::PRESENT) => position = position.map(|position| position + 1),
+                Some(Presence::ABSENT) | None => {}
+                Some(_) => position = None,
+            }
+            if self.context.is_spent() {
+                return;
+            }
+        }
+        for constraint in parts.iter().flat_map(|part| &part.constraints) {
+            self.context.spend(items.len());
+            match constraint {
+                _ if self.context.is_spent() => return,
+                Constraint::Bound(bound @ (Bound::MinItems | Bound::MaxItems), limit) => {
+                    let present: Vec<Presence> = items.iter().map(|item| presence(self, item)).collect();
+                    self.count(list, &present, *bound == Bound::MinItems, limit, "item", outcome);
+                }
+                Constraint::Bound(Bound::MaxUniqueItems, limit) => {
+                    let distinct = self.repeats(items, None, |_, _, _| {});
+                    let present: Vec<_> = distinct.into_iter().map(|it| Presence { surely: it, maybe: it }).collect();
+                    self.count(list, &present, false, limit, "distinct item", outcome);
+                }
+                Constraint::UniqueItems(true) => self.unique(items, None, outcome),
+                Constraint::UniqueKeys(keys) => self.unique(items, Some(keys), outcome),
+                Constraint::Subschema(Subschema::Contains, node) => self.contains(list, items, node, outcome),
+                _ => {}
+            }
+        }
+    }
+
+    /// A minimum or maximum on how many items or keys are there.
+    pub(super) fn count(
+        &mut self,
+        value: &Value,
+        present: &[Presence],
+        is_minimum: bool,
+        limit: &serde_json::Number,
+        noun: &str,
+        outcome: &mut Outcome,
+    ) {
+        let limit = limit.as_f64().unwrap_or_default() as usize;
+        let logic = &mut self.conditions.logic;
+        let (when, expected) = if is_minimum {
+            let enough = logic.at_least(limit, present.iter().map(|it| it.maybe));
+            (logic.not(enough), "at least")
+        } else {
+            (logic.at_least(limit.saturating_add(1), present.iter().map(|it| it.surely)), "at most")
+        };
+        self.fail_when(outcome, when, distance::CONSTRAINT, || {
+            let is_fixed = present.iter().all(|it| [Presence::PRESENT, Presence::ABSENT].contains(it));
+            let found = present.iter().filter(|it| **it == Presence::PRESENT).count();
+            let found = if is_fixed { format!(", found {}", text::thousands(found)) } else { String::new() };
+            let message = format!("expected {expected} {}{found}", text::count(limit, noun));
+            Fault::error(codes::WRONG_COUNT, value.place, message)
+        });
+        if present.contains(&Presence::UNKNOWN) {
+            self.doubt(outcome, When::ALWAYS);
+        }
+    }
+
+    fn unique(&mut self, items: &'t [Value], keys: Option<&[String]>, outcome: &mut Outcome) {
+        self.repeats(items, keys, |judge, item, when| {
+            judge.fail_when(outcome, when, distance::CONSTRAINT, || {
+                let message = match keys {
+                    Some(keys) => format!("an earlier item has the same {}", quote_all(keys, "and")),
+                    None => "this item repeats an earlier one".to_owned(),
+                };
+                Fault::error(codes::DUPLICATE_ITEM, item.place, message)
+            });
+        });
+    }
+
+    /// Calls `repeated` with each item and when it equals an earlier one, in those keys if any are given. Returns
+    /// when each distinct item is there.
+    fn repeats(
+        &mut self,
+        items: &'t [Value],
+        keys: Option<&[String]>,
+        mut repeated: impl FnMut(&mut Self, &Value, When),
+    ) -> Vec<When> {
+        let (mut indices, mut distinct) = (HashMap::default(), Vec::new());
+        for item in items {
+            for (when, case) in self.conditions.cases(item) {
+                let fingerprint: Option<Vec<u64>> = match keys {
+                    _ if self.conditions.presence(case) != Presence::PRESENT => None,
+                    Some(keys) => keys.iter().map(|key| case.get(key).map(Value::fingerprint)).collect(),
+                    None => Some(vec![case.fingerprint()]),
+                };
+                let Some(fingerprint) = fingerprint else { continue };
+                let index = *indices.entry(fingerprint).or_insert_with(|| {
+                    distinct.push(When::NEVER);
+                    distinct.len() - 1
+                });
+                let both = self.conditions.logic.and(distinct[index], when);
+                repeated(self, case, both);
+                distinct[index] = self.conditions.logic.or(distinct[index], when);
+            }
+        }
+        distinct
+    }
+
+    fn contains(&mut self, list: &Value, items: &'t [Value], node: &'t Node, outcome: &mut Outcome) {
+        let mut lacks = When::ALWAYS;
+        for item in items {
+            let (tried, present) = (self.trial(item, node), self.conditions.presence(item));
+            let matches = self.conditions.logic.but_not(present.maybe, tried.fails);
+            lacks = self.conditions.logic.but_not(lacks, matches);
+            self.doubt(outcome, tried.unsure);
+        }
+        self.fail_when(outcome, lacks, distance::CONSTRAINT, || {
+            Fault::error(codes::VALUE_NOT_ALLOWED, list.place, "no item is of the kind that the list must contain")
+        });
+    }
+}
+
+fn prefix_items(node: &Node) -> &[Node] {
+    let prefixes = node.constraints.iter().find_map(|constraint| match constraint {
+        Constraint::PrefixItems(nodes) => Some(&nodes[..]),
+        _ => None,
+    });
+    prefixes.unwrap_or_default()
+}

@@ -1,0 +1,187 @@
+//! Judging a value by a schema, as CloudFormation does: with scalars coerced, `AWS::NoValue` absent, and both
+//! branches of every `Fn::If` taken at once.
+//!
+//! This reads the IR's nodes rather than the view, since every keyword counts here. All the nodes that apply to a
+//! value are gathered first and each is applied once, and each branch of a union is tried once for a value, so
+//! definitions that use each other twice cost no more than those that do once.
+
+mod alternatives;
+mod format;
+mod kinds;
+mod list;
+mod object;
+mod outcome;
+mod scalar;
+
+use std::rc::Rc;
+
+use foldhash::{HashMap, HashSet};
+
+use super::Context;
+use super::conditions::Conditions;
+use super::logic::When;
+use crate::ir::view::View;
+use crate::ir::{CombinatorKind, Node, Resource};
+use crate::template::document::{Kind, Value};
+use crate::template::finding::{Fault, quote};
+use crate::template::grammar::{self, Grammar};
+use crate::template::{codes, limits};
+use outcome::{Outcome, distance};
+
+/// Judges the values of one resource, or of one use of the grammar.
+pub(super) struct Judge<'t> {
+    context: &'t Context<'t>,
+    schema: &'t Resource,
+    /// None for the grammar.
+    view: Option<&'t View<'t>>,
+    conditions: Conditions<'t>,
+    exempt: HashSet<usize>,
+    /// How many branches around the value at hand are being tried, and may fail without harm.
+    trials: usize,
+    /// The outcome of each trial, by value and node.
+    tried: HashMap<(usize, usize), Rc<Outcome>>,
+    depth: usize,
+    is_too_deep: bool,
+}
+
+impl<'t> Judge<'t> {
+    pub fn by_grammar(context: &'t Context<'t>) -> Self {
+        let (exempt, trials, tried, depth, is_too_deep) = Default::default();
+        let (schema, conditions) = (&Grammar::get().schema, Conditions::new(&context.scope));
+        Self { context, schema, view: None, conditions, exempt, trials, tried, depth, is_too_deep }
+    }
+
+    pub fn by_schema(context: &'t Context<'t>, view: &'t View<'t>) -> Self {
+        Self { schema: view.resource, view: Some(view), ..Self::by_grammar(context) }
+    }
+
+    /// Lets a value pass whatever its schema.
+    pub fn exempt(&mut self, value: &Value) {
+        self.exempt.insert(value.identity());
+    }
+
+    /// What is wrong with a value that exists only if the condition named `given` holds.
+    pub fn faults(mut self, value: &'t Value, node: &'t Node, given: Option<&'t Value>) -> Vec<Fault> {
+        let outcome = self.judge(value, &[node]);
+        let given = given.filter(|_| !outcome.faults.is_empty()).map_or(When::ALWAYS, |it| self.conditions.holds(it));
+        let cases: Vec<When> = outcome.faults.iter().map(|it| self.conditions.logic.and(it.when, given)).collect();
+        let is_spent = self.conditions.logic.is_spent();
+        let mut faults = Vec::new();
+        for (guarded, when) in outcome.faults.into_iter().zip(cases) {
+            let mut fault = Rc::unwrap_or_clone(guarded.fault);
+            match (guarded.is_intrinsic, when) {
+                (true, When::NEVER) if !is_spent => fault = fault.excused("this branch is never taken"),
+                (true, _) => {}
+                (false, _) if is_spent || when == When::NEVER => continue,
+                (false, _) => {
+                    let case = self.conditions.describe(when).filter(|_| when != given);
+                    fault.message.extend(case.map(|case| format!(" ({case})")));
+                }
+            }
+            faults.push(fault);
+        }
+        self.context.spend(self.conditions.logic.steps);
+        let limit = match (is_spent, self.is_too_deep) {
+            (true, _) => "the conditions here are too entangled to relate",
+            (false, true) => "the schema's unions are nested too deeply to follow",
+            (false, false) => return faults,
+        };
+        faults.push(Fault::warning(codes::TOO_COMPLEX, value.place, format!("there may be more mistakes: {limit}")));
+        faults
+    }
+
+    /// Judges a value that must match all of `nodes`.
+    fn judge(&mut self, value: &'t Value, nodes: &[&'t Node]) -> Outcome {
+        self.is_too_deep |= self.depth == limits::SCHEMA_DEPTH;
+        if self.depth == limits::SCHEMA_DEPTH || self.context.is_spent() || self.exempt.contains(&value.identity()) {
+            return Outcome::unsure();
+        }
+        let parts = self.spell_out(nodes);
+        self.depth += 1;
+        let outcome = self.judge_by_parts(value, &parts);
+        self.depth -= 1;
+        outcome
+    }
+
+    fn judge_by_parts(&mut self, value: &'t Value, parts: &[&'t Node]) -> Outcome {
+        let mut outcome = Outcome::default();
+        let is_literal = self.is_literal(value, parts);
+        match (value.call(), value.choice()) {
+            (Some(("Fn::Transform", _)), _) => return Outcome::unsure(),
+            (Some((name, _)), _) if is_literal && !kinds::takes_objects(parts) => {
+                let message = format!("expected a literal, found {}", quote(name));
+                self.fail(&mut outcome, distance::TYPE, Fault::error(codes::MISPLACED_FUNCTION, value.place, message));
+                return outcome;
+            }
+            (Some(_), _) if is_literal => self.literal(value, parts, &mut outcome),
+            (_, Some([condition, yes, no])) => {
+                let (yes, no) = (self.judge(yes, parts), self.judge(no, parts));
+                if self.trials > 0 || !yes.faults.is_empty() || !no.faults.is_empty() {
+                    let holds = self.conditions.holds(condition);
+                    let fails = self.conditions.logic.not(holds);
+                    self.merge(&mut outcome, &yes, holds);
+                    self.merge(&mut outcome, &no, fails);
+                }
+                return outcome;
+            }
+            // No properties at all are as good as an empty object, and `Ref` has no entries to find.
+            _ if value.is_no_value() && self.is_root(parts) => self.no_properties(value, parts, &mut outcome),
+            _ if value.is_no_value() => return outcome,
+            (Some(_), None) => self.result(value, parts, &mut outcome),
+            (None, None) => self.literal(value, parts, &mut outcome),
+        }
+        if outcome.distance < distance::TYPE && !value.is_no_value() {
+            parts.iter().for_each(|part| self.alternatives(value, part, &mut outcome));
+        }
+        outcome
+    }
+
+    fn literal(&mut self, value: &'t Value, parts: &[&'t Node], outcome: &mut Outcome) {
+        if !self.has_right_kind(value, parts, outcome) {
+            return;
+        }
+        match &value.kind {
+            Kind::Null => {}
+            Kind::Scalar(scalar) if scalar.is_deferred() => return self.doubt(outcome, When::ALWAYS),
+            Kind::Scalar(scalar) => self.scalar(value, scalar, parts, outcome),
+            Kind::List(items) => self.list(value, items, parts, outcome),
+            Kind::Object(entries) => self.object(value, entries, parts, outcome),
+        }
+        self.listed_values(value, parts, outcome);
+    }
+
+    /// Whether what looks like a function is to be read as it stands.
+    fn is_literal(&self, value: &Value, parts: &[&Node]) -> bool {
+        match self.view {
+            None => parts.iter().any(|part| grammar::is_literal(part)),
+            Some(view) => {
+                value.argument_of("Ref").is_some() && self.is_root(parts) && view.root().field("Ref").is_some()
+            }
+        }
+    }
+
+    /// Whether these are the nodes of a resource's top-level properties.
+    fn is_root(&self, parts: &[&Node]) -> bool {
+        self.view.is_some() && parts.first().is_some_and(|first| std::ptr::eq(*first, &self.schema.root))
+    }
+
+    /// The nodes, with all that their references and `allOf` lead to, each once.
+    fn spell_out(&self, nodes: &[&'t Node]) -> Vec<&'t Node> {
+        // Below this many, a search beats a set.
+        const FEW: usize = 8;
+        let (mut parts, mut seen) = (Vec::<&Node>::new(), HashSet::default());
+        let mut pending: Vec<&Node> = nodes.iter().rev().copied().collect();
+        while let Some(node) = pending.pop() {
+            self.context.spend(1);
+            let is_early = parts.iter().take(FEW).any(|part| std::ptr::eq(*part, node));
+            if is_early || (parts.len() >= FEW && !seen.insert(node.identity())) {
+                continue;
+            }
+            parts.push(node);
+            let all_of = node.combinators.iter().filter(|combinator| combinator.kind == CombinatorKind::AllOf);
+            pending.extend(all_of.flat_map(|combinator| &combinator.branches).rev());
+            pending.extend(self.schema.follow(node));
+        }
+        parts
+    }
+}

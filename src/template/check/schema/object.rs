@@ -1,0 +1,241 @@
+//! The keywords on objects. A key whose value is `AWS::NoValue` is not there.
+
+use super::Judge;
+use super::outcome::{Outcome, distance};
+use crate::ir::{Bound, Constraint, Dependency, Node, Role, Subschema};
+use crate::template::check::conditions::Presence;
+use crate::template::check::logic::When;
+use crate::template::check::scope::is_rewritten;
+use crate::template::document::{Entry, Kind, Place, Scalar, ScalarType, UNKNOWN_TEXT, Value};
+use crate::template::finding::{Fault, quote, quote_all};
+use crate::template::{codes, grammar};
+
+/// An object whose keys are being judged together.
+struct Object<'t> {
+    place: Place,
+    entries: &'t [Entry],
+    /// Whether a macro or a loop may add any key.
+    is_open_ended: bool,
+}
+
+/// Whether an entry stands for keys that are known only later.
+fn is_placeholder(entry: &Entry) -> bool {
+    &*entry.key == "Fn::Transform" || entry.key.contains(UNKNOWN_TEXT)
+}
+
+impl<'t> Judge<'t> {
+    pub(super) fn object(&mut self, value: &'t Value, entries: &'t [Entry], parts: &[&'t Node], outcome: &mut Outcome) {
+        if self.is_undescribed(parts) {
+            return self.doubt(outcome, When::ALWAYS);
+        }
+        let is_rewritten = is_rewritten(value);
+        for entry in entries.iter().filter(|entry| &*entry.key != "Fn::Transform") {
+            self.context.spend(parts.len());
+            if self.context.is_spent() {
+                return;
+            }
+            self.member(entry, parts, is_rewritten, outcome);
+        }
+        let object = Object { place: value.place, entries, is_open_ended: entries.iter().any(is_placeholder) };
+        parts.iter().for_each(|part| self.keys(value, &object, part, self.is_root(parts), outcome));
+    }
+
+    /// Judges top-level properties that are `AWS::NoValue` as a whole.
+    pub(super) fn no_properties(&mut self, value: &'t Value, parts: &[&'t Node], outcome: &mut Outcome) {
+        let object = Object { place: value.place, entries: &[], is_open_ended: false };
+        parts.iter().for_each(|part| self.keys(value, &object, part, true, outcome));
+    }
+
+    fn member(&mut self, entry: &'t Entry, parts: &[&'t Node], is_rewritten: bool, outcome: &mut Outcome) {
+        let takes_any = self.is_root(parts) && self.view.is_some_and(|it| it.errata.is_open(&self.schema.type_name));
+        let (mut nodes, mut refuser) = (Vec::new(), None);
+        for &part in parts {
+            let before = nodes.len();
+            nodes.extend(part.field(&entry.key));
+            if takes_any {
+                continue;
+            }
+            let mut is_undecided = is_placeholder(entry);
+            for (pattern, node) in part.key_patterns() {
+                match self.context.search(pattern, &entry.key, entry.key_place()) {
+                    Ok(matches) => nodes.extend(matches.then_some(node)),
+                    Err(warning) => {
+                        is_undecided = true;
+                        self.fail(outcome, distance::SLIGHT, warning);
+                    }
+                }
+            }
+            if nodes.len() == before {
+                nodes.extend(part.additional_schema());
+                // Beside a `$ref`, it would refuse the keys of the definition.
+                if part.is_closed() && part.reference.is_none() && !is_undecided {
+                    refuser.get_or_insert(part);
+                }
+            }
+        }
+        if let Some(part) = refuser {
+            let when = self.conditions.presence(&entry.value).maybe;
+            let fault = match self.unknown_key(entry, part) {
+                fault if is_rewritten => fault.excused("the macro beside it may take it"),
+                fault if self.view.is_none() && grammar::is_tolerant(part) => {
+                    fault.excused("CloudFormation ignores it")
+                }
+                fault => fault,
+            };
+            self.fail_when(outcome, when, distance::UNKNOWN_KEY, || fault);
+        }
+        for transform in nodes.iter().filter(|_| self.view.is_none()).filter_map(|it| grammar::transform_needed(it)) {
+            self.context.report_all(self.context.missing_transform(&entry.key, transform, entry.key_place()));
+        }
+        if !nodes.is_empty() {
+            let member = self.judge(&entry.value, &nodes);
+            self.merge_member(outcome, member);
+        }
+    }
+
+    fn unknown_key(&self, entry: &Entry, node: &Node) -> Fault {
+        let key = quote(&entry.key);
+        let message = match (self.view, node.definition_name()) {
+            (None, _) => format!("{key} is not a key of {}", node.title().unwrap_or("this object")),
+            _ if node.fields().next().is_none() && node.key_patterns().next().is_some() => {
+                format!("the key {key} does not match {}", quote_all(node.key_patterns().map(|it| it.0), "or"))
+            }
+            (Some(_), _) if node.pointer.is_empty() => {
+                format!("{key} is not a property of `{}`{}", self.schema.type_name, self.context.in_region())
+            }
+            (Some(_), Some(name)) => format!("{key} is not a property of {}{}", quote(&name), self.context.in_region()),
+            (Some(_), None) => format!("{key} is not a property here{}", self.context.in_region()),
+        };
+        let is_attribute = || grammar::Grammar::get().definition("Resource").field(&entry.key).is_some();
+        let hint = self.context.suggest(&entry.key, node.fields().map(|(name, _)| name)).or_else(|| {
+            (self.view.is_some() && node.pointer.is_empty() && is_attribute())
+                .then(|| "it belongs beside `Type`".to_owned())
+        });
+        Fault::error(codes::UNKNOWN_PROPERTY, entry.key_place(), message).hint(hint)
+    }
+
+    fn presence(&mut self, object: &Object<'t>, key: &str) -> Presence {
+        self.context.spend(object.entries.len() / 16);
+        match object.entries.iter().find(|entry| &*entry.key == key) {
+            Some(entry) => self.conditions.presence(&entry.value),
+            None if object.is_open_ended => Presence::UNKNOWN,
+            None => Presence::ABSENT,
+        }
+    }
+
+    /// The keywords of one node that judge which keys are there.
+    fn keys(&mut self, value: &'t Value, object: &Object<'t>, node: &'t Node, is_root: bool, outcome: &mut Outcome) {
+        for key in node.required() {
+            let is_waived = self.view.filter(|_| is_root).is_some_and(|view| {
+                view.errata.is_optional(&self.schema.type_name, key)
+                    || view.marks.field(key).is_some_and(|marks| marks.has(Role::ReadOnly))
+            });
+            if !is_waived {
+                self.require(object, std::slice::from_ref(key), When::ALWAYS, None, outcome);
+            }
+        }
+        for constraint in &node.constraints {
+            match constraint {
+                _ if self.context.is_spent() => return,
+                Constraint::RequiredOr(keys) => self.require(object, keys, When::ALWAYS, None, outcome),
+                Constraint::RequiredXor(keys) => {
+                    self.require(object, keys, When::ALWAYS, None, outcome);
+                    let present: Vec<When> = keys.iter().map(|key| self.presence(object, key).surely).collect();
+                    let when = self.conditions.logic.at_least(2, present);
+                    self.fail_when(outcome, when, distance::CONSTRAINT, || only_one_of(keys, object.place));
+                }
+                Constraint::DependentRequired(table) => {
+                    table.iter().for_each(|(key, needed)| self.require_beside(object, key, needed, outcome));
+                }
+                Constraint::DependentExcluded(table) => {
+                    table.iter().for_each(|(key, excluded)| self.exclude_beside(object, key, excluded, outcome));
+                }
+                Constraint::Dependencies(table) => {
+                    for (key, dependency) in table {
+                        match (dependency, self.presence(object, key).surely) {
+                            (_, When::NEVER) => {}
+                            (Dependency::Keys(needed), _) => self.require_beside(object, key, needed, outcome),
+                            (Dependency::Schema(schema), when) => self.apply(value, schema, when, outcome),
+                        }
+                    }
+                }
+                Constraint::Bound(bound @ (Bound::MinProperties | Bound::MaxProperties), limit) => {
+                    let is_minimum = *bound == Bound::MinProperties;
+                    let present: Vec<_> = object.entries.iter().map(|it| self.conditions.presence(&it.value)).collect();
+                    if !(is_minimum && object.is_open_ended) {
+                        self.count(value, &present, is_minimum, limit, "key", outcome);
+                    }
+                }
+                Constraint::Subschema(Subschema::PropertyNames, names) => {
+                    object
+                        .entries
+                        .iter()
+                        .filter(|it| !is_placeholder(it))
+                        .for_each(|it| self.key_name(it, names, outcome));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Demands, `when`, at least one of the keys.
+    fn require(
+        &mut self,
+        object: &Object<'t>,
+        keys: &[String],
+        when: When,
+        cause: Option<&str>,
+        outcome: &mut Outcome,
+    ) {
+        let mut lacks = when;
+        for key in keys {
+            let Presence { surely, maybe } = self.presence(object, key);
+            lacks = self.conditions.logic.but_not(lacks, maybe);
+            let is_unknown = self.conditions.logic.but_not(maybe, surely);
+            self.doubt(outcome, is_unknown);
+        }
+        self.fail_when(outcome, lacks, distance::MISSING_KEY, || match cause {
+            Some(cause) => {
+                let message = format!("{} is required beside {}", quote_all(keys, "or"), quote(cause));
+                Fault::error(codes::MISSING_PROPERTY, object.place, message)
+            }
+            None => any_of(keys, object.place),
+        });
+    }
+
+    fn require_beside(&mut self, object: &Object<'t>, key: &str, needed: &[String], outcome: &mut Outcome) {
+        let when = self.presence(object, key).surely;
+        needed.chunks(1).for_each(|needed| self.require(object, needed, when, Some(key), outcome));
+    }
+
+    fn exclude_beside(&mut self, object: &Object<'t>, key: &str, excluded: &[String], outcome: &mut Outcome) {
+        let has_key = self.presence(object, key).surely;
+        for other in excluded {
+            let has_other = self.presence(object, other).surely;
+            let both = self.conditions.logic.and(has_key, has_other);
+            // Schemas state each exclusion from both sides, and sorted the two faults are one.
+            let pair = [key.min(other), key.max(other)];
+            self.fail_when(outcome, both, distance::CONSTRAINT, || only_one_of(&pair, object.place));
+        }
+    }
+
+    fn key_name(&mut self, entry: &Entry, node: &'t Node, outcome: &mut Outcome) {
+        let scalar = Scalar { ty: ScalarType::String, text: entry.key.clone(), written: None };
+        let name = Value { place: entry.key_place(), kind: Kind::Scalar(scalar) };
+        // The name lives only here, so it needs a judge of its own.
+        let mut judge =
+            Judge { schema: self.schema, view: self.view, depth: self.depth, ..Judge::by_grammar(self.context) };
+        for guarded in judge.judge(&name, &[node]).faults {
+            let fault = Fault { message: format!("as a name, {}", guarded.fault.message), ..(*guarded.fault).clone() };
+            self.fail(outcome, distance::UNKNOWN_KEY, fault);
+        }
+    }
+}
+
+pub(super) fn any_of(keys: &[impl AsRef<str>], place: Place) -> Fault {
+    Fault::error(codes::MISSING_PROPERTY, place, format!("{} is required", quote_all(keys, "or")))
+}
+
+pub(super) fn only_one_of(keys: &[impl AsRef<str>], place: Place) -> Fault {
+    Fault::error(codes::CONFLICTING_PROPERTIES, place, format!("only one of {} may be set", quote_all(keys, "and")))
+}

@@ -1,0 +1,153 @@
+//! The keywords on strings, numbers and booleans, and those that list values.
+
+use std::cmp::Ordering;
+
+use serde_json::{Number, Value as Json};
+
+use super::kinds::{Kinds, quoting_hint};
+use super::outcome::{Outcome, distance};
+use super::{Judge, format};
+use crate::errata::TemplateFacts;
+use crate::ir::{Bound, Constraint, JsonType, Node};
+use crate::template::check::logic::When;
+use crate::template::codes;
+use crate::template::document::{Kind, Scalar, ScalarType, Value};
+use crate::template::finding::{Fault, quote, quote_all};
+use crate::text;
+
+impl Judge<'_> {
+    pub(super) fn scalar(&mut self, value: &Value, scalar: &Scalar, parts: &[&Node], outcome: &mut Outcome) {
+        let is_text = match Kinds::declared(parts) {
+            Some(kinds) => {
+                kinds.has(JsonType::String) && (scalar.ty == ScalarType::String || !kinds.takes_as_is(scalar))
+            }
+            None => scalar.ty == ScalarType::String,
+        };
+        for constraint in parts.iter().flat_map(|part| &part.constraints) {
+            let mismatch = |code, expected: String| {
+                let message = format!("{} {expected}", quote(&scalar.text));
+                Fault::error(code, value.place, message).hint(quoting_hint(scalar))
+            };
+            let search = |pattern: &str| self.context.search(pattern, &scalar.text, value.place);
+            let fault = match constraint {
+                Constraint::Pattern(pattern) => search(pattern).map_or_else(Some, |matches| {
+                    let expected = || format!("does not match the pattern `{}`", text::abbreviate(pattern, 200));
+                    (!matches).then(|| mismatch(codes::PATTERN_MISMATCH, expected()))
+                }),
+                Constraint::Format(name) if is_text => {
+                    self.context.spend(scalar.text.len() / 64);
+                    let pattern = TemplateFacts::builtin().formats.get(name);
+                    let matches = pattern.map_or_else(|| Ok(format::admits(name, &scalar.text)), |it| search(it));
+                    matches.map_or_else(Some, |matches| {
+                        (!matches)
+                            .then(|| mismatch(codes::FORMAT_MISMATCH, format!("is not of the format {}", quote(name))))
+                    })
+                }
+                Constraint::Bound(bound @ (Bound::MinLength | Bound::MaxLength), limit) if is_text => {
+                    self.context.spend(scalar.text.len() / 256);
+                    let length = scalar.text.chars().count();
+                    let order = limit.as_f64().and_then(|limit| (length as f64).partial_cmp(&limit));
+                    let (wrong, name) = if *bound == Bound::MinLength {
+                        (Ordering::Less, "minimum")
+                    } else {
+                        (Ordering::Greater, "maximum")
+                    };
+                    let expected = || format!("has {}, and the {name} is {limit}", text::count(length, "character"));
+                    (order == Some(wrong)).then(|| mismatch(codes::WRONG_LENGTH, expected()))
+                }
+                Constraint::Bound(bound, limit) => out_of_range(scalar, *bound, limit)
+                    .map(|how| mismatch(codes::OUT_OF_RANGE, format!("{how} {limit}"))),
+                _ => None,
+            };
+            fault.into_iter().for_each(|fault| self.fail(outcome, distance::CONSTRAINT, fault));
+        }
+    }
+
+    /// `enum`, `enumCaseInsensitive` and `const`.
+    pub(super) fn listed_values(&mut self, value: &Value, parts: &[&Node], outcome: &mut Outcome) {
+        for constraint in parts.iter().flat_map(|part| &part.constraints) {
+            let (allowed, ignores_case) = match constraint {
+                Constraint::Enum(allowed) => (&allowed[..], false),
+                Constraint::EnumCaseInsensitive(allowed) => (&allowed[..], true),
+                Constraint::Const(only) => (std::slice::from_ref(only), false),
+                _ => continue,
+            };
+            self.context.spend(allowed.len() / 8);
+            if allowed.iter().any(|candidate| equals(value, candidate, ignores_case)) {
+                continue;
+            }
+            if value.holds(&|inner| inner.call().is_some() || inner.scalar().is_some_and(Scalar::is_deferred)) {
+                self.doubt(outcome, When::ALWAYS);
+                continue;
+            }
+            let names: Vec<String> =
+                allowed.iter().map(|it| it.as_str().map_or_else(|| it.to_string(), str::to_owned)).collect();
+            let near = value.scalar().and_then(|scalar| {
+                let is_meant =
+                    |written: &&std::sync::Arc<str>| names.iter().any(|name| name.eq_ignore_ascii_case(written));
+                let quoting = scalar.written.as_ref().filter(is_meant).and_then(|_| quoting_hint(scalar));
+                let misspelling = || self.context.suggest(&scalar.text, names.iter().map(String::as_str));
+                quoting.or_else(|| scalar.number().is_none().then(misspelling)?)
+            });
+            let distance = match (allowed, &near) {
+                (_, Some(_)) => distance::SLIGHT,
+                ([_], None) => distance::CONSTANT,
+                (_, None) => distance::CONSTRAINT,
+            };
+            let hint = near.or_else(|| (!names.is_empty()).then(|| format!("expected {}", quote_all(&names, "or"))));
+            let message = format!("{} is not allowed here", self.found(value));
+            self.fail(outcome, distance, Fault::error(codes::VALUE_NOT_ALLOWED, value.place, message).hint(hint));
+        }
+    }
+}
+
+/// Equality after coercion.
+fn equals(value: &Value, expected: &Json, ignores_case: bool) -> bool {
+    match (&value.kind, expected) {
+        (Kind::Null, Json::Null) => true,
+        (Kind::Scalar(scalar), Json::String(text)) if ignores_case || scalar.ty == ScalarType::Boolean => {
+            scalar.text.chars().flat_map(char::to_lowercase).eq(text.chars().flat_map(char::to_lowercase))
+        }
+        (Kind::Scalar(scalar), Json::String(text)) => *scalar.text == **text,
+        (Kind::Scalar(scalar), Json::Bool(boolean)) => scalar.boolean() == Some(*boolean),
+        (Kind::Scalar(scalar), Json::Number(number)) => compare(scalar, number) == Some(Ordering::Equal),
+        (Kind::List(items), Json::Array(expected)) => {
+            items.len() == expected.len() && items.iter().zip(expected).all(|(item, it)| equals(item, it, ignores_case))
+        }
+        (Kind::Object(entries), Json::Object(expected)) => {
+            entries.len() == expected.len()
+                && entries
+                    .iter()
+                    .all(|entry| expected.get(&*entry.key).is_some_and(|it| equals(&entry.value, it, ignores_case)))
+        }
+        _ => false,
+    }
+}
+
+/// Exact for integers, of which `f64` would round the largest.
+fn compare(scalar: &Scalar, limit: &Number) -> Option<Ordering> {
+    match (scalar.integer(), limit.as_i128()) {
+        (Some(value), Some(limit)) => Some(value.cmp(&limit)),
+        _ => scalar.number()?.partial_cmp(&limit.as_f64()?),
+    }
+}
+
+fn out_of_range(scalar: &Scalar, bound: Bound, limit: &Number) -> Option<&'static str> {
+    match (bound, compare(scalar, limit)?) {
+        (Bound::Minimum, Ordering::Less) => Some("is below the minimum of"),
+        (Bound::Maximum, Ordering::Greater) => Some("is above the maximum of"),
+        (Bound::ExclusiveMinimum, Ordering::Less | Ordering::Equal) => Some("must be greater than"),
+        (Bound::ExclusiveMaximum, Ordering::Greater | Ordering::Equal) => Some("must be less than"),
+        (Bound::MultipleOf, _) => (!is_multiple(scalar, limit)?).then_some("is not a multiple of"),
+        _ => None,
+    }
+}
+
+fn is_multiple(scalar: &Scalar, step: &Number) -> Option<bool> {
+    if let (Some(value), Some(step)) = (scalar.integer(), step.as_i128()) {
+        return value.checked_rem(step).map(|rest| rest == 0);
+    }
+    // Neither 0.3 nor 0.1 is exact in binary.
+    let quotient = Some(scalar.number()? / step.as_f64()?).filter(|quotient| quotient.is_finite())?;
+    Some((quotient - quotient.round()).abs() <= 8.0 * f64::EPSILON * quotient.abs())
+}

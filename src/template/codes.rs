@@ -1,0 +1,121 @@
+//! The catalogue of what `validate` finds.
+
+use crate::diagnostic::Explanation;
+
+pub(super) type Code = &'static Explanation;
+
+macro_rules! codes {
+    ($($name:ident = $code:literal, $summary:literal, $example:literal;)*) => {
+        $(pub(super) const $name: Code = &Explanation { code: $code, summary: $summary, example: $example };)*
+
+        /// The codes of `validate`.
+        pub(crate) static CODES: &[&Explanation] = &[$($name),*];
+    };
+}
+
+codes! {
+    UNREADABLE_TEMPLATE = "unreadable-template",
+        "The file cannot be read as text, or is past a limit on size, nesting or expansion. Nothing in it was checked.",
+        "a: &a [x, x]\nb: &b [*a, *a]\nc: &c [*b, *b]  # and so on: the aliases expand past the limit";
+    SYNTAX_ERROR = "syntax-error",
+        "The file is not well-formed JSON or YAML. Nothing in it was checked.",
+        "Resources:\n  Inbox: {Type: Example::Post::Box  # the brace is never closed";
+    DUPLICATE_KEY = "duplicate-key",
+        "An object has one key twice, so one of the values would be lost. Rename or remove one.",
+        "Resources:\n  Inbox: {Type: Example::Post::Box}\n  Inbox: {Type: Example::Post::Van}  # replaces the first";
+    MERGE_KEY = "merge-key",
+        "CloudFormation does not expand YAML merge keys. Deploy through a tool that does, such as `aws cloudformation \
+         package`. A warning.",
+        "Properties:\n  <<: *defaults  # checked as if its keys stood here";
+    TEMPLATE_SIZE = "template-size",
+        "The file is larger than the 1,000,000 bytes that CloudFormation takes. Minify or split it. A warning.",
+        "# a template of 1.2 MB is checked, with this warning on its first line";
+    UNKNOWN_TYPE = "unknown-type",
+        "No schema has this type: it is misspelt, excluded, missing from the region or private. Give a private type's \
+         schema with --schemas.",
+        "Type: Example::Post::Bocks  # did you mean `Example::Post::Box`?";
+    DEPRECATED_TYPE = "deprecated-type",
+        "The schema's `lifecycle` says that the service is in maintenance, being retired or shut down. A warning.",
+        "Type: Example::Post::Telegram  # its schema has \"lifecycle\": {\"status\": \"sunset\"}";
+    UNKNOWN_PROPERTY = "unknown-property",
+        "The schema or the template grammar has no such key here.",
+        "Properties:\n  Colur: red  # did you mean `Colour`?";
+    MISSING_PROPERTY = "missing-property",
+        "A required key is absent, or is `AWS::NoValue` for some values of the conditions.",
+        "Properties:\n  Street: !If [IsLive, High Street, !Ref AWS::NoValue]  # missing when IsLive is false";
+    CONFLICTING_PROPERTIES = "conflicting-properties",
+        "Keys that exclude each other are set together. Remove one, or make it `AWS::NoValue` by a condition.",
+        "Properties:\n  Street: High Street\n  PostBox: 12  # the schema takes one of the two";
+    READ_ONLY_PROPERTY = "read-only-property",
+        "The service sets this property, and ignores or refuses a value from the template. A warning.",
+        "Properties:\n  Arn: arn:example  # read it with Fn::GetAtt instead";
+    DEPRECATED_PROPERTY = "deprecated-property",
+        "The schema lists this property as deprecated. A warning.",
+        "Properties:\n  Telex: 1234  # listed in deprecatedProperties";
+    WRONG_TYPE = "wrong-type",
+        "The value, or the result of the function, is of a kind that cannot be converted to the one expected.",
+        "Streets: High Street  # expected a list";
+    VALUE_NOT_ALLOWED = "value-not-allowed",
+        "The value is not among those that the schema lists, or is one that it rules out.",
+        "Mode: OFF  # YAML reads this as false; write \"OFF\"";
+    PATTERN_MISMATCH = "pattern-mismatch",
+        "The text does not match the schema's regular expression.",
+        "Postcode: ab1  # the pattern is ^[A-Z0-9 ]+$";
+    FORMAT_MISMATCH = "format-mismatch",
+        "The text is not of the schema's `format`, such as a date, a network or a kind of identifier.",
+        "Opens: tomorrow  # the format is date-time";
+    OUT_OF_RANGE = "out-of-range",
+        "The number is below the minimum, above the maximum or no multiple of the step.",
+        "Slots: 31  # the maximum is 30";
+    WRONG_LENGTH = "wrong-length",
+        "The text is shorter or longer than the schema allows.",
+        "Street: \"\"  # the minimum is 1 character";
+    WRONG_COUNT = "wrong-count",
+        "A list, an object or a section has too few or too many entries.",
+        "Streets: []  # the minimum is 1 item";
+    DUPLICATE_ITEM = "duplicate-item",
+        "The items of this list must differ, as a whole or in certain keys.",
+        "Streets: [High Street, High Street]  # the second repeats the first";
+    AMBIGUOUS_VALUE = "ambiguous-value",
+        "The value fits several alternatives of a `oneOf`, which takes exactly one.",
+        "Slots: 6  # fits both `multipleOf: 2` and `multipleOf: 3`";
+    UNKNOWN_FUNCTION = "unknown-function",
+        "CloudFormation has no function of this name.",
+        "Street: !Subst ${Town} Road  # there is no Fn::Subst";
+    MISPLACED_FUNCTION = "misplaced-function",
+        "This place takes a literal, or other functions, or is evaluated before any resource exists.",
+        "DependsOn: !Ref Inbox  # write `DependsOn: Inbox`";
+    INVALID_ARGUMENTS = "invalid-arguments",
+        "A function has the wrong number or kind of arguments.",
+        "Street: !Join [High, Street]  # the second argument must be a list";
+    MISSING_TRANSFORM = "missing-transform",
+        "This function, section or type exists only under a transform that the template does not declare.",
+        "Slots: !Length [a, b]  # needs `Transform: AWS::LanguageExtensions`";
+    UNKNOWN_REFERENCE = "unknown-reference",
+        "`Ref`, `Fn::GetAtt`, `Fn::Sub` or `DependsOn` names a parameter or resource that the template lacks.",
+        "Street: !Ref Stret  # did you mean `Street`?";
+    UNKNOWN_ATTRIBUTE = "unknown-attribute",
+        "The resource's type has no attribute of this name.",
+        "Value: !GetAtt Inbox.ARN  # did you mean `Arn`?";
+    UNKNOWN_CONDITION = "unknown-condition",
+        "The `Conditions` section has no condition of this name.",
+        "Condition: IsLife  # did you mean `IsLive`?";
+    UNKNOWN_MAPPING = "unknown-mapping",
+        "`Fn::FindInMap` names a mapping or key that the `Mappings` section lacks.",
+        "Slots: !FindInMap [Sizes, small, Slot]  # did you mean `Slots`?";
+    CIRCULAR_DEPENDENCY = "circular-dependency",
+        "Resources or conditions depend on each other in a circle, so none can come first.",
+        "Inbox: {Type: Example::Post::Box, DependsOn: Outbox}\nOutbox: {Type: Example::Post::Box, DependsOn: Inbox}";
+    UNSUPPORTED_POLICY = "unsupported-policy",
+        "The resource's type does not take this creation, update or retention policy.",
+        "Type: Example::Post::Box\nDeletionPolicy: Snapshot  # the type has no snapshots";
+    INVALID_DEFAULT = "invalid-default",
+        "A parameter's default breaks the parameter's own constraints.",
+        "Size: {Type: String, AllowedValues: [small, large], Default: huge}  # not an allowed value";
+    UNCHECKED_PATTERN = "unchecked-pattern",
+        "The schema's pattern cannot be compiled, or needs too much backtracking on this value. A warning.",
+        "Postcode: AB1  # the pattern `[A-Z` is malformed, so the value was not checked";
+    TOO_COMPLEX = "too-complex",
+        "Checking reached a limit on its work, so some mistakes may be unreported. A warning.",
+        "# thousands of conditions decide together how many items one list has";
+}

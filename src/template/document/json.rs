@@ -1,0 +1,89 @@
+//! JSON text to values.
+
+use jsonc_parser::common::{Range, Ranged};
+use jsonc_parser::errors::ParseErrorKind;
+use jsonc_parser::{CollectOptions, ParseOptions, ast};
+
+use super::{Entry, Kind, ScalarType, Size, Span, Value, pasting_hint, syntax_error, too_deep};
+use crate::template::finding::Fault;
+
+const STRICT: ParseOptions = ParseOptions {
+    allow_comments: false,
+    allow_loose_object_property_names: false,
+    allow_trailing_commas: false,
+    allow_missing_commas: false,
+    allow_single_quoted_strings: false,
+    allow_hexadecimal_numbers: false,
+    allow_unary_plus_numbers: false,
+    allow_bare_decimal_point_numbers: false,
+    allow_non_finite_numbers: false,
+    allow_extended_string_escapes: false,
+};
+
+pub(super) fn parse(text: &str) -> Result<Value, Fault> {
+    let mut reader = Reader { text, offset: 0, line: 1, column: 1, size: Size::default() };
+    match jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &STRICT).map(|parsed| parsed.value) {
+        Ok(Some(root)) => reader.value(root, 0),
+        Ok(None) => Ok(Value::new(Span::START, Kind::Null)),
+        Err(error) => {
+            let at = reader.opening(error.range());
+            Err(match error.kind() {
+                ParseErrorKind::NestingDepthExceeded => too_deep(at),
+                cause => syntax_error(at, format!("malformed JSON: {cause}")).hint(pasting_hint(text, at)),
+            })
+        }
+    }
+}
+
+/// Visits values in the order of the text, so that one pass counts all lines and columns.
+struct Reader<'t> {
+    text: &'t str,
+    offset: usize,
+    line: usize,
+    column: usize,
+    size: Size,
+}
+
+impl Reader<'_> {
+    /// The first character of a range.
+    fn opening(&mut self, range: Range) -> Span {
+        let start = self.text.floor_char_boundary(range.start);
+        for character in self.text[self.offset..start].chars() {
+            (self.line, self.column) =
+                if character == '\n' { (self.line + 1, 1) } else { (self.line, self.column + 1) };
+        }
+        self.offset = start;
+        Span::new(self.line, self.column, 1)
+    }
+
+    fn token(&mut self, range: Range, depth: usize) -> Result<Span, Fault> {
+        let span = Span { width: self.text[range.start..range.end].chars().count() as u32, ..self.opening(range) };
+        self.size.add(range.end - range.start, depth, span).map(|()| span)
+    }
+
+    fn value(&mut self, value: ast::Value<'_>, depth: usize) -> Result<Value, Fault> {
+        let mut range = value.range();
+        if matches!(value, ast::Value::Object(_) | ast::Value::Array(_)) {
+            range.end = range.start + 1;
+        }
+        let span = self.token(range, depth)?;
+        let kind = match value {
+            ast::Value::NullKeyword(_) => Kind::Null,
+            ast::Value::StringLit(string) => Kind::scalar(ScalarType::String, &string.value),
+            ast::Value::NumberLit(number) => Kind::scalar(ScalarType::Number, number.value),
+            ast::Value::BooleanLit(boolean) => Kind::scalar(ScalarType::Boolean, &boolean.value.to_string()),
+            ast::Value::Array(array) => Kind::List(
+                array.elements.into_iter().map(|item| self.value(item, depth + 1)).collect::<Result<_, _>>()?,
+            ),
+            ast::Value::Object(object) => {
+                let entries = object.properties.into_iter().map(|property| {
+                    let key_span = self.token(property.name.range(), depth)?;
+                    let value = self.value(property.value, depth + 1)?;
+                    Ok(Entry { key: property.name.as_str().into(), key_span, value })
+                });
+                Kind::Object(entries.collect::<Result<_, Fault>>()?)
+            }
+        };
+        Ok(Value::new(span, kind))
+    }
+}

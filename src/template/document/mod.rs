@@ -1,0 +1,178 @@
+//! A template as read: one tree for JSON and YAML, in which every value knows where it stands.
+
+mod json;
+mod loops;
+mod plain_scalar;
+mod value;
+mod yaml;
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+pub(super) use loops::{LOOP_PREFIX, UNKNOWN_TEXT};
+pub(super) use value::{Entry, Kind, Place, Scalar, ScalarType, Span, Value};
+
+use super::finding::{Fault, quote};
+use super::{codes, limits};
+use crate::{pointer, text};
+
+#[derive(Debug)]
+pub(super) struct Document {
+    /// With aliases, merge keys and loops expanded, and without duplicate keys.
+    pub root: Value,
+    /// What came up while reading.
+    pub faults: Vec<Fault>,
+    /// The first `Fn::ForEach`.
+    pub first_loop: Option<Place>,
+    /// Each value's parent and the step from there, by id. The root is 0.
+    paths: Vec<(u32, Step)>,
+}
+
+#[derive(Debug)]
+enum Step {
+    Key(Arc<str>),
+    Index(usize),
+}
+
+impl Document {
+    /// Reads text whose lines end in `\n`. The name only settles whether text in braces may be YAML.
+    pub fn parse(name: &str, text: &str) -> Result<Self, Fault> {
+        let has_extension = |extension| name.to_ascii_lowercase().trim_end_matches(".gz").ends_with(extension);
+        let mut faults = Vec::new();
+        let mut root = match text.trim_start().strip_prefix('{') {
+            None if has_extension(".json") && text.trim_start().starts_with('/') => json::parse(text)?,
+            None => yaml::parse(text, &mut faults)?,
+            Some(inside) => {
+                let looks_like_json = has_extension(".json") || inside.trim_start().starts_with('"');
+                let may_be_yaml = has_extension(".yaml") || has_extension(".yml") || !looks_like_json;
+                json::parse(text)
+                    .or_else(|fault| if may_be_yaml { yaml::parse(text, &mut faults) } else { Err(fault) })?
+            }
+        };
+        let mut index = Index { paths: vec![(0, Step::Index(0))], faults, first_loop: None };
+        index.visit(&mut root);
+        let Index { paths, mut faults, first_loop } = index;
+        if first_loop.is_some() {
+            root = loops::expand(&root, &mut faults)?;
+        }
+        Ok(Self { root, faults, first_loop, paths })
+    }
+
+    /// The JSON pointer to a place. For a value that a loop made, it leads to the loop's body.
+    pub fn pointer(&self, place: Place) -> String {
+        // Every finding below a key repeats it, so one of absurd length ends the pointer.
+        const LONGEST_KEY: usize = 1024;
+        let ids = std::iter::successors(Some(place.id), |&id| Some(self.paths[id as usize].0));
+        let ids: Vec<u32> = ids.take_while(|&id| id != 0).collect();
+        let mut pointer = String::new();
+        for &id in ids.iter().rev() {
+            match &self.paths[id as usize].1 {
+                Step::Key(key) if key.len() > LONGEST_KEY => break,
+                Step::Key(key) => pointer::push(&mut pointer, key),
+                Step::Index(index) => pointer::push(&mut pointer, &index.to_string()),
+            }
+        }
+        pointer
+    }
+}
+
+/// Gives every value its id, and takes out duplicate keys.
+struct Index {
+    paths: Vec<(u32, Step)>,
+    faults: Vec<Fault>,
+    first_loop: Option<Place>,
+}
+
+impl Index {
+    fn visit(&mut self, value: &mut Value) {
+        let parent = value.place.id;
+        match &mut value.kind {
+            Kind::Null | Kind::Scalar(_) => {}
+            Kind::List(items) => {
+                items.iter_mut().enumerate().for_each(|(index, item)| self.add(parent, Step::Index(index), item));
+            }
+            Kind::Object(entries) => {
+                for entry in entries.iter_mut() {
+                    // A block is best shown by the key that opens it.
+                    if entry.value.scalar().is_none() && entry.value.call().is_none() {
+                        entry.value.place.span = entry.key_span;
+                    }
+                    self.add(parent, Step::Key(entry.key.clone()), &mut entry.value);
+                    if entry.key.starts_with(LOOP_PREFIX) {
+                        self.first_loop.get_or_insert(entry.key_place());
+                    }
+                }
+                drop_duplicates(entries, &mut self.faults);
+            }
+        }
+    }
+
+    fn add(&mut self, parent: u32, step: Step, value: &mut Value) {
+        value.place.id = self.paths.len() as u32;
+        self.paths.push((parent, step));
+        self.visit(value);
+    }
+}
+
+/// Keeps the first entry of each key.
+fn drop_duplicates(entries: &mut Vec<Entry>, faults: &mut Vec<Fault>) {
+    if entries.len() < 2 {
+        return;
+    }
+    let mut lines = HashMap::default();
+    entries.retain(|entry| {
+        let Some(line) = lines.get(&entry.key) else {
+            return lines.insert(entry.key.clone(), entry.key_span.line).is_none();
+        };
+        if !entry.key.contains(UNKNOWN_TEXT) && faults.len() <= limits::FINDINGS {
+            let message = format!("duplicate key {}; it first stands on line {line}", quote(&entry.key));
+            faults.push(Fault::error(codes::DUPLICATE_KEY, entry.key_place(), message));
+        }
+        false
+    });
+}
+
+/// Counts what a document grows to, and refuses it past the limits.
+#[derive(Default)]
+struct Size {
+    values: usize,
+    bytes: usize,
+}
+
+impl Size {
+    /// Counts one value or key that stands `depth` levels down.
+    fn add(&mut self, bytes: usize, depth: usize, at: Span) -> Result<(), Fault> {
+        self.values += 1;
+        self.bytes += bytes;
+        if depth > crate::limits::NESTING {
+            return Err(too_deep(at));
+        }
+        if self.values <= limits::VALUES && self.bytes <= limits::TEXT_BYTES {
+            return Ok(());
+        }
+        let message = format!(
+            "with its aliases and loops expanded, the template is past the limit of {} values or {} of text",
+            text::thousands(limits::VALUES),
+            crate::limits::mebibytes(limits::TEXT_BYTES as u64),
+        );
+        Err(Fault::error(codes::UNREADABLE_TEMPLATE, at.into(), message))
+    }
+}
+
+fn too_deep(at: Span) -> Fault {
+    let message = format!("the template is nested deeper than the limit of {} levels", crate::limits::NESTING);
+    Fault::error(codes::UNREADABLE_TEMPLATE, at.into(), message)
+}
+
+fn syntax_error(at: Span, message: impl Into<String>) -> Fault {
+    Fault::error(codes::SYNTAX_ERROR, at.into(), message)
+}
+
+/// What a word processor or a web page leaves in pasted text, if this line holds any of it.
+fn pasting_hint(text: &str, at: Span) -> Option<String> {
+    let line = text.split('\n').nth(at.line as usize - 1)?;
+    let stray = line.chars().find(|&c| matches!(c, '“' | '”' | '‘' | '’') || (c.is_whitespace() && !c.is_ascii()))?;
+    let kind = if stray.is_whitespace() { "a space that is no ordinary one" } else { "a curly quote" };
+    Some(format!("this line holds {kind} (U+{:04X})", u32::from(stray)))
+}

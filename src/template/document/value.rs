@@ -1,0 +1,200 @@
+//! The values of a template.
+
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::sync::Arc;
+
+use super::UNKNOWN_TEXT;
+
+/// A stretch of one line. Lines and columns count characters from 1.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Span {
+    pub line: u32,
+    pub column: u32,
+    pub width: u32,
+}
+
+impl Span {
+    pub const START: Self = Self { line: 1, column: 1, width: 1 };
+
+    pub fn new(line: usize, column: usize, width: usize) -> Self {
+        Self { line: line.max(1) as u32, column: column as u32, width: width.max(1) as u32 }
+    }
+}
+
+/// Where something stands, in the text and in the tree.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Place {
+    pub span: Span,
+    /// The document turns this into a pointer.
+    pub id: u32,
+}
+
+impl From<Span> for Place {
+    fn from(span: Span) -> Self {
+        Self { span, id: 0 }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Value {
+    pub place: Place,
+    pub kind: Kind,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Kind {
+    Null,
+    Scalar(Scalar),
+    List(Vec<Value>),
+    Object(Vec<Entry>),
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Scalar {
+    pub ty: ScalarType,
+    /// What it is as a string.
+    pub text: Arc<str>,
+    /// What the author wrote, where YAML made other text of it, as of `OFF` or `1.10`.
+    pub written: Option<Arc<str>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum ScalarType {
+    String,
+    Number,
+    Boolean,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Entry {
+    pub key: Arc<str>,
+    pub key_span: Span,
+    pub value: Value,
+}
+
+impl Entry {
+    pub fn key_place(&self) -> Place {
+        Place { span: self.key_span, id: self.value.place.id }
+    }
+}
+
+impl Kind {
+    pub fn scalar(ty: ScalarType, text: &str) -> Self {
+        Self::Scalar(Scalar { ty, text: text.into(), written: None })
+    }
+}
+
+impl Scalar {
+    /// Whether part of the text is filled in later, by a dynamic reference or a loop.
+    pub fn is_deferred(&self) -> bool {
+        self.text.contains("{{resolve:") || self.text.contains(UNKNOWN_TEXT)
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        self.text.trim().parse().ok().filter(|number: &f64| number.is_finite())
+    }
+
+    pub fn integer(&self) -> Option<i128> {
+        self.text.trim().parse().ok()
+    }
+
+    pub fn boolean(&self) -> Option<bool> {
+        match &*self.text {
+            "true" | "True" | "TRUE" => Some(true),
+            "false" | "False" | "FALSE" => Some(false),
+            _ => None,
+        }
+    }
+}
+
+impl Value {
+    pub fn new(span: Span, kind: Kind) -> Self {
+        Self { place: span.into(), kind }
+    }
+
+    pub fn scalar(&self) -> Option<&Scalar> {
+        if let Kind::Scalar(scalar) = &self.kind { Some(scalar) } else { None }
+    }
+
+    /// The text of any scalar.
+    pub fn text(&self) -> Option<&str> {
+        self.scalar().map(|scalar| &*scalar.text)
+    }
+
+    pub fn list(&self) -> Option<&[Value]> {
+        if let Kind::List(items) = &self.kind { Some(items) } else { None }
+    }
+
+    /// The items of a list; any other value is its own only item.
+    pub fn one_or_many(&self) -> &[Value] {
+        self.list().unwrap_or(std::slice::from_ref(self))
+    }
+
+    /// The entries of an object; none for any other value.
+    pub fn entries(&self) -> &[Entry] {
+        if let Kind::Object(entries) = &self.kind { entries } else { &[] }
+    }
+
+    pub fn entry(&self, key: &str) -> Option<&Entry> {
+        self.entries().iter().find(|entry| &*entry.key == key)
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Value> {
+        self.entry(key).map(|entry| &entry.value)
+    }
+
+    /// The entries of the object under `key`.
+    pub fn section(&self, key: &str) -> &[Entry] {
+        self.get(key).map(Self::entries).unwrap_or_default()
+    }
+
+    /// The name and argument of the function that this value has the form of.
+    pub fn call(&self) -> Option<(&str, &Value)> {
+        let [Entry { key, value, .. }] = self.entries() else { return None };
+        (&**key == "Ref" || key.starts_with("Fn::")).then_some((key, value))
+    }
+
+    /// The argument, if this is a call of that function.
+    pub fn argument_of(&self, function: &str) -> Option<&Value> {
+        self.call().filter(|(name, _)| *name == function).map(|(_, argument)| argument)
+    }
+
+    /// The condition and the two branches of a well-formed `Fn::If`.
+    pub fn choice(&self) -> Option<&[Value; 3]> {
+        self.argument_of("Fn::If")?.list()?.try_into().ok()
+    }
+
+    pub fn is_no_value(&self) -> bool {
+        self.argument_of("Ref").and_then(Self::text) == Some("AWS::NoValue")
+    }
+
+    /// Whether this value or any inside it passes the test.
+    pub fn holds(&self, test: &impl Fn(&Value) -> bool) -> bool {
+        test(self)
+            || self.list().unwrap_or_default().iter().any(|item| item.holds(test))
+            || self.entries().iter().any(|entry| entry.value.holds(test))
+    }
+
+    /// Equal for values that CloudFormation takes as equal: scalars by their text, objects in any order.
+    pub fn fingerprint(&self) -> u64 {
+        let state = foldhash::quality::FixedState::default();
+        let mut hasher = state.build_hasher();
+        std::mem::discriminant(&self.kind).hash(&mut hasher);
+        match &self.kind {
+            Kind::Null => {}
+            Kind::Scalar(scalar) if scalar.text.contains(UNKNOWN_TEXT) => self.identity().hash(&mut hasher),
+            Kind::Scalar(scalar) => scalar.text.hash(&mut hasher),
+            Kind::List(items) => items.iter().for_each(|item| item.fingerprint().hash(&mut hasher)),
+            Kind::Object(entries) => {
+                let each = entries.iter().map(|entry| state.hash_one((&entry.key, entry.value.fingerprint())));
+                each.fold(0, u64::wrapping_add).hash(&mut hasher);
+            }
+        }
+        hasher.finish()
+    }
+
+    /// Tells apart the copies that a loop makes of one place.
+    pub fn identity(&self) -> usize {
+        std::ptr::from_ref(self).addr()
+    }
+}

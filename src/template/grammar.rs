@@ -1,0 +1,106 @@
+//! The template grammar, for the validator and the editor schema alike. `grammar.toml` states it.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use crate::ir::{Node, Resource};
+
+pub(super) const LANGUAGE_EXTENSIONS: &str = "AWS::LanguageExtensions";
+
+/// The one macro that only adds to its surroundings.
+pub(super) const INCLUDE: &str = "AWS::Include";
+
+pub(super) const MODULE_SUFFIX: &str = "::MODULE";
+
+/// What `Ref` gives in every template.
+pub(super) const PSEUDO_PARAMETERS: [(&str, Returns); 8] = [
+    ("AWS::AccountId", Returns::Scalar),
+    ("AWS::NoValue", Returns::Any),
+    ("AWS::NotificationARNs", Returns::List),
+    ("AWS::Partition", Returns::Scalar),
+    ("AWS::Region", Returns::Scalar),
+    ("AWS::StackId", Returns::Scalar),
+    ("AWS::StackName", Returns::Scalar),
+    ("AWS::URLSuffix", Returns::Scalar),
+];
+
+pub(super) struct Grammar {
+    pub schema: Resource,
+    pub functions: BTreeMap<String, Function>,
+}
+
+#[derive(Debug, Deserialize)]
+pub(super) struct Function {
+    pub returns: Returns,
+    pub sections: Vec<Section>,
+    pub nests: Option<Vec<String>>,
+    #[serde(default)]
+    pub early: bool,
+    pub transform: Option<String>,
+}
+
+/// What is known of a function's result.
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Returns {
+    Scalar,
+    /// The outcome of a test, which is no value.
+    Boolean,
+    /// Of scalars.
+    List,
+    /// Of objects or lists, or of nobody knows what.
+    OtherList,
+    Object,
+    Any,
+}
+
+/// The parts of a template that have functions of their own.
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Section {
+    /// Resources and outputs.
+    Values,
+    Conditions,
+    Rules,
+}
+
+impl Grammar {
+    pub fn get() -> &'static Self {
+        static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
+            let source = toml::from_str(include_str!("grammar.toml")).expect("every test parses the grammar");
+            let schema = crate::registry::lower(source).expect("every test lowers the grammar");
+            let functions = (schema.root.definitions())
+                .filter_map(|(name, node)| {
+                    Some((name, node.unknown.as_deref().filter(|it| it.contains_key("returns"))?))
+                })
+                .map(|(name, keywords)| {
+                    (name.to_owned(), Function::deserialize(keywords).expect("every test reads it"))
+                })
+                .collect();
+            Grammar { schema, functions }
+        });
+        &GRAMMAR
+    }
+
+    /// A part of the grammar, or the argument of a function.
+    pub fn definition(&self, name: &str) -> &Node {
+        &self.schema.root.definitions.as_ref().expect("the grammar has definitions")[name]
+    }
+}
+
+/// Whether no function may stand for this node of the grammar.
+pub(super) fn is_literal(node: &Node) -> bool {
+    node.unknown.as_ref().is_some_and(|keywords| keywords.contains_key("literal"))
+}
+
+/// Whether CloudFormation ignores the keys that this node of the grammar does not list.
+pub(super) fn is_tolerant(node: &Node) -> bool {
+    node.unknown.as_ref().is_some_and(|keywords| keywords.contains_key("tolerant"))
+}
+
+/// The transform without which this node of the grammar does not exist.
+pub(super) fn transform_needed(node: &Node) -> Option<&str> {
+    node.unknown.as_ref()?.get("transform")?.as_str()
+}

@@ -1,0 +1,115 @@
+//! From a template's text to its findings.
+
+use super::check::{self, Types};
+use super::codes;
+use super::document::{Document, Entry, Span};
+use super::finding::{Fault, Finding};
+use super::grammar::MODULE_SUFFIX;
+use super::pattern::Patterns;
+use crate::diagnostic::{Diagnostic, Position};
+use crate::errata::{Errata, TemplateFacts};
+use crate::ir::Registry;
+use crate::text;
+
+/// The largest template that CloudFormation takes.
+const QUOTA_BYTES: usize = 1_000_000;
+
+/// A template, or the reason why a file is none.
+#[derive(Debug)]
+pub(crate) struct Parsed {
+    pub name: String,
+    /// With `\n` as its line ending.
+    pub text: String,
+    document: Result<Document, Fault>,
+}
+
+impl Parsed {
+    pub fn new(name: String, text: Result<String, Diagnostic>) -> Self {
+        let text = match text {
+            Ok(text) if text.contains('\r') => text.replace("\r\n", "\n").replace('\r', "\n"),
+            Ok(text) => text,
+            Err(Diagnostic { position, message, hint, .. }) => {
+                let at = position.map_or(Span::START, |Position { line, column }| Span::new(line, column, 1));
+                let fault = Fault::error(codes::UNREADABLE_TEMPLATE, at.into(), format!("the file {message}"));
+                return Self { name, text: String::new(), document: Err(fault.hint(hint)) };
+            }
+        };
+        Self { document: Document::parse(&name, &text), name, text }
+    }
+
+    /// Whether a file that was only found in a folder is meant as a template.
+    pub fn is_template(&self) -> bool {
+        const SIGNS: [&str; 2] = ["AWSTemplateFormatVersion", "Resources"];
+        match &self.document {
+            Ok(document) => {
+                let declares_types = |section: &Entry| {
+                    section
+                        .value
+                        .entries()
+                        .iter()
+                        .filter_map(|it| check::type_name(&it.value))
+                        .any(|it| it.contains("::"))
+                };
+                SIGNS.iter().any(|key| document.root.get(key).is_some())
+                    || document.root.entries().iter().any(declares_types)
+            }
+            Err(fault) => fault.code == codes::UNREADABLE_TEMPLATE || SIGNS.iter().any(|key| self.text.contains(key)),
+        }
+    }
+
+    fn type_names(&self) -> impl Iterator<Item = &str> {
+        let resources = self.document.iter().flat_map(|document| document.root.section("Resources"));
+        resources.filter_map(|resource| check::type_name(&resource.value))
+    }
+
+    /// The names of the schemas that checking needs and that a registry dump may hold.
+    pub fn schema_names(&self) -> impl Iterator<Item = &str> {
+        let facts = TemplateFacts::builtin();
+        self.type_names()
+            .filter(|name| !name.ends_with(MODULE_SUFFIX) && facts.transform_of(name).is_none())
+            .filter(|name| !facts.schemaless.iter().any(|schemaless| schemaless == name))
+            .map(|name| check::schema_name(name, Errata::builtin()))
+    }
+}
+
+/// Checks templates against one registry. It must be made with all the templates that it will check.
+pub(crate) struct Checker<'r> {
+    types: Types<'r>,
+    patterns: Patterns,
+    ignored: &'r [String],
+}
+
+impl<'r> Checker<'r> {
+    pub fn new<'a>(templates: impl Iterator<Item = &'a Parsed>, registry: &'r Registry, ignored: &'r [String]) -> Self {
+        Self {
+            types: Types::new(registry, templates.flat_map(Parsed::type_names)),
+            patterns: Patterns::default(),
+            ignored,
+        }
+    }
+
+    /// In order of position. The thread needs [`STACK_BYTES`](super::limits::STACK_BYTES) of stack.
+    pub fn check(&self, template: &Parsed) -> Vec<Finding> {
+        let mut faults = match &template.document {
+            Ok(document) => check::check(document, &self.types, &self.patterns, self.ignored),
+            Err(fault) => vec![fault.clone()],
+        };
+        if template.text.len() > QUOTA_BYTES {
+            let (size, quota) = (text::count(template.text.len(), "byte"), text::thousands(QUOTA_BYTES));
+            let message = format!("the template has {size}, and CloudFormation takes {quota}");
+            faults.insert(0, Fault::warning(codes::TEMPLATE_SIZE, Span::START.into(), message));
+        }
+        faults.retain(|fault| !self.ignored.iter().any(|code| code == fault.code.code));
+        let finding = |Fault { place, severity, code, message }| Finding {
+            file: template.name.clone(),
+            pointer: template.document.as_ref().map(|document| document.pointer(place)).unwrap_or_default(),
+            line: place.span.line as usize,
+            column: place.span.column as usize,
+            width: place.span.width as usize,
+            severity,
+            code: code.code,
+            message,
+        };
+        faults.into_iter().map(finding).collect()
+    }
+}

@@ -1,0 +1,258 @@
+//! Rewriting a pattern from Java's dialect, in which schemas are written, for another engine.
+
+use super::class::{self, Escape};
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Dialect {
+    /// For fancy-regex.
+    Rust,
+    /// What JavaScript, with or without its Unicode flag, and Python read alike.
+    Portable,
+}
+
+const LINE_BREAKS: &str = r"\n\r\u0085\u2028\u2029";
+
+/// A counted repeat is compiled as that many copies. Past this many, a counter in the backtracker is cheaper.
+const MOST_COPIES: u32 = 16;
+
+/// None if the pattern is malformed, or the dialect cannot state it.
+pub(super) fn translate(pattern: &str, dialect: Dialect) -> Option<String> {
+    // A class that Java finds unclosed was written for a dialect in which `[` is a literal there.
+    [true, false].into_iter().find_map(|nests_classes| {
+        let (output, group, outer) = Default::default();
+        let mut translator = Translator { rest: pattern, dialect, nests_classes, output, group, outer };
+        while let Some(character) = translator.next() {
+            translator.term(character)?;
+        }
+        translator.outer.is_empty().then_some(translator.output)
+    })
+}
+
+pub(super) struct Translator<'p> {
+    pub rest: &'p str,
+    pub dialect: Dialect,
+    pub nests_classes: bool,
+    pub output: String,
+    group: Group,
+    outer: Vec<Group>,
+}
+
+#[derive(Default, Clone, Copy)]
+struct Group {
+    /// Where it starts in the output.
+    start: usize,
+    is_look_around: bool,
+    /// Whether it holds alternatives or repeats, so that repeating it may backtrack exponentially.
+    is_ambiguous: bool,
+    dot_matches_all: bool,
+    is_multiline: bool,
+}
+
+/// What a quantifier applies to.
+#[derive(Clone, Copy, PartialEq)]
+enum Atom {
+    Character,
+    Group { is_ambiguous: bool },
+    Assertion,
+}
+
+struct Quantifier<'p> {
+    text: &'p str,
+    least: u32,
+    most: Option<u32>,
+}
+
+impl<'p> Translator<'p> {
+    pub fn next(&mut self) -> Option<char> {
+        let first = self.rest.chars().next()?;
+        self.rest = &self.rest[first.len_utf8()..];
+        Some(first)
+    }
+
+    pub fn eat(&mut self, prefix: &str) -> bool {
+        self.rest.strip_prefix(prefix).map(|rest| self.rest = rest).is_some()
+    }
+
+    /// The text up to `end`, which is consumed too.
+    pub fn until(&mut self, end: char) -> Option<&'p str> {
+        let (before, after) = self.rest.split_once(end)?;
+        self.rest = after;
+        Some(before)
+    }
+
+    /// Fails for the portable dialect.
+    pub fn only_rust(&self) -> Option<()> {
+        (self.dialect == Dialect::Rust).then_some(())
+    }
+
+    fn term(&mut self, character: char) -> Option<()> {
+        let mut start = self.output.len();
+        let atom = match character {
+            '(' => return self.open_group(),
+            '|' => {
+                self.group.is_ambiguous = true;
+                self.output.push('|');
+                return Some(());
+            }
+            ')' => {
+                let closed = std::mem::replace(&mut self.group, self.outer.pop()?);
+                self.group.is_ambiguous |= closed.is_ambiguous;
+                self.output.push(')');
+                start = closed.start;
+                if closed.is_look_around { Atom::Assertion } else { Atom::Group { is_ambiguous: closed.is_ambiguous } }
+            }
+            '*' | '+' | '?' => return None,
+            // Java refuses `{,3}`, and other dialects disagree about it.
+            '{' if self.rest.strip_prefix(',').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit())) => {
+                return None;
+            }
+            '^' => self.write("^", Atom::Assertion),
+            '$' if self.group.is_multiline => self.write("$", Atom::Assertion),
+            '$' => self.end_of_text(),
+            '.' if self.group.dot_matches_all || self.dialect == Dialect::Portable => self.write(".", Atom::Character),
+            '.' => self.write(&format!("[^{LINE_BREAKS}]"), Atom::Character),
+            '[' => self.class(0).map(|()| Atom::Character)?,
+            '\\' => self.escape_outside_class()?,
+            literal => self.literal(literal.into()).map(|()| Atom::Character)?,
+        };
+        self.repeat(start, atom)
+    }
+
+    fn write(&mut self, text: &str, atom: Atom) -> Atom {
+        self.output.push_str(text);
+        atom
+    }
+
+    /// Java's `$` also matches before a last line break, which a YAML block scalar has.
+    fn end_of_text(&mut self) -> Atom {
+        let end = match self.dialect {
+            Dialect::Rust => format!(r"(?:\r\n|[{LINE_BREAKS}])?\z"),
+            Dialect::Portable => r"\n?$".to_owned(),
+        };
+        let is_last = self.rest.is_empty() || (self.outer.is_empty() && self.rest.starts_with('|'));
+        self.write(&if is_last { end } else { format!("(?={end})") }, Atom::Assertion)
+    }
+
+    fn escape_outside_class(&mut self) -> Option<Atom> {
+        if self.eat("Q") {
+            let (quoted, rest) = self.rest.split_once(r"\E").unwrap_or((self.rest, ""));
+            self.rest = rest;
+            quoted.chars().try_for_each(|character| self.literal(character.into()))?;
+            return Some(Atom::Group { is_ambiguous: false });
+        }
+        let unescaped = self.rest;
+        Some(match (self.next()?, self.dialect) {
+            ('Z', _) => self.end_of_text(),
+            ('A', Dialect::Portable) => self.write("^", Atom::Assertion),
+            ('z', Dialect::Portable) => self.write("$", Atom::Assertion),
+            (letter @ ('A' | 'z' | 'b' | 'B'), _) => self.write(&format!(r"\{letter}"), Atom::Assertion),
+            (letter @ ('1'..='9' | 'R'), Dialect::Rust) => {
+                self.write(&format!(r"(?:\{letter})"), Atom::Group { is_ambiguous: false })
+            }
+            ('k', Dialect::Rust) => {
+                let name = self.until('>')?;
+                self.write(&format!(r"\k{name}>"), Atom::Group { is_ambiguous: false })
+            }
+            _ => {
+                self.rest = unescaped;
+                match self.escape()? {
+                    Escape::Character(code) => self.literal(code)?,
+                    Escape::Set(set) => self.output.push_str(&set),
+                }
+                Atom::Character
+            }
+        })
+    }
+
+    fn literal(&mut self, code: u32) -> Option<()> {
+        self.output.push_str(&class::spell(char::from_u32(code)?, false, self.dialect)?);
+        Some(())
+    }
+
+    fn open_group(&mut self) -> Option<()> {
+        let mut group = Group { start: self.output.len(), is_look_around: false, is_ambiguous: false, ..self.group };
+        let source = self.rest;
+        if self.eat("?=") || self.eat("?!") {
+            group.is_look_around = true;
+        } else if self.eat("?<=") || self.eat("?<!") {
+            self.only_rust()?;
+            group.is_look_around = true;
+        } else if self.eat("?<") {
+            self.only_rust().and(self.until('>'))?;
+        } else if self.eat("?>") {
+            self.only_rust()?;
+        } else if !self.eat("?:") && self.eat("?") {
+            self.only_rust()?;
+            let mut is_on = true;
+            loop {
+                match self.next()? {
+                    '-' => is_on = false,
+                    's' => group.dot_matches_all = is_on,
+                    'm' => group.is_multiline = is_on,
+                    'i' | 'u' => {}
+                    ':' => break,
+                    ')' => {
+                        (self.group.dot_matches_all, self.group.is_multiline) =
+                            (group.dot_matches_all, group.is_multiline);
+                        self.output.extend(["(", &source[..source.len() - self.rest.len()]]);
+                        return Some(());
+                    }
+                    _ => return None,
+                }
+            }
+        }
+        self.output.extend(["(", &source[..source.len() - self.rest.len()]]);
+        self.outer.push(std::mem::replace(&mut self.group, group));
+        (self.outer.len() <= crate::limits::NESTING).then_some(())
+    }
+
+    /// Applies the quantifier that follows, if any, to the output from `start` on.
+    fn repeat(&mut self, start: usize, atom: Atom) -> Option<()> {
+        let Some(Quantifier { text, least, most }) = self.quantifier() else { return Some(()) };
+        let mode = ["?", "+"].into_iter().find(|mode| self.eat(mode)).unwrap_or_default();
+        // Java reads a count that follows a quantifier, as in `a+{1,9}`, as repeating nothing.
+        while self.rest.starts_with('{') && self.quantifier().is_some() {}
+        if most.is_some_and(|most| most < least) {
+            return None;
+        }
+        if atom == Atom::Assertion {
+            self.output.truncate(if least == 0 { start } else { self.output.len() });
+            return Some(());
+        }
+        let copies = most.unwrap_or(least);
+        match self.dialect {
+            Dialect::Portable if mode == "+" => return None,
+            Dialect::Portable if atom == (Atom::Group { is_ambiguous: true }) && most.is_none_or(|most| most > 4) => {
+                return None;
+            }
+            Dialect::Rust if copies > MOST_COPIES => {
+                // An atomic group is never handed to the automaton, and around one character it changes nothing.
+                let (before, after) = if atom == Atom::Character { ("(?>", ")") } else { ("(?:(?!(?!))", ")") };
+                self.output.insert_str(start, before);
+                self.output.push_str(after);
+            }
+            Dialect::Portable | Dialect::Rust => {}
+        }
+        self.group.is_ambiguous |= most != Some(least);
+        self.output.extend([text, mode]);
+        Some(())
+    }
+
+    fn quantifier(&mut self) -> Option<Quantifier<'p>> {
+        let (length, least, most) = match self.rest.chars().next()? {
+            '*' => (1, 0, None),
+            '+' => (1, 1, None),
+            '?' => (1, 0, Some(1)),
+            '{' => {
+                let counts = self.rest[1..].split(|c: char| !c.is_ascii_digit() && c != ',').next()?;
+                self.rest[1 + counts.len()..].strip_prefix('}')?;
+                let (least, most) = counts.split_once(',').unwrap_or((counts, counts));
+                (counts.len() + 2, least.parse().ok()?, if most.is_empty() { None } else { Some(most.parse().ok()?) })
+            }
+            _ => return None,
+        };
+        let (text, rest) = self.rest.split_at(length);
+        self.rest = rest;
+        Some(Quantifier { text, least, most })
+    }
+}

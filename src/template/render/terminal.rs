@@ -1,0 +1,46 @@
+//! Findings for people, each above its line of the template.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+
+use crate::template::{Finding, FindingSeverity};
+use crate::text;
+
+/// How many characters are shown on either side of a finding's start. A minified template is one long line.
+const REACH: usize = 100;
+
+/// The findings of one template, in order, with colour codes.
+pub(crate) fn terminal(findings: &[Finding], source: &str) -> String {
+    let lines: Vec<&str> = source.lines().collect();
+    let (mut shown, mut characters) = (0, Vec::new());
+    let mut output = String::new();
+    for finding in findings {
+        if std::mem::replace(&mut shown, finding.line) != finding.line {
+            characters = lines.get(finding.line - 1).copied().unwrap_or_default().chars().collect();
+        }
+        output.extend([render(finding, &characters).as_str(), "\n\n"]);
+    }
+    output
+}
+
+fn render(finding: &Finding, line: &[char]) -> String {
+    let level = match finding.severity {
+        FindingSeverity::Error => Level::ERROR,
+        FindingSeverity::Warning => Level::WARNING,
+    };
+    let title = level.primary_title(text::terminal(&finding.message)).id(finding.code);
+    let origin = Origin::path(text::terminal(&finding.file)).line(finding.line).char_column(finding.column);
+    let mut group = Group::with_title(title).element(origin);
+
+    let start = (finding.column - 1).min(line.len());
+    let (first, last) = (start.saturating_sub(REACH), (start + REACH).min(line.len()));
+    let end = (start + finding.width).min(last);
+    let inert = |characters: &[char]| text::terminal(&String::from_iter(characters).replace('\t', " ")).into_owned();
+    let before = format!("{}{}", if first > 0 { "…" } else { "" }, inert(&line[first..start]));
+    let marked = inert(&line[start..end]);
+    let excerpt = format!("{before}{marked}{}{}", inert(&line[end..last]), if last < line.len() { "…" } else { "" });
+    if !line.is_empty() {
+        let mark = AnnotationKind::Primary.span(before.len()..before.len() + marked.len());
+        group = group.element(Snippet::source(&excerpt).line_start(finding.line).annotation(mark));
+    }
+    Renderer::styled().render(&[group])
+}
