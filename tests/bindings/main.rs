@@ -3,6 +3,10 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod compiled;
+mod oddities;
+mod source;
+
 // Compiled here as well, so that the repository's lints and formatting cover it.
 #[macro_use]
 #[path = "../../src/rust/runtime/mod.rs"]

@@ -1,0 +1,150 @@
+//! Reading and editing templates.
+
+use cfn_resources::example::container::service::{CfnService, PortMapping, Protocol};
+use cfn_resources::example::database::CfnCluster;
+use cfn_resources::prelude::*;
+use cfn_resources::{Error, ErrorKind, Json, RawResource};
+
+use crate::read;
+
+const SERVICE: &str = "Example::Container::Service";
+
+fn untidy() -> Json {
+    json!({
+        "Outputs": {},
+        "Resources": {
+            "Fn::ForEach::Sites": ["Name", ["a"], { "Site${Name}": { "Type": SERVICE } }],
+            "Web": {
+                "Properties": {
+                    "Replicas": "2",
+                    "Ports": [{ "Protocol": "quic", "ContainerPort": "80" }, { "ContainerPort": 443.0 }],
+                    "Arn": ["read-only"],
+                    "Image": 1.5,
+                    "ServiceName": { "Fn::Novel": [1] },
+                    "Logging": { "Fn::Transform": { "Name": "Include" }, "Extra": 1 },
+                    "Environment": { "Tool::Include": "env.json" },
+                    "Tags": [],
+                },
+                "DependsOn": "Other",
+                "Type": SERVICE,
+            },
+            "Other": { "Type": "Not::Enabled::Type", "Properties": { "Z": null, "A": 1 }, "Novel": true },
+            "Bare": { "Type": "Example::Build::Project", "Properties": {}, "DependsOn": [] },
+        },
+        "Globals": { "A": 1 },
+    })
+}
+
+#[test]
+fn an_edit_changes_nothing_else() -> Result<(), Error> {
+    let mut expected = untidy();
+    let mut stack = Template::from_json(&format!("\u{feff}{expected}"))?;
+    assert_eq!(stack.to_json(), expected.to_string());
+
+    let service = stack.get_mut::<CfnService>("Web")?;
+    assert_eq!(service.replicas.literal(), Some(&2));
+    let ports = service.ports.literal_mut().unwrap();
+    assert_eq!(ports[0].literal().unwrap().protocol.literal(), Some(&Protocol::Unlisted("quic".into())));
+    ports.insert(0, PortMapping::builder().container_port(22).build().into_value());
+    service.image.set("web:2");
+    service.tags = None;
+    stack.attributes_mut("Web")?.depends_on.push("Bare".into());
+
+    let web = &mut expected["Resources"]["Web"];
+    web["DependsOn"] = json!(["Other", "Bare"]);
+    web["Properties"]["Image"] = json!("web:2");
+    web["Properties"]["Ports"].as_array_mut().unwrap().insert(0, json!({ "ContainerPort": 22 }));
+    web["Properties"].as_object_mut().unwrap().shift_remove("Tags");
+    assert_eq!(stack.to_json(), expected.to_string());
+    assert_eq!(serde_json::to_string(&stack.clone()).unwrap(), expected.to_string());
+    Ok(())
+}
+
+#[test]
+fn resources_are_found_by_id_and_type() -> Result<(), Error> {
+    let mut stack: Template = serde_json::from_value(untidy()).unwrap();
+    assert_eq!(stack.resources().map(|(id, _)| id).collect::<Vec<_>>(), ["Web", "Other", "Bare"]);
+    assert_eq!(stack.all::<CfnService>().count(), 1);
+    assert_eq!(json!(stack.handle::<CfnService>("Web")?.attr_arn()), json!({ "Fn::GetAtt": ["Web", "Arn"] }));
+    assert_eq!(stack.get::<RawResource>("Other")?.properties["A"], 1);
+    assert_eq!(stack.get::<CfnCluster>("Web").unwrap_err().kind(), ErrorKind::WrongType);
+    stack.remove("Web")?;
+    assert_eq!(stack.get::<CfnService>("Web").unwrap_err().kind(), ErrorKind::NotFound);
+    assert!(json!(stack)["Resources"].get("Web").is_none());
+    Ok(())
+}
+
+#[test]
+fn a_mistake_is_refused_with_its_path() {
+    let cases = [
+        (json!({ "Image": "a", "replicas": 1 }), r#"/replicas: unknown property; did you mean "Replicas"?"#),
+        (json!({}), r#": the required property "Image" is missing"#),
+        (json!({ "Image": ["a"] }), "/Image: expected a string, found a list"),
+        (json!({ "Image": null }), "/Image: expected a string, found null"),
+        (json!({ "Image": "a", "Replicas": 1.5 }), "/Replicas: expected a 64-bit integer, found 1.5"),
+        (json!({ "Image": "a", "Ports": { "Not": "a list" } }), "/Ports: expected a list, found an object"),
+        (
+            json!({ "Image": "a", "Ports": [{ "ContainerPort": "http" }] }),
+            r#"/Ports/0/ContainerPort: expected a 64-bit integer, found "http""#,
+        ),
+        (json!({ "Image": { "Fn::If": ["C", "a", []] } }), "/Image/Fn::If/2: expected a string, found a list"),
+        (json!({ "Fn::If": ["C", { "Image": "a" }, {}] }), r#"/Fn::If/2: the required property "Image" is missing"#),
+    ];
+    for (properties, message) in cases {
+        assert_eq!(
+            read(SERVICE, properties).unwrap_err().to_string(),
+            format!("/Resources/Subject/Properties{message}")
+        );
+    }
+}
+
+#[test]
+fn a_mistake_in_a_union_is_blamed_on_the_nearest_alternative() {
+    let error = |target| read("Example::Events::Rule", json!({ "Targets": [target] })).unwrap_err();
+    assert_eq!(error(json!({ "Webhook": {} })).pointer(), "/Resources/Subject/Properties/Targets/0/Webhook");
+    assert_eq!(error(json!({ "Webhok": {} })).kind(), ErrorKind::UnknownProperty);
+    assert_eq!(error(json!("text")).kind(), ErrorKind::WrongKind);
+}
+
+#[test]
+fn a_faulty_template_is_refused() {
+    let cases = [
+        (r#"{ "Resources": { "A": { "Type": "T" }, "A": { "Type": "T" } } }"#, "duplicate logical id \"A\""),
+        (r#"{ "Resources": { "A": { "Type": "T" } }, "Parameters": { "A": {} } }"#, "Parameters already has"),
+        (r#"{ "Resources": { "a-b": { "Type": "T" } } }"#, "/Resources/a-b: a logical id is"),
+        (r#"{ "Resources": { "A": {} } }"#, "\"Type\" is missing"),
+        (
+            r#"{ "Resources": { "A": { "Type": "Example::Build::Project", "Propertes": {} } } }"#,
+            "/A/Propertes: unknown",
+        ),
+        (r#"{ "Resources": [] }"#, "expected an object of logical ids"),
+        ("{}", "\"Resources\" is missing"),
+    ];
+    for (text, message) in cases {
+        let error = serde_json::from_str::<Template>(text).unwrap_err().to_string();
+        assert!(error.contains(message), "{error}");
+    }
+}
+
+#[test]
+fn what_a_macro_or_function_will_change_passes_through() -> Result<(), Error> {
+    let include = json!({ "Name": "AWS::Include" });
+    for properties in
+        [json!({ "Fn::If": ["C", { "Image": "a" }, { "Image": "b" }] }), json!({ "Fn::Transform": include })]
+    {
+        let stack = read(SERVICE, properties.clone())?;
+        assert_eq!(stack.get::<RawResource>("Subject")?.properties, properties);
+    }
+    let properties = json!({ "Fn::Transform": include, "Image": "a", "Replicas": "{{resolve:ssm:count}}" });
+    let stack = read(SERVICE, properties.clone())?;
+    assert!(matches!(stack.get::<CfnService>("Subject")?.replicas, Some(Value::Expr(_))));
+    assert_eq!(json!(stack)["Resources"]["Subject"]["Properties"], properties);
+
+    let resources = json!({ "Web": { "Type": SERVICE, "Count": 3, "Properties": { "Image": "a", "Ports": "#!py" } } });
+    let template = |transform| json!({ "Transform": transform, "Resources": resources });
+    let stack = Template::from_json(&template("Mine").to_string())?;
+    assert_eq!(json!(stack), template("Mine"));
+    assert!(stack.get::<CfnService>("Web").unwrap_err().to_string().contains("/Ports: expected a list"));
+    assert!(Template::from_json(&template("AWS::LanguageExtensions").to_string()).is_err());
+    Ok(())
+}
