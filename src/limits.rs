@@ -32,8 +32,12 @@ pub(crate) const DOCUMENT_VALUES: usize = 1_000_000;
 /// The JSON that all patches together add, copy and shift. Each `copy` can double a schema.
 pub(crate) const PATCH_BYTES: u64 = 32 * MIB;
 
-/// The JSON that merging the regions of one type writes. Definitions that differ in name can multiply.
-pub(crate) const REGION_MERGE_BYTES: u64 = 64 * MIB;
+/// The work of merging the regions of one type, as a multiple of their size. Definitions that differ in name can
+/// multiply.
+pub(crate) const REGION_MERGE_GROWTH: u64 = 32;
+
+/// Regions in all sources together. AWS has fewer than 50.
+pub(crate) const REGIONS: usize = 256;
 
 /// Subschemas in one schema. The largest real one has about 3,000.
 pub(crate) const SCHEMA_NODES: usize = 500_000;

@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use super::Console;
 use super::config::{self, Config};
 use crate::compile::{Input, Loaded};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::source::{self, Cache};
 use crate::text;
 
@@ -83,7 +83,7 @@ impl SchemaFlags {
         if sources.is_empty() {
             sources = cached(&regions)?;
         }
-        sources.iter().try_for_each(|source| check_fetched(source, &regions))?;
+        let sources = without_unfetched(sources, &regions)?;
         Ok(Input {
             overrides: or(&self.overrides, &config.overrides),
             regions,
@@ -119,14 +119,17 @@ fn cached(regions: &[String]) -> Result<Vec<PathBuf>> {
     Ok(regions.iter().map(|region| cache.zip(region)).collect())
 }
 
-fn check_fetched(source: &Path, regions: &[String]) -> Result<()> {
+/// A region that has not been fetched is an error, unless it is not among those to read.
+fn without_unfetched(sources: Vec<PathBuf>, regions: &[String]) -> Result<Vec<PathBuf>> {
+    let (absent, present): (Vec<_>, Vec<_>) =
+        sources.into_iter().partition(|it| cached_region(it).is_some() && !it.exists());
     let is_needed = |region: &&str| regions.is_empty() || regions.iter().any(|asked| asked == region);
-    match cached_region(source).filter(is_needed).filter(|_| !source.exists()) {
-        Some(region) => Err(Diagnostic::new(format!("{region} has not been fetched, and is no file or folder here"))
-            .hint(format!("run `cfnforge fetch {region}`"))
-            .into()),
-        None => Ok(()),
-    }
+    let error = |region| {
+        let message = format!("{region} has not been fetched, and is no file or folder here");
+        Diagnostic::new(message).hint(format!("run `cfnforge fetch {region}`"))
+    };
+    Error::unless_empty(absent.iter().filter_map(|source| region_of(source)).filter(is_needed).map(error).collect())?;
+    Ok(present)
 }
 
 /// Loads the schemas and prints what came up.

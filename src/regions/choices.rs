@@ -33,7 +33,7 @@ impl<'a> Merger<'a> {
                 continue;
             }
             // Looser branches may overlap, and `oneOf` refuses a value that matches two.
-            let is_exact = is_same && sides[0].list(first).iter().all(|branch| self.definitions.is_stable(branch));
+            let is_exact = is_same && sides[0].list(first).iter().all(|branch| self.stability.is_stable(branch));
             let keyword = if is_exact { first } else { "anyOf" };
             let is_nested = merged.contains_key(keyword);
             let place = match is_nested {

@@ -7,13 +7,14 @@
 use std::borrow::Cow;
 
 use foldhash::{HashMap, HashSet};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
 use super::Variant;
 use super::merger::{self, Merger};
 use super::side::{Object, Side, common};
+use super::stability::{self, Anchor};
 use crate::pointer;
 
 const PREFIX: &str = "#/definitions";
@@ -23,15 +24,14 @@ const ANNOTATIONS: [&str; 3] = ["description", "title", "$comment"];
 
 type Names = HashSet<String>;
 
+#[derive(Default)]
 pub(super) struct Definitions<'a> {
-    /// Those that the merge loosens: they differ between versions, or lead to something that may.
-    unstable: Names,
     taken: Names,
     /// Those whose every use is now a joined definition's.
     replaced: Names,
     joined: IndexMap<Vec<(usize, usize)>, Joined<'a>>,
     /// The joined definitions that this pass has met, by index.
-    used: indexmap::IndexSet<usize>,
+    used: IndexSet<usize>,
 }
 
 struct Joined<'a> {
@@ -44,39 +44,8 @@ struct Joined<'a> {
 
 impl Definitions<'_> {
     pub fn new(variants: &[Variant<'_>]) -> Self {
-        let roots: Vec<_> = variants.iter().map(|variant| Side::new(0, &variant.schema)).collect();
-        let by_name = merger::by_name("definitions", &roots);
-        let (mut users, mut pending) = (HashMap::<String, Vec<&str>>::default(), Vec::new());
-        for (&name, parts) in &by_name {
-            let mut may_differ = common(parts.iter().map(|(_, schema)| *schema)).is_none();
-            for target in parts.iter().flat_map(|(_, schema)| targets(schema)) {
-                match target {
-                    Some(target) => users.entry(target.into_owned()).or_default().push(name),
-                    None => may_differ = true,
-                }
-            }
-            pending.extend(may_differ.then_some(name));
-        }
-        let mut unstable = Names::default();
-        while let Some(name) = pending.pop() {
-            if unstable.insert(name.to_owned()) {
-                pending.extend(users.get(name).into_iter().flatten());
-            }
-        }
-        let taken = by_name.keys().map(|&name| name.to_owned()).collect();
-        Self { unstable, taken, replaced: Names::default(), joined: IndexMap::new(), used: Default::default() }
-    }
-
-    /// Whether all that a value refers to comes out of the merge as it went in.
-    pub fn is_stable(&self, value: &Value) -> bool {
-        targets(value).iter().all(|target| target.as_ref().is_some_and(|name| !self.unstable.contains(&**name)))
-    }
-
-    /// Whether a reference is sure to lead, in the merged schema, to the merge of its targets.
-    fn survives(&self, reference: &str) -> bool {
-        let Some(fragment) = reference.strip_prefix('#') else { return true };
-        pointer::segments(fragment).count() <= 2
-            || definition_name(reference).is_some_and(|name| !self.unstable.contains(&*name))
+        let names = variants.iter().flat_map(|variant| Side::new(0, &variant.schema).members("definitions").keys());
+        Self { taken: names.cloned().collect(), ..Self::default() }
     }
 
     /// Gives joined definitions their final names, and tells whether the merge must run again for them.
@@ -134,13 +103,13 @@ impl<'a> Merger<'a> {
     /// A reference to the join of what these sides are or refer to; none if they can be merged as they stand.
     pub fn joined_reference(&mut self, sides: &[Side<'a>]) -> Option<Value> {
         let shared = common(sides.iter().map(|side| side.reference()));
-        if shared.is_some_and(|reference| reference.is_none_or(|reference| self.definitions.survives(reference))) {
+        if shared.is_some_and(|reference| reference.is_none_or(|reference| self.stability.survives(reference))) {
             return None;
         }
         let (mut targets, references): (Vec<_>, Vec<_>) = sides.iter().map(|&side| self.resolve(side)).unzip();
         references.iter().flatten().next()?;
         let reference = match common(references.iter()) {
-            Some(Some(same)) if self.definitions.survives(same) => (*same).to_owned(),
+            Some(Some(same)) if self.stability.survives(same) => (*same).to_owned(),
             _ => {
                 let identity = |side: &Side| (side.variant, std::ptr::from_ref(side.keywords).addr());
                 let mut seen = HashSet::default();
@@ -192,32 +161,9 @@ impl<'a> Merger<'a> {
     }
 }
 
-/// The definition that a local reference leads to or into.
-fn definition_name(reference: &str) -> Option<Cow<'_, str>> {
-    let name = pointer::segments(reference.strip_prefix(PREFIX).filter(|rest| rest.starts_with('/'))?).next()?;
-    Some(if name.contains('%') { percent_decode_str(&name).decode_utf8_lossy().into_owned().into() } else { name })
-}
-
-/// For each local reference in a value, its definition; none for one that leads elsewhere in the schema.
-fn targets(value: &Value) -> Vec<Option<Cow<'_, str>>> {
-    let (mut targets, mut pending) = (Vec::new(), vec![value]);
-    while let Some(value) = pending.pop() {
-        match value {
-            Value::Object(members) => {
-                let reference = members.get("$ref").and_then(Value::as_str);
-                targets.extend(reference.filter(|reference| reference.starts_with('#')).map(definition_name));
-                pending.extend(members.values());
-            }
-            Value::Array(items) => pending.extend(items),
-            _ => {}
-        }
-    }
-    targets
-}
-
 /// The definitions that a root uses, with `also` and those that they use.
 fn reachable(root: Side<'_>, also: impl IntoIterator<Item = String>) -> Names {
-    let named = |value| targets(value).into_iter().flatten().map(Cow::into_owned);
+    let named = |value| stability::anchors(value).into_iter().flatten().filter_map(Anchor::into_definition);
     let outside = root.keywords.iter().filter(|(keyword, _)| *keyword != "definitions");
     let mut pending: Vec<String> = outside.flat_map(|(_, value)| named(value)).chain(also).collect();
     let mut found = Names::default();

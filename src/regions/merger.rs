@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::definitions::Definitions;
 use super::notes::Notes;
 use super::side::{Object, Side, common};
+use super::stability::Stability;
 use super::{Variant, codes, pointer_lists, values};
 use crate::source::json::Size;
 use crate::{limits, pointer};
@@ -19,14 +20,22 @@ pub(super) type Part<'a> = (usize, &'a Value);
 pub(super) struct Merger<'a> {
     pub variants: &'a [Variant<'a>],
     pub definitions: Definitions<'a>,
+    pub stability: Stability,
     pub notes: Notes<'a>,
+    /// Work, counted in bytes as [`Size`] counts them.
     spent: u64,
+    allowance: u64,
 }
 
 /// Merges two or more versions; nothing if that passes the limit.
 pub(super) fn run<'a>(variants: &'a [Variant<'a>]) -> Option<(Value, Notes<'a>)> {
+    // Small schemas get more, as their fixed costs weigh more.
+    const LEAST_SIZE: u64 = 32 * 1024;
+    let size = variants.iter().map(|variant| Size::of(&variant.schema).bytes).sum::<u64>().max(LEAST_SIZE);
+    let (definitions, notes) = (Definitions::new(variants), Notes::new(variants));
+    let stability = Stability::new(&roots(variants));
     let mut merger =
-        Merger { variants, definitions: Definitions::new(variants), notes: Notes::new(variants), spent: 0 };
+        Merger { variants, definitions, stability, notes, spent: 0, allowance: size * limits::REGION_MERGE_GROWTH };
     let mut schema = merger.root();
     // The best names for new definitions are known only once the result is, and pointers hold those names.
     if !merger.is_past_limit() && merger.definitions.settle_names(&schema, variants) {
@@ -44,15 +53,11 @@ impl<'a> Merger<'a> {
     }
 
     pub fn is_past_limit(&self) -> bool {
-        self.spent > limits::REGION_MERGE_BYTES
-    }
-
-    pub fn roots(&self) -> Vec<Side<'a>> {
-        self.variants.iter().enumerate().map(|(index, variant)| Side::new(index, &variant.schema)).collect()
+        self.spent > self.allowance
     }
 
     fn root(&mut self) -> Object {
-        let roots = self.roots();
+        let roots = roots(self.variants);
         let mut root = self.keywords(&roots, "");
         let definitions = self.all_definitions(&roots);
         if !definitions.is_empty() || root.contains_key("definitions") {
@@ -120,7 +125,7 @@ impl<'a> Merger<'a> {
             names.insert("type");
             names.extend(names.contains("const").then_some("enum"));
         }
-        self.spend(names.len() + all.len());
+        self.spend(names.len() + all.iter().map(|side| 1 + side.keywords.len()).sum::<usize>());
 
         let mut merged = Object::new();
         for keyword in names {
@@ -187,7 +192,7 @@ impl<'a> Merger<'a> {
 
     /// A keyword's value, if it is the same on all sides, and so is all that it refers to.
     fn verbatim(&self, keyword: &str, sides: &[Side<'a>]) -> Option<&'a Value> {
-        common(sides.iter().map(|side| side.get(keyword)))?.filter(|same| self.definitions.is_stable(same))
+        common(sides.iter().map(|side| side.get(keyword)))?.filter(|same| self.stability.is_stable(same))
     }
 
     /// Merges the one subschema under a keyword. A side without it admits anything there, so then there is none.
@@ -237,4 +242,8 @@ pub(super) fn by_name<'a>(keyword: &str, sides: &[Side<'a>]) -> IndexMap<&'a str
         }
     }
     by_name
+}
+
+pub(super) fn roots<'a>(variants: &'a [Variant<'a>]) -> Vec<Side<'a>> {
+    variants.iter().enumerate().map(|(index, variant)| Side::new(index, &variant.schema)).collect()
 }

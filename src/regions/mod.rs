@@ -11,6 +11,7 @@ mod merger;
 mod notes;
 mod pointer_lists;
 mod side;
+mod stability;
 mod values;
 
 use std::cmp::Reverse;
@@ -51,7 +52,7 @@ pub(crate) fn merge(variants: Vec<Variant<'_>>) -> Result<(Value, TypeAvailabili
         return Ok((distinct.pop().map(|only| only.schema).unwrap_or_default(), availability));
     }
     let (schema, notes) = merger::run(&distinct).ok_or_else(|| {
-        format!("merging its regions passes the limit of {}", limits::mebibytes(limits::REGION_MERGE_BYTES))
+        format!("merging its regions passes the limit of {} times their size", limits::REGION_MERGE_GROWTH)
     })?;
     notes.record(&schema, &mut availability);
     Ok((schema, availability))

@@ -1,17 +1,18 @@
 //! Merging what only a root has: the lists of property pointers, and the handlers.
 
 use foldhash::HashSet;
-use indexmap::IndexMap;
+use indexmap::IndexSet;
 use serde_json::Value;
 
-use super::merger::Merger;
+use super::merger::{self, Merger};
 use super::side::{Object, Side, common};
 use super::{codes, values};
 use crate::ir::Role;
-use crate::pointer;
+use crate::loss::LossKind;
+use crate::{limits, pointer};
 
 pub(super) fn merge(merger: &mut Merger<'_>, merged: &mut Object) {
-    let roots = merger.roots();
+    let roots = merger::roots(merger.variants);
     for keyword in [Role::WriteOnly, Role::Deprecated, Role::ConditionalCreateOnly, Role::Attribute].map(Role::keyword)
     {
         if roots.iter().any(|root| !root.list(keyword).is_empty()) {
@@ -43,7 +44,7 @@ impl<'a> Version<'a> {
 
     /// Whether a list names this path or one above it.
     fn covers(&self, role: Role, path: &str) -> bool {
-        let ends = path.match_indices('/').map(|(end, _)| end).take(crate::limits::NESTING).chain([path.len()]);
+        let ends = path.match_indices('/').map(|(end, _)| end).take(limits::NESTING).chain([path.len()]);
         ends.into_iter().any(|end| self.listed.contains(&(role, path[..end].to_owned())))
     }
 
@@ -62,7 +63,7 @@ const CREATE_ONLY: &str = "create-only";
 const READ_ONLY: &str = "read-only";
 
 fn read_only<'a>(merger: &mut Merger<'a>, versions: &[Version<'a>], merged: &mut Object) {
-    let mut kept = Vec::new();
+    let (mut kept, mut disputed) = (Vec::new(), Vec::new());
     for (path, pointer) in listed(versions, &[Role::ReadOnly]) {
         let access = |version: &Version<'a>| match version.covers(Role::ReadOnly, &path) {
             true => Some((version.root.variant, READ_ONLY)),
@@ -75,13 +76,14 @@ fn read_only<'a>(merger: &mut Merger<'a>, versions: &[Version<'a>], merged: &mut
         }
         let stated = merger.notes.by_region(stated.into_iter());
         let message = format!("{pointer} is {stated}; in the merged schema it is writable, and an attribute");
-        merger.notes.conflict(&codes::READ_ONLY, enlist(merged, Role::Attribute.keyword(), pointer), message);
+        disputed.push((pointer, message));
     }
     replace(merged, Role::ReadOnly, kept);
+    enlist(merger, merged, Role::Attribute, &codes::READ_ONLY, disputed);
 }
 
 fn create_only<'a>(merger: &mut Merger<'a>, versions: &[Version<'a>], merged: &mut Object) {
-    let mut kept = Vec::new();
+    let (mut kept, mut disputed) = (Vec::new(), Vec::new());
     for (path, pointer) in listed(versions, &[Role::CreateOnly, Role::ConditionalCreateOnly]) {
         let is_input =
             |version: &&Version<'a>| !version.covers(Role::ReadOnly, &path) && declares(merger, version.root, &path);
@@ -93,15 +95,16 @@ fn create_only<'a>(merger: &mut Merger<'a>, versions: &[Version<'a>], merged: &m
         }
         let stated = merger.notes.by_region(stated.into_iter());
         let message = format!("{pointer} is {stated}; in the merged schema it is conditionally create-only");
-        merger.notes.conflict(&codes::UPDATE, enlist(merged, Role::ConditionalCreateOnly.keyword(), pointer), message);
+        disputed.push((pointer, message));
     }
     replace(merged, Role::CreateOnly, kept);
+    enlist(merger, merged, Role::ConditionalCreateOnly, &codes::UPDATE, disputed);
 }
 
 /// Every action that any version handles, with the permissions that any needs for it.
 fn handlers(merger: &mut Merger<'_>, roots: &[Side<'_>], merged: &mut Object) {
     let Some(Value::Object(handlers)) = merged.get_mut("handlers") else { return };
-    for (action, parts) in super::merger::by_name("handlers", roots) {
+    for (action, parts) in merger::by_name("handlers", roots) {
         let permissions = parts.iter().map(|&(variant, handler)| Side::new(variant, handler).list("permissions"));
         if let Some(listed) = handlers.entry(action).or_insert_with(|| parts[0].1.clone()).get_mut("permissions") {
             *listed = values::union(permissions);
@@ -126,7 +129,7 @@ fn pointers(root: Side<'_>, role: Role) -> impl Iterator<Item = &str> {
 /// Each distinct pointer in these lists of any version, after its path.
 fn listed<'a>(versions: &[Version<'a>], roles: &[Role]) -> Vec<(String, &'a str)> {
     let all = roles.iter().flat_map(|&role| versions.iter().flat_map(move |version| pointers(version.root, role)));
-    all.map(|pointer| (pointer, path(pointer))).collect::<IndexMap<_, _>>().into_iter().map(|(a, b)| (b, a)).collect()
+    all.collect::<IndexSet<_>>().into_iter().map(|pointer| (path(pointer), pointer)).collect()
 }
 
 /// One spelling for the pointers to a property: they cross a list with or without `*`, and `A.B` names `AB`.
@@ -135,21 +138,27 @@ fn path(pointer: &str) -> String {
 }
 
 fn replace(merged: &mut Object, role: Role, pointers: Vec<&str>) {
-    if pointers.is_empty() {
-        merged.shift_remove(role.keyword());
-    } else {
+    if !pointers.is_empty() || merged.contains_key(role.keyword()) {
         merged.insert(role.keyword().to_owned(), pointers.into());
     }
 }
 
-/// Puts a pointer on a list unless it is there, and gives its place.
-fn enlist(merged: &mut Object, keyword: &str, pointer: &str) -> String {
-    let Value::Array(list) = merged.entry(keyword).or_insert(Value::Array(Vec::new())) else { return String::new() };
-    let index = list.iter().position(|listed| listed == pointer).unwrap_or_else(|| {
-        list.push(pointer.into());
-        list.len() - 1
-    });
-    format!("/{keyword}/{index}")
+/// Moves disputed pointers to the list for `role`, and records the message of each at its place there.
+fn enlist(
+    merger: &mut Merger<'_>,
+    merged: &mut Object,
+    role: Role,
+    kind: &'static LossKind,
+    disputed: Vec<(&str, String)>,
+) {
+    let mut list: IndexSet<&str> = pointers(Side { variant: 0, keywords: merged }, role).collect();
+    for (pointer, message) in disputed {
+        merger.notes.conflict(kind, format!("/{}/{}", role.keyword(), list.insert_full(pointer).0), message);
+    }
+    if !list.is_empty() {
+        let list = Value::from_iter(list);
+        merged.insert(role.keyword().to_owned(), list);
+    }
 }
 
 /// Whether a version has the property at `path`.

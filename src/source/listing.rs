@@ -9,7 +9,7 @@ use zip::ZipArchive;
 
 use super::{file, region};
 use crate::diagnostic::Diagnostic;
-use crate::limits;
+use crate::{limits, text};
 
 type Archive = ZipArchive<Cursor<Arc<[u8]>>>;
 
@@ -168,10 +168,11 @@ fn bad_zip(name: &str, cause: &dyn std::fmt::Display) -> Diagnostic {
 }
 
 pub(super) fn too_many_files(name: &str) -> Diagnostic {
-    Diagnostic::in_file(
-        name,
-        format!("takes the sources past the limit of {}", crate::text::count(limits::FILES, "file")),
-    )
+    past_limit(name, &text::count(limits::FILES, "file"))
+}
+
+pub(super) fn past_limit(name: &str, limit: &str) -> Diagnostic {
+    Diagnostic::in_file(name, format!("takes the sources past the limit of {limit}"))
 }
 
 /// None where nothing is lost: a link back to a folder that is being read, or a broken link to no file of ours.

@@ -27,7 +27,7 @@ pub(crate) use listing::file_name;
 pub(crate) use region::{is_region, no_region_name};
 
 use crate::diagnostic::Diagnostic;
-use crate::limits;
+use crate::{limits, text};
 
 /// Which files of the sources to read.
 #[derive(Default)]
@@ -63,14 +63,15 @@ pub(crate) struct OtherJson {
 
 /// Reads the sources, and tells `progress` of each folder or zip that it starts on.
 pub(crate) fn read(sources: &[PathBuf], selection: &Selection<'_>, progress: &dyn Fn(&str)) -> Found {
-    let mut reader = Reader { selection, progress, found: Found::default(), contents: Contents::default(), files: 0 };
-    if let Err(past_limit) = sources.iter().try_for_each(|source| reader.source(source)) {
-        // What was read by then depends on the threads, so none of it counts.
-        return Found { errors: vec![past_limit], ..Found::default() };
-    }
-    reader.found
+    Reader::run(selection, progress, |reader| sources.iter().try_for_each(|source| reader.source(source)))
 }
 
+/// Reads a zip that is in memory.
+fn read_zip(origin: &str, bytes: Arc<[u8]>) -> Found {
+    Reader::run(&Selection::default(), &|_| (), |reader| reader.zip(&listing::downloaded(origin, bytes)))
+}
+
+/// Its methods fail only past a limit on all sources together. Other faults go into `found`.
 struct Reader<'a> {
     selection: &'a Selection<'a>,
     progress: &'a dyn Fn(&str),
@@ -79,8 +80,20 @@ struct Reader<'a> {
     files: usize,
 }
 
-/// These fail only past a limit on all sources together.
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    fn run(
+        selection: &'a Selection<'a>,
+        progress: &'a dyn Fn(&str),
+        work: impl FnOnce(&mut Self) -> Result<(), Diagnostic>,
+    ) -> Found {
+        let mut reader = Self { selection, progress, found: Found::default(), contents: Contents::default(), files: 0 };
+        match work(&mut reader) {
+            Ok(()) => reader.found,
+            // What was read by then depends on the threads, so none of it counts.
+            Err(past_limit) => Found { errors: vec![past_limit], ..Found::default() },
+        }
+    }
+
     fn source(&mut self, source: &Path) -> Result<(), Diagnostic> {
         let name = source.display().to_string();
         let (schemas_before, files_before, errors_before) =
@@ -131,6 +144,9 @@ impl Reader<'_> {
         for region in entries.chunk_by(|a, b| a.region == b.region).filter_map(|run| run[0].region.clone()) {
             self.found.regions.insert(region);
         }
+        if self.found.regions.len() > limits::REGIONS {
+            return Err(listing::past_limit(container, &text::count(limits::REGIONS, "region")));
+        }
         entries.retain(|entry| self.is_selected(entry));
         if let Some(file_names) = &self.selection.file_names {
             self.found.is_partial |= skip_unwanted(&mut entries, file_names);
@@ -143,10 +159,7 @@ impl Reader<'_> {
         let read: Vec<_> = entries.par_iter().filter_map(|entry| contents.of(entry)).collect();
         if contents.is_past_limit() {
             let limit = limits::mebibytes(limits::UNPACKED_BYTES);
-            return Err(Diagnostic::in_file(
-                container,
-                format!("takes the sources past the limit of {limit}, unpacked"),
-            ));
+            return Err(listing::past_limit(container, &format!("{limit}, unpacked")));
         }
         entries.into_iter().zip(read).for_each(|(entry, content)| self.found.add(entry, content));
         Ok(())

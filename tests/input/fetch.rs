@@ -1,0 +1,155 @@
+//! `fetch`, always with `--url` and always against [`Server`].
+
+use std::process::Command;
+
+use crate::common::{Run, Scratch};
+use crate::server::{Server, answer};
+use crate::{bytes, named};
+
+fn zip_of(members: &[(&str, &[u8])]) -> Vec<u8> {
+    std::fs::read(Scratch::new().write_zip("a.zip", members).path("a.zip")).unwrap()
+}
+
+fn zip(name: &str) -> Vec<u8> {
+    zip_of(&[("a.json", &bytes(&named(name)))])
+}
+
+fn ok(name: &str) -> Vec<u8> {
+    answer(200, "ETag: \"v1\"\r\nLast-Modified: Mon, 03 Aug 2026 00:00:00 GMT\r\n", &zip(name))
+}
+
+fn command(scratch: &Scratch, url: &str, arguments: &str) -> Command {
+    let mut command = scratch.command();
+    for variable in ["ALL_PROXY", "HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY"] {
+        command.env_remove(variable).env_remove(variable.to_lowercase());
+    }
+    command.args(["fetch", "--url", url]).args(arguments.split_whitespace());
+    command
+}
+
+fn url(server: &Server) -> String {
+    format!("http://127.0.0.1:{}/{{region}}.zip", server.port)
+}
+
+fn fetch(scratch: &Scratch, server: &Server, arguments: &str) -> Run {
+    Run::of(&mut command(scratch, &url(server), arguments))
+}
+
+fn cached_types(scratch: &Scratch) -> Vec<String> {
+    scratch.build("").warns_of_nothing();
+    scratch.built_types()
+}
+
+#[test]
+fn fetched_regions_serve_commands_without_a_source() {
+    let (scratch, server) = (Scratch::new(), Server::start(vec![ok("European"), ok("American")]));
+    let run = fetch(&scratch, &server, "us-east-1 eu-west-1").exits(0).says("Fetched 1 schema of us-east-1");
+    assert_eq!(run.stderr.lines().count(), 2, "no progress off a terminal");
+    assert!(server.requests()[0].starts_with("get /eu-west-1.zip "));
+    assert_eq!(cached_types(&scratch), ["American", "European"]);
+    scratch.build(".cache").warns_of_nothing();
+}
+
+#[test]
+fn a_second_fetch_is_conditional_while_the_cached_zip_is_intact() {
+    let (scratch, server) =
+        (Scratch::new(), Server::start(vec![ok("Old"), answer(304, "", b""), ok("Old"), ok("New")]));
+    assert_eq!(fetch(&scratch, &server, "us-east-1 --quiet").exits(0).stderr, "");
+    fetch(&scratch, &server, "us-east-1").exits(0).says("us-east-1 is up to date");
+    assert!(server.requests()[1].contains("if-none-match: \"v1\"\nif-modified-since: mon, 03 aug 2026"));
+    assert_eq!(cached_types(&scratch), ["Old"]);
+
+    scratch.write(".cache/us-east-1.zip", "damaged");
+    fetch(&scratch, &server, "us-east-1").exits(0).says("Fetched");
+    let elsewhere = url(&server).replace(".zip", "/other.zip");
+    Run::of(&mut command(&scratch, &elsewhere, "us-east-1")).exits(0);
+    assert!(server.requests()[2..].iter().all(|request| !request.contains("if-")));
+    assert_eq!(cached_types(&scratch), ["New"]);
+}
+
+#[test]
+fn a_bad_answer_leaves_the_old_zip() {
+    let cut_off = ok("New")[..ok("New").len() - 20].to_vec();
+    let mut corrupt = zip("New");
+    corrupt[60] ^= 0xff;
+    let huge = b"HTTP/1.1 200 OK\r\nContent-Length: 999999999999\r\n\r\n".to_vec();
+    let cases = [
+        (vec![answer(404, "", b"")], "the server answered 404 Not Found"),
+        (vec![answer(500, "", b""); 2], "500 Internal Server Error; gave up after 2 tries"),
+        (vec![cut_off; 2], "the download broke off"),
+        (vec![Vec::new(); 2], "timeout"),
+        (vec![answer(200, "", b"\n<!doctype html><p>Sign in")], "is an HTML or XML page"),
+        (vec![answer(200, "", &zip("New")[..100])], "is not a readable zip"),
+        (vec![answer(200, "", &corrupt)], "a.json: cannot be read"),
+        (vec![answer(200, "", &zip_of(&[("readme.txt", b"")]))], "holds no resource schema"),
+        (vec![huge], "larger than the limit"),
+    ];
+    for (answers, message) in cases {
+        let (scratch, tries) = (Scratch::new(), answers.len());
+        let server = Server::start([vec![ok("Old")], answers].concat());
+        fetch(&scratch, &server, "us-east-1").exits(0);
+        let timeout = if message == "timeout" { 1 } else { 30 };
+        let run = fetch(&scratch, &server, &format!("us-east-1 --retries 1 --timeout {timeout}"));
+        run.exits(2).says(message).says("us-east-1 keeps its earlier zip");
+        assert_eq!(server.requests().len(), 1 + tries, "{message}");
+        assert_eq!(std::fs::read(scratch.path(".cache/us-east-1.zip")).unwrap(), zip("Old"));
+    }
+}
+
+#[test]
+fn passing_faults_are_retried_and_redirects_followed() {
+    let moved = answer(302, "Location: /moved.zip\r\n", b"");
+    let server = Server::start(vec![answer(503, "", b""), answer(429, "Retry-After: 0\r\n", b""), moved, ok("A")]);
+    let scratch = Scratch::new();
+    fetch(&scratch, &server, "us-east-1").exits(0).says("503 Service Unavailable; trying again");
+    assert_eq!(cached_types(&scratch), ["A"]);
+}
+
+#[test]
+fn one_failure_does_not_stop_the_other_regions() {
+    let (scratch, server) = (Scratch::new(), Server::start(vec![answer(304, "", b""), ok("A")]));
+    fetch(&scratch, &server, "eu-west-1 us-east-1").exits(2).says("304 Not Modified; eu-west-1 is not fetched");
+    assert_eq!(cached_types(&scratch), ["A"]);
+}
+
+#[test]
+fn without_arguments_the_regions_are_the_project_s_or_the_cache_s() {
+    let (scratch, server) = (Scratch::new(), Server::start(vec![ok("A"); 3]));
+    fetch(&scratch, &server, "").exits(2).says("no region to fetch");
+    fetch(&scratch, &server, "us-east-1").exits(0);
+    fetch(&scratch, &server, "").exits(0).says("us-east-1 is up to date");
+    scratch.write("cfnforge.toml", "sources = ['eu-west-1', 'private']");
+    fetch(&scratch, &server, "").exits(0).says("1 schema of eu-west-1");
+}
+
+#[test]
+fn bad_arguments_send_no_request() {
+    let (scratch, server) = (Scratch::new(), Server::start(vec![ok("A")]));
+    fetch(&scratch, &server, "us-east-1 ../up").exits(2).says("`../up` is no region's name");
+    let fixed = url(&server).replace("{region}", "all");
+    Run::of(&mut command(&scratch, &fixed, "us-east-1 eu-west-1")).exits(2).says("--url needs {region}");
+    Run::of(&mut command(&scratch, "mirror/{region}.zip", "us-east-1")).exits(2).says("no http or https address");
+    assert_eq!(server.requests(), [""; 0]);
+}
+
+#[test]
+fn proxy_variables_apply() {
+    let (scratch, origin, proxy) =
+        (Scratch::new(), Server::start(vec![ok("Direct")]), Server::start(vec![ok("Proxied")]));
+    let mut command = command(&scratch, &url(&origin), "us-east-1");
+    Run::of(command.env("HTTP_PROXY", format!("http://127.0.0.1:{}", proxy.port))).exits(0);
+    assert!(proxy.requests()[0].contains(&format!("127.0.0.1:{}", origin.port)));
+    assert_eq!(cached_types(&scratch), ["Proxied"]);
+    Run::of(command.env("NO_PROXY", "127.0.0.1")).exits(0);
+    assert_eq!(cached_types(&scratch), ["Direct"]);
+}
+
+#[test]
+fn secrets_in_the_address_are_sent_but_never_shown_or_stored() {
+    let (scratch, server) = (Scratch::new(), Server::start(vec![ok("A"), answer(403, "", b"")]));
+    let url = url(&server).replace("//", "//user:secret@") + "?token=secret";
+    Run::of(&mut command(&scratch, &url, "us-east-1")).exits(0);
+    let refused = Run::of(&mut command(&scratch, &url, "us-east-1")).exits(2).says("403");
+    assert!(server.requests()[0].contains("?token=secret") && server.requests()[0].contains("authorization: basic"));
+    assert!(!(refused.stderr + &scratch.read(".cache/.us-east-1.json")).contains("secret"));
+}
