@@ -103,7 +103,8 @@ struct Operand {
 impl Diff {
     pub fn run(self, console: &Console) -> Result<Verdict> {
         self.check_codes()?;
-        let baseline = self.baseline.as_ref().map(compile::read_spec).transpose()?.map(|spec| spec.baseline());
+        let baseline = self.baseline.as_ref().or(self.schemas.config()?.baseline.as_ref());
+        let baseline = baseline.map(compile::read_spec).transpose()?.map(|spec| spec.baseline()).unwrap_or_default();
         let (old_input, new_input) = (self.input(&self.old)?, self.input(&self.new)?);
         let (mut old, mut new) = match (read(&self.old, &old_input, console), read(&self.new, &new_input, console)) {
             (Ok(old), Ok(new)) => (old, new),
@@ -122,10 +123,9 @@ impl Diff {
             console.warnings(&[Diagnostic::in_file(bare.display(), message).hint(hint)]);
         }
 
-        let options = match baseline {
-            Some(baseline) => DiffOptions { baseline, ..DiffOptions::default() },
-            None => DiffOptions { own_names: [old.names, new.names], ..DiffOptions::default() },
-        };
+        // Only the flag overrules the names that a spec really has.
+        let own_names = if self.baseline.is_some() { [None, None] } else { [old.names, new.names] };
+        let options = DiffOptions { baseline, own_names };
         let mut report = compile::diff::diff(&old.registry, &new.registry, &options);
         // The process is about to end, and freeing two registries node by node would only delay that.
         std::mem::forget((old.registry, new.registry));
@@ -161,6 +161,12 @@ impl Diff {
 fn read(path: &Path, input: &Input, console: &Console) -> Result<Operand> {
     if compile::is_spec(path) {
         let spec = compile::read_spec(path)?;
+        if !input.overrides.is_empty() {
+            console.warnings(&[Diagnostic::in_file(
+                path.display(),
+                "is a legacy spec, so no override file applies to it",
+            )]);
+        }
         let registry = Registry { no_errata: input.no_errata, ..spec.to_registry()? };
         return Ok(Operand { registry, names: Some(spec.baseline()), is_bare_spec: !spec.has_residue() });
     }

@@ -173,6 +173,7 @@ impl<'a> Reader<'_, 'a> {
         self.depth += 1;
         let mut demands = vec![self.kind(node), self.required(node.required()), self.fields(node)];
         demands.push(self.other_keys(node));
+        demands.extend(self.slot.side.view.resource.follow(node).map(|target| self.schema(target)));
         demands.extend(node.items.iter().map(|it| Formula::passes(hash(("items", self.slot.side.fingerprint(it))))));
         for constraint in &node.constraints {
             demands.push(self.logical(node, constraint).unwrap_or_else(|| self.opaque(constraint)));

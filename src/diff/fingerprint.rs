@@ -6,7 +6,7 @@ use foldhash::quality::FixedState;
 use foldhash::{HashMap, HashSet};
 
 use super::side::text_of;
-use crate::ir::{Constraint, Dependency, Node};
+use crate::ir::{Constraint, Dependency, Node, Resource};
 
 pub(super) fn hash(value: impl Hash) -> u64 {
     FixedState::default().hash_one(value)
@@ -23,17 +23,22 @@ pub(super) struct Fingerprints(HashMap<usize, u64>);
 
 impl Fingerprints {
     /// Depth first without recursion, and each node once. A node that leads back to itself sees a constant there.
-    pub fn of<'a>(&mut self, node: &'a Node, dereference: impl Fn(&'a Node) -> &'a Node) -> u64 {
+    pub fn of<'a>(
+        &mut self,
+        node: &'a Node,
+        resource: &'a Resource,
+        dereference: impl Fn(&'a Node) -> &'a Node,
+    ) -> u64 {
         let start = dereference(node);
         let (mut pending, mut entered) = (vec![(start, false)], HashSet::default());
         while let Some((node, is_ready)) = pending.pop() {
             if is_ready {
                 let known = |child| self.0.get(&dereference(child).identity()).copied().unwrap_or_default();
-                self.0.insert(node.identity(), of_node(node, &known));
+                self.0.insert(node.identity(), hash((of_node(node, &known), resource.follow(node).map(known))));
             } else if !self.0.contains_key(&node.identity()) && entered.insert(node.identity()) {
                 pending.push((node, true));
                 // Where a cycle is cut depends on the order of the visit, so that must not be the author's.
-                let mut children: Vec<_> = node.children().collect();
+                let mut children: Vec<_> = node.children().chain(resource.follow(node)).collect();
                 children.sort_by_key(|child| &child.pointer);
                 pending.extend(children.into_iter().map(|child| (dereference(child), false)));
             }

@@ -117,7 +117,8 @@ rules! {
         "A property is no longer limited to listed values. In the bindings, an enum becomes a string.",
         r#"{"type": "string", "enum": ["S", "M"]}"# => r#"{"type": "string"}"#, "breaks bindings";
     VALUE_ADDED = "enum-value-added":
-        "An enum has further values.",
+        "An enum has further values. It is for review if one may take the variant of another in the bindings, as \
+         Glacier does that of GLACIER.",
         r#""enum": ["S", "M"]"# => r#""enum": ["S", "M", "L"]"#, "breaks nobody";
     VALUE_REMOVED = "enum-value-removed":
         "An enum lost values. The bindings break if they are strings, which have variants.",
@@ -209,4 +210,17 @@ rules! {
     LIFECYCLE_CHANGED = "lifecycle-changed":
         "cfn-lint's note on whether the service is being wound down has changed.",
         "(absent)" => r#""lifecycle": {"status": "sunset"}"#, "breaks nobody";
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CODES;
+
+    #[test]
+    fn the_manual_lists_every_code() {
+        let page = include_str!("../../docs/diff.md");
+        for rule in CODES {
+            assert!(page.contains(&format!("\n| `{}` |", rule.code)), "{}", rule.code);
+        }
+    }
 }

@@ -36,11 +36,12 @@ impl<'a> Side<'a> {
         self.work.get()
     }
 
-    /// The node at the end of a chain of references. It is a reference only if the chain dangles or is circular.
+    /// The node at the end of a chain of bare references. That is a reference itself only if it has rules beside it,
+    /// which `validate` enforces, or if the chain dangles or is circular.
     pub fn dereference(&self, mut node: &'a Node) -> &'a Node {
         let mut ends = self.ends.borrow_mut();
         let mut chain = Vec::new();
-        while node.reference.is_some() {
+        while node.reference.is_some() && node.constraints.is_empty() && node.required.is_none() {
             if let Some(&end) = ends.get(&node.identity()) {
                 node = end;
                 break;
@@ -55,7 +56,7 @@ impl<'a> Side<'a> {
 
     /// Equal for schemas that say the same, however they order their keys or spread over definitions.
     pub fn fingerprint(&self, node: &'a Node) -> u64 {
-        self.fingerprints.borrow_mut().of(node, |node| self.dereference(node))
+        self.fingerprints.borrow_mut().of(node, self.view.resource, |node| self.dereference(node))
     }
 
     pub fn root(&'a self) -> Slot<'a> {
@@ -66,11 +67,12 @@ impl<'a> Side<'a> {
     pub fn slot(&'a self, ty: TypeId, declarations: Vec<&'a Node>) -> Slot<'a> {
         let mut slot = Slot { side: self, ty: self.view.resolve(ty), extra: Vec::new(), is_alternative: false };
         let own = &self.view[slot.ty].nodes;
-        let is_whole_type = |node| own.first().is_some_and(|&first| std::ptr::eq(first, self.dereference(node)));
+        let is_whole_type = |node| matches!(own[..], [only] if std::ptr::eq(only, self.dereference(node)) && only.combinators.is_empty());
         if declarations.iter().copied().all(is_whole_type) {
             return slot;
         }
-        let mut seen: HashSet<usize> = own.iter().map(|node| node.identity()).collect();
+        let own: HashSet<usize> = own.iter().map(|node| node.identity()).collect();
+        let mut seen = HashSet::default();
         let end = |branch| self.dereference(branch).identity();
         let always_applies = |it: &&'a Combinator| {
             !is_choice(it) || it.branches.iter().all(|branch| end(branch) == end(&it.branches[0]))
@@ -78,11 +80,12 @@ impl<'a> Side<'a> {
         let mut pending = declarations;
         while let Some(node) = pending.pop().map(|node| self.dereference(node)) {
             if seen.insert(node.identity()) {
-                slot.extra.push(node);
+                slot.extra.extend((!own.contains(&node.identity())).then_some(node));
+                pending.extend(self.view.resource.follow(node));
                 pending.extend(node.combinators.iter().filter(always_applies).flat_map(|it| &it.branches));
             }
         }
-        self.spend(seen.len());
+        self.spend(own.len() + seen.len());
         slot
     }
 }

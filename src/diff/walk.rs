@@ -11,7 +11,7 @@ use foldhash::{HashMap, HashSet};
 use super::DiffChange;
 use super::alternatives::{self, Fate};
 use super::finding::{Answer, Finding};
-use super::judge::{self, Arrival, FieldPair};
+use super::judge::{self, Arrival, FieldPair, RustType};
 use super::path::{PathId, Paths};
 use super::rules;
 use super::side::{Object, Side, Slot, SlotKey};
@@ -130,10 +130,10 @@ impl<'a> Walk<'a> {
         }
         let pairing = alternatives::pair(&visit.old, &visit.new);
         judge::union(&visit.old, &visit.new, &pairing, found);
-        let stays_union = visit.old.is_union() && visit.new.is_union();
+        let keeps_kind = !RustType::differs(&visit.old, &visit.new);
         for (old, &fate) in pairing.old.iter().zip(&pairing.fates) {
             if let Fate::Kept(index) | Fate::Absorbed(index) = fate {
-                let in_bindings = visit.in_bindings && stays_union && fate == Fate::Kept(index);
+                let in_bindings = visit.in_bindings && keeps_kind && fate == Fate::Kept(index);
                 self.enqueue(
                     Some(pair),
                     Visit { old: old.clone(), new: pairing.new[index].clone(), in_bindings, ..*visit },

@@ -120,8 +120,7 @@ fn every_documented_code_has_a_trigger_and_a_near_miss() {
     let page = fs::read_to_string(repository("docs/diff.md")).unwrap();
     let table =
         page.split_once("## Codes").unwrap().1.lines().filter_map(|row| row.strip_prefix("| `")?.split_once(" |"));
-    let documented: BTreeSet<&str> =
-        table.flat_map(|(cell, _)| cell.split(", ")).map(|it| it.trim_matches('`')).collect();
+    let documented: BTreeSet<&str> = table.map(|(cell, _)| cell.trim_matches('`')).collect();
     let mut kinds = BTreeMap::<String, BTreeSet<bool>>::new();
     for case in cases() {
         kinds.entry(case.code.clone()).or_default().insert(case.triggers());

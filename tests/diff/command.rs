@@ -143,6 +143,9 @@ fn a_baseline_keeps_a_rename_from_breaking_anyone() {
         );
     }
 
+    scratch.write("cfnforge.toml", r#"baseline = "before/spec.json""#).run("diff old.json new.json").exits(0);
+    fs::remove_file(scratch.path("cfnforge.toml")).unwrap();
+
     // The residue lifts to the new name, yet it is the spec's own names that its users see.
     scratch.run("build new.json -o kept --emit spec --baseline before/spec.json").exits(0);
     scratch.run("diff before/spec.json kept/spec.json").exits(0);
@@ -158,4 +161,15 @@ fn two_regions_are_compared_like_any_sources() {
         scratch.run("diff us-east-1.zip eu-west-1").exits(1).stdout,
         scratch.run("diff old.json new.json").stdout
     );
+}
+
+#[test]
+fn overrides_patch_both_sides_but_no_spec() {
+    let scratch = basket();
+    let patch = json!([{ "op": "add", "path": "/createOnlyProperties", "value": ["/properties/Email"] }]);
+    scratch.write_json("overrides.json", &json!({ "Patches": { "Example::Shop::Basket": patch } }));
+    scratch.run("diff old.json new.json --fail-on deployments").exits(1);
+    scratch.run("diff old.json new.json --fail-on deployments --overrides overrides.json").exits(0);
+    scratch.run("build old.json -o out --emit spec").exits(0);
+    scratch.run("diff out/spec.json new.json --overrides overrides.json").exits(1).says("no override file applies");
 }

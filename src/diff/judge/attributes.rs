@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::bindings::RustType;
+use super::bindings::read_as;
 use super::kinds::{admits_kind, describe};
 use crate::diff::finding::{Answer, Finding, quote};
 use crate::diff::rules;
@@ -65,12 +65,12 @@ fn attribute<'a>(
 
 /// An attribute is read, so here it is the new type that must pass for the old.
 fn retyped<'a>(name: &str, old: &Slot<'a>, new: &Slot<'a>) -> Option<Finding> {
+    if read_as(old) == read_as(new) {
+        return None;
+    }
     let (mut before, mut after) = (merged(old), merged(new));
     if let (Some(old), Some(new)) = (before.item(), after.item()) {
         (before, after) = (merged(&old), merged(&new));
-    }
-    if read_as(&before) == read_as(&after) {
-        return None;
     }
     let breaks = match (before.scalar(), after.scalar()) {
         _ if admits_kind(&after, &before) => Answer::No,
@@ -90,13 +90,4 @@ fn revalued<'a>(name: &str, old: &Slot<'a>, new: &Slot<'a>) -> Option<Finding> {
 
 fn merged<'a>(slot: &Slot<'a>) -> Slot<'a> {
     slot.merged().unwrap_or_else(|| slot.clone())
-}
-
-/// The bindings give attributes no types of their own.
-fn read_as(slot: &Slot<'_>) -> RustType {
-    match RustType::of(slot) {
-        RustType::StringEnum => RustType::String,
-        RustType::Map | RustType::Record | RustType::Union => RustType::Json,
-        plain => plain,
-    }
 }

@@ -40,11 +40,11 @@ const LIMITS: [(Measure, End, &[Bound]); 9] = [
 ];
 
 impl Measure {
-    /// As in JSON Schema, a keyword for another kind of value limits nothing.
+    /// A keyword for another kind of value limits nothing, but a range holds for a string that spells a number.
     fn applies_to(self, slot: &Slot<'_>) -> bool {
         slot.is_untyped()
             || match self {
-                Self::Value => slot.scalar().is_some_and(|scalar| scalar >= Scalar::Integer),
+                Self::Value => slot.scalar().is_some_and(|scalar| scalar != Scalar::Boolean),
                 Self::Length => slot.scalar() == Some(Scalar::String),
                 Self::Items => matches!(slot.shape(), Shape::List(_)),
                 Self::Keys => slot.object().is_some(),
@@ -141,7 +141,8 @@ fn limit<'a>(old: &Slot<'a>, new: &Slot<'a>, measure: Measure, end: End, keyword
         _ => edit(&quote(was.or(is)?.0.keyword()), was.map(|(_, it)| quote(it)), is.map(|(_, it)| quote(it))),
     };
     if after > before.max(implied(old, measure, end, is_integral)) {
-        let refuses = if measure.applies_to(old) { Answer::Yes } else { Answer::Maybe };
+        let is_certain = measure.applies_to(old) && (measure != Measure::Value || new.scalar() != Some(Scalar::String));
+        let refuses = if is_certain { Answer::Yes } else { Answer::Maybe };
         return Some(Finding::new(&rules::LIMIT_NARROWED, message).templates(refuses));
     }
     (before > after.max(implied(new, measure, end, is_integral))).then(|| Finding::new(&rules::LIMIT_WIDENED, message))

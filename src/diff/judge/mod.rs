@@ -14,7 +14,7 @@ mod unions;
 mod values;
 
 pub(super) use attributes::attributes;
-pub(super) use bindings::renamed;
+pub(super) use bindings::{RustType, renamed};
 pub(super) use fields::{FieldPair, field};
 pub(super) use kinds::{admits_kind, kind};
 pub(super) use paths::{Arrival, field_path, update_handler};

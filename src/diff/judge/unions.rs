@@ -1,13 +1,12 @@
 //! Changes in the alternatives of a union.
 
+use super::bindings::{RustType, union_variants};
 use super::kinds::describe;
 use crate::diff::alternatives::{Fate, Pairing, describe_kind, have_other_tags};
 use crate::diff::finding::{Answer, Finding, quote};
 use crate::diff::rules;
 use crate::diff::side::{Object, Slot, is_choice};
 use crate::ir::CombinatorKind;
-use crate::ir::view::Shape;
-use crate::names::alternative_label;
 
 /// A union of records became one record, or the reverse.
 pub(in crate::diff) fn regrouped(old: &Slot<'_>, new: &Slot<'_>) -> Finding {
@@ -16,12 +15,16 @@ pub(in crate::diff) fn regrouped(old: &Slot<'_>, new: &Slot<'_>) -> Finding {
 
 pub(in crate::diff) fn union<'a>(old: &Slot<'a>, new: &Slot<'a>, pairing: &Pairing<'a>, found: &mut Vec<Finding>) {
     let mut is_added = vec![true; pairing.new.len()];
+    let (old_variants, new_variants, is_recast) =
+        (union_variants(old), union_variants(new), RustType::differs(old, new));
     for (from, (before, &fate)) in pairing.old.iter().zip(&pairing.fates).enumerate() {
-        let removed = |message| Finding::new(&rules::ALTERNATIVE_REMOVED, message).bindings(true);
+        let variant = old_variants.get(from).and_then(Option::as_ref);
+        let removed =
+            |message| Finding::new(&rules::ALTERNATIVE_REMOVED, message).bindings(is_recast || variant.is_some());
         match fate {
             Fate::Kept(to) => {
                 is_added[to] = false;
-                if let (Some(was), Some(is)) = (variant(old, from), variant(new, to))
+                if let (Some(was), Some(Some(is))) = (variant, new_variants.get(to))
                     && was != is
                 {
                     let message = format!("the alternative {} is now called {}", quote(was), quote(is));
@@ -35,25 +38,20 @@ pub(in crate::diff) fn union<'a>(old: &Slot<'a>, new: &Slot<'a>, pairing: &Pairi
         }
     }
     let added = || pairing.new.iter().zip(&is_added).filter(|(_, is_added)| **is_added).map(|(slot, _)| slot);
+    let is_new_exclusive = is_exclusive(new);
     for after in added() {
-        let clashes = is_exclusive(new) && pairing.old.iter().any(|before| may_overlap(before, after));
+        let clashes = is_new_exclusive && pairing.old.iter().any(|before| may_overlap(before, after));
         let note = if clashes { "; `oneOf` refuses a value that also fits another alternative" } else { "" };
         let finding = Finding::new(&rules::ALTERNATIVE_ADDED, format!("also takes {}{note}", describe(after)));
-        found.push(finding.bindings(!old.is_union()).templates(if clashes { Answer::Maybe } else { Answer::No }));
+        found.push(finding.bindings(is_recast).templates(if clashes { Answer::Maybe } else { Answer::No }));
     }
-    if old.is_union() && !is_exclusive(old) && is_exclusive(new) {
+    if old.is_union() && !is_exclusive(old) && is_new_exclusive {
         let later = |index: usize| &pairing.new[index + 1..];
         if pairing.new.iter().enumerate().any(|(index, one)| later(index).iter().any(|it| may_overlap(one, it))) {
             let message = "`oneOf` now refuses a value that fits several alternatives";
             found.push(Finding::new(&rules::CONDITION_CHANGED, message).templates(Answer::Maybe));
         }
     }
-}
-
-/// What the bindings call one alternative.
-fn variant(slot: &Slot<'_>, index: usize) -> Option<String> {
-    let Shape::Union(union) = slot.shape() else { return None };
-    Some(alternative_label(slot.side.view, union.alternatives[index]))
 }
 
 fn is_exclusive(slot: &Slot<'_>) -> bool {

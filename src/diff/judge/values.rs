@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use super::bindings::RustType;
+use super::bindings::{RustType, enum_variants};
 use crate::diff::finding::{Finding, quote_all};
 use crate::diff::rules;
 use crate::diff::side::{Slot, text_of};
@@ -86,10 +86,11 @@ pub(super) fn values<'a>(old: &Slot<'a>, new: &Slot<'a>, found: &mut Vec<Finding
             let (removed, added) = (before.missing_from(&after), after.missing_from(&before));
             if !removed.is_empty() {
                 let finding = Finding::new(&rules::VALUE_REMOVED, format!("no longer takes {}", quote_all(&removed)));
-                found.push(finding.templates(true).bindings(!variants(old).is_subset(&variants(new))));
+                found.push(finding.templates(true).bindings(enum_variants(old, new).0));
             }
             if !added.is_empty() {
-                found.push(Finding::new(&rules::VALUE_ADDED, format!("also takes {}", quote_all(&added))));
+                let finding = Finding::new(&rules::VALUE_ADDED, format!("also takes {}", quote_all(&added)));
+                found.push(finding.bindings(enum_variants(old, new).1));
             }
             if before.ignores_case != after.ignores_case {
                 let message = if after.ignores_case { "takes its values in any case" } else { "is now case-sensitive" };
@@ -97,13 +98,5 @@ pub(super) fn values<'a>(old: &Slot<'a>, new: &Slot<'a>, found: &mut Vec<Finding
                 found.push(finding.templates(before.ignores_case).bindings(is_recast));
             }
         }
-    }
-}
-
-/// The values that have a variant in the bindings.
-fn variants<'a>(slot: &Slot<'a>) -> Texts<'a> {
-    match slot.shape() {
-        Shape::Enum(values) if values.scalar == Scalar::String => values.values.iter().copied().map(text_of).collect(),
-        _ => Texts::new(),
     }
 }
