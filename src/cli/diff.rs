@@ -159,7 +159,8 @@ impl Diff {
 
 /// Every type of one side; the filters come later.
 fn read(path: &Path, input: &Input, console: &Console) -> Result<Operand> {
-    if compile::is_spec(path) {
+    let is_zip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
+    if !is_zip && compile::is_spec(path) {
         let spec = compile::read_spec(path)?;
         if !input.overrides.is_empty() {
             console.warnings(&[Diagnostic::in_file(

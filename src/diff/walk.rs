@@ -18,8 +18,8 @@ use super::side::{Object, Side, Slot, SlotKey};
 use crate::ir::view::{Shape, Update};
 
 /// Two cycles of different lengths pair every type with every other. The walk gives up at this many steps, plus so
-/// many for each type. The largest real schema takes a tenth of the former.
-const STEPS: usize = 4_000_000;
+/// many for each type. No real schema comes near.
+const STEPS: usize = 1_000_000;
 const STEPS_PER_TYPE: usize = 200;
 const STEPS_PER_VISIT: usize = 16;
 

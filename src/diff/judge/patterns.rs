@@ -24,7 +24,7 @@ pub(super) fn matches_everything(pattern: &str) -> bool {
 
 /// Whether one of the texts matches none of the patterns. Dialects agree only on ASCII, so other text is left open.
 pub(super) fn refuses_any<'t>(slot: &Slot<'_>, patterns: &[&str], texts: impl Iterator<Item = &'t str>) -> Answer {
-    const STEPS_TO_COMPILE: usize = 20_000;
+    const STEPS_TO_COMPILE: usize = 5_000;
     const STEPS_TO_MATCH: usize = 1_000;
     const MOST_TRIALS: usize = 2_000;
     let texts: Vec<&str> = texts.collect();
