@@ -40,7 +40,7 @@ mod cli;
 pub use cli::run as run_command_line;
 pub use compile::diff::*;
 pub use compile::validate::*;
-pub use compile::{BuildOptions, Emit, Input, Loaded, Output, SpecFile, StaleFile, build, load, read_spec};
+pub use compile::{BuildOptions, Emit, Input, Loaded, Output, SpecFile, StaleFile, build, load, read_ir, read_spec};
 pub use diagnostic::{Diagnostic, Error, Position, Result};
 pub use loss::{Loss, Severity};
 pub use names::Baseline;

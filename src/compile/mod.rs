@@ -8,6 +8,7 @@ mod load;
 mod output;
 mod spec_file;
 mod stale;
+mod stored;
 pub(crate) mod validate;
 
 pub(crate) use build::loss_kinds;
@@ -17,3 +18,4 @@ pub use output::Output;
 pub(crate) use spec_file::is_spec;
 pub use spec_file::{SpecFile, read_spec};
 pub use stale::StaleFile;
+pub use stored::read_ir;

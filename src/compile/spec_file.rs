@@ -4,11 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use serde::Deserialize;
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use super::Output;
+use super::{Output, stored};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Registry, Resource};
 use crate::legacy::{self, Residue, Spec};
@@ -34,12 +33,12 @@ pub fn read_spec(path: impl AsRef<Path>) -> Result<SpecFile> {
     let path = path.as_ref();
     let origin = path.display().to_string();
     let text = file::read_text(path, limits::SPEC_BYTES)?;
-    let (json, spec) = rayon::join(|| json::parse(&origin, &text), || typed::<Spec>(&origin, &text));
+    let (json, spec) = rayon::join(|| json::parse(&origin, &text), || stored::typed::<Spec>(&origin, &text));
     let json = json?;
     if json.get("ResourceTypes").or(json.get("ResourceType")).is_none() {
         return Err(Diagnostic::in_file(origin, "is no legacy resource specification: it has no ResourceTypes").into());
     }
-    let residue = residue_beside(path).map(|path| read_residue(&path)).transpose()?;
+    let residue = residue_beside(path).map(|path| stored::read(&path, legacy::RESIDUE_VERSION)).transpose()?;
     Ok(SpecFile { spec: spec?, origin, json, residue })
 }
 
@@ -48,10 +47,6 @@ pub(crate) fn is_spec(path: &Path) -> bool {
     let keys = |text: String| serde_json::from_str::<BTreeMap<String, IgnoredAny>>(&text).ok();
     let keys = path.is_file().then(|| file::read_text(path, limits::SPEC_BYTES).ok().and_then(keys)).flatten();
     keys.is_some_and(|keys| keys.contains_key("ResourceTypes") || keys.contains_key("ResourceType"))
-}
-
-fn typed<T: DeserializeOwned>(origin: &str, text: &str) -> Result<T, Diagnostic> {
-    serde_json::from_str(text).map_err(|error| json::diagnostic(origin, text, &error))
 }
 
 fn residue_beside(spec: &Path) -> Option<PathBuf> {
@@ -65,23 +60,6 @@ fn residue_beside(spec: &Path) -> Option<PathBuf> {
         .filter(|name| is_wanted(&name.to_string_lossy().to_lowercase()))
         .min()
         .map(|name| spec.with_file_name(name))
-}
-
-fn read_residue(path: &Path) -> Result<Residue, Diagnostic> {
-    #[derive(Deserialize)]
-    #[serde(rename_all = "camelCase")]
-    struct Versioned {
-        format_version: u32,
-    }
-    let origin = path.display().to_string();
-    let text = file::read_text(path, limits::SPEC_BYTES)?;
-    match typed::<Versioned>(&origin, &text)?.format_version {
-        legacy::RESIDUE_VERSION => typed(&origin, &text),
-        version => {
-            Err(Diagnostic::in_file(origin, format!("has format version {version}, which this release does not know"))
-                .hint("upgrade cfnforge".to_owned()))
-        }
-    }
 }
 
 impl SpecFile {

@@ -80,9 +80,21 @@ fn descend<'a>(root: &'a Node, fragment: &str) -> Option<&'a Node> {
 impl Node {
     /// The name of the definition that this node is, if it is one.
     pub(crate) fn definition_name(&self) -> Option<Cow<'_, str>> {
-        let (parent, name) = self.pointer.rsplit_once('/')?;
-        // Keywords and names alternate, so a property called `definitions` is told apart by what precedes it.
-        let is_definition = parent.strip_suffix("/definitions").is_some_and(|owner| !owner.ends_with("/properties"));
-        if is_definition { pointer::segments(&self.pointer[parent.len()..][..=name.len()]).next() } else { None }
+        self.name_in("definitions")
+    }
+
+    /// The name of the property that this node declares, if it does.
+    pub(crate) fn property_name(&self) -> Option<Cow<'_, str>> {
+        self.name_in("properties")
+    }
+
+    fn name_in(&self, wanted: &str) -> Option<Cow<'_, str>> {
+        // A property may itself be called `definitions`, so keywords and names are told apart from the root down.
+        let (mut segments, mut name) = (pointer::segments(&self.pointer), None);
+        while let Some(keyword) = segments.next() {
+            let holds_one = keyword == "items" || keyword == "additionalProperties" || Subschema::from_keyword(&keyword).is_some();
+            name = if holds_one { None } else { segments.next().filter(|_| keyword == wanted) };
+        }
+        name
     }
 }

@@ -86,7 +86,8 @@ fn wishes(view: &View<'_>) -> Vec<Wish> {
             Shape::Record(record) => {
                 queue.extend(record.fields.iter().filter(|field| is_new(&field.ty)).map(|field| Wish {
                     id: field.ty,
-                    name: field.name.to_owned(),
+                    // A `$ref` to another property takes that one's name.
+                    name: view[field.ty].at.property_name().map_or_else(|| field.name.to_owned(), String::from),
                     stem: None,
                     owner: wish.id,
                     is_definition: false,

@@ -39,19 +39,19 @@ impl<'a> Judge<'a, '_> {
         pair: &mut dyn FnMut(&'a str, TypeId),
     ) -> Fit {
         let view = &self.model.view;
-        let id = view.merged(id);
+        let (written, id) = (id, view.merged(id));
         let right_if = |fits| if fits { Fit::Right } else { Fit::Wrong };
         match (ty, &view[id].shape) {
             (Type::Named(name), _) if depth > limits::NESTING || self.scope.get(name).is_none() => Fit::Wrong,
             (Type::Named(name), _) if let Some(alias) = self.scope.get(name).and_then(|it| it.alias()) => {
-                self.fit_below(alias, id, depth + 1, is_item, pair)
+                self.fit_below(alias, written, depth + 1, is_item, pair)
             }
             (Type::List(item) | Type::Map(item), _) if self.is_unknown(id) => {
                 self.fit_below(item, id, depth + 1, true, pair)
             }
             (Type::Union(_), _) => Fit::Right,
             _ if self.is_unknown(id) => Fit::Right,
-            (Type::Unstated | Type::Primitive(Primitive::Json), _) if is_statable(view, id, is_item) => Fit::Vague,
+            (Type::Unstated | Type::Primitive(Primitive::Json), _) if is_statable(view, written, is_item) => Fit::Vague,
             (Type::Unstated | Type::Primitive(Primitive::Json), _) => Fit::Right,
             (Type::Primitive(primitive), Shape::Scalar(scalar) | Shape::Enum(Enum { scalar, .. })) => {
                 right_if(admits(*primitive, *scalar))
@@ -141,7 +141,8 @@ fn admits(primitive: Primitive, scalar: Scalar) -> bool {
 /// Whether the grammar can state a type with no Json in it.
 fn is_statable(view: &View<'_>, id: TypeId, is_item: bool) -> bool {
     match view.shape(view.merged(id)) {
-        Shape::Scalar(_) | Shape::Enum(_) => true,
+        // String takes a union of scalars, but is no more exact than Json.
+        Shape::Scalar(_) | Shape::Enum(_) => view.merged(id) == view.resolve(id),
         Shape::Record(record) => !record.fields.is_empty() && !record.has_typed_rest(),
         Shape::List(List { item, .. }) | Shape::Map(Map { value: Some(item), .. }) => {
             !is_item && is_statable(view, *item, true)

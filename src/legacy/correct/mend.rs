@@ -126,6 +126,8 @@ impl<'a, 'r> Round<'a, 'r> {
         }
         for attribute in view.attributes.iter().filter(|attribute| attribute.is_listed) {
             let edit = match resource.attributes.get(&attribute.name) {
+                // What Fn::GetAtt makes of a writable property, only the spec knows.
+                Some(_) if view.root().field(&attribute.name).is_some_and(|field| !field.read_only) => None,
                 Some(stated) => self.retype(stated, &[&attribute.field]),
                 None => Some((self.translator.ty(attribute.field.ty), "is missing".to_owned())),
             };

@@ -1,0 +1,99 @@
+//! `--baseline`: a type that the same property path reaches keeps its name.
+
+use cfnforge::{BuildOptions, Emit};
+use serde_json::{Value, json};
+
+use crate::common::{Scratch, schema};
+use crate::support::*;
+
+fn with_baseline(old: &Built, emit: &[Emit]) -> BuildOptions {
+    let scratch = Scratch::new();
+    old.output.write_to(scratch.path("old")).unwrap();
+    let mut options = options(emit);
+    options.baseline = cfnforge::read_spec(scratch.path("old/spec.json")).unwrap().baseline();
+    options
+}
+
+fn rebuilt(old: Value, new: Value) -> Built {
+    let built = Built::of(schema(new), &with_baseline(&build(old), &[Emit::Spec]));
+    assert_eq!(canonical(built.lifted(|_| {})), canonical(built.source.clone()));
+    built
+}
+
+fn leaf(field: &str) -> Value {
+    record(json!({ field: string() }))
+}
+
+#[test]
+fn renamed_inlined_and_swapped_definitions_keep_their_names() {
+    let old = json!({
+        "properties": { "A": to("First"), "B": list(to("Second")), "C": to("Third") },
+        "definitions": { "First": record(json!({ "In": to("Inner") })), "Inner": leaf("I"), "Second": leaf("S"), "Third": leaf("T") },
+    });
+    let new = json!({
+        "properties": { "A": to("Second"), "B": list(to("First")), "C": leaf("T"), "D": to("Third") },
+        "definitions": { "Second": record(json!({ "In": to("Core") })), "Core": leaf("I"), "First": leaf("S"), "Third": leaf("N") },
+    });
+    let built = rebuilt(old, new);
+    let types = ["A", "First.In", "B", "C", "D"].map(|path| built.ty(path));
+    assert_eq!(types, ["First", "Inner", "List<Second>", "Third", "ThingThird"]);
+}
+
+#[test]
+fn two_types_that_became_one_keep_both_names() {
+    let old = json!({
+        "properties": { "From": to("Source"), "Also": list(to("Target")), "To": to("Target") },
+        "definitions": { "Source": leaf("Host"), "Target": leaf("Host") },
+    });
+    let new = json!({
+        "properties": { "From": to("Place"), "Also": list(to("Place")), "To": to("Place") },
+        "definitions": { "Place": leaf("Host") },
+        "createOnlyProperties": ["/properties/From"],
+    });
+    let built = rebuilt(old, new);
+    assert_eq!(["From", "Also", "To"].map(|path| built.ty(path)), ["Source", "List<Target>", "Target"]);
+    assert_eq!(
+        ["Source.Host", "Target.Host"].map(|path| built.entry(path)["UpdateType"].clone()),
+        ["Immutable", "Mutable"]
+    );
+}
+
+#[test]
+fn of_one_type_that_became_two_the_unrenamed_keeps_the_name() {
+    let old = json!({ "properties": { "A": to("Place"), "B": to("Place") }, "definitions": { "Place": leaf("Host") } });
+    let new = json!({ "properties": { "A": to("Site"), "B": to("Place") }, "definitions": { "Place": leaf("Host"), "Site": leaf("Url") } });
+    let built = rebuilt(old, new);
+    assert_eq!([built.ty("A"), built.ty("B")], ["Site", "Place"]);
+}
+
+#[test]
+fn tags_stay_global_or_local_as_they_were() {
+    let tags = |name: &str| json!({ "properties": { "Tags": list(to(name)) }, "definitions": { name: key_value() } });
+    assert_eq!(rebuilt(tags("Tag"), tags("Label")).ty("Tags"), "List<Tag>");
+    assert_eq!(rebuilt(tags("Label"), tags("Tag")).ty("Tags"), "List<Label>");
+}
+
+#[test]
+fn the_bindings_do_not_change_when_definitions_are_renamed() {
+    let named = |[logging, mode, options, cell, tag]: [&str; 5]| {
+        schema(json!({
+            "properties": { "Logging": to(logging), "Grid": list(list(to(cell))), "Tags": list(to(tag)) },
+            "definitions": {
+                logging: record(json!({ "Mode": to(mode), "Options": to(options) })),
+                mode: { "type": "string", "enum": ["on", "off"] },
+                options: map(string()), cell: leaf("X"), tag: key_value(),
+            },
+        }))
+    };
+    let emit = [Emit::Spec, Emit::Rust];
+    let old = Built::of(named(["Logging", "Mode", "Options", "Cell", "Tag"]), &options(&emit));
+    let second = Built::of(named(["Log", "Level", "Settings", "Point", "Label"]), &with_baseline(&old, &emit));
+    let third = Built::of(named(["Journal", "Kind", "Extras", "Dot", "Mark"]), &with_baseline(&second, &emit));
+    let released = |built: &Built| -> Vec<(String, String)> {
+        let files = built.output.files().filter(|(path, _)| *path != "spec.residue.json");
+        files.map(|(path, content)| (path.to_owned(), content.to_owned())).collect()
+    };
+    assert!(released(&old).iter().any(|(path, content)| path.ends_with(".rs") && content.contains("Cell")));
+    assert_eq!(released(&second), released(&old));
+    assert_eq!(released(&third), released(&old));
+}

@@ -1,0 +1,18 @@
+//! The IR, the legacy spec with its residue and report, and the commands that read a spec.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod baseline;
+mod command;
+mod correct;
+mod golden;
+mod lift;
+mod random;
+mod real_data;
+mod report;
+mod scale;
+mod seeded;
+mod stored;
+mod support;
+mod translation;

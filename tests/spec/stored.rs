@@ -1,0 +1,33 @@
+//! Files that a release wrote must open in every later one. Those under `stored/` are never regenerated: a new
+//! format version adds a folder.
+
+use serde_json::{Value, json};
+
+use crate::common::{Scratch, repository};
+use crate::support::canonical;
+
+fn source() -> Value {
+    serde_json::from_str(include_str!("stored/source.json")).unwrap()
+}
+
+#[test]
+fn a_version_1_residue_lifts() {
+    let lifted = cfnforge::read_spec(repository("tests/spec/stored/v1/spec.json")).unwrap().lift().unwrap();
+    assert_eq!(lifted.warnings(), []);
+    assert_eq!(canonical(serde_json::from_str(lifted.files().next().unwrap().1).unwrap()), canonical(source()));
+}
+
+#[test]
+fn a_version_1_ir_raises() {
+    let registry = cfnforge::read_ir(repository("tests/spec/stored/v1/ir.json")).unwrap();
+    assert_eq!(registry.resources.values().map(cfnforge::raise).collect::<Vec<_>>(), [source()]);
+}
+
+#[test]
+fn a_later_version_is_refused_by_name() {
+    let scratch = Scratch::new();
+    scratch
+        .write_json("spec.json", &json!({ "ResourceTypes": {} }))
+        .write_json("spec.residue.json", &json!({ "formatVersion": 99 }));
+    scratch.run("lift spec.json -o out").exits(2).says("spec.residue.json: has format version 99");
+}
