@@ -14,6 +14,7 @@ mod json_text;
 mod limits;
 mod pointer;
 mod text;
+mod tree;
 
 mod diagnostic;
 mod errata;

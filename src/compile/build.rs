@@ -1,6 +1,5 @@
 //! From a registry to the files of every output.
 
-use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -77,7 +76,8 @@ pub fn build(registry: &Registry, options: &BuildOptions) -> Result<Output> {
         output.extend(template::emit_editor_schema(registry, &models));
     }
     output.extend(regions::emit(registry));
-    output.losses.par_sort_unstable();
+    // Each emitter's entries are mostly in order already, which this sort makes use of.
+    output.losses.sort();
     output.losses.dedup();
     if emits(Emit::Report) {
         let files = report::files(&output.losses, &loss_kinds(), models.len());

@@ -92,7 +92,8 @@ impl Node {
         // A property may itself be called `definitions`, so keywords and names are told apart from the root down.
         let (mut segments, mut name) = (pointer::segments(&self.pointer), None);
         while let Some(keyword) = segments.next() {
-            let holds_one = keyword == "items" || keyword == "additionalProperties" || Subschema::from_keyword(&keyword).is_some();
+            let holds_one =
+                keyword == "items" || keyword == "additionalProperties" || Subschema::from_keyword(&keyword).is_some();
             name = if holds_one { None } else { segments.next().filter(|_| keyword == wanted) };
         }
         name

@@ -1,4 +1,4 @@
-//! How a source differs from the schema that its spec implies, and putting the two together again.
+//! How a source differs from the schema that its spec implies, as stored, and putting the two together again.
 //!
 //! A difference notes what the spec implied wherever the source overrules it. If the spec implies something else
 //! there later, a user has edited it, and the edit wins.
@@ -6,42 +6,44 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::Value;
 
-use super::imply::Object;
 use crate::ir::{CombinatorKind, JsonType, Role};
 use crate::pointer;
+
+pub(super) type Object = serde_json::Map<String, Value>;
 
 /// By the pointer to an object of the implied schema.
 pub(super) type Differences = BTreeMap<String, Difference>;
 
-#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Difference {
     /// What the source has here and the spec does not imply.
-    #[serde(skip_serializing_if = "Object::is_empty")]
     add: Object,
     /// What the spec implies here and the source does not have.
-    #[serde(skip_serializing_if = "Object::is_empty")]
     omit: Object,
 }
 
 /// The keywords through which the spec states a type.
 const TYPE_KEYWORDS: [&str; 5] = ["type", "$ref", "items", "properties", "patternProperties"];
 
+/// The keywords that list values.
+pub(super) const VALUE_KEYWORDS: [&str; 2] = ["enum", "const"];
+
 /// The keywords that stay true when a type is edited.
 const PROSE: [&str; 3] = ["description", "title", "$comment"];
 
 /// What the keys of an object are.
 #[derive(Clone, Copy, PartialEq)]
-enum Keys {
+pub(super) enum Keys {
     Keywords,
     Names,
 }
 
 impl Keys {
-    fn below(self, key: &str) -> Self {
+    pub fn below(self, key: &str) -> Self {
         if self == Self::Keywords && key != "items" && key != "additionalProperties" {
             Self::Names
         } else {
@@ -49,7 +51,7 @@ impl Keys {
         }
     }
 
-    fn is_combinator(self, key: &str) -> bool {
+    pub fn is_combinator(self, key: &str) -> bool {
         self == Self::Keywords && CombinatorKind::ALL.iter().any(|kind| kind.keyword() == key)
     }
 
@@ -59,72 +61,16 @@ impl Keys {
     }
 }
 
-pub(super) fn subtract(source: Object, implied: Object) -> Differences {
-    let mut differences = Vec::new();
-    subtract_at(&mut String::new(), Keys::Keywords, source, implied, &mut differences);
-    differences.into_iter().collect()
-}
-
-fn subtract_at(at: &mut String, keys: Keys, mut source: Object, implied: Object, out: &mut Vec<(String, Difference)>) {
-    let mut omit = Object::new();
-    // Values that contradict their type are a sign of an edit, so a source that has them keeps its type on record.
-    let keeps_type = keys == Keys::Keywords && values_contradict(&implied, &source);
-    for (key, stated) in implied {
-        let Some(written) = source.get_mut(&key) else {
-            omit.insert(key, stated);
-            continue;
-        };
-        if let (true, true, Value::Array(branches)) = (keys.is_combinator(&key), stated.is_object(), &mut *written) {
-            *written = branches.drain(..).enumerate().map(|(index, branch)| (index.to_string(), branch)).collect();
-        }
-        match (written, stated) {
-            (Value::Object(written), Value::Object(stated)) => {
-                let length = at.len();
-                pointer::push(at, &key);
-                subtract_at(at, keys.below(&key), std::mem::take(written), stated, out);
-                at.truncate(length);
-            }
-            (written, stated) if is_same(&key, written, &stated) && !(keeps_type && key == "type") => {}
-            (_, stated) => {
-                omit.insert(key, stated);
-                continue;
-            }
-        }
-        source.swap_remove(&key);
-    }
-    if !source.is_empty() || !omit.is_empty() {
-        source.sort_keys();
-        out.push((at.clone(), Difference { add: source, omit }));
-    }
-}
-
-/// The order of `required` means nothing, and the spec has none to give back.
-fn is_same(key: &str, written: &Value, stated: &Value) -> bool {
-    match (written, stated) {
-        (Value::Array(a), Value::Array(b)) if key == "required" => {
-            a.len() == b.len() && names(Some(written)) == names(Some(stated))
-        }
-        _ => written == stated,
-    }
-}
-
 fn names(list: Option<&Value>) -> BTreeSet<&str> {
     list.and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str).collect()
 }
 
-/// Whether `rest` allows only values that are not of the scalar type that `implied` states.
-fn values_contradict(implied: &Object, rest: &Object) -> bool {
-    let Some(values) =
-        rest.get("enum").and_then(Value::as_array).map(Vec::as_slice).or(rest.get("const").map(std::slice::from_ref))
-    else {
-        return false;
-    };
-    let stated = implied.get("type").and_then(Value::as_str);
-    !values
-        .iter()
-        .any(|value| stated == Some(JsonType::of(value).name()) || (value.is_number() && stated == Some("number")))
-        && implied.get("type").is_none_or(Value::is_string)
-        && !implied.is_empty()
+/// Whether the `enum` or `const` of a node, given as `values`, allows nothing of the type that the spec states.
+pub(super) fn contradicts(stated_type: Option<&str>, values: &Value) -> bool {
+    let values = values.as_array().map_or(std::slice::from_ref(values), Vec::as_slice);
+    stated_type.is_some_and(|stated| {
+        !values.iter().any(|it| stated == JsonType::of(it).name() || (it.is_number() && stated == "number"))
+    })
 }
 
 /// Turns the implied schema into the source. Returns the pointers at which an edit displaced a part of the residue.
@@ -181,11 +127,14 @@ impl Difference {
         };
         // Beside a `$ref`, whatever else the spec has come to state would be ignored.
         let states_more = || implied.keys().any(|key| !self.omit.contains_key(key) && key == "uniqueItems");
+        let stated_type = implied.get("type").and_then(Value::as_str);
         TYPE_KEYWORDS.iter().any(is_edited)
             || (self.add.contains_key("$ref") && self.omit.contains_key("items") && states_more())
             || (!self.omit.contains_key("type")
-                && implied.contains_key("type")
-                && values_contradict(implied, &self.add))
+                && VALUE_KEYWORDS
+                    .iter()
+                    .filter_map(|key| self.add.get(*key))
+                    .any(|values| contradicts(stated_type, values)))
     }
 
     /// Applies to the source's list what the edit did to the spec's.

@@ -4,19 +4,15 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use crate::ir::view::Update;
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Deserialize)]
 #[serde(rename_all = "PascalCase")]
 pub(crate) struct Spec {
     /// By `Resource.Name`, or by the name alone for a global type.
     #[serde(default)]
     pub property_types: BTreeMap<String, PropertyType>,
-    /// Free-form, and a number in some specs.
-    #[serde(rename = "ResourceSpecificationVersion")]
-    pub version: Option<Value>,
     /// AWS's per-resource files use the singular.
     #[serde(alias = "ResourceType")]
     pub resource_types: BTreeMap<String, ResourceType>,

@@ -1,14 +1,14 @@
 //! The schema that a spec's entries imply by themselves.
 //!
 //! Each record is written where [`Places`] says that the source has it, so that source and implied schema differ only
-//! in what the spec cannot state. The branches of a combinator are keyed by index here; `difference` makes them a list.
+//! in what the spec cannot state. The branches of a combinator are keyed by index here; restoring makes them a list.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use foldhash::{HashMap, HashSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
 
 use super::grammar::{Primitive, Properties, ResourceType, Scope, Type};
 use super::links::AWS_GUIDE;
@@ -16,7 +16,31 @@ use crate::ir::Role;
 use crate::ir::view::Update;
 use crate::pointer;
 
-pub(super) type Object = Map<String, Value>;
+pub(super) type Object<'a> = BTreeMap<Cow<'a, str>, Stated<'a>>;
+
+/// A value of the implied schema.
+#[derive(Debug, Serialize)]
+#[serde(untagged)]
+pub(super) enum Stated<'a> {
+    Flag(bool),
+    Text(Cow<'a, str>),
+    List(Vec<Stated<'a>>),
+    Object(Object<'a>),
+}
+
+impl<'a> Stated<'a> {
+    fn text(text: impl Into<Cow<'a, str>>) -> Self {
+        Self::Text(text.into())
+    }
+
+    fn texts(texts: impl IntoIterator<Item = impl Into<Cow<'a, str>>>) -> Self {
+        Self::List(texts.into_iter().map(Self::text).collect())
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+}
 
 /// Where the source has the records and fields that are not in their usual place.
 #[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -44,13 +68,18 @@ pub(super) fn usual_place(name: &str) -> String {
     pointer::join("/definitions", name)
 }
 
-pub(super) struct Implied {
-    pub schema: Object,
+pub(super) struct Implied<'a> {
+    pub schema: Object<'a>,
     /// The property types that the spec names without defining them. They imply any value.
     pub undefined: BTreeSet<String>,
 }
 
-pub(super) fn schema(type_name: &str, resource: &ResourceType, scope: &Scope<'_>, places: &Places) -> Implied {
+pub(super) fn schema<'a>(
+    type_name: &'a str,
+    resource: &'a ResourceType,
+    scope: &'a Scope<'a>,
+    places: &'a Places,
+) -> Implied<'a> {
     let mut writer = Writer {
         scope,
         places,
@@ -60,13 +89,13 @@ pub(super) fn schema(type_name: &str, resource: &ResourceType, scope: &Scope<'_>
         pending: VecDeque::new(),
         undefined: BTreeSet::new(),
     };
-    writer.schema.insert("typeName".into(), type_name.into());
-    writer.schema.insert("definitions".into(), json!({}));
-    writer.schema.insert("properties".into(), json!({}));
+    writer.schema.insert("typeName".into(), Stated::text(type_name));
+    writer.schema.insert("definitions".into(), Stated::Object(Object::new()));
+    writer.schema.insert("properties".into(), Stated::Object(Object::new()));
     writer.record("", "", &resource.properties);
-    writer.schema.insert("additionalProperties".into(), resource.additional_properties.into());
+    writer.schema.insert("additionalProperties".into(), Stated::Flag(resource.additional_properties));
     if !resource.documentation.is_empty() && !resource.documentation.starts_with(AWS_GUIDE) {
-        writer.schema.insert("documentationUrl".into(), resource.documentation.as_str().into());
+        writer.schema.insert("documentationUrl".into(), Stated::text(&resource.documentation));
     }
     let read_only = writer.attributes(resource);
     writer.property_types();
@@ -81,7 +110,7 @@ pub(super) fn schema(type_name: &str, resource: &ResourceType, scope: &Scope<'_>
         (Role::ConditionalCreateOnly, of(Update::Conditional)),
     ];
     for (role, pointers) in lists.into_iter().filter(|(_, pointers)| !pointers.is_empty()) {
-        writer.schema.insert(role.keyword().into(), pointers.into());
+        writer.schema.insert(role.keyword().into(), Stated::texts(pointers));
     }
     Implied { schema: writer.schema, undefined: writer.undefined }
 }
@@ -89,7 +118,7 @@ pub(super) fn schema(type_name: &str, resource: &ResourceType, scope: &Scope<'_>
 struct Writer<'a> {
     scope: &'a Scope<'a>,
     places: &'a Places,
-    schema: Object,
+    schema: Object<'a>,
     /// The pointer to each property type that was named so far.
     homes: HashMap<&'a str, String>,
     taken: HashSet<String>,
@@ -118,27 +147,29 @@ impl<'a> Writer<'a> {
                 let keywords = self.keywords(alias, &home);
                 merge(node_at(&mut self.schema, &home), keywords);
             } else {
-                let node = node_at(&mut self.schema, &home);
-                node.insert("type".into(), "object".into());
-                node.insert("additionalProperties".into(), false.into());
-                self.record(name, &home, &entry.properties);
+                let node = self.record(name, &home, &entry.properties);
+                node.insert("type".into(), Stated::text("object"));
+                node.insert("additionalProperties".into(), Stated::Flag(false));
             }
         }
     }
 
-    fn record(&mut self, name: &str, home: &str, properties: &'a Properties) {
+    fn record(&mut self, name: &str, home: &str, properties: &'a Properties) -> &mut Object<'a> {
         let placed = self.places.fields.get(name);
-        let (container, mut fields) = (pointer::join(home, "properties"), Object::new());
+        let (mut at, mut fields) = (pointer::join(home, "properties"), Object::new());
+        let container = at.len();
         for (field, property) in properties {
             let mut keywords_at = |at: &str| {
                 let mut keywords = self.keywords(&property.ty, at);
                 if property.duplicates_allowed == Some(false) && matches!(property.ty, Type::List(_)) {
-                    keywords.insert("uniqueItems".into(), true.into());
+                    keywords.insert("uniqueItems".into(), Stated::Flag(true));
                 }
                 keywords
             };
             let Some(pointers) = placed.and_then(|placed| placed.get(field)) else {
-                fields.insert(field.clone(), keywords_at(&pointer::join(&container, field)).into());
+                at.truncate(container);
+                pointer::push(&mut at, field);
+                fields.insert(field.into(), Stated::Object(keywords_at(&at)));
                 continue;
             };
             for (at, keywords) in pointers.iter().map(|at| (at, keywords_at(at))).collect::<Vec<_>>() {
@@ -152,8 +183,9 @@ impl<'a> Writer<'a> {
             merge(member(node, "properties"), fields);
         }
         if !required.is_empty() {
-            node.insert("required".into(), required.into());
+            node.insert("required".into(), Stated::texts(required));
         }
+        node
     }
 
     /// Writes the properties that only attributes tell of, and returns the read-only pointers.
@@ -189,22 +221,22 @@ impl<'a> Writer<'a> {
     }
 
     /// The keywords that state a type at the pointer `at`.
-    fn keywords(&mut self, ty: &'a Type, at: &str) -> Object {
+    fn keywords(&mut self, ty: &'a Type, at: &str) -> Object<'a> {
         let mut keywords = Object::new();
-        let mut put = |keyword: &str, value: Value| drop(keywords.insert(keyword.to_owned(), value));
+        let mut put = |keyword: &'static str, value| drop(keywords.insert(keyword.into(), value));
         match ty {
             Type::Unstated | Type::Primitive(Primitive::Json) => put("type", any_type()),
-            Type::Primitive(Primitive::String) => put("type", "string".into()),
-            Type::Primitive(Primitive::Boolean) => put("type", "boolean".into()),
-            Type::Primitive(Primitive::Integer) => put("type", "integer".into()),
-            Type::Primitive(Primitive::Double) => put("type", "number".into()),
+            Type::Primitive(Primitive::String) => put("type", Stated::text("string")),
+            Type::Primitive(Primitive::Boolean) => put("type", Stated::text("boolean")),
+            Type::Primitive(Primitive::Integer) => put("type", Stated::text("integer")),
+            Type::Primitive(Primitive::Double) => put("type", Stated::text("number")),
             Type::Primitive(Primitive::Long) => {
-                put("type", "integer".into());
-                put("format", "int64".into());
+                put("type", Stated::text("integer"));
+                put("format", Stated::text("int64"));
             }
             Type::Primitive(Primitive::Timestamp) => {
-                put("type", "string".into());
-                put("format", "date-time".into());
+                put("type", Stated::text("string"));
+                put("format", Stated::text("date-time"));
             }
             Type::Named(name) if self.scope.get(name).is_none() => {
                 self.undefined.insert(name.clone());
@@ -213,22 +245,23 @@ impl<'a> Writer<'a> {
             Type::Named(name) => {
                 let home = self.home(name);
                 if home != at {
-                    put("$ref", ["#", home].concat().into());
+                    put("$ref", Stated::text(["#", home].concat()));
                 }
             }
             Type::List(item) => {
-                put("type", "array".into());
-                put("items", self.keywords(item, &pointer::join(at, "items")).into());
+                put("type", Stated::text("array"));
+                put("items", Stated::Object(self.keywords(item, &pointer::join(at, "items"))));
             }
             Type::Map(value) => {
-                put("type", "object".into());
-                put("patternProperties", json!({ ".*": self.keywords(value, &format!("{at}/patternProperties/.*")) }));
-                put("additionalProperties", false.into());
+                put("type", Stated::text("object"));
+                let value = Stated::Object(self.keywords(value, &format!("{at}/patternProperties/.*")));
+                put("patternProperties", Stated::Object([(".*".into(), value)].into()));
+                put("additionalProperties", Stated::Flag(false));
             }
             Type::Union(alternatives) => {
                 put(
                     "anyOf",
-                    alternatives.iter().map(|alternative| Value::from(self.keywords(alternative, ""))).collect(),
+                    Stated::List(alternatives.iter().map(|it| Stated::Object(self.keywords(it, ""))).collect()),
                 );
             }
         }
@@ -249,25 +282,25 @@ impl<'a> Writer<'a> {
     }
 }
 
-fn any_type() -> Value {
-    json!(["object", "array", "string", "number", "boolean"])
+fn any_type<'a>() -> Stated<'a> {
+    Stated::texts(["object", "array", "string", "number", "boolean"])
 }
 
-fn merge(node: &mut Object, keywords: Object) {
+fn merge<'a>(node: &mut Object<'a>, keywords: Object<'a>) {
     if node.is_empty() { *node = keywords } else { node.extend(keywords) }
 }
 
-fn node_at<'a>(root: &'a mut Object, at: &str) -> &'a mut Object {
+fn node_at<'n, 'a>(root: &'n mut Object<'a>, at: &str) -> &'n mut Object<'a> {
     pointer::segments(at).fold(root, |node, key| member(node, &key))
 }
 
 /// The object under `key`, made if there is none.
-fn member<'a>(node: &'a mut Object, key: &str) -> &'a mut Object {
-    let value = node.entry(key).or_insert(Value::Null);
-    if !value.is_object() {
-        *value = Object::new().into();
+fn member<'n, 'a>(node: &'n mut Object<'a>, key: &str) -> &'n mut Object<'a> {
+    if !matches!(node.get(key), Some(Stated::Object(_))) {
+        node.insert(key.to_owned().into(), Stated::Object(Object::new()));
     }
-    value.as_object_mut().expect("it was just made an object")
+    let Some(Stated::Object(member)) = node.get_mut(key) else { unreachable!("it was just made an object") };
+    member
 }
 
 /// Finds the paths at which an `UpdateType` is stricter than its parent's.

@@ -11,7 +11,7 @@ use super::imply::{self, Implied};
 use super::residue::{Residue, ResourceResidue};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::ir::Resource;
-use crate::{limits, registry};
+use crate::{json_text, limits, registry};
 
 pub(crate) struct Lifted<'a> {
     /// Sorted by type name. Their imports are not linked.
@@ -59,7 +59,9 @@ fn lift_resource(
     if places.pointers().any(|at| !at.starts_with('/') || at.matches('/').count() > limits::NESTING) {
         return Err(Diagnostic::new("the residue has a place that is no pointer into a schema").into());
     }
-    let Implied { mut schema, undefined } = imply::schema(name, entry, &spec.types_of(name), places);
+    let scope = spec.types_of(name);
+    let Implied { schema, undefined } = imply::schema(name, entry, &scope, places);
+    let mut schema = json_text::object(&schema);
     remarks
         .extend(undefined.iter().map(|name| format!("the property type `{name}` is not defined; it takes any value")));
     for at in difference::restore(&mut schema, differences) {

@@ -13,10 +13,9 @@ mod lift;
 mod links;
 mod outline;
 mod residue;
+mod subtract;
 mod translate;
 mod unstated;
-
-use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
@@ -28,10 +27,9 @@ pub(crate) use outline::baseline;
 pub(crate) use residue::{FORMAT_VERSION as RESIDUE_VERSION, Residue};
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::json_text;
+use crate::json_text::Lines;
 use crate::loss::{Emitted, Loss};
 use crate::names::{GLOBAL_TAG, Model};
-use residue::ResourceResidue;
 use translate::Translation;
 
 pub(crate) const SPEC_FILE: &str = "spec.json";
@@ -43,28 +41,30 @@ pub(crate) fn emit(models: &[Model<'_>], version: &str) -> Result<Emitted> {
         let message = format!("the spec version `{version}` needs a JSON escape, which some consumers cannot read");
         return Err(Diagnostic::new(message).into());
     }
-    let translated: Vec<_> = (models.par_iter())
-        .map(|model| {
-            let translation = translated(model);
-            let residue = ResourceResidue::new(model, &translation);
-            (translation, json_text::nested(&residue, 2))
-        })
-        .collect();
+    let part = |model: &Model<'_>| {
+        let (translation, type_name) = (translated(model), model.type_name());
+        let (mut records, mut resource) = (Lines::new(2), Lines::new(2));
+        for (name, record) in &translation.records {
+            records.next(Some(&[type_name, ".", name].concat())).pretty(record);
+        }
+        resource.next(Some(type_name)).pretty(&translation.resource);
+        ((records, resource), (residue::part(model, &translation), translation.losses))
+    };
+    let ((mut records, resources), (residues, losses)): ((Vec<_>, Vec<_>), (Vec<_>, Vec<_>)) =
+        models.par_iter().map(part).unzip();
+    let mut tag = Lines::new(2);
+    tag.next(Some(GLOBAL_TAG)).pretty(links::global_tag());
+    records.insert(models.partition_point(|model| &**model.type_name() < GLOBAL_TAG), tag);
 
-    let mut spec = Spec { version: Some(version.into()), ..Spec::default() };
-    spec.property_types.insert(GLOBAL_TAG.to_owned(), links::global_tag().clone());
-    let (mut residues, mut losses) = (BTreeMap::new(), Vec::new());
-    for (model, (mut translation, residue)) in models.iter().zip(translated) {
-        let type_name = model.type_name();
-        spec.resource_types.insert(type_name.to_string(), translation.resource);
-        spec.property_types
-            .extend(translation.records.into_iter().map(|(name, it)| (format!("{type_name}.{name}"), it)));
-        residues.insert(type_name.to_string(), residue);
-        losses.append(&mut translation.losses);
-    }
-    let (spec, residue) =
-        rayon::join(|| json_text::pretty(&spec), || json_text::pretty(&Residue::new(models, residues)));
-    Ok(Emitted { files: vec![(SPEC_FILE.to_owned(), spec), (RESIDUE_FILE.to_owned(), residue)], losses })
+    let mut spec = Lines::top_level(records.iter().chain(&resources));
+    spec.next(Some("PropertyTypes")).object(records);
+    spec.next(Some("ResourceSpecificationVersion")).compact(&version);
+    spec.next(Some("ResourceTypes")).object(resources);
+    let files = vec![
+        (SPEC_FILE.to_owned(), spec.into_document()),
+        (RESIDUE_FILE.to_owned(), residue::document(models, residues)),
+    ];
+    Ok(Emitted { files, losses: losses.into_iter().flatten().collect() })
 }
 
 /// What the spec cannot state, without the spec.
@@ -76,5 +76,6 @@ fn translated(model: &Model<'_>) -> Translation {
     let mut translation = translate::resource(model);
     unstated::record(&model.view, &mut translation.losses);
     faults::record(&model.view, &mut translation.losses);
+    translation.losses.sort_unstable();
     translation
 }

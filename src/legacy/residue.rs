@@ -4,15 +4,17 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::Value;
 
-use super::difference::{self, Differences};
+use super::difference::Differences;
 use super::grammar::Scope;
 use super::imply::{self, Places};
 use super::outline;
+use super::subtract::subtract;
 use super::translate::Translation;
 use crate::ir::view::{Shape, View};
+use crate::json_text::Lines;
 use crate::names::{Model, Slots};
 use crate::{ir, pointer, registry};
 
@@ -20,53 +22,65 @@ use crate::{ir, pointer, registry};
 pub(crate) const FORMAT_VERSION: u32 = 1;
 
 /// What a legacy spec cannot state of the schemas that it was built from.
-#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-#[schemars(rename = "Residue")]
-pub(crate) struct Residue<Resource = ResourceResidue> {
+pub(crate) struct Residue {
     /// The version of this file's format.
+    #[expect(dead_code, reason = "it is checked before the rest is read")]
     format_version: u32,
     /// By type name.
-    pub(super) resources: BTreeMap<String, Resource>,
+    pub(super) resources: BTreeMap<String, ResourceResidue>,
     /// The other files that the schemas refer to, by name.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(default)]
     pub(super) files: BTreeMap<String, Value>,
 }
 
-impl<Resource> Residue<Resource> {
-    pub(super) fn new(models: &[Model<'_>], resources: BTreeMap<String, Resource>) -> Self {
-        let imports: BTreeMap<_, _> = models.iter().flat_map(|model| &model.view.resource.imports).collect();
-        let files = imports.into_iter().map(|(name, root)| (name.clone(), registry::raise_node(root))).collect();
-        Self { format_version: FORMAT_VERSION, resources, files }
-    }
-}
-
 /// How one schema differs from the schema that its entries in the spec imply.
-#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct ResourceResidue {
-    #[serde(skip_serializing_if = "Places::is_empty")]
     pub(super) places: Places,
     /// The names of the types that the spec has none for, which `--baseline` keeps.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub(super) names: Slots,
     /// By JSON pointer.
     pub(super) differences: Differences,
 }
 
-impl ResourceResidue {
-    pub(super) fn new(model: &Model<'_>, translation: &Translation) -> Self {
-        let places = places(&model.view, translation);
-        let local = translation.records.iter().map(|(name, record)| (name.as_str(), record)).collect();
-        let implied = imply::schema(model.type_name(), &translation.resource, &Scope { local, global: None }, &places);
-        let source =
-            if let Value::Object(source) = registry::raise(model.view.resource) { source } else { Default::default() };
-        Self {
-            differences: difference::subtract(source, implied.schema),
-            places,
-            names: outline::unstated_names(model, translation),
-        }
+/// The whole file, given each model's [`part`].
+pub(super) fn document(models: &[Model<'_>], parts: Vec<Lines>) -> String {
+    let mut top = Lines::top_level(&parts);
+    top.next(Some("formatVersion")).compact(&FORMAT_VERSION);
+    top.next(Some("resources")).object(parts);
+    let imports: BTreeMap<_, _> = models.iter().flat_map(|model| &model.view.resource.imports).collect();
+    if !imports.is_empty() {
+        let files: BTreeMap<_, _> =
+            imports.into_iter().map(|(name, root)| (name, registry::raise_node(root))).collect();
+        top.next(Some("files")).pretty(&files);
     }
+    top.into_document()
+}
+
+/// One resource's entry, with a line for each difference.
+pub(super) fn part(model: &Model<'_>, translation: &Translation) -> Lines {
+    let (places, names) = (places(&model.view, translation), outline::unstated_names(model, translation));
+    let local = translation.records.iter().map(|(name, record)| (name.as_str(), record)).collect();
+    let scope = Scope { local, global: None };
+    let implied = imply::schema(model.type_name(), &translation.resource, &scope, &places);
+
+    let mut members = Lines::new(3);
+    if !places.is_empty() {
+        members.next(Some("places")).compact(&places);
+    }
+    if !names.is_empty() {
+        members.next(Some("names")).compact(&names);
+    }
+    let mut differences = Lines::new(4);
+    let source = registry::root_keywords(model.view.resource);
+    subtract(source, implied.schema, &mut |at, difference| differences.next(Some(at)).compact(difference));
+    members.next(Some("differences")).object(vec![differences]);
+    let mut part = Lines::new(2);
+    part.next(Some(model.type_name())).object(vec![members]);
+    part
 }
 
 fn places(view: &View<'_>, translation: &Translation) -> Places {

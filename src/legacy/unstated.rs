@@ -56,7 +56,7 @@ impl Recorder<'_> {
     fn keywords(&mut self, node: &Node) {
         for constraint in &node.constraints {
             if let Some(kind) = kind_of(constraint) {
-                let value = json_text::compact(&registry::raise_constraint(constraint));
+                let value = json_text::compact(&registry::constraint_tree(constraint));
                 self.lose_keyword(node, constraint.keyword(), &value, kind, "the spec states only the type");
             }
         }

@@ -9,6 +9,7 @@ use crate::ir::{
     Additional, Annotation, Bound, Combinator, CombinatorKind, Constraint, Dependency, Handler, JsonType, Members,
     Node, Resource, Role, Subschema, TypeName, Types,
 };
+use crate::tree::Tree;
 use crate::{limits, pointer, text};
 
 const METADATA: [&str; 13] = [
@@ -37,7 +38,7 @@ pub(crate) fn keywords<'a>() -> impl Iterator<Item = &'a str> {
 }
 
 /// A facet, or the value that did not fit it.
-type Fitted<T> = Result<T, Value>;
+type Fitted<'a, T> = Result<T, Tree<'a>>;
 
 /// Turns a registry schema into its typed form.
 ///
@@ -55,14 +56,18 @@ type Fitted<T> = Result<T, Value>;
 /// # Errors
 /// If the schema has no valid `typeName`, or is past a size limit.
 pub fn lower(schema: Value) -> crate::Result<Resource> {
-    let Value::Object(keywords) = schema else {
+    lower_tree((&schema).into())
+}
+
+pub(crate) fn lower_tree(schema: Tree<'_>) -> crate::Result<Resource> {
+    let Tree::Object(keywords) = schema else {
         return Err(Diagnostic::new("a resource schema must be a JSON object").into());
     };
-    let Some(Value::String(type_name)) = keywords.get("typeName") else {
+    let Some((_, Tree::String(type_name))) = keywords.iter().find(|(keyword, _)| keyword == "typeName") else {
         return Err(Diagnostic::new("a resource schema needs a `typeName` that is a string").into());
     };
     let mut resource = Resource {
-        type_name: TypeName::try_from(type_name.clone()).map_err(Diagnostic::new)?,
+        type_name: TypeName::try_from(type_name.to_string()).map_err(Diagnostic::new)?,
         root: Node::default(),
         pointers: Default::default(),
         additional_identifiers: None,
@@ -74,7 +79,7 @@ pub fn lower(schema: Value) -> crate::Result<Resource> {
     let mut lowering = Lowering::default();
     for (keyword, value) in keywords {
         if let Err(value) = root_keyword(&mut resource, &keyword, value) {
-            lowering.keyword(&mut resource.root, keyword, value);
+            lowering.keyword(&mut resource.root, &keyword, value);
         }
     }
     Ok(lowering.finish(resource)?)
@@ -83,19 +88,21 @@ pub fn lower(schema: Value) -> crate::Result<Resource> {
 /// Lowers a file that schemas refer to, which need not be a resource schema.
 pub(crate) fn lower_import(file: &str, schema: Value) -> Result<Node, Diagnostic> {
     let mut lowering = Lowering::default();
-    let root = lowering.node(format!("{file}#"), schema);
+    let root = lowering.node(format!("{file}#"), (&schema).into());
     lowering.finish(root)
 }
 
-fn root_keyword(resource: &mut Resource, keyword: &str, value: Value) -> Fitted<()> {
+fn root_keyword<'a>(resource: &mut Resource, keyword: &str, value: Tree<'a>) -> Fitted<'a, ()> {
     match keyword {
         "typeName" => {}
         "documentationUrl" => resource.documentation_url = Some(string(value)?),
-        "handlers" => resource.handlers = Some(object_of(value, Value::is_object, |_, value| handler(value))?),
+        "handlers" => {
+            resource.handlers = Some(object_of(value, |it| matches!(it, Tree::Object(_)), |_, value| handler(value))?)
+        }
         "additionalIdentifiers" => {
             resource.additional_identifiers = Some(array_of(value, is_strings, |_, value| into_strings(value))?);
         }
-        _ if METADATA.contains(&keyword) => drop(resource.metadata.insert(keyword.to_owned(), value)),
+        _ if METADATA.contains(&keyword) => drop(resource.metadata.insert(keyword.to_owned(), value.into())),
         _ => match Role::from_keyword(keyword) {
             Some(role) => drop(resource.pointers.insert(role, strings(value)?)),
             None => return Err(value),
@@ -104,13 +111,13 @@ fn root_keyword(resource: &mut Resource, keyword: &str, value: Value) -> Fitted<
     Ok(())
 }
 
-fn handler(value: Value) -> Handler {
+fn handler(value: Tree<'_>) -> Handler {
     let mut handler = Handler::default();
-    for (keyword, value) in if let Value::Object(keywords) = value { keywords } else { Map::new() } {
+    for (keyword, value) in if let Tree::Object(keywords) = value { keywords } else { Vec::new() } {
         if keyword == "permissions" && is_strings(&value) {
             handler.permissions = Some(into_strings(value));
         } else {
-            handler.other.insert(keyword, value);
+            handler.other.insert(keyword.into_owned(), value.into());
         }
     }
     handler
@@ -138,20 +145,20 @@ impl Lowering {
         )))
     }
 
-    fn node(&mut self, pointer: String, schema: Value) -> Node {
+    fn node(&mut self, pointer: String, schema: Tree<'_>) -> Node {
         self.nodes += 1;
         self.pointer_bytes += pointer.len();
         let mut node = Node { pointer, ..Node::default() };
         match schema {
-            Value::Object(keywords) => {
-                keywords.into_iter().for_each(|(keyword, value)| self.keyword(&mut node, keyword, value));
+            Tree::Object(keywords) => {
+                keywords.into_iter().for_each(|(keyword, value)| self.keyword(&mut node, &keyword, value));
             }
-            other => node.literal = Some(Box::new(other)),
+            other => node.literal = Some(Box::new(other.into())),
         }
         node
     }
 
-    fn member(&mut self, parent: &str, keyword: &str, key: &str, schema: Value) -> Node {
+    fn member(&mut self, parent: &str, keyword: &str, key: &str, schema: Tree<'_>) -> Node {
         if self.is_past_limit() {
             return Node::default();
         }
@@ -162,13 +169,13 @@ impl Lowering {
         self.node(at, schema)
     }
 
-    fn keyword(&mut self, node: &mut Node, keyword: String, value: Value) {
-        if let Err(value) = self.facet(node, &keyword, value) {
-            node.unknown.get_or_insert_default().insert(keyword, value);
+    fn keyword(&mut self, node: &mut Node, keyword: &str, value: Tree<'_>) {
+        if let Err(value) = self.facet(node, keyword, value) {
+            node.unknown.get_or_insert_default().insert(keyword.to_owned(), value.into());
         }
     }
 
-    fn facet(&mut self, node: &mut Node, keyword: &str, value: Value) -> Fitted<()> {
+    fn facet<'a>(&mut self, node: &mut Node, keyword: &str, value: Tree<'a>) -> Fitted<'a, ()> {
         let at = &node.pointer;
         match keyword {
             "type" => node.types = Some(types(&value).ok_or(value)?),
@@ -181,17 +188,17 @@ impl Lowering {
             "items" => node.items = Some(self.child(at, keyword, value)?),
             "additionalProperties" => {
                 node.additional = Some(match value {
-                    Value::Bool(allowed) => Additional::Allowed(allowed),
+                    Tree::Bool(allowed) => Additional::Allowed(allowed),
                     other => Additional::Schema(self.child(at, keyword, other)?),
                 });
             }
             "title" => node.annotations.push(Annotation::Title(string(value)?)),
             "$comment" => node.annotations.push(Annotation::Comment(string(value)?)),
-            "default" => node.annotations.push(Annotation::Default(value)),
+            "default" => node.annotations.push(Annotation::Default(value.into())),
             "examples" => node.annotations.push(Annotation::Examples(array(value)?)),
-            "insertionOrder" => node.annotations.push(Annotation::InsertionOrder(value.as_bool().ok_or(value)?)),
+            "insertionOrder" => node.annotations.push(Annotation::InsertionOrder(boolean(value)?)),
             "arrayType" => node.annotations.push(Annotation::ArrayType(string(value)?)),
-            "relationshipRef" => node.annotations.push(Annotation::RelationshipRef(value)),
+            "relationshipRef" => node.annotations.push(Annotation::RelationshipRef(value.into())),
             _ => match CombinatorKind::ALL.into_iter().find(|kind| kind.keyword() == keyword) {
                 Some(kind) => {
                     node.combinators.push(Combinator { kind, branches: self.list(at, keyword, value)? });
@@ -207,15 +214,15 @@ impl Lowering {
         Ok(())
     }
 
-    fn constraint(&mut self, at: &str, keyword: &str, value: Value) -> Fitted<Constraint> {
+    fn constraint<'a>(&mut self, at: &str, keyword: &str, value: Tree<'a>) -> Fitted<'a, Constraint> {
         let key_lists = |value| object_of(value, is_strings, |_, value| into_strings(value));
         Ok(match keyword {
             "enum" => Constraint::Enum(array(value)?),
             "enumCaseInsensitive" => Constraint::EnumCaseInsensitive(array(value)?),
-            "const" => Constraint::Const(value),
+            "const" => Constraint::Const(value.into()),
             "pattern" => Constraint::Pattern(string(value)?),
             "format" => Constraint::Format(string(value)?),
-            "uniqueItems" => Constraint::UniqueItems(value.as_bool().ok_or(value)?),
+            "uniqueItems" => Constraint::UniqueItems(boolean(value)?),
             "uniqueKeys" => Constraint::UniqueKeys(strings(value)?),
             "requiredOr" => Constraint::RequiredOr(strings(value)?),
             "requiredXor" => Constraint::RequiredXor(strings(value)?),
@@ -231,78 +238,89 @@ impl Lowering {
                 },
             )?),
             _ => match (Bound::from_keyword(keyword), Subschema::from_keyword(keyword), value) {
-                (Some(bound), _, Value::Number(limit)) => Constraint::Bound(bound, limit),
+                (Some(bound), _, Tree::Number(limit)) => Constraint::Bound(bound, limit),
                 (_, Some(kind), value) => Constraint::Subschema(kind, self.child(at, keyword, value)?),
                 (_, None, value) => return Err(value),
             },
         })
     }
 
-    fn child(&mut self, at: &str, keyword: &str, value: Value) -> Fitted<Box<Node>> {
+    fn child<'a>(&mut self, at: &str, keyword: &str, value: Tree<'a>) -> Fitted<'a, Box<Node>> {
         if is_schema(&value) { Ok(Box::new(self.node(pointer::join(at, keyword), value))) } else { Err(value) }
     }
 
-    fn members(&mut self, at: &str, keyword: &str, value: Value) -> Fitted<Box<Members>> {
+    fn members<'a>(&mut self, at: &str, keyword: &str, value: Tree<'a>) -> Fitted<'a, Box<Members>> {
         object_of(value, |_| true, |key, schema| self.member(at, keyword, key, schema)).map(Box::new)
     }
 
-    fn list(&mut self, at: &str, keyword: &str, value: Value) -> Fitted<Vec<Node>> {
+    fn list<'a>(&mut self, at: &str, keyword: &str, value: Tree<'a>) -> Fitted<'a, Vec<Node>> {
         array_of(value, |_| true, |index, schema| self.member(at, keyword, &index.to_string(), schema))
     }
 }
 
-fn is_schema(value: &Value) -> bool {
-    value.is_object() || value.is_boolean()
+fn is_schema(value: &Tree<'_>) -> bool {
+    matches!(value, Tree::Object(_) | Tree::Bool(_))
 }
 
-fn types(value: &Value) -> Option<Types> {
-    let one = |value: &Value| JsonType::ALL.into_iter().find(|kind| value.as_str() == Some(kind.name()));
+fn types(value: &Tree<'_>) -> Option<Types> {
+    let one = |value: &Tree<'_>| JsonType::ALL.into_iter().find(|kind| value.as_str() == Some(kind.name()));
     match value {
-        Value::Array(names) => names.iter().map(one).collect::<Option<_>>().map(Types::Several),
+        Tree::Array(names) => names.iter().map(one).collect::<Option<_>>().map(Types::Several),
         name => one(name).map(Types::One),
     }
 }
 
-fn string(value: Value) -> Fitted<String> {
-    if let Value::String(text) = value { Ok(text) } else { Err(value) }
+fn string(value: Tree<'_>) -> Fitted<'_, String> {
+    if let Tree::String(text) = value { Ok(text.into_owned()) } else { Err(value) }
 }
 
-fn array(value: Value) -> Fitted<Vec<Value>> {
-    if let Value::Array(items) = value { Ok(items) } else { Err(value) }
+fn array(value: Tree<'_>) -> Fitted<'_, Vec<Value>> {
+    array_of(value, |_| true, |_, item| item.into())
 }
 
-fn is_strings(value: &Value) -> bool {
-    value.as_array().is_some_and(|items| items.iter().all(Value::is_string))
+fn boolean(value: Tree<'_>) -> Fitted<'_, bool> {
+    if let Tree::Bool(flag) = value { Ok(flag) } else { Err(value) }
 }
 
-fn into_strings(value: Value) -> Vec<String> {
-    array(value).unwrap_or_default().into_iter().filter_map(|item| string(item).ok()).collect()
+fn is_strings(value: &Tree<'_>) -> bool {
+    matches!(value, Tree::Array(items) if items.iter().all(|item| item.as_str().is_some()))
 }
 
-fn strings(value: Value) -> Fitted<Vec<String>> {
+fn into_strings(value: Tree<'_>) -> Vec<String> {
+    array_of(value, |_| true, |_, item| string(item).unwrap_or_default()).unwrap_or_default()
+}
+
+fn strings(value: Tree<'_>) -> Fitted<'_, Vec<String>> {
     if is_strings(&value) { Ok(into_strings(value)) } else { Err(value) }
 }
 
-fn array_of<T>(value: Value, fits: fn(&Value) -> bool, mut convert: impl FnMut(usize, Value) -> T) -> Fitted<Vec<T>> {
+fn array_of<'a, T>(
+    value: Tree<'a>,
+    fits: fn(&Tree<'_>) -> bool,
+    mut convert: impl FnMut(usize, Tree<'a>) -> T,
+) -> Fitted<'a, Vec<T>> {
     match value {
-        Value::Array(items) if items.iter().all(fits) => {
-            Ok(items.into_iter().enumerate().map(|(index, item)| convert(index, item)).collect())
+        Tree::Array(items) if items.iter().all(fits) => {
+            // Collecting would reuse the parser's larger allocation, and the IR would keep it.
+            let mut converted = Vec::with_capacity(items.len());
+            converted.extend(items.into_iter().enumerate().map(|(index, item)| convert(index, item)));
+            Ok(converted)
         }
         other => Err(other),
     }
 }
 
-fn object_of<T>(
-    value: Value,
-    fits: fn(&Value) -> bool,
-    mut convert: impl FnMut(&str, Value) -> T,
-) -> Fitted<IndexMap<String, T>> {
+fn object_of<'a, T>(
+    value: Tree<'a>,
+    fits: fn(&Tree<'_>) -> bool,
+    mut convert: impl FnMut(&str, Tree<'a>) -> T,
+) -> Fitted<'a, IndexMap<String, T>> {
     match value {
-        Value::Object(entries) if entries.values().all(fits) => Ok(entries
+        Tree::Object(entries) if entries.iter().all(|(_, member)| fits(member)) => Ok(entries
             .into_iter()
             .map(|(key, value)| {
                 let converted = convert(&key, value);
-                (key, converted)
+                (key.into_owned(), converted)
             })
             .collect()),
         other => Err(other),

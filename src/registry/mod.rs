@@ -4,6 +4,6 @@ mod lower;
 mod raise;
 
 pub use lower::lower;
-pub(crate) use lower::{keywords, lower_import};
+pub(crate) use lower::{keywords, lower_import, lower_tree};
 pub use raise::raise;
-pub(crate) use raise::{raise_constraint, raise_node};
+pub(crate) use raise::{constraint_tree, raise_constraint, raise_node, root_keywords};

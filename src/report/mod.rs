@@ -3,8 +3,10 @@
 mod html;
 mod markdown;
 
+use rayon::prelude::*;
 use schemars::JsonSchema;
 
+use crate::json_text::Lines;
 use crate::loss::{Loss, LossKind, Severity};
 use crate::text;
 
@@ -32,13 +34,16 @@ pub(crate) fn files(losses: &[Loss], kinds: &[&LossKind], type_count: usize) -> 
 
 /// One entry to a line, which suits both `grep` and `diff`.
 fn json(losses: &[Loss]) -> String {
-    let mut text = format!("{{\n  \"formatVersion\": {FORMAT_VERSION},\n  \"entries\": [");
-    text.reserve(losses.len() * 256);
-    for (index, loss) in losses.iter().enumerate() {
-        text.push_str(if index == 0 { "\n    " } else { ",\n    " });
-        text.push_str(&crate::json_text::compact(loss));
-    }
-    text + "\n  ]\n}\n"
+    let part = |losses: &[Loss]| {
+        let mut entries = Lines::new(2);
+        losses.iter().for_each(|loss| entries.next(None).compact(loss));
+        entries
+    };
+    let parts: Vec<Lines> = losses.par_chunks(128).map(part).collect();
+    let mut top = Lines::top_level(&parts);
+    top.next(Some("formatVersion")).compact(&FORMAT_VERSION);
+    top.next(Some("entries")).array(parts);
+    top.into_document()
 }
 
 /// "2 schema faults, 31 lost types, 1,204 lost constraints, 77 notes".

@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use json_patch::jsonptr::PointerBuf;
 use json_patch::{AddOperation, PatchOperation, RemoveOperation, ReplaceOperation};
 use serde::Serialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::super::grammar::{Properties, Property, Spec, Type};
 use super::super::links;
 use super::mend::{Mended, ROOT};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::json_text;
 use crate::names::GLOBAL_TAG;
 
 const PROPERTY_TYPES: &str = "PropertyTypes";
@@ -104,14 +105,10 @@ impl Patch {
     }
 }
 
-fn keys_of(entry: &impl Serialize) -> Map<String, Value> {
-    if let Ok(Value::Object(keys)) = serde_json::to_value(entry) { keys } else { Map::new() }
-}
-
 impl Operations {
     /// One `add` per key, because the CDK's patcher ignores an empty path.
     fn new_type(&mut self, entry: &impl Serialize) {
-        keys_of(entry).into_iter().for_each(|(key, value)| self.set(&[&key], None, Some(value)));
+        json_text::object(entry).into_iter().for_each(|(key, value)| self.set(&[&key], None, Some(value)));
     }
 
     fn properties(&mut self, raw: &Value, old: &Properties, new: &Properties) {
@@ -143,7 +140,7 @@ impl Operations {
             self.set(&[section], None, Some(json!({})));
         }
         for (name, entry) in new.iter().filter(|(name, entry)| old.get(*name) != Some(entry)) {
-            let mut keys = keys_of(entry);
+            let mut keys = json_text::object(entry);
             match old.get(name) {
                 None => self.set(&[section, name], None, Some(keys.into())),
                 Some(old) => changed(old, entry).into_iter().for_each(|key| {
