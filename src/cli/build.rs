@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::config::Config;
 use super::schemas::{self, SchemaFlags};
 use super::{Console, Verdict};
 use crate::compile::{self, BuildOptions, Emit, Input, Output};
@@ -20,13 +21,13 @@ const SHOWN: usize = 10;
   cfnforge build my-types --emit spec,report --deny schema-fault -o out
   cfnforge build my-types --baseline released/spec.json --check -o out")]
 pub(super) struct Build {
-    /// Schema files, saved describe-type output, zips and folders
+    /// Schema files, saved describe-type output, zips and folders [default: those in cfnforge.toml, or else the fetched regions]
     #[arg(value_name = "SOURCE")]
     sources: Vec<PathBuf>,
 
-    /// The folder to write to
+    /// The folder to write to [default: `output` in cfnforge.toml]
     #[arg(short, long, value_name = "DIR")]
-    output: PathBuf,
+    output: Option<PathBuf>,
 
     /// The outputs to write, separated by commas [default: all]
     #[arg(long, value_name = "OUTPUT", value_delimiter = ',')]
@@ -62,18 +63,27 @@ pub(super) struct Build {
 
 impl Build {
     pub fn run(self, console: &Console) -> Result<Verdict> {
-        self.deny.iter().try_for_each(|name| check_deniable(name))?;
-        let options = self.options()?;
+        let config = self.schemas.config()?;
+        let deny = if self.deny.is_empty() { &config.deny } else { &self.deny };
+        deny.iter().try_for_each(|name| check_deniable(name))?;
+        let Some(target) = self.output.as_ref().or(config.output.as_ref()) else {
+            let hint = "give -o DIR, or set `output` in cfnforge.toml".to_owned();
+            return Err(Diagnostic::new("no output folder").hint(hint).into());
+        };
+        let options = self.options(config)?;
         let input = Input { keep_going: self.keep_going, ..self.schemas.input(&self.sources)? };
         let loaded = schemas::load(&input, console)?;
-        let output = compile::build(&loaded.registry, &options)?;
+        let spinner = schemas::progress(console, "{spinner} Generating");
+        let output = compile::build(&loaded.registry, &options);
+        spinner.finish_and_clear();
+        let output = output?;
 
         let (types, folder) =
-            (text::count(loaded.registry.resources.len(), "resource type"), self.output.display().to_string());
+            (text::count(loaded.registry.resources.len(), "resource type"), target.display().to_string());
         let (files, folder) = (text::count(output.files().count(), "file"), text::terminal(&folder));
-        let is_stale = self.check && show_stale(&output, &self.output, console)?;
+        let is_stale = self.check && show_stale(&output, target, console)?;
         if !self.check {
-            output.write_to(&self.output)?;
+            output.write_to(target)?;
             console.status(&format!("Compiled {types} into {files} in {folder}"));
         } else if !is_stale {
             console.status(&format!("Compiled {types}; {folder} is up to date"));
@@ -82,26 +92,21 @@ impl Build {
         if !loaded.skipped.is_empty() {
             console.status(&format!("Left out {}", text::count(loaded.skipped.len(), "bad file")));
         }
-        let is_denied = show_denied(output.losses(), &self.deny, console);
+        let is_denied = show_denied(output.losses(), deny, console);
         let verdict = Verdict::findings_if(is_stale || is_denied || !loaded.skipped.is_empty());
         // The process ends here, and freeing a registry piece by piece would take a tenth of its time.
         std::mem::forget((loaded, output));
         Ok(verdict)
     }
 
-    fn options(&self) -> Result<BuildOptions> {
+    fn options(&self, config: &Config) -> Result<BuildOptions> {
         let default = BuildOptions::default();
+        let first = |flag: &Option<String>, configured: &Option<String>| flag.as_ref().or(configured.as_ref()).cloned();
         Ok(BuildOptions {
-            emit: if self.emit.is_empty() { default.emit } else { self.emit.clone() },
-            spec_version: self.spec_version.clone().unwrap_or(default.spec_version),
-            crate_name: self.crate_name.clone().unwrap_or(default.crate_name),
-            baseline: self
-                .baseline
-                .as_ref()
-                .map(compile::read_spec)
-                .transpose()?
-                .map(|spec| spec.baseline())
-                .unwrap_or_default(),
+            emit: [&self.emit, &config.emit].into_iter().find(|emit| !emit.is_empty()).cloned().unwrap_or(default.emit),
+            spec_version: first(&self.spec_version, &config.spec_version).unwrap_or(default.spec_version),
+            crate_name: first(&self.crate_name, &config.crate_name).unwrap_or(default.crate_name),
+            baseline: compile::read_baseline(self.baseline.as_ref().or(config.baseline.as_ref()))?,
         })
     }
 }

@@ -1,10 +1,12 @@
 //! The command line: arguments, printing and exit codes. Each command has a file with its arguments and its `run`.
 
+mod about;
 mod build;
 mod config;
 mod console;
 mod correct;
 mod diff;
+mod explain;
 mod fetch;
 mod lift;
 mod schemas;
@@ -34,7 +36,13 @@ impl Verdict {
 /// Compile CloudFormation Registry schemas into a lossless legacy spec, Rust bindings and an editor schema
 #[derive(Parser)]
 #[command(version, max_term_width = 100)]
-#[command(after_help = "Exit status: 0 done, nothing found; 1 findings; 2 could not do the job.")]
+#[command(after_help = "Examples:
+  cfnforge fetch us-east-1
+  cfnforge build -o out
+  cfnforge validate stack.yaml
+  cfnforge explain AWS::S3::Bucket
+
+Exit status: 0 done, nothing found; 1 findings; 2 could not do the job.")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -50,7 +58,10 @@ enum Command {
     Correct(correct::Correct),
     Diff(diff::Diff),
     Validate(validate::Validate),
+    Explain(explain::Explain),
     Fetch(fetch::Fetch),
+    Schema(about::Schema),
+    Completions(about::Completions),
 }
 
 /// Runs the `cfnforge` command with the process's arguments.
@@ -63,6 +74,9 @@ pub fn run() -> ExitCode {
         Command::Correct(command) => command.run(&console),
         Command::Diff(command) => command.run(&console),
         Command::Validate(command) => command.run(&console),
+        Command::Explain(command) => command.run(&console),
+        Command::Schema(command) => command.run(&console),
+        Command::Completions(command) => command.run(&console),
         Command::Fetch(command) => command.run(&console),
     };
     match verdict {

@@ -2,6 +2,7 @@
 
 mod build;
 pub(crate) mod diff;
+pub(crate) mod explain;
 mod filter;
 mod imports;
 mod load;
@@ -15,7 +16,7 @@ pub(crate) use build::loss_kinds;
 pub use build::{BuildOptions, Emit, build};
 pub use load::{Input, Loaded, load};
 pub use output::Output;
-pub(crate) use spec_file::is_spec;
 pub use spec_file::{SpecFile, read_spec};
+pub(crate) use spec_file::{is_spec, read_baseline};
 pub use stale::StaleFile;
 pub use stored::read_ir;

@@ -42,10 +42,17 @@ pub fn read_spec(path: impl AsRef<Path>) -> Result<SpecFile> {
     Ok(SpecFile { spec: spec?, origin, json, residue })
 }
 
+/// The names of the spec at `path`; none if there is no path.
+pub(crate) fn read_baseline(path: Option<&PathBuf>) -> Result<Baseline> {
+    path.map_or_else(|| Ok(Baseline::default()), |path| Ok(read_spec(path)?.baseline()))
+}
+
 /// Whether a path holds a legacy spec rather than schemas.
 pub(crate) fn is_spec(path: &Path) -> bool {
     let keys = |text: String| serde_json::from_str::<BTreeMap<String, IgnoredAny>>(&text).ok();
-    let keys = path.is_file().then(|| file::read_text(path, limits::SPEC_BYTES).ok().and_then(keys)).flatten();
+    let is_zip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
+    let keys =
+        (path.is_file() && !is_zip).then(|| file::read_text(path, limits::SPEC_BYTES).ok().and_then(keys)).flatten();
     keys.is_some_and(|keys| keys.contains_key("ResourceTypes") || keys.contains_key("ResourceType"))
 }
 

@@ -5,6 +5,7 @@
 
 mod codes;
 mod correct;
+mod describe;
 mod difference;
 mod faults;
 mod grammar;
@@ -21,6 +22,7 @@ use rayon::prelude::*;
 
 pub(crate) use codes::CODES;
 pub(crate) use correct::correct;
+pub(crate) use describe::describe;
 pub(crate) use grammar::Spec;
 pub(crate) use lift::lift;
 pub(crate) use outline::baseline;

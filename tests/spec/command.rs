@@ -119,7 +119,9 @@ fn output_does_not_depend_on_order_packaging_or_threads() {
     };
     let mut files: Vec<_> = std::fs::read_dir(crate::common::repository("specs")).unwrap().map(read).collect();
     files.sort();
-    files.iter().for_each(|(name, content)| drop(scratch.write(name, content)));
+    for (name, content) in &files {
+        scratch.write(name, content);
+    }
     scratch.write_zip("all.zip", &files.iter().map(|(name, content)| (&**name, &**content)).collect::<Vec<_>>());
     scratch.run("build all.zip -o out").exits(0);
     let mut command = scratch.command();

@@ -6,6 +6,7 @@ mod common;
 mod baseline;
 mod command;
 mod correct;
+mod explain;
 mod golden;
 mod lift;
 mod random;

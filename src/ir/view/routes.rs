@@ -1,7 +1,9 @@
 //! The way from a field, through its lists and maps, to the type that has a name; and giving a shared type a copy,
 //! so that a baseline can name it differently on different paths.
 
-use super::{List, Map, Shape, Type, TypeId, View};
+use foldhash::HashSet;
+
+use super::{Field, List, Map, Shape, Type, TypeId, View};
 use crate::limits;
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -37,6 +39,21 @@ impl<'r> View<'r> {
         }
         let has_name = matches!(self[start].shape, Shape::Named(_) | Shape::Union(_));
         Route { collection: (has_name && id != start).then(|| self.resolve(start)), ..route }
+    }
+
+    /// The fields of the records that a type is or holds, each name once. Lists, maps and unions add no step to a path.
+    pub fn fields_in(&self, id: TypeId) -> Vec<&Field<'r>> {
+        let (mut pending, mut seen, mut fields) = (vec![id], HashSet::default(), Vec::new());
+        while let Some(id) = pending.pop() {
+            match &self[self.merged(id)].shape {
+                _ if !seen.insert(self.merged(id)) => {}
+                Shape::Record(record) => fields.extend(&record.fields),
+                other => other.for_each_part(|part| pending.push(part)),
+            }
+        }
+        fields.sort_by_key(|field| field.name);
+        fields.dedup_by_key(|field| field.name);
+        fields
     }
 
     /// A copy of a type, which shares its parts.

@@ -1,0 +1,70 @@
+//! `cfnforge schema` and `cfnforge completions`, which describe the tool itself.
+
+use clap::CommandFactory;
+use schemars::schema_for;
+
+use super::config::Config;
+use super::{Cli, Console, Verdict};
+use crate::diagnostic::Result;
+use crate::{diff, ir, json_text, legacy, overrides, regions, report, template};
+
+/// Print the JSON Schema of one of cfnforge's own file formats
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  cfnforge schema report > report.schema.json")]
+pub(super) struct Schema {
+    /// The format to describe
+    format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// ir.json
+    Ir,
+    /// spec.residue.json
+    Residue,
+    /// report.json
+    Report,
+    /// regions.json
+    Regions,
+    /// The output of diff --format json
+    Diff,
+    /// The output of validate --format json
+    Findings,
+    /// An override file
+    Overrides,
+    /// cfnforge.toml
+    Config,
+}
+
+impl Schema {
+    pub fn run(self, console: &Console) -> Result<Verdict> {
+        console.result(&json_text::pretty(&match self.format {
+            Format::Ir => schema_for!(ir::Registry),
+            Format::Residue => schema_for!(legacy::Residue),
+            Format::Report => schema_for!(report::Report),
+            Format::Regions => schema_for!(regions::emit::RegionsFile<'_>),
+            Format::Diff => schema_for!(diff::DiffReport),
+            Format::Findings => schema_for!(template::render::FindingsFile<'_>),
+            Format::Overrides => schema_for!(overrides::file::OverrideFile<'_>),
+            Format::Config => schema_for!(Config),
+        }))?;
+        Ok(Verdict::Clean)
+    }
+}
+
+/// Print the script that completes cfnforge's commands and flags in a shell
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  source <(cfnforge completions bash)")]
+pub(super) struct Completions {
+    /// The shell to complete in
+    shell: clap_complete::Shell,
+}
+
+impl Completions {
+    pub fn run(self, console: &Console) -> Result<Verdict> {
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut Cli::command(), env!("CARGO_PKG_NAME"), &mut script);
+        console.result(&String::from_utf8_lossy(&script))?;
+        Ok(Verdict::Clean)
+    }
+}

@@ -1,0 +1,60 @@
+//! `cfnforge explain`.
+
+use std::path::PathBuf;
+
+use super::schemas::{self, SchemaFlags};
+use super::{Console, Verdict};
+use crate::compile::explain::{self, codes};
+use crate::compile::{self, Input};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::ir::TypeName;
+use crate::text;
+
+/// Describe a type, a property, or a code of the report, diff or validate
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  cfnforge explain AWS::S3::Bucket --schemas CloudformationSchema.zip
+  cfnforge explain AWS::S3::Bucket.LifecycleConfiguration.Rules --depth 1
+  cfnforge explain spec-merged-union")]
+pub(super) struct Explain {
+    /// A type, TYPE.Property.Property, or a code [default: list the codes]
+    name: Option<String>,
+
+    /// A schema file, saved describe-type output, a zip or a folder (repeatable)
+    #[arg(short, long = "schemas", visible_alias = "registry-schemas", value_name = "SOURCE")]
+    sources: Vec<PathBuf>,
+
+    /// How many levels of the type tree to show
+    #[arg(long, value_name = "LEVELS", default_value = "8", value_parser = clap::value_parser!(u8).range(..=64))]
+    depth: u8,
+
+    /// Name types as `build` does with this --baseline
+    #[arg(long, value_name = "SPEC")]
+    baseline: Option<PathBuf>,
+
+    #[command(flatten)]
+    schemas: SchemaFlags,
+}
+
+impl Explain {
+    pub fn run(self, console: &Console) -> Result<Verdict> {
+        console.result(&match self.name.as_deref().map(str::trim) {
+            None => codes::list(),
+            Some(name) => codes::describe(name).map_or_else(|| self.schema(name, console), Ok)?,
+        })?;
+        Ok(Verdict::Clean)
+    }
+
+    fn schema(&self, name: &str, console: &Console) -> Result<String> {
+        let input = self.schemas.input(&self.sources);
+        if !name.contains("::") && (name.contains('-') || input.is_err()) {
+            let hint = codes::suggestion(name).unwrap_or_else(|| "`cfnforge explain` lists the codes".to_owned());
+            let message = format!("`{}` is neither a code nor a type name", text::abbreviate(name, 200));
+            return Err(Diagnostic::new(message).hint(hint).into());
+        }
+        let type_name = TypeName::try_from(name.split('.').next().unwrap_or(name).to_owned()).ok();
+        let loaded = schemas::load(&Input { wanted: type_name.map(|name| [name].into()), ..input? }, console)?;
+        let baseline = compile::read_baseline(self.baseline.as_ref().or(self.schemas.config()?.baseline.as_ref()))?;
+        explain::schema(loaded.registry, name, self.depth.into(), baseline)
+    }
+}
