@@ -31,8 +31,7 @@ pub(super) fn print<'r>(
     // Only the root stays a struct when a macro key stands among its properties.
     let keeps_keys = id == View::ROOT || !body.read_only.is_empty();
 
-    let item = scope.new_struct(record.name).vis("pub").doc(doc).attr("non_exhaustive");
-    item.derive("Debug").derive("Clone").derive("PartialEq");
+    let item = scope.new_struct(record.name).vis("pub").doc(doc).derive("Clone").attr("non_exhaustive");
     for (field, member) in &body.fields {
         let printed = item.new_field(&member.name, field_type(plan, field, member)).vis("pub").doc(docs.field(field));
         if field.deprecated {
@@ -110,7 +109,7 @@ impl Record<'_, '_> {
         let parameters: Vec<_> = tracked.map(|(_, member)| format!("HAS_{}", member.name.to_uppercase())).collect();
 
         let item = scope.new_struct(builder).vis("pub").doc(format!("Builds [`{name}`]."));
-        item.derive("Clone").attr("must_use").tuple_field(*name);
+        item.attr("must_use").tuple_field(*name);
         let mut methods = Impl::new(builder);
         for parameter in &parameters {
             item.generic(format!("const {parameter}: bool = false"));

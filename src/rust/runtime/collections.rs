@@ -4,9 +4,9 @@ use std::ops::{Deref, DerefMut};
 
 use indexmap::IndexMap;
 
-use super::read::Reader;
+use super::read::{Reader, wrong_kind};
 use super::record::{Blank, Rest, Slot};
-use super::{IntoValue, Json, Kind, Object, Value};
+use super::{Expr, IntoValue, Json, Kind, Object, Value};
 
 /// A list. It dereferences to a `Vec`; arrays, vectors and [`list!`](crate::list) convert to it.
 #[derive(Debug, Clone, PartialEq)]
@@ -68,33 +68,33 @@ impl<'a, T> IntoIterator for &'a List<T> {
     }
 }
 
-// This is compiled once per item type, so it keeps clear of iterators, which bring many functions each.
+// This is compiled once per item type, so it keeps clear of closures and of iterators over `T`, which
+// bring many functions each.
 impl<T: Kind> Kind for List<T> {
     fn read(json: &Json, reader: &mut Reader) -> Option<Self> {
-        let mut items = Vec::new();
-        let fits = reader.items(json, &mut |item, reader| reader.value(item, items.push_slot()));
-        if fits { Some(Self(items)) } else { None }
+        let Json::Array(items) = json else {
+            reader.fail(wrong_kind("a list", json));
+            return None;
+        };
+        let mut list = Vec::new();
+        for (index, item) in items.iter().enumerate() {
+            let mut value = Value::Expr(Expr::NO_VALUE);
+            if !reader.item(index, item, &mut value) {
+                return None;
+            }
+            list.push(value);
+        }
+        Some(Self(list))
     }
 
     fn write(&self) -> Json {
-        write_items(self.0.len(), &|index| self.0.as_slice()[index].to_json())
+        let (mut written, mut items) = (Vec::new(), self.0.as_slice());
+        while let [item, later @ ..] = items {
+            written.extend(Slot::write(item));
+            items = later;
+        }
+        Json::Array(written)
     }
-}
-
-trait PushSlot {
-    fn push_slot(&mut self) -> &mut dyn Slot;
-}
-
-impl<T: Kind> PushSlot for Vec<Value<T>> {
-    fn push_slot(&mut self) -> &mut dyn Slot {
-        let index = self.len();
-        self.push(Value::blank());
-        &mut self.as_mut_slice()[index]
-    }
-}
-
-fn write_items(count: usize, item: &dyn Fn(usize) -> Json) -> Json {
-    (0..count).map(item).collect()
 }
 
 /// An object whose keys are not fixed, in the order of insertion. Arrays and vectors of pairs convert to it.

@@ -15,7 +15,7 @@ macro_rules! list {
     };
 }
 
-/// Reading and writing for a struct.
+/// Reading and writing for a struct. Comparing and showing go through JSON, since deriving them costs time per field.
 macro_rules! record {
     (
         $name:ident,
@@ -63,6 +63,20 @@ macro_rules! record {
                 )
             }
         }
+
+        impl PartialEq for $name {
+            #[inline]
+            fn eq(&self, other: &Self) -> bool {
+                cfn::is_same(self, other)
+            }
+        }
+
+        impl std::fmt::Debug for $name {
+            #[inline]
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                cfn::show(stringify!($name), self, f)
+            }
+        }
     };
 }
 
@@ -105,8 +119,12 @@ macro_rules! string_enum {
         }
 
         impl cfn::Kind for $name {
+            #[allow(clippy::manual_map, reason = "`map` would be compiled once per enum")]
             fn read(json: &cfn::Json, reader: &mut cfn::Reader) -> Option<Self> {
-                Some(Self::from(reader.choice(json, &[$($text),*])?.as_str()))
+                match reader.choice(json, &[$($text),*]) {
+                    Some(text) => Some(Self::from(text.as_str())),
+                    None => None,
+                }
             }
 
             fn write(&self) -> cfn::Json {

@@ -44,7 +44,7 @@ pub(crate) use {
     convert::{Accepts, Collects, Holds, KeyValue, Takes},
     entry::{KnownType, read_as},
     read::Reader,
-    record::{Blank, Given, Layout, PassedThrough, Required},
+    record::{Blank, Given, Layout, PassedThrough, Required, is_same, show},
     resource::LogicalId,
 };
 

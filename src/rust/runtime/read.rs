@@ -114,17 +114,15 @@ impl Reader {
             }
         }
         for (index, branch) in (1..).zip(branches(json).into_iter().flatten()) {
-            if !self.value(branch, slot) {
-                self.fail_under(&format!("{index}"));
+            if !self.item(index, branch, slot) {
                 return self.fail_under("Fn::If");
             }
         }
         slot.read(json, None)
     }
 
-    pub(super) fn items(&mut self, json: &Json, read: &mut dyn FnMut(&Json, &mut Self) -> bool) -> bool {
-        let Json::Array(items) = json else { return self.fail(wrong_kind("a list", json)) };
-        items.iter().enumerate().all(|(index, item)| read(item, self) || self.fail_under(&index.to_string()))
+    pub(super) fn item(&mut self, index: usize, json: &Json, slot: &mut dyn Slot) -> bool {
+        self.value(json, slot) || self.fail_under(&index.to_string())
     }
 
     /// The text of an enum's value.

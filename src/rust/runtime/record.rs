@@ -1,5 +1,7 @@
 //! What all generated structs and their builders share.
 
+use std::fmt;
+
 use super::read::{Reader, is_function_key, wrong_kind};
 use super::{Error, ErrorKind, Expr, Json, Kind, Object, Value};
 
@@ -47,48 +49,40 @@ pub(crate) trait Slot {
     fn write(&self) -> Option<Json>;
 }
 
-fn expression<T>(json: &Json) -> Expr<T> {
-    Expr::new(json.clone())
-}
+/// Spells out each form of a field. Impls that deferred to each other would be shorter, but every function that
+/// they call is compiled once per type.
+macro_rules! slot {
+    ($($field:ty: |$value:ident| $wrap:expr, |$this:ident| $unwrap:expr;)*) => {$(
+        impl<T: Kind> Slot for $field {
+            fn read(&mut self, json: &Json, reader: Option<&mut Reader>) -> bool {
+                let $value = match reader {
+                    None => Value::Expr(Expr::new(json.clone())),
+                    Some(reader) => match T::read(json, reader) {
+                        Some(literal) => Value::Literal(literal),
+                        None => return false,
+                    },
+                };
+                *self = $wrap;
+                true
+            }
 
-impl<T: Kind> Slot for Value<T> {
-    fn read(&mut self, json: &Json, reader: Option<&mut Reader>) -> bool {
-        *self = match reader {
-            None => Self::Expr(expression(json)),
-            Some(reader) => match T::read(json, reader) {
-                Some(literal) => Self::Literal(literal),
-                None => return false,
-            },
-        };
-        true
-    }
-
-    fn write(&self) -> Option<Json> {
-        Some(self.to_json())
-    }
-}
-
-impl<S: Slot> Slot for Box<S> {
-    fn read(&mut self, json: &Json, reader: Option<&mut Reader>) -> bool {
-        S::read(self, json, reader)
-    }
-
-    fn write(&self) -> Option<Json> {
-        S::write(self)
-    }
-}
-
-impl<S: Slot + Blank> Slot for Option<S> {
-    fn read(&mut self, json: &Json, reader: Option<&mut Reader>) -> bool {
-        self.insert(S::blank()).read(json, reader)
-    }
-
-    fn write(&self) -> Option<Json> {
-        match self {
-            Some(slot) => slot.write(),
-            None => None,
+            fn write(&self) -> Option<Json> {
+                let $this = self;
+                match $unwrap {
+                    Some(Value::Literal(literal)) => Some(literal.write()),
+                    Some(Value::Expr(expr)) => Some(expr.to_json()),
+                    None => None,
+                }
+            }
         }
-    }
+    )*};
+}
+
+slot! {
+    Value<T>: |value| value, |field| Some(field);
+    Option<Value<T>>: |value| Some(value), |field| field;
+    Box<Value<T>>: |value| Box::new(value), |field| Some(&**field);
+    Option<Box<Value<T>>>: |value| Some(Box::new(value)), |field| field.as_deref();
 }
 
 /// The keys of an open record that are not among its fields.
@@ -99,7 +93,7 @@ pub(crate) trait Rest {
 }
 
 /// The read-only properties and macro keys that a struct was read with.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Clone)]
 pub(crate) struct PassedThrough(Option<Box<Object>>);
 
 impl PassedThrough {
@@ -182,6 +176,15 @@ impl Layout {
         }
         Json::Object(object)
     }
+}
+
+pub(crate) fn is_same<T: Kind>(one: &T, other: &T) -> bool {
+    one.write() == other.write()
+}
+
+pub(crate) fn show(name: &str, record: &impl Kind, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    write!(f, "{name} ")?;
+    fmt::Display::fmt(&record.write(), f)
 }
 
 pub(super) fn missing(key: &str) -> Error {
