@@ -52,14 +52,16 @@ pub(super) fn names(
     for wish in wishes {
         let granted = |id| names.get(&id).map_or(resource, |name| name.text.as_str());
         let own = [wish.stem.map_or("", granted), &wish.name].concat();
-        let wanted = seeds.get(&wish.id).unwrap_or(&own);
-        let text = taken.grant(wanted, granted(wish.owner), resource);
-        let why = objection(&own).unwrap_or(if *wanted == own { Rename::Taken } else { Rename::Baseline });
-        let name = Name { instead_of: (text != own).then_some((own, why)), text };
+        let text = taken.grant(seeds.get(&wish.id).unwrap_or(&own), granted(wish.owner), resource);
+        let name = Name { instead_of: (text != own).then_some((own, Rename::Baseline)), text };
         if view.merged(wish.id) != wish.id {
             names.insert(view.merged(wish.id), name.clone());
         }
         names.insert(wish.id, name);
+    }
+    // The baseline is blamed last, so that a build on its own spec reports what the first build did.
+    for (own, why) in names.values_mut().filter_map(|name| name.instead_of.as_mut()) {
+        *why = objection(own).or(taken.0.contains_key(own).then_some(Rename::Taken)).unwrap_or(*why);
     }
     names
 }

@@ -6,4 +6,4 @@ mod raise;
 pub use lower::lower;
 pub(crate) use lower::{keywords, lower_import, lower_tree};
 pub use raise::raise;
-pub(crate) use raise::{constraint_tree, raise_constraint, raise_node, root_keywords};
+pub(crate) use raise::{constraint_tree, raise_node, root_keywords};

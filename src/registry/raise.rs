@@ -14,11 +14,6 @@ pub(crate) fn raise_node(node: &Node) -> Value {
     node_tree(node).into()
 }
 
-/// The value of a constraint's keyword.
-pub(crate) fn raise_constraint(constraint: &Constraint) -> Value {
-    constraint_tree(constraint).into()
-}
-
 pub(crate) fn root_keywords(resource: &Resource) -> Entries<'_> {
     let mut schema = vec![("typeName".into(), (&*resource.type_name).into())];
     put_facets(&mut schema, &resource.root);
@@ -40,6 +35,7 @@ fn node_tree(node: &Node) -> Tree<'_> {
     Tree::Object(schema)
 }
 
+/// The value of a constraint's keyword.
 pub(crate) fn constraint_tree(constraint: &Constraint) -> Tree<'_> {
     match constraint {
         Constraint::Enum(values) | Constraint::EnumCaseInsensitive(values) => Tree::array(values, Tree::from),

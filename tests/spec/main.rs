@@ -8,6 +8,7 @@ mod command;
 mod correct;
 mod explain;
 mod golden;
+mod layers;
 mod lift;
 mod random;
 mod real_data;

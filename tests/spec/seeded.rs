@@ -73,9 +73,9 @@ fn every_output_is_made_and_the_spec_keeps_to_the_common_grammar() {
 }
 
 #[test]
-fn neither_key_order_nor_its_own_baseline_changes_a_spec() {
+fn neither_key_order_nor_its_own_baseline_changes_a_build() {
     for_each_seed(|rng| {
-        let mut options = options(&[Emit::Spec]);
+        let mut options = BuildOptions::default();
         let (built, scratch) = (Built::of(random::schema(rng), &options), Scratch::new());
         let mut sorted = built.source.clone();
         sorted.sort_all_objects();
@@ -83,7 +83,7 @@ fn neither_key_order_nor_its_own_baseline_changes_a_spec() {
 
         built.output.write_to(scratch.path("")).unwrap();
         options.baseline = cfnforge::read_spec(scratch.path("spec.json")).unwrap().baseline();
-        assert_eq!(Built::of(built.source, &options).spec, built.spec);
+        assert_eq!(Built::of(built.source, &options).output.stale_in(scratch.path("")), []);
     });
 }
 

@@ -56,7 +56,7 @@ struct Tree<'m, 'r> {
     model: &'m Model<'r>,
     availability: &'m Availability,
     lines: Vec<String>,
-    /// Each record is spelled out once, so that shared and recursive ones cost nothing more.
+    /// Each record is spelled out once, and again only where pointers say more about its fields.
     expanded: HashSet<TypeId>,
 }
 
@@ -67,7 +67,7 @@ impl Tree<'_, '_> {
         let fields = view.fields_in(id);
         let remark = match view.route(id).leaf {
             _ if fields.is_empty() => return,
-            Some(leaf) if self.expanded.contains(&leaf) => "  (as above)".to_owned(),
+            Some(leaf) if self.expanded.contains(&leaf) && !place.marks.is_some_and(Marks::has_fields) => "  (as above)".to_owned(),
             _ if depth == 0 => format!("  ({} more)", text::count(fields.len(), "field")),
             leaf => {
                 self.expanded.extend(leaf);

@@ -24,6 +24,11 @@ impl<'r> Marks<'r> {
         self.children.get(name)
     }
 
+    /// Whether any pointer leads below this path.
+    pub fn has_fields(&self) -> bool {
+        !self.children.is_empty()
+    }
+
     /// Whether that list names exactly this path.
     pub fn has(&self, role: Role) -> bool {
         self.roles.contains(&role)
