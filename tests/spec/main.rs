@@ -10,6 +10,7 @@ mod explain;
 mod golden;
 mod layers;
 mod lift;
+mod manual;
 mod random;
 mod real_data;
 mod report;

@@ -67,7 +67,9 @@ impl Tree<'_, '_> {
         let fields = view.fields_in(id);
         let remark = match view.route(id).leaf {
             _ if fields.is_empty() => return,
-            Some(leaf) if self.expanded.contains(&leaf) && !place.marks.is_some_and(Marks::has_fields) => "  (as above)".to_owned(),
+            Some(leaf) if self.expanded.contains(&leaf) && !place.marks.is_some_and(Marks::has_fields) => {
+                "  (as above)".to_owned()
+            }
             _ if depth == 0 => format!("  ({} more)", text::count(fields.len(), "field")),
             leaf => {
                 self.expanded.extend(leaf);

@@ -1,0 +1,75 @@
+//! The commands that the README and the docs give, run as they are written.
+#![cfg(unix)]
+
+#[path = "../input/server.rs"]
+#[allow(dead_code, reason = "the tests of fetch use the rest")]
+mod server;
+
+use std::process::Command;
+
+use crate::common::{Run, Scratch, repository};
+use server::{Server, answer};
+
+/// The content of a page's code blocks in one language.
+fn blocks(page: &str, language: &str) -> Vec<String> {
+    let text = std::fs::read_to_string(repository(page)).unwrap();
+    text.split("```")
+        .skip(1)
+        .step_by(2)
+        .filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n'))
+        .map(str::to_owned)
+        .collect()
+}
+
+/// Runs a script in which `fetch` asks the loopback server at `port` instead of AWS.
+fn shell(scratch: &Scratch, port: u16, script: &str) -> Run {
+    let alias = format!(
+        r#"cfnforge() {{ if [ "$1" = fetch ]; then "$0" "$@" --url "http://127.0.0.1:{port}/{{region}}.zip"; else "$0" "$@"; fi; }}"#
+    );
+    let mut shell = Command::new("sh");
+    shell.args(["-ec", &format!("{alias}\n{script}"), env!("CARGO_BIN_EXE_cfnforge")]);
+    Run::of(
+        shell.current_dir(scratch.path("")).env("CFNFORGE_CACHE", scratch.path(".cache")).env("NO_PROXY", "127.0.0.1"),
+    )
+}
+
+#[test]
+fn the_weekly_update() {
+    const PAGE: &str = "docs/weekly-update.md";
+    let scratch = Scratch::new();
+    let week = |schema: &str| {
+        scratch.write_zip("week.zip", &[("example-container-service.json", schema.as_bytes())]);
+        vec![answer(200, "", &std::fs::read(scratch.path("week.zip")).unwrap()); 2]
+    };
+    let first = std::fs::read_to_string(repository("specs/example-container-service.json")).unwrap();
+    let renamed = first.replace("LogConfiguration", "LogSettings").replace("\"http\"", "\"http\", \"journal\"");
+    let breaking = renamed.replace("\"Image\"", "\"ImageUri\"");
+    let server = Server::start([week(&first), week(&renamed), week(&breaking)].concat());
+    let run = |script: &str| shell(&scratch, server.port, script);
+    let [once, update, review, check] = &blocks(PAGE, "sh")[..] else { panic!("the page has other commands now") };
+
+    scratch.write("cfnforge.toml", &blocks(PAGE, "toml")[0]).write("overrides.json", &blocks(PAGE, "json")[0]);
+    run(once).exits(0);
+    run(check).exits(0);
+    assert!(scratch.read("generated/spec.residue.json").contains("\"maximum\":500"));
+
+    run(update).exits(0);
+    run(review).exits(0);
+    run(check).exits(0);
+    assert!(scratch.read("changes.md").contains("journal"));
+    assert_eq!(scratch.read("generated/spec.json"), scratch.read("released/spec.json"));
+
+    run(update).exits(0);
+    assert!(run(review).exits(1).stdout.contains("ImageUri"));
+}
+
+#[test]
+fn the_readme_tour() {
+    let scratch = Scratch::new();
+    std::os::unix::fs::symlink(repository("specs"), scratch.path("specs")).unwrap();
+    let [start, tour, ..] = &blocks("README.md", "sh")[..] else { panic!("the README has other commands now") };
+    let build = start.lines().find_map(|line| line.strip_prefix("cargo run --release --")).unwrap();
+    scratch.write("stack.yaml", &blocks("README.md", "yaml")[0]);
+    let run = shell(&scratch, 0, &format!("cfnforge {build}\n{tour}")).exits(1);
+    assert!(run.stdout.contains(blocks("README.md", "text")[0].trim()), "{}", run.stdout);
+}
