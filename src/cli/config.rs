@@ -84,6 +84,8 @@ fn diagnostic(path: &Path, content: &str, error: &toml::de::Error) -> Diagnostic
         Some(r#"write a list, as in ["one"]"#.to_owned())
     } else if cause.contains("escape") || cause.contains("unicode") {
         Some("write paths with `/`, or in single quotes".to_owned())
+    } else if before.lines().last().is_some_and(|line| line.starts_with("```")) {
+        Some("remove the Markdown fence".to_owned())
     } else if after.starts_with(['“', '‘']) {
         Some("strings take straight quotes".to_owned())
     } else {

@@ -110,7 +110,7 @@ impl Loader<'_> {
             return Ok(None);
         }
         let all_names: Vec<&str> = types.keys().copied().collect();
-        // A bad file may well be the one that a pattern or a patch is for.
+        // A bad file may well be the one that a pattern is for.
         let is_whole = errors.is_empty() || input.keep_going;
         if is_whole && !found.is_partial && !all_names.is_empty() {
             warnings.extend(self.filter.idle_globs(&all_names));

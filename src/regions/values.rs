@@ -56,7 +56,7 @@ pub(super) fn merge(keyword: &str, sides: &[Side<'_>]) -> (Option<Value>, Option
         }
         "format" => format(sides),
         "pattern" => each.and_then(|each| alternation(&each)),
-        "minimum" => bound(sides, &[keyword, "exclusiveMinimum"], |a, b| is_less(a, b)),
+        "minimum" => bound(sides, &[keyword, "exclusiveMinimum"], is_less),
         "maximum" => bound(sides, &[keyword, "exclusiveMaximum"], |a, b| is_less(b, a)),
         "exclusiveMinimum" | "minLength" | "minItems" | "minProperties" => bound(sides, &[keyword], is_less),
         "exclusiveMaximum" | "maxLength" | "maxItems" | "maxProperties" | "maxUniqueItems" => {

@@ -41,6 +41,11 @@ pub(crate) enum Fetched {
     Stored(usize),
 }
 
+struct Download {
+    zip: Arc<[u8]>,
+    receipt: Receipt,
+}
+
 enum Failure {
     /// Another try may do better, after this pause if the server names one.
     Passing(Diagnostic, Option<Duration>),
@@ -71,7 +76,7 @@ impl Fetcher {
         let address = Address::parse(&url)?;
         let known = cache.receipt(region).filter(|receipt| receipt.url == address.shown);
         let mut tries = 0;
-        let (zip, receipt) = loop {
+        let Download { zip, receipt } = loop {
             tries += 1;
             match self.download(&address, known.as_ref(), tell) {
                 Ok(Some(download)) => break download,
@@ -101,7 +106,7 @@ impl Fetcher {
         address: &Address,
         known: Option<&Receipt>,
         tell: &dyn Fn(Event<'_>),
-    ) -> Result<Option<(Arc<[u8]>, Receipt)>, Failure> {
+    ) -> Result<Option<Download>, Failure> {
         let say = |message: String| Diagnostic::in_file(&address.shown, message);
         let marks = known.map(|it| [(header::IF_NONE_MATCH, &it.etag), (header::IF_MODIFIED_SINCE, &it.last_modified)]);
         let mut request = self.agent.get(&address.uri);
@@ -143,7 +148,7 @@ impl Fetcher {
             return Err(too_large());
         }
         let receipt = Receipt::new(address.shown.clone(), etag, last_modified, &zip);
-        Ok(Some((zip.into(), receipt)))
+        Ok(Some(Download { zip: zip.into(), receipt }))
     }
 
     fn transport_failure(&self, address: &Address, error: &ureq::Error) -> Failure {

@@ -43,6 +43,11 @@ pub(crate) fn diagnostic(name: &str, content: &str, error: &serde_json::Error) -
         return diagnostic.hint(misspelling(cause));
     }
     let hint = match after.chars().next() {
+        Some('`') => Some("remove the Markdown fence"),
+        Some('<') => Some("this looks like an HTML or XML page"),
+        Some('N' | 'I') if after.starts_with("NaN") || after.starts_with("Infinity") => {
+            Some("JSON has only finite numbers")
+        }
         Some('/' | '#') => Some("JSON has no comments"),
         Some('\'' | '“' | '”' | '‘' | '’') => Some("JSON strings take straight double quotes"),
         Some(space) if space.is_whitespace() && !space.is_ascii() => Some("this is no ordinary space; retype it"),

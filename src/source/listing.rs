@@ -84,7 +84,7 @@ impl Entry {
             let member = archive.by_index_data(index).map_err(|error| bad_zip(zip, &error))?;
             let name = String::from_utf8_lossy(member.name_raw()).replace('\\', "/");
             if is_of_interest(&name) && !name.split('/').any(is_litter) {
-                unpacked = unpacked.saturating_add(member.size());
+                unpacked = unpacked.saturating_add(member.size().max(member.compressed_size()));
                 members.push((name, index));
             }
         }

@@ -62,6 +62,7 @@ fn a_fault_is_an_error_with_its_place() {
     refuses("emit = ['spek']").says("did you mean `spec`?");
     refuses("sources = 'schémas'").says("cfnforge.toml:1:11").says("write a list");
     refuses(r#"sources = ["C:\schemas"]"#).says("in single quotes");
+    refuses("```toml\n```").says("remove the Markdown fence");
     refuses("regions = ['virginia']").says("cfnforge.toml: `virginia` is no region's name");
     scratch.build("--config absent.toml").exits(2).says("absent.toml: does not exist");
 }

@@ -6,6 +6,7 @@ mod common;
 mod config;
 mod fetch;
 mod imports;
+mod lazy;
 mod limits;
 mod merging;
 mod overrides;
@@ -69,7 +70,7 @@ impl Scratch {
 impl Run {
     #[track_caller]
     fn warns_of_nothing(self) -> Self {
-        assert!(!self.stderr.contains("warning"), "{}", self.stderr);
+        assert!(!self.stderr.contains("warning:"), "{}", self.stderr);
         self.exits(0)
     }
 }

@@ -100,6 +100,21 @@ fn one_run_names_every_bad_file_and_writes_nothing() {
 }
 
 #[test]
+fn what_only_looks_like_json_gets_a_hint() {
+    let scratch = Scratch::new();
+    for (content, hint) in [
+        ("```json\n{}\n```", "remove the Markdown fence"),
+        ("<!doctype html>", "HTML or XML"),
+        ("{\"maximum\": Infinity}", "only finite numbers"),
+        ("{ // why\n}", "JSON has no comments"),
+        ("{“typeName”: 1}", "straight double quotes"),
+        ("{\u{a0}}", "no ordinary space"),
+    ] {
+        scratch.write("a.json", content).build("a.json").exits(2).says(hint);
+    }
+}
+
+#[test]
 fn keep_going_builds_the_rest() {
     let scratch = with_bad_files();
     scratch.build("in --keep-going").exits(1).says("comma.json:3:1");
