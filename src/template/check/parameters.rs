@@ -44,7 +44,7 @@ pub(super) fn check(context: &Context<'_>, entry: &Entry) {
         }
         if matches!(type_name, "Number" | "List<Number>") {
             return match (Scalar { ty: ScalarType::String, text: item.into(), written: None }).number() {
-                None if is_list && text.is_empty() => None,
+                None if text.is_empty() => None,
                 None => Some(refuse(item, "is not a number")),
                 Some(number) => is_outside(number, "MinValue", "MaxValue")
                     .then(|| refuse(item, "is outside `MinValue` and `MaxValue`")),

@@ -3,6 +3,9 @@
 //! yaml-language-server shows a short-form tag to the schema as its bare argument, with the type that the settings
 //! give the tag. That is `object`, so that it passes for a call. It is `null` where the argument needs other handling:
 //! for `!If`, whose branches are checked, and for an object, whose keys are not those of a call.
+//!
+//! It also spoils a hover if every branch of an `anyOf` has the type and description of some schema that matched. An
+//! empty description sets a branch apart.
 
 use serde_json::json;
 
@@ -32,7 +35,7 @@ impl Calls {
         let (calls, own) = (reference(self.name()), reference(name));
         let branches = format!(r#"{{"items":[{{}},{own},{own}]}}"#);
         format!(
-            r#"{{"allOf":[{calls}],"if":{{"type":"null"}},"then":{branches},"else":{{"properties":{{"Fn::If":{branches}}}}}}}"#
+            r#"{{"description":"","allOf":[{calls}],"if":{{"type":"null"}},"then":{branches},"else":{{"properties":{{"Fn::If":{branches}}}}}}}"#
         )
     }
 }
@@ -71,7 +74,7 @@ pub(super) fn define(definitions: &mut Definitions) {
         ("IsCall", is_call),
         ("HasNoCalls", json!({ "items": { "not": reference_value("IsCall") } })),
         // Naming the types would make editors suggest `true` and `false` for every string.
-        ("BecomesText", json!({ "not": { "type": ["string", "object", "array", "null"] } })),
+        ("BecomesText", json!({ "description": "", "not": { "type": ["string", "object", "array", "null"] } })),
         ("DeferredText", text("")),
         ("IntegerText", text(r"^\s*[-+]?[0-9][0-9_]*\s*$|")),
         ("NumberText", text(r"^\s*[-+]?([0-9][0-9_]*\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?\s*$|")),

@@ -33,7 +33,8 @@ pub(super) fn define(definitions: &mut Definitions, names: &[&str], errata: &Err
     let message = "Unknown resource type.";
     let listed =
         if names.is_empty() { json!({ "not": {} }) } else { json!({ "enum": names, "errorMessage": message }) };
-    let unlisted = json!({ "type": "string", "pattern": patterns.join("|"), "errorMessage": message });
+    let unlisted =
+        json!({ "description": "", "type": "string", "pattern": patterns.join("|"), "errorMessage": message });
     definitions.add("TypeName", &json!({ "anyOf": [listed, unlisted] }).to_string());
 }
 

@@ -215,18 +215,19 @@ impl<'r> Writer<'_, 'r> {
         if self.packageable.contains(&(field.ty, field.name)) {
             schema = format!(r#"{{"if":{{"type":"string"}},"else":{schema}}}"#);
         }
-        schema.pop();
         let note = match (field.read_only, field.deprecated) {
             (true, _) => "Read-only. ",
             (false, true) => "Deprecated. ",
             (false, false) => "",
         };
+        // Beside a `$ref`, editors heed only the description.
+        if !note.is_empty() {
+            schema = format!(r#"{{"allOf":[{schema}],"doNotSuggest":true}}"#);
+        }
+        schema.pop();
         let description = [note, self.view.description(field).unwrap_or_default()].concat();
         if !description.is_empty() {
             schema.extend([r#","description":"#, &compact(&description.trim())]);
-        }
-        if !note.is_empty() {
-            schema += r#","doNotSuggest":true"#;
         }
         format!("{}:{schema}}}", compact(&field.name))
     }
@@ -300,7 +301,8 @@ fn enumeration(choices: &Enum<'_>) -> String {
     // Behind `if`, they are not suggested.
     let twins = (!twins.is_empty()).then(|| format!(r#",{{"if":{{}},"then":{{"enum":[{}]}}}}"#, twins.join(",")));
     let listed = compact(&choices.values);
-    format!(r#"{{"enum":{listed}}}{},{}"#, twins.unwrap_or_default(), reference("DeferredText"))
+    let ty = if choices.values.iter().all(|value| value.is_string()) { r#""type":"string","# } else { "" };
+    format!(r#"{{{ty}"enum":{listed}}}{},{}"#, twins.unwrap_or_default(), reference("DeferredText"))
 }
 
 /// For each of the node's choices between keys, a schema that demands at least one.

@@ -36,7 +36,6 @@ pub(super) fn define(definitions: &mut Definitions) -> Value {
     let mut root = Map::from_iter([("$schema".to_owned(), "http://json-schema.org/draft-07/schema#".into())]);
     root.extend(writer.keywords(&grammar.schema.root));
     root.insert("allOf".to_owned(), json!([unless_rewritten()]));
-    root.insert("title".to_owned(), "CloudFormation template".into());
     root.into()
 }
 
@@ -67,11 +66,14 @@ fn calls(admits: impl Fn(&str, &Function) -> bool) -> Value {
 
 /// Lets the type decide about `Properties`, and leaves the list of types and attributes to [`unless_rewritten`].
 fn open_to_types(resource: &mut Value) {
+    // It keeps the hover intact; see `calls`.
+    let never = json!({ "description": "", "not": {} });
     resource["additionalProperties"] = true.into();
     resource["allOf"] = json!([reference_value("ByType")]);
-    for (key, mut schema) in
-        [("Type", json!({ "anyOf": [reference_value("TypeName"), { "type": "string" }] })), ("Properties", json!({}))]
-    {
+    for (key, mut schema) in [
+        ("Type", json!({ "anyOf": [reference_value("TypeName"), { "type": "string" }, never] })),
+        ("Properties", json!({})),
+    ] {
         schema["description"] = resource["properties"][key]["description"].take();
         resource["properties"][key] = schema;
     }

@@ -28,8 +28,7 @@ fn render(finding: &Finding, line: &[char]) -> String {
         FindingSeverity::Warning => Level::WARNING,
     };
     let title = level.primary_title(text::terminal(&finding.message)).id(finding.code);
-    let origin = Origin::path(text::terminal(&finding.file)).line(finding.line).char_column(finding.column);
-    let mut group = Group::with_title(title).element(origin);
+    let (group, path) = (Group::with_title(title), text::terminal(&finding.file));
 
     let start = (finding.column - 1).min(line.len());
     let (first, last) = (start.saturating_sub(REACH), (start + REACH).min(line.len()));
@@ -38,9 +37,14 @@ fn render(finding: &Finding, line: &[char]) -> String {
     let before = format!("{}{}", if first > 0 { "…" } else { "" }, inert(&line[first..start]));
     let marked = inert(&line[start..end]);
     let excerpt = format!("{before}{marked}{}{}", inert(&line[end..last]), if last < line.len() { "…" } else { "" });
-    if !line.is_empty() {
-        let mark = AnnotationKind::Primary.span(before.len()..before.len() + marked.len());
-        group = group.element(Snippet::source(&excerpt).line_start(finding.line).annotation(mark));
-    }
+    let mark = AnnotationKind::Primary.span(before.len()..before.len() + marked.len());
+    let snippet = Snippet::source(&excerpt).line_start(finding.line).annotation(mark);
+    let origin = Origin::path(path.clone()).line(finding.line).char_column(finding.column);
+    // A snippet works out its column from the excerpt, which may be cut or escaped.
+    let group = match line {
+        [] => group.element(origin),
+        _ if before.chars().count() + 1 == finding.column && first == 0 => group.element(snippet.path(path)),
+        _ => group.element(origin).element(snippet),
+    };
     Renderer::styled().render(&[group])
 }
