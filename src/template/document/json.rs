@@ -2,10 +2,12 @@
 
 use jsonc_parser::common::{Range, Ranged};
 use jsonc_parser::errors::ParseErrorKind;
-use jsonc_parser::{CollectOptions, ParseOptions, ast};
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{CollectOptions, ParseOptions, Scanner, ScannerOptions, ast};
 
 use super::{Entry, Kind, ScalarType, Size, Span, Value, pasting_hint, syntax_error, too_deep};
 use crate::template::finding::Fault;
+use crate::template::limits;
 
 const STRICT: ParseOptions = ParseOptions {
     allow_comments: false,
@@ -21,6 +23,9 @@ const STRICT: ParseOptions = ParseOptions {
 };
 
 pub(super) fn parse(text: &str) -> Result<Value, Fault> {
+    if text.len() > limits::VALUES {
+        count_values(text)?;
+    }
     let mut reader = Reader { text, offset: 0, line: 1, column: 1, size: Size::default() };
     match jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &STRICT).map(|parsed| parsed.value) {
         Ok(Some(root)) => reader.value(root, 0),
@@ -33,6 +38,17 @@ pub(super) fn parse(text: &str) -> Result<Value, Fault> {
             })
         }
     }
+}
+
+/// The parser's tree takes hundreds of bytes a value, so the limit must be met before it is built.
+fn count_values(text: &str) -> Result<(), Fault> {
+    let (mut scanner, mut size) = (Scanner::new(text, &ScannerOptions::default()), Size::default());
+    while let Ok(Some(token)) = scanner.scan() {
+        if matches!(token, Token::Comma | Token::Colon | Token::OpenBracket) {
+            size.add(0, 0, Span::START)?;
+        }
+    }
+    Ok(())
 }
 
 /// Visits values in the order of the text, so that one pass counts all lines and columns.

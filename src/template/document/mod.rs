@@ -152,7 +152,7 @@ impl Size {
             return Ok(());
         }
         let message = format!(
-            "with its aliases and loops expanded, the template is past the limit of {} values or {} of text",
+            "with any aliases and loops expanded, the template is past the limit of {} values or {} of text",
             text::thousands(limits::VALUES),
             crate::limits::mebibytes(limits::TEXT_BYTES as u64),
         );
@@ -169,10 +169,17 @@ fn syntax_error(at: Span, message: impl Into<String>) -> Fault {
     Fault::error(codes::SYNTAX_ERROR, at.into(), message)
 }
 
-/// What a word processor or a web page leaves in pasted text, if this line holds any of it.
+/// What a word processor or a web page leaves in pasted text, if the line of a syntax error or the one before holds
+/// any of it.
 fn pasting_hint(text: &str, at: Span) -> Option<String> {
-    let line = text.split('\n').nth(at.line as usize - 1)?;
-    let stray = line.chars().find(|&c| matches!(c, '“' | '”' | '‘' | '’') || (c.is_whitespace() && !c.is_ascii()))?;
-    let kind = if stray.is_whitespace() { "a space that is no ordinary one" } else { "a curly quote" };
-    Some(format!("this line holds {kind} (U+{:04X})", u32::from(stray)))
+    let lines = (1..).zip(text.split('\n')).take(at.line as usize).skip((at.line as usize).saturating_sub(2));
+    let stray = |(number, line): (usize, &str)| {
+        let kind = line.chars().find_map(|character| match character {
+            '`' if line.starts_with("```") => Some("a Markdown fence"),
+            '“' | '”' | '‘' | '’' => Some("a curly quote"),
+            _ => (character.is_whitespace() && !character.is_ascii()).then_some("a space that is no ordinary one"),
+        })?;
+        Some(format!("line {number} holds {kind}"))
+    };
+    lines.filter_map(stray).last()
 }

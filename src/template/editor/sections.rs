@@ -70,13 +70,10 @@ fn open_to_types(resource: &mut Value) {
     let never = json!({ "description": "", "not": {} });
     resource["additionalProperties"] = true.into();
     resource["allOf"] = json!([reference_value("ByType")]);
-    for (key, mut schema) in [
-        ("Type", json!({ "anyOf": [reference_value("TypeName"), { "type": "string" }, never] })),
-        ("Properties", json!({})),
-    ] {
-        schema["description"] = resource["properties"][key]["description"].take();
-        resource["properties"][key] = schema;
-    }
+    let attributes = &mut resource["properties"];
+    // Without a description here, a hover shows that of the type.
+    attributes["Type"] = json!({ "anyOf": [reference_value("TypeName"), { "type": "string" }, never] });
+    attributes["Properties"] = json!({ "description": attributes["Properties"]["description"] });
 }
 
 /// A macro can add types and resource attributes, so unknown ones are refused only where none is declared.

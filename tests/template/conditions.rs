@@ -1,0 +1,69 @@
+//! `Fn::If`: both branches count, and one condition takes one branch throughout a resource.
+
+use serde_json::json;
+
+use crate::{assert_judges, assert_marked, check_properties, codes, common, registry};
+
+#[test]
+fn both_branches_are_checked_at_any_depth() {
+    let bad = ["!If [A, x, 1]", "!If [A, 1, x]", "!If [A, 1, !If [B, 1, !If [C, x, 1]]]"];
+    assert_judges(json!({ "type": "integer" }), &["!If [A, 1, NONE]"], "wrong-type", &bad);
+    let union = json!({ "anyOf": [{ "type": "integer" }, { "type": "array" }] });
+    assert_judges(union, &["!If [A, 1, []]"], "wrong-type", &["!If [A, 1, x]"]);
+    assert_judges(json!({ "type": "integer" }), &[], "wrong-type?", &["!If [A, !If [A, 1, x], 1]"]);
+}
+
+#[test]
+fn related_conditions_move_together() {
+    let pair = |x: &str, y: &str| format!("{{X: !If [{x}, 1, NONE], Y: !If [{y}, 1, NONE]}}");
+    for schema in
+        [json!({ "requiredXor": ["X", "Y"] }), json!({ "oneOf": [{ "required": ["X"] }, { "required": ["Y"] }] })]
+    {
+        let good = ["{X: !If [A, 1, NONE], Y: !If [A, NONE, 1]}", &pair("A", "NotA"), &pair("Dev", "Live")];
+        assert_judges(schema.clone(), &good, "missing-property", &[&pair("Both", "NotA")]);
+        assert_judges(schema, &[], "conflicting-properties", &["{X: 1, Y: !If [B, 1, NONE]}"]);
+    }
+    let items = |x: &str, y: &str| format!("[!If [{x}, a, NONE], !If [{y}, a, NONE]]");
+    assert_judges(json!({ "uniqueItems": true }), &[&items("A", "NotA")], "duplicate-item", &[&items("A", "B")]);
+    assert_judges(json!({ "maxItems": 1 }), &[&items("Dev", "Live")], "wrong-count", &[&items("A", "Both")]);
+}
+
+#[test]
+fn a_finding_names_the_case() {
+    let keywords = json!({ "properties": { "X": {}, "Y": {} }, "requiredOr": ["X", "Y"] });
+    let found = check_properties(keywords, "{X: !If [A, 1, NONE], Y: !If [B, NONE, !If [C, 1, 2]]}");
+    assert_eq!(found[0].message, "`X` or `Y` is required (when `A` is false and `B` is true)");
+}
+
+#[test]
+fn a_condition_may_supply_all_properties() {
+    let keywords = json!({ "properties": { "X": {} }, "required": ["X"] });
+    assert_eq!(check_properties(keywords.clone(), "!If [A, {X: 1}, {X: 2}]"), []);
+    for properties in ["!If [A, {X: 1}, {}]", "!If [A, {X: 1}, NONE]"] {
+        let found = check_properties(keywords.clone(), properties);
+        assert_eq!(codes(&found), ["missing-property"]);
+        assert_eq!(found[0].pointer, "/Resources/It/Properties/Fn::If/2");
+    }
+}
+
+#[test]
+fn a_resource_exists_only_under_its_condition() {
+    let schema = common::schema(json!({ "properties": { "X": {} }, "required": ["X"] }));
+    assert_marked(
+        &registry([schema]),
+        "
+Conditions:
+  A: !Equals [!Ref AWS::Region, a]
+  B: !Equals [!Ref AWS::StackName, b]
+Resources:
+  Guarded:
+    Type: Example::Test::Thing
+    Condition: A
+    Properties: {X: !If [A, 1, !Ref AWS::NoValue]}
+  Exposed:
+    Type: Example::Test::Thing
+    Condition: B
+    Properties: {X: !If [A, 1, !Ref AWS::NoValue]} #= missing-property
+",
+    );
+}

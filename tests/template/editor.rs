@@ -1,0 +1,40 @@
+//! The editor schema as a file. `language_server` tries it in an editor's engine.
+
+use serde_json::Value;
+
+use crate::common::{self, Scratch};
+
+fn assert_self_contained(value: &Value, root: &Value) {
+    if let Some(reference) = value.get("$ref").and_then(Value::as_str) {
+        assert!(reference.strip_prefix('#').and_then(|pointer| root.pointer(pointer)).is_some(), "{reference}");
+    }
+    let members = value.as_object().into_iter().flat_map(|members| members.values());
+    members.chain(value.as_array().into_iter().flatten()).for_each(|member| assert_self_contained(member, root));
+}
+
+#[test]
+fn schema_of_the_examples() {
+    let scratch = Scratch::new();
+    let specs = common::repository("specs");
+    scratch.run_with(["build", specs.to_str().unwrap(), "-o", "out", "--emit", "template-schema"]).exits(0);
+    let schema = scratch.read_json("out/template.schema.json");
+    assert_self_contained(&schema, &schema);
+    insta::with_settings!({ snapshot_path => "../../golden/template", prepend_module_to_snapshot => false, omit_expression => true }, {
+        insta::assert_snapshot!("editor-schema", scratch.read("out/template.schema.json"));
+        insta::assert_snapshot!("vscode-settings", scratch.read("out/vscode-settings.json"));
+    });
+}
+
+#[test]
+fn what_it_cannot_state_is_reported() {
+    let keywords = serde_json::json!({
+        "properties": { "A": { "type": "string", "pattern": r"\p{L}" }, "B": { "type": "string", "pattern": "^b" } },
+        "dependentExcluded": { "A": ["B"] },
+    });
+    let scratch = Scratch::new();
+    scratch.write_json("schema.json", &common::schema(keywords));
+    scratch.run("build schema.json -o out --emit template-schema,report").exits(0);
+    let entries = scratch.read_json("out/report.json")["entries"].take();
+    let own = entries.as_array().unwrap().iter().filter(|entry| entry["code"].as_str().unwrap().starts_with("editor-"));
+    assert_eq!(Vec::from_iter(own.map(|entry| &entry["pointer"])), ["/dependentExcluded", "/properties/A/pattern"]);
+}

@@ -1,0 +1,190 @@
+//! Functions: their arguments, results, places and the names that they use.
+
+use serde_json::json;
+
+use crate::{assert_marked, common, registry, thing};
+
+#[test]
+fn names_must_exist() {
+    let found = assert_marked(
+        &registry([thing()]),
+        "
+Parameters:
+  Street: {Type: String}
+  Streets: {Type: CommaDelimitedList}
+Mappings:
+  Sizes: {small: {Slots: 1, Names: [a]}}
+Resources:
+  First: {Type: Example::Test::Thing}
+  Second:
+    Type: Example::Test::Thing
+    Condition: Never #= unknown-condition
+    DependsOn: [First, Third] #= unknown-reference
+    Metadata:
+      Good: [!Ref First, !GetAtt First.Arn, !GetAtt [First, Arn], !Sub '${First.Arn} ${!Literal} ${AWS::Region}']
+      Own: !Sub ['${Own} ${Street}', {Own: a}]
+      A: !Ref Stret #= unknown-reference
+      B: !GetAtt Street.Arn #= unknown-reference
+      C: !GetAtt First.Name #= unknown-attribute
+      D: !Sub '${Nothing} ${First.ARN}' #= unknown-attribute unknown-reference
+      E: !Sub '${Streets}' #= wrong-type
+      F: !If [Never, a, b] #= unknown-condition
+      G: !FindInMap [Size, small, Slots] #= unknown-mapping
+      H: !FindInMap [Sizes, large, Slots] #= unknown-mapping
+      I: !FindInMap [Sizes, !Ref Street, Slot] #= unknown-mapping
+    Properties:
+      Name: !GetAtt First.Ports #= wrong-type
+      Names: !FindInMap [Sizes, !Ref Street, Slots] #= wrong-type
+      Size: !Select [0, !Ref Streets]
+      Lid: {Colour: !Ref Street, Hinges: many} #= wrong-type
+",
+    );
+    assert!(found.iter().any(|finding| finding.message.ends_with("did you mean `Street`?")));
+}
+
+#[test]
+fn arguments_and_places() {
+    assert_marked(
+        &registry([thing()]),
+        "
+Mappings: {M: {a: {b: c}}}
+Conditions:
+  Good: !Or [!Equals [!Ref AWS::Region, a], !Not [!Equals [a, b]]]
+  Lonely: !And [!Condition Good] #= invalid-arguments
+  Late: !Equals [!Ref First, a] #= misplaced-function
+  Imported: !Equals [!ImportValue a, a] #= misplaced-function
+  NoTest: !Ref AWS::Region #= wrong-type
+  Round: !Not [!Condition Round] #= circular-dependency
+Resources:
+  First:
+    Type: Example::Test::Thing
+  Second:
+    Type: Example::Test::Thing
+    DependsOn: !Ref First #= misplaced-function
+    Metadata:
+      Zone: !Select
+        - 0
+        - !GetAZs
+      Output: {'Fn::GetStackOutput': {StackName: a, OutputName: b}}
+      Policy: {Condition: {Bool: {a: b}}}
+      A: !Join [a, b] #= invalid-arguments
+      B: !Join [a, [[b]]] #= invalid-arguments
+      C: !Select [2, [a, b]] #= invalid-arguments
+      D: !Select [0, !Sub a] #= invalid-arguments
+      E: !If [!Ref AWS::Region, a, b] #= invalid-arguments
+      F: !If [Good, a] #= invalid-arguments
+      G: !GetAtt First #= invalid-arguments
+      H: !Cidr [10.0.0.0/16, 300, 8] #= invalid-arguments
+      I: {'Fn::GetStackOutput': {StackName: a}} #= invalid-arguments
+      J: !Subst a #= unknown-function
+      K: !Equals [a, b] #= misplaced-function
+      L: !ImportValue {Ref: First} #= misplaced-function
+      M: !Length [a] #= missing-transform
+      N: !FindInMap [M, !Sub a, b] #= missing-transform
+      O: !FindInMap [M, x, b, {DefaultValue: d}] #= missing-transform
+Outputs:
+  Out:
+    Value: !Ref First
+    Export: {Name: !Sub '${First}'} #= misplaced-function
+",
+    );
+}
+
+#[test]
+fn resources_cannot_depend_on_each_other() {
+    assert_marked(
+        &registry([thing()]),
+        "
+Conditions: {A: !Equals [a, b]}
+Resources:
+  One: {Type: Example::Test::Thing, DependsOn: Two}
+  Two: {Type: Example::Test::Thing, Properties: {Name: !GetAtt One.Arn}} #= circular-dependency
+  Three: {Type: Example::Test::Thing, Properties: {Name: !If [A, !Ref Four, a]}}
+  Four: {Type: Example::Test::Thing, Properties: {Name: !If [A, a, !Ref Three]}}
+",
+    );
+}
+
+#[test]
+fn loops_are_expanded() {
+    let found = assert_marked(
+        &registry([thing()]),
+        "
+Transform: AWS::LanguageExtensions
+Parameters: {Later: {Type: CommaDelimitedList}}
+Resources:
+  Fn::ForEach::Known:
+    - Colour
+    - [red, b-lue]
+    - Box&{Colour}:
+        Type: Example::Test::Thing
+        Properties: {Lid: {Colour: !Ref Colour}} #= value-not-allowed
+  Fn::ForEach::Unknown:
+    - Id
+    - !Ref Later
+    - Crate${Id}:
+        Type: Example::Test::Thing
+        Properties: {Lid: {Colour: !Ref Id}, Size: 31} #= out-of-range
+  Fn::ForEach::Malformed: [Id] #= invalid-arguments
+Outputs:
+  Crate: {Value: !Ref CrateOne}
+  Fn::ForEach::Arns:
+    - Colour
+    - [red, blue, green]
+    - Arn${Colour}:
+        Value: !GetAtt [!Sub 'Box${Colour}', Arn] #= unknown-reference
+",
+    );
+    assert_eq!(found[0].pointer, "/Resources/Fn::ForEach::Known/2/Box&{Colour}/Properties/Lid/Colour");
+}
+
+#[test]
+fn transforms_modules_and_custom_resources_cause_no_false_error() {
+    let custom = common::schema(json!({
+        "typeName": "AWS::CloudFormation::CustomResource",
+        "properties": { "ServiceToken": { "type": "string" } },
+        "required": ["ServiceToken"],
+    }));
+    let module = json!({ "typeName": "Example::Shop::Stall::MODULE", "properties": { "Parameters": { "properties": { "Pitch": {} } } } });
+    let registry = registry([thing(), custom, module]);
+    assert_marked(
+        &registry,
+        "
+Transform: [AWS::Serverless-2016-10-31]
+Globals: {Function: {Timeout: 3}}
+Resources:
+  Worker: {Type: AWS::Serverless::Function, Properties: {Anything: !Ref Nothing}} #= unknown-reference
+  Own: {Type: Custom::Own, Properties: {ServiceToken: a, Free: [1]}}
+  Tokenless: {Type: Custom::Own} #= missing-property
+  Stall: {Type: Example::Shop::Stall::MODULE, Properties: {Pitch: a, Pich: b}} #= unknown-property
+  Unseen: {Type: Example::Shop::Unseen::MODULE, Properties: {Any: a}}
+  It:
+    Type: Example::Test::Thing
+    Metadata: {A: [!GetAtt WorkerRole.Arn, !Ref Worker.Alias, !Ref ServerlessRestApi, !Ref StallTill]}
+    Properties:
+      Names: !GetAtt Own.Anything
+      Size: !Transform {Name: Count}
+      Lid:
+        Fn::Transform: {Name: AWS::Include, Parameters: {Location: s3://a/b}}
+        Hinges: many #= wrong-type
+",
+    );
+    assert_marked(
+        &registry,
+        "
+Transform: Copies
+Resources:
+  It:
+    Type: Example::Test::Thing
+    Count: 3 #= unknown-property?
+",
+    );
+    assert_marked(
+        &registry,
+        "
+Resources:
+  Fn::Transform: {Name: AWS::Include, Parameters: {Location: s3://a/b}}
+  Worker: {Type: AWS::Serverless::Function, DependsOn: Included} #= missing-transform
+",
+    );
+}

@@ -1,0 +1,85 @@
+//! JSON and YAML as CloudFormation reads them, and as people save them.
+
+use std::io::Write;
+
+use crate::common::Scratch;
+use crate::{assert_marked, findings, registry, thing};
+
+#[test]
+fn anchors_merges_and_duplicates() {
+    let found = assert_marked(
+        &registry([thing()]),
+        "
+Resources:
+  Base:
+    Type: Example::Test::Thing
+    Metadata: {Shared: &shared {Size: 31, Open: maybe}} #= wrong-type
+  Merged:
+    Type: Example::Test::Thing
+    Properties:
+      <<: [*shared] #= merge-key?
+      Size: 3
+      Name: !!str 010
+      Name: b #= duplicate-key
+",
+    );
+    assert_eq!(found[0].pointer, "/Resources/Merged/Properties/Open");
+}
+
+#[test]
+fn every_finding_has_its_line_and_column_in_characters() {
+    for (template, code, place) in [
+        (r#"{"Description": "éé", "Resources": {"A": {"Type": "é"}}}"#, "unknown-type", (1, 51)),
+        ("# é\nResources: {A: {Description: éé, Type: é}}", "unknown-type", (2, 40)),
+        ("{\"Resources\": {\"A\": {\"Type\": \"Custom::A\"},\n\t\"A\": 1}}", "duplicate-key", (2, 2)),
+        ("{\"Resources\": {}\n  // no\n}", "syntax-error", (2, 3)),
+        ("Resources: {}\n---\nResources: {}", "syntax-error", (3, 1)),
+        ("a: &a [*a]", "syntax-error", (1, 8)),
+    ] {
+        let found = findings(&registry([thing()]), template);
+        assert_eq!(
+            Vec::from_iter(found.iter().map(|it| (it.code, (it.line, it.column)))),
+            [(code, place)],
+            "{template}"
+        );
+    }
+}
+
+#[test]
+fn a_file_gives_the_same_findings_however_it_was_saved() {
+    let yaml =
+        "Description: |\n  grisé\nResources:\n  It:\n    Type: Example::Test::Thing\n    Properties: {Size: 31}\n";
+    let json = "{\"Resources\": {\"It\": {\n\"Type\": \"Example::Test::Thing\",\n\"Properties\": {\"Size\": 31}}}}";
+    for (name, clean) in [("my stäck.YAML", yaml), ("my stäck.JSON", json)] {
+        let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+        gzip.write_all(clean.as_bytes()).unwrap();
+        let scratch = Scratch::new();
+        let run = |bytes: &[u8]| {
+            scratch.write_json("schema.json", &thing()).write(&format!("in/{name}"), bytes);
+            scratch.run("validate in --schemas schema.json").exits(1).stdout
+        };
+        let expected = run(clean.as_bytes());
+        assert!(expected.contains("out-of-range"));
+        for saved in [
+            format!("\u{feff}{clean}").into_bytes(),
+            clean.replace('\n', "\r\n").into_bytes(),
+            clean.replace('\n', "\r").into_bytes(),
+            format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            gzip.finish().unwrap(),
+        ] {
+            assert_eq!(run(&saved), expected);
+        }
+    }
+}
+
+#[test]
+fn a_syntax_error_names_what_pasting_left_behind() {
+    for (template, hint) in [
+        ("```yaml\nResources: {}\n```", "line 1 holds a Markdown fence"),
+        ("Description:\u{a0}a\nResources: {}", "line 1 holds a space that is no ordinary one"),
+        ("{\"Resources\":\n“a”}", "line 2 holds a curly quote"),
+    ] {
+        let found = findings(&registry([thing()]), template);
+        assert!(found[0].message.ends_with(hint), "{found:?}");
+    }
+}

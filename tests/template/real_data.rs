@@ -1,0 +1,44 @@
+//! AWS's schemas and sample templates.
+
+use std::collections::BTreeSet;
+
+use cfnforge::ir::Constraint;
+use serde_json::{Map, json};
+
+use crate::common::{self, Scratch};
+use crate::{findings, registry};
+
+const REGISTRY: &str = "registry-2026-08-07.zip";
+
+#[test]
+#[ignore = "needs CFNFORGE_DATA"]
+fn good_templates_pass() {
+    for schemas in [REGISTRY, "regions/us-east-1.zip"] {
+        let arguments =
+            ["validate".into(), common::real_data("templates"), "--schemas".into(), common::real_data(schemas)];
+        Scratch::new().run_with(arguments).exits(0).says("checked 212 templates: 0 errors");
+    }
+}
+
+#[test]
+#[ignore = "needs CFNFORGE_DATA"]
+fn every_pattern_of_the_registry_is_enforced() {
+    let loaded = cfnforge::load(&cfnforge::Input::new([common::real_data(REGISTRY)])).unwrap();
+    let mut patterns = BTreeSet::new();
+    for resource in loaded.registry.resources.values() {
+        resource.root.walk(&mut |node| {
+            patterns.extend(node.key_patterns().map(|(pattern, _)| pattern));
+            patterns.extend(node.constraints.iter().filter_map(|constraint| match constraint {
+                Constraint::Pattern(pattern) => Some(pattern.as_str()),
+                _ => None,
+            }));
+        });
+    }
+    assert_eq!(patterns.len(), 2302);
+    let fields: Map<_, _> =
+        (0..).zip(patterns).map(|(n, pattern)| (format!("P{n}"), json!({ "pattern": pattern }))).collect();
+    let values: Map<_, _> = fields.keys().map(|name| (name.clone(), json!("a"))).collect();
+    let template = json!({ "Resources": { "It": { "Type": "Example::Test::Thing", "Properties": values } } });
+    let found = findings(&registry([common::schema(json!({ "properties": fields }))]), &template.to_string());
+    assert_eq!(Vec::from_iter(found.iter().filter(|it| it.code != "pattern-mismatch").map(|it| &it.message)), [""; 0]);
+}

@@ -1,0 +1,80 @@
+//! Sections and resource attributes.
+
+use serde_json::json;
+
+use crate::{assert_marked, codes, common, findings, registry, thing};
+
+#[test]
+fn sections() {
+    assert_marked(
+        &registry([thing()]),
+        "
+AWSTemplateFormatVersion: 2010-09-10 #= value-not-allowed
+Description: !Sub a #= misplaced-function
+Output: {} #= unknown-property
+Globals: {} #= missing-transform
+Parameters:
+  Fine: {Type: 'List<AWS::EC2::Subnet::Id>', Default: 'a,b', NoEcho: 'true'}
+  Untyped: {Default: a} #= missing-property
+  Misspelt: {Type: Strng} #= value-not-allowed
+  Unlisted: {Type: String, AllowedValues: [a], Default: b} #= invalid-default
+  Unmatched: {Type: String, AllowedPattern: a|b, Default: ab} #= invalid-default
+  Large: {Type: Number, MaxValue: 3, Default: 4} #= invalid-default
+  It: {Type: String} #= duplicate-key
+Mappings:
+  Flat: {a: b} #= wrong-type
+Rules:
+  Fine: {Assertions: [{Assert: !Contains [[a], !Ref Large]}]}
+  Empty: {} #= missing-property
+Resources:
+  It: {Type: Example::Test::Thing}
+  not-a-name: {Type: Example::Test::Thing} #= pattern-mismatch
+  Typeless: {} #= missing-property
+  Stranger: {Type: Example::Test::Thingy} #= unknown-type
+Outputs:
+  List: {Value: [a]} #= wrong-type
+  Ports: {Value: !Split [',', a]} #= wrong-type
+  Bare: {Description: a} #= missing-property
+",
+    );
+    let many: String = (0..501).map(|n| format!("  R{n}: {{Type: Example::Test::Thing}}\n")).collect();
+    for (template, code) in
+        [("", "wrong-type"), ("{}", "missing-property"), (&format!("Resources:\n{many}"), "wrong-count")]
+    {
+        assert_eq!(codes(&findings(&registry([thing()]), template)), [code]);
+    }
+}
+
+#[test]
+fn resource_attributes_and_discouraged_properties() {
+    let named =
+        |name: &str| common::schema(json!({ "typeName": name, "properties": { "Code": { "type": "object" } } }));
+    let retired = common::schema(json!({ "typeName": "Example::Test::Old", "lifecycle": { "status": "sunset" } }));
+    let schemas =
+        [thing(), retired, named("AWS::EC2::Volume"), named("AWS::Lambda::Alias"), named("AWS::Lambda::Function")];
+    assert_marked(
+        &registry(schemas),
+        "
+Resources:
+  Disk: {Type: AWS::EC2::Volume, DeletionPolicy: Snapshot, UpdateReplacePolicy: !Ref AWS::StackName}
+  Packaged: {Type: AWS::Lambda::Function, Properties: {Code: ./src}}
+  Old: {Type: Example::Test::Old, Properties: null} #= deprecated-type? wrong-type
+  Alias:
+    Type: AWS::Lambda::Alias
+    UpdatePolicy:
+      CodeDeployLambdaAliasUpdate: {ApplicationName: a} #= missing-property
+      UseOnlineResharding: true #= unsupported-policy
+  It:
+    Type: Example::Test::Thing
+    DeletionPolicy: Snapshot #= unsupported-policy
+    UpdateReplacePolicy: RetainExceptOnCreate #= value-not-allowed
+    UpdatePolicy: {} #= unsupported-policy
+    Name: a #= unknown-property
+    Properties:
+      Arn: a #= read-only-property?
+      Telex: a #= deprecated-property?
+      Lid: {Colour: red, Serial: a}
+      Lids: [{Colour: red, Serial: a}] #= read-only-property?
+",
+    );
+}
