@@ -1,11 +1,13 @@
 //! What an output could not state. The emitter that discards a fact records it; `report` only renders the records.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::Explanation;
+use crate::ir::{self, Registry, Resource};
 
 /// How much a [`Loss`] matters, gravest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
@@ -76,16 +78,28 @@ pub struct Loss {
 }
 
 impl Loss {
-    /// `pointer` is a node's pointer or extends one. For a node in another file, the entry points at the `$ref`
-    /// that leads there, since a pointer must exist in the resource's own schema.
-    pub(crate) fn new(resource: &crate::ir::Resource, pointer: String, kind: &LossKind, message: String) -> Self {
-        let (pointer, message) = match crate::ir::file_of(&pointer) {
-            None => (pointer, message),
-            Some(file) => (resource.pointer_to_import(file), format!("{message} (at {pointer})")),
-        };
+    /// `pointer` is a node's pointer or extends one, and may lie in an imported file until [`settle`].
+    pub(crate) fn new(resource: &Resource, pointer: String, kind: &LossKind, message: String) -> Self {
         let resource = resource.type_name.to_string();
         Self { resource, pointer, code: kind.explanation.code, severity: kind.severity, message }
     }
+}
+
+/// Sorts the entries and drops repeats. One that lies in an imported file is moved to a `$ref` that leads there, since
+/// a pointer must exist in the resource's own schema.
+pub(crate) fn settle(losses: &mut Vec<Loss>, registry: &Registry) {
+    let mut references = BTreeMap::new();
+    for loss in losses.iter_mut() {
+        let Some(file) = ir::file_of(&loss.pointer) else { continue };
+        let key = (loss.resource.clone(), file.to_owned());
+        let reference =
+            references.entry(key).or_insert_with(|| registry.resources[&*loss.resource].pointer_to_import(file));
+        loss.message = format!("{} (at {})", loss.message, loss.pointer);
+        loss.pointer.clone_from(reference);
+    }
+    // Each emitter's entries are mostly in order already, which this sort makes use of.
+    losses.sort();
+    losses.dedup();
 }
 
 /// What one emitter returns.

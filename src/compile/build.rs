@@ -6,7 +6,7 @@ use serde::Deserialize;
 use super::Output;
 use crate::diagnostic::Result;
 use crate::ir::Registry;
-use crate::loss::{Emitted, LossKind};
+use crate::loss::{self, Emitted, LossKind};
 use crate::names::{self, Baseline};
 use crate::{legacy, regions, report, rust, template};
 
@@ -76,9 +76,7 @@ pub fn build(registry: &Registry, options: &BuildOptions) -> Result<Output> {
         output.extend(template::emit_editor_schema(registry, &models));
     }
     output.extend(regions::emit(registry));
-    // Each emitter's entries are mostly in order already, which this sort makes use of.
-    output.losses.sort();
-    output.losses.dedup();
+    loss::settle(&mut output.losses, registry);
     if emits(Emit::Report) {
         let files = report::files(&output.losses, &loss_kinds(), models.len());
         output.extend(Emitted { files, losses: Vec::new() });

@@ -9,6 +9,9 @@ use walkdir::WalkDir;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::loss::{Emitted, Loss};
 
+/// What the name of the folder starts with in which files are written before they are moved into place.
+const STAGING: &str = ".cfnforge-";
+
 /// The result of a command that writes files.
 #[derive(Debug, Default)]
 pub struct Output {
@@ -62,7 +65,9 @@ impl Output {
     pub fn write_to(&self, folder: impl AsRef<Path>) -> Result<()> {
         let folder = folder.as_ref();
         fs::create_dir_all(folder).map_err(unwritable(folder))?;
-        let staging = tempfile::Builder::new().prefix(".cfnforge-").tempdir_in(folder).map_err(unwritable(folder))?;
+        remove_abandoned_staging(folder);
+        let staging = tempfile::Builder::new().prefix(STAGING).tempdir_in(folder).map_err(unwritable(folder))?;
+        let _in_use = lock(staging.path());
         let mut moves = Vec::new();
         for (path, content) in self.files() {
             let target = below(folder, path)?;
@@ -104,6 +109,19 @@ impl Output {
         }
         leftovers
     }
+}
+
+/// Removes what a killed run left. A run that is still going holds a lock on its own.
+fn remove_abandoned_staging(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().starts_with(STAGING) && lock(&entry.path()).is_some() {
+            let _ = fs::remove_dir_all(entry.path());
+        }
+    }
+}
+
+fn lock(folder: &Path) -> Option<fs::File> {
+    fs::File::open(folder).ok().filter(|handle| handle.try_lock().is_ok())
 }
 
 /// Whether the file at `path` has exactly this content.

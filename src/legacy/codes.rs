@@ -35,7 +35,7 @@ catalogue! {
     r##""Mode": { "type": "object", "$ref": "#/definitions/ModeName" }, where ModeName is a string"##;
 
     TOO_COMPLEX = "schema-too-complex", SchemaFault,
-    "Merging the schema's `allOf`, `anyOf` and `oneOf` passed the limit of 2,000,000 steps. What was left takes any value.",
+    "Merging the schema's `allOf`, `anyOf` and `oneOf` passed the limit of 2,000,000 steps. What was left takes any value. Or its read-only records have over 10,000 fields, and the rest are no attributes.",
     "An `allOf` of forty `oneOf` with two records each, which has 2^40 combinations.";
 
     NESTED_COLLECTION = "spec-nested-collection", LostType,

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::codes;
-use crate::ir::view::{PointerProblem, View};
+use crate::ir::view::{self, PointerProblem, View};
 use crate::ir::{Annotation, CombinatorKind, Constraint, Node, Resource, Role};
 use crate::loss::{Loss, LossKind};
 use crate::{json_text, pointer, registry, text};
@@ -95,7 +95,13 @@ impl Recorder<'_> {
             };
             self.lose(entry.at.clone(), kind, format!("`{}` {outcome}", text::abbreviate(entry.pointer, 2 * QUOTED)));
         }
-        let is_unlisted = |name: &str| view.attributes.iter().any(|it| !it.is_listed && it.name == name);
+        if view.lacks_attributes {
+            let limit = text::thousands(view::MOST_FIELD_ATTRIBUTES);
+            let message =
+                format!("the fields of read-only records give over {limit} attributes; the rest are left out");
+            self.lose(String::new(), &codes::TOO_COMPLEX, message);
+        }
+        let is_unlisted = |name: &str| view.attribute(name).is_some_and(|attribute| !attribute.is_listed);
         let is_input = |name: &str| view.root().field(name).is_some_and(|field| !field.read_only);
         for (role, pointers) in &self.resource.pointers {
             for (index, listed) in pointers.iter().enumerate().filter(|(_, listed)| !unused.contains(listed.as_str())) {

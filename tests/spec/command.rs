@@ -97,6 +97,8 @@ fn a_write_that_runs_out_of_room_leaves_no_half_written_file() {
         assert_eq!(run.code, code, "{}", run.stderr);
         assert_eq!(scratch.read("out/spec.json"), "earlier");
         assert!(!scratch.path("out/spec.residue.json").exists());
+        scratch.run("build in --emit spec -o out").exits(0);
+        assert_eq!(listing(&scratch, "out"), ["spec.json", "spec.residue.json"]);
     }
 }
 

@@ -58,3 +58,15 @@ fn choices_that_multiply_stop_at_the_limit_and_say_so() {
     assert_eq!([built.ty("Knot"), built.ty("Plain")], ["Json", "String"]);
     assert_eq!(built.reported("schema-too-complex"), ["/properties/Knot"]);
 }
+
+#[test]
+fn attributes_that_multiply_stop_at_the_limit_and_say_so() {
+    let wide = |node: Value| (0..1000).map(|n| (format!("F{n}"), node.clone())).collect::<Value>();
+    let built = build(json!({
+        "properties": wide(to("Outer")),
+        "definitions": { "Outer": record(wide(to("Inner"))), "Inner": record(wide(string())) },
+        "readOnlyProperties": (0..1000).map(|n| format!("/properties/F{n}")).collect::<Vec<_>>(),
+    }));
+    assert_eq!(keys(&built.resource()["Attributes"]).len(), 1000 + 10_000);
+    assert_eq!(built.reported("schema-too-complex"), [""]);
+}

@@ -1,6 +1,6 @@
 //! What `Fn::GetAtt` can read.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use super::marks::ReadOnly;
 use super::{Field, Shape, View};
@@ -9,6 +9,9 @@ use crate::pointer;
 
 /// How many levels of a read-only record's fields are attributes of their own, as in AWS's spec.
 const FIELD_LEVELS: usize = 2;
+
+/// How many of those a resource gets. Wide records that hold each other multiply; real ones give fewer than 100.
+pub(crate) const MOST_FIELD_ATTRIBUTES: usize = 10_000;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Attribute<'r> {
@@ -21,26 +24,28 @@ pub(crate) struct Attribute<'r> {
     pub is_listed: bool,
 }
 
-pub(super) fn gather<'r>(view: &View<'r>, read_only: &[ReadOnly<'r>]) -> Vec<Attribute<'r>> {
+/// The attributes, and whether the limit left some out.
+pub(super) fn gather<'r>(view: &View<'r>, read_only: &[ReadOnly<'r>]) -> (Vec<Attribute<'r>>, bool) {
     let mut by_name = BTreeMap::new();
     let mut add = |name: String, field: &Field<'r>, is_listed| {
         by_name.insert(name.clone(), Attribute { name, field: field.clone(), is_listed });
     };
-    for ReadOnly { pointer, field } in read_only {
-        let name = pointer::segments(pointer).skip(1).collect::<Vec<_>>().join(".");
-        let is_listed = !stands_for_ref(view, pointer);
-        let mut pending = vec![(name, field, 0)];
-        while let Some((name, field, level)) = pending.pop() {
-            if let (true, Shape::Record(record)) = (level < FIELD_LEVELS, view.shape(view.merged(field.ty))) {
-                pending.extend(record.fields.iter().map(|inner| (format!("{name}.{}", inner.name), inner, level + 1)));
-            }
-            add(name, field, is_listed);
+    let name_of = |pointer| pointer::segments(pointer).skip(1).collect::<Vec<_>>().join(".");
+    let mut pending: VecDeque<_> =
+        read_only.iter().map(|it| (name_of(it.pointer), &it.field, 0, !stands_for_ref(view, it.pointer))).collect();
+    let mut derived = 0;
+    while let Some((name, field, level, is_listed)) = pending.pop_front() {
+        if let (true, Shape::Record(record)) = (level < FIELD_LEVELS, view.shape(view.merged(field.ty))) {
+            let within_limit = record.fields.iter().take(MOST_FIELD_ATTRIBUTES.saturating_sub(derived));
+            pending.extend(within_limit.map(|inner| (format!("{name}.{}", inner.name), inner, level + 1, is_listed)));
+            derived += record.fields.len();
         }
+        add(name, field, is_listed);
     }
     for field in view.errata.attributes(&view.resource.type_name).filter_map(|name| view.root().field(name)) {
         add(field.name.to_owned(), field, true);
     }
-    by_name.into_values().collect()
+    (by_name.into_values().collect(), derived > MOST_FIELD_ATTRIBUTES)
 }
 
 fn stands_for_ref(view: &View<'_>, pointer: &str) -> bool {

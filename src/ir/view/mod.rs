@@ -18,7 +18,7 @@ mod usage;
 
 use std::ops::Index;
 
-pub(crate) use attributes::Attribute;
+pub(crate) use attributes::{Attribute, MOST_FIELD_ATTRIBUTES};
 pub(crate) use marks::{Marks, PointerProblem, UnusedPointer};
 pub(crate) use routes::Route;
 pub(crate) use shape::{Enum, Field, List, Map, Named, Record, Scalar, Shape, Type, TypeId, Union, Untyped, Update};
@@ -37,6 +37,8 @@ pub(crate) struct View<'r> {
     pub unused_pointers: Vec<UnusedPointer<'r>>,
     /// Sorted by name. The errata's attribute prefixes come on top of these.
     pub attributes: Vec<Attribute<'r>>,
+    /// Whether some were left out for the limit on their number.
+    pub lacks_attributes: bool,
 }
 
 impl<'r> View<'r> {
@@ -46,7 +48,7 @@ impl<'r> View<'r> {
     pub fn new(resource: &'r Resource, errata: &'static Errata) -> Self {
         let types = build::types(resource, errata);
         let (marks, unused_pointers, attributes) = Default::default();
-        let mut view = Self { resource, errata, types, marks, unused_pointers, attributes };
+        let mut view = Self { resource, errata, types, marks, unused_pointers, attributes, lacks_attributes: false };
         view.apply_pointers();
         view
     }
@@ -55,7 +57,7 @@ impl<'r> View<'r> {
     pub fn apply_pointers(&mut self) {
         let read_only = marks::resolve(self);
         usage::flag_fields(self);
-        self.attributes = attributes::gather(self, &read_only);
+        (self.attributes, self.lacks_attributes) = attributes::gather(self, &read_only);
     }
 
     pub fn root(&self) -> &Record<'r> {
@@ -63,6 +65,10 @@ impl<'r> View<'r> {
             Shape::Record(record) => record,
             _ => unreachable!("the root is built as a record"),
         }
+    }
+
+    pub fn attribute(&self, name: &str) -> Option<&Attribute<'r>> {
+        self.attributes.binary_search_by_key(&name, |it| &it.name).ok().map(|index| &self.attributes[index])
     }
 
     /// The type behind a name; any other type is itself.
