@@ -145,7 +145,8 @@ fn transforms_modules_and_custom_resources_cause_no_false_error() {
         "properties": { "ServiceToken": { "type": "string" } },
         "required": ["ServiceToken"],
     }));
-    let module = json!({ "typeName": "Example::Shop::Stall::MODULE", "properties": { "Parameters": { "properties": { "Pitch": {} } } } });
+    let width = json!({ "properties": { "Type": { "const": "Number" } } });
+    let module = json!({ "typeName": "Example::Shop::Stall::MODULE", "properties": { "Parameters": { "properties": { "Pitch": {}, "Width": width } } } });
     let registry = registry([thing(), custom, module]);
     assert_marked(
         &registry,
@@ -157,6 +158,7 @@ Resources:
   Own: {Type: Custom::Own, Properties: {ServiceToken: a, Free: [1]}}
   Tokenless: {Type: Custom::Own} #= missing-property
   Stall: {Type: Example::Shop::Stall::MODULE, Properties: {Pitch: a, Pich: b}} #= unknown-property
+  Wide: {Type: Example::Shop::Stall::MODULE, Properties: {Pitch: [a], Width: very}} #= wrong-type
   Unseen: {Type: Example::Shop::Unseen::MODULE, Properties: {Any: a}}
   It:
     Type: Example::Test::Thing

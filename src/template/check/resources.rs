@@ -6,7 +6,7 @@ use super::scope::{is_rewritten, type_name};
 use super::types::ResourceType;
 use crate::errata::TemplateFacts;
 use crate::ir::Role;
-use crate::ir::view::{Marks, Shape, TypeId, View};
+use crate::ir::view::{Marks, Scalar, Shape, TypeId, View};
 use crate::template::codes;
 use crate::template::document::{Entry, Kind, Place, Value};
 use crate::template::finding::{Fault, quote, quote_all};
@@ -92,17 +92,23 @@ fn settings(value: &Value) -> impl Iterator<Item = &Entry> {
 fn module_parameters(context: &Context<'_>, view: &View<'_>, properties: &Value, faults: &mut Vec<Fault>) {
     let record = view.root();
     for entry in settings(properties) {
-        if record.field(&entry.key).is_none() {
+        let Some(field) = record.field(&entry.key) else {
             let message = format!("{} is not a parameter of `{}`", quote(&entry.key), view.resource.type_name);
             let hint = context.suggest(&entry.key, record.fields.iter().map(|field| field.name));
             faults.push(Fault::error(codes::UNKNOWN_PROPERTY, entry.key_place(), message).hint(hint));
             continue;
-        }
+        };
+        let is_number = matches!(view.shape(field.ty), Shape::Scalar(Scalar::Number));
         // Most modules' schemas do not say which parameters are lists, and a list may be given as one string.
         for value in branches(&entry.value) {
             if matches!(value.kind, Kind::Null) || context.scope.returns(value) == Returns::Object {
                 let message = "a module's parameter takes a string, a number or a list";
                 faults.push(Fault::error(codes::WRONG_TYPE, value.place, message));
+            } else if is_number
+                && (value.list().is_some()
+                    || value.scalar().is_some_and(|it| it.number().is_none() && !it.is_deferred()))
+            {
+                faults.push(Fault::error(codes::WRONG_TYPE, value.place, "expected a number"));
             }
         }
     }
