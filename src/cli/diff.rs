@@ -159,8 +159,7 @@ impl Diff {
 
 /// Every type of one side; the filters come later.
 fn read(path: &Path, input: &Input, console: &Console) -> Result<Operand> {
-    let is_zip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
-    if !is_zip && compile::is_spec(path) {
+    if compile::is_spec(path) {
         let spec = compile::read_spec(path)?;
         if !input.overrides.is_empty() {
             console.warnings(&[Diagnostic::in_file(

@@ -39,6 +39,9 @@ impl<'a> Side<'a> {
     /// The node at the end of a chain of bare references. That is a reference itself only if it has rules beside it,
     /// which `validate` enforces, or if the chain dangles or is circular.
     pub fn dereference(&self, mut node: &'a Node) -> &'a Node {
+        if node.reference.is_none() {
+            return node;
+        }
         let mut ends = self.ends.borrow_mut();
         let mut chain = Vec::new();
         while node.reference.is_some() && node.constraints.is_empty() && node.required.is_none() {

@@ -59,6 +59,9 @@ struct Visit<'a> {
 /// The index of a pair of slots, however many visits it has.
 type PairId = usize;
 
+/// The pair, how the walk arrived on each side, and `in_bindings`.
+type VisitKey = (PairId, [(usize, Update); 2], bool);
+
 struct Pair {
     /// The pair that first led here.
     parent: Option<PairId>,
@@ -72,7 +75,7 @@ struct Walk<'a> {
     paths: Paths<'a>,
     pairs: Vec<Pair>,
     pair_ids: HashMap<[SlotKey; 2], PairId>,
-    visited: HashSet<(PairId, [(usize, Update); 2], bool)>,
+    visited: HashSet<VisitKey>,
     /// With the pair, for a finding that holds on every path to it.
     found: Vec<(Option<PairId>, PathId, Finding)>,
     reported: HashSet<(PairId, Option<&'a str>, Finding)>,
