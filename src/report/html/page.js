@@ -38,8 +38,7 @@ function element(tag, className, ...children) {
   return made;
 }
 
-/** @param {number} number */
-const thousands = (number) => number.toLocaleString("en-US");
+const thousands = new Intl.NumberFormat("en-US").format;
 
 /** @param {number[]} numbers */
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
@@ -158,7 +157,7 @@ function drawSeverities(counts) {
  */
 function drawChart(facet, counts) {
   const ranked = [...counts].sort(
-    ([name, one], [otherName, other]) => sum(other) - sum(one) || name.localeCompare(otherName, "en"),
+    ([name, one], [otherName, other]) => sum(other) - sum(one) || (name < otherName ? -1 : 1),
   );
   const bars = document.createDocumentFragment();
   for (const [value, byRank] of ranked) {
