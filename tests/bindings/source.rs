@@ -177,3 +177,15 @@ fn the_module_of_a_type_that_is_gone_is_removed() {
     assert!(!scratch.path("out/rust/src/other").exists());
     assert!(scratch.path("out/rust/Cargo.lock").exists());
 }
+
+#[test]
+fn explain_shows_what_a_type_or_property_becomes() {
+    let explain = |name| {
+        let specs = common::repository("specs");
+        Scratch::new().run_with(["explain", name, "--schemas", specs.to_str().unwrap()]).exits(0).stdout
+    };
+    assert_has(&explain("Example::Events::Rule"), "example::events::CfnRule // feature \"example-events\"");
+    assert_has(&explain("Example::Events::Rule.Arn"), "pub fn attr_arn(&self) -> Expr<String>");
+    assert_has(&explain("Example::Events::Rule.Targets.Webhook.Url"), "pub url: Value<String> // in WebhookTarget");
+    assert_has(&explain("Example::Events::Rule.State"), "pub enum State { Disabled, Enabled, .. }");
+}
