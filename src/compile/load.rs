@@ -193,16 +193,8 @@ fn lower<'a>(
 ) -> Vec<(Resource, TypeAvailability)> {
     let lower_one = |versions: &Versions| {
         let mut errors = Vec::new();
-        let parse = |group| patched.variant(group).map_err(|error| errors.push(error)).ok();
-        let variants: Vec<_> = versions.distinct().filter_map(parse).collect();
-        let lowered = versions.first().filter(|_| !variants.is_empty()).and_then(|file| {
-            let lowered = regions::merge(variants).and_then(|(schema, availability)| {
-                let resource = registry::lower(schema).map_err(|error| error.to_string())?;
-                Ok((imports::files_named(&resource.root), resource, availability))
-            });
-            lowered.map_err(|message| errors.push(Diagnostic::in_file(&file.origin, message))).ok()
-        });
-        (lowered, errors)
+        let lowered = lower_type(versions, patched, &mut errors).map_err(|error| errors.push(error)).ok().flatten();
+        (lowered.map(|(resource, availability)| (imports::files_named(&resource.root), resource, availability)), errors)
     };
     let lowered: Vec<_> = Vec::from_iter(types.values()).into_par_iter().map(lower_one).collect();
 
@@ -216,6 +208,29 @@ fn lower<'a>(
         }
     }
     resources
+}
+
+/// A region's bad file goes to `errors`, and the type is made from the others, if there are any.
+fn lower_type(
+    versions: &Versions<'_>,
+    patched: &Patched,
+    errors: &mut Vec<Diagnostic>,
+) -> Result<Option<(Resource, TypeAvailability)>, Diagnostic> {
+    let Some(first) = versions.first() else { return Ok(None) };
+    let in_file = |message: String| Diagnostic::in_file(&first.origin, message);
+    let (resource, availability) = if let Some((regions, file)) = patched.untouched(versions) {
+        let regions = regions.into_iter().map(str::to_owned).collect();
+        (registry::lower_tree(file.tree()?), TypeAvailability { regions, ..TypeAvailability::default() })
+    } else {
+        let parse = |group| patched.variant(group).map_err(|error| errors.push(error)).ok();
+        let variants: Vec<_> = versions.distinct().filter_map(parse).collect();
+        if variants.is_empty() {
+            return Ok(None);
+        }
+        let (schema, availability) = regions::merge(variants).map_err(in_file)?;
+        (registry::lower(schema), availability)
+    };
+    Ok(Some((resource.map_err(|error| in_file(error.to_string()))?, availability)))
 }
 
 fn assemble(lowered: Vec<(Resource, TypeAvailability)>, regions: &[&str]) -> Registry {

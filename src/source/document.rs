@@ -10,6 +10,7 @@ use serde_json::value::RawValue;
 use super::{file, json};
 use crate::diagnostic::Diagnostic;
 use crate::ir::TypeName;
+use crate::tree::Tree;
 use crate::{limits, text};
 
 /// A JSON file that is kept as text until it is needed. Files with the same text share it.
@@ -28,7 +29,11 @@ pub(crate) struct TextId(usize);
 
 impl JsonFile {
     pub fn parse(&self) -> Result<Value, Diagnostic> {
-        json::parse_within(&self.origin, &self.text, limits::DOCUMENT_VALUES)
+        self.tree().map(Value::from)
+    }
+
+    pub fn tree(&self) -> Result<Tree<'_>, Diagnostic> {
+        json::parse_tree(&self.origin, &self.text, limits::DOCUMENT_VALUES)
     }
 
     pub fn text_id(&self) -> TextId {

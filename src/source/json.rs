@@ -1,14 +1,16 @@
 //! Text to JSON. Unlike serde_json's own reader, this refuses a duplicate key, of which one value would be lost.
 
+use std::borrow::Cow;
 use std::cell::Cell;
 use std::fmt;
 
+use foldhash::HashSet;
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
-use serde_json::map::Entry;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::file;
 use crate::diagnostic::Diagnostic;
+use crate::tree::{Entries, Tree};
 use crate::{limits, text};
 
 /// Parses the content of the file called `name`.
@@ -18,6 +20,10 @@ pub(crate) fn parse(name: &str, content: &str) -> Result<Value, Diagnostic> {
 
 /// As [`parse`], for a file that may hold only `limit` values.
 pub(crate) fn parse_within(name: &str, content: &str, limit: usize) -> Result<Value, Diagnostic> {
+    parse_tree(name, content, limit).map(Value::from)
+}
+
+pub(super) fn parse_tree<'a>(name: &str, content: &'a str, limit: usize) -> Result<Tree<'a>, Diagnostic> {
     let mut deserializer = serde_json::Deserializer::from_str(content);
     let parsed = Strict { count: &Cell::new(0), limit }.deserialize(&mut deserializer);
     parsed.and_then(|value| deserializer.end().map(|()| value)).map_err(|error| diagnostic(name, content, &error))
@@ -96,9 +102,9 @@ struct Strict<'a> {
 }
 
 impl<'de> DeserializeSeed<'de> for Strict<'_> {
-    type Value = Value;
+    type Value = Tree<'de>;
 
-    fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
+    fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<Tree<'de>, D::Error> {
         if self.count.replace(self.count.get() + 1) == self.limit {
             let limit = text::thousands(self.limit);
             return Err(de::Error::custom(format!("holds more than the limit of {limit} values")));
@@ -108,48 +114,68 @@ impl<'de> DeserializeSeed<'de> for Strict<'_> {
 }
 
 impl<'de> Visitor<'de> for Strict<'_> {
-    type Value = Value;
+    type Value = Tree<'de>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a JSON value")
     }
 
-    fn visit_unit<E>(self) -> Result<Value, E> {
-        Ok(Value::Null)
+    fn visit_unit<E>(self) -> Result<Tree<'de>, E> {
+        Ok(Tree::Null)
     }
 
-    fn visit_bool<E>(self, value: bool) -> Result<Value, E> {
+    fn visit_bool<E>(self, value: bool) -> Result<Tree<'de>, E> {
+        Ok(Tree::Bool(value))
+    }
+
+    fn visit_i64<E>(self, value: i64) -> Result<Tree<'de>, E> {
+        Ok(Tree::Number(value.into()))
+    }
+
+    fn visit_u64<E>(self, value: u64) -> Result<Tree<'de>, E> {
+        Ok(Tree::Number(value.into()))
+    }
+
+    fn visit_f64<E>(self, value: f64) -> Result<Tree<'de>, E> {
+        Ok(serde_json::Number::from_f64(value).map_or(Tree::Null, Tree::Number))
+    }
+
+    fn visit_borrowed_str<E>(self, value: &'de str) -> Result<Tree<'de>, E> {
         Ok(value.into())
     }
 
-    fn visit_i64<E>(self, value: i64) -> Result<Value, E> {
-        Ok(value.into())
+    fn visit_str<E>(self, value: &str) -> Result<Tree<'de>, E> {
+        Ok(Tree::String(value.to_owned().into()))
     }
 
-    fn visit_u64<E>(self, value: u64) -> Result<Value, E> {
-        Ok(value.into())
+    fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<Tree<'de>, A::Error> {
+        std::iter::from_fn(|| access.next_element_seed(self).transpose()).collect::<Result<_, _>>().map(Tree::Array)
     }
 
-    fn visit_f64<E>(self, value: f64) -> Result<Value, E> {
-        Ok(value.into())
-    }
-
-    fn visit_str<E>(self, value: &str) -> Result<Value, E> {
-        Ok(value.into())
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<Value, A::Error> {
-        std::iter::from_fn(|| access.next_element_seed(self).transpose()).collect()
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Value, A::Error> {
-        let mut object = Map::new();
-        while let Some(key) = access.next_key::<String>()? {
-            match object.entry(key) {
-                Entry::Vacant(slot) => drop(slot.insert(access.next_value_seed(self)?)),
-                Entry::Occupied(slot) => return Err(de::Error::custom(format!("duplicate key `{}`", slot.key()))),
+    fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Tree<'de>, A::Error> {
+        // Most objects have so few keys that comparing them is quicker than hashing them.
+        const FEW: usize = 16;
+        let (mut entries, mut later_keys) = (Entries::new(), None::<HashSet<Cow<str>>>);
+        while let Some(Tree::String(key)) = access.next_key_seed(Strict { count: &Cell::new(0), limit: self.limit })? {
+            let repeats = entries.iter().take(FEW).any(|(earlier, _)| *earlier == key)
+                || (entries.len() >= FEW && !later_keys.get_or_insert_default().insert(key.clone()));
+            if repeats {
+                return Err(de::Error::custom(format!("duplicate key `{key}`")));
             }
+            entries.push((key, access.next_value_seed(self)?));
         }
-        Ok(object.into())
+        Ok(Tree::Object(entries))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_duplicate_key_is_found_in_an_object_of_any_size() {
+        for repeated in [0, 15, 16, 39] {
+            let members: Vec<String> = (0..40).chain([repeated]).map(|key| format!("\"k{key}\": 0")).collect();
+            let error = super::parse("a.json", &format!("{{{}}}", members.join(","))).unwrap_err();
+            assert_eq!(error.message, format!("duplicate key `k{repeated}`"));
+        }
     }
 }

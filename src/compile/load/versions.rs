@@ -72,6 +72,12 @@ impl Patched {
         self.0.extend(ids.into_iter().zip(variants.into_iter().map(|variant| variant.schema)));
     }
 
+    /// The one file that gives a type in all its regions, if no patch has changed it.
+    pub fn untouched<'a>(&self, versions: &Versions<'a>) -> Option<Group<'a>> {
+        let mut groups = versions.distinct();
+        groups.next().filter(|(_, file)| groups.next().is_none() && !self.0.contains_key(&file.text_id()))
+    }
+
     pub fn variant<'a>(&self, (regions, file): Group<'a>) -> Result<Variant<'a>, Diagnostic> {
         let schema = self.0.get(&file.text_id()).map_or_else(|| file.parse(), |patched| Ok(patched.clone()))?;
         Ok(Variant { regions, schema })
