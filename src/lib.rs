@@ -39,8 +39,8 @@ mod cli;
 
 #[doc(hidden)]
 pub use cli::run as run_command_line;
-pub use compile::diff::*;
-pub use compile::validate::*;
+pub use compile::diff::{DiffAudience, DiffChange, DiffOptions, DiffReport, diff};
+pub use compile::validate::{Finding, FindingSeverity, Template, ValidateOptions, validate};
 pub use compile::{BuildOptions, Emit, Input, Loaded, Output, SpecFile, StaleFile, build, load, read_ir, read_spec};
 pub use diagnostic::{Diagnostic, Error, Position, Result};
 pub use loss::{Loss, Severity};

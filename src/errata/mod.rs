@@ -27,6 +27,7 @@ struct Erratum {
     reason: String,
     optional: NamesByType,
     attributes: NamesByType,
+    text_attributes: NamesByType,
     attribute_prefixes: NamesByType,
     open: Vec<String>,
     type_prefixes: BTreeMap<String, String>,
@@ -63,6 +64,11 @@ impl Errata {
     /// The properties that `Fn::GetAtt` reads although the schema does not make them attributes.
     pub fn attributes(&self, type_name: &str) -> impl Iterator<Item = &str> {
         self.names(type_name, |erratum| &erratum.attributes)
+    }
+
+    /// The attributes that hold text, whatever the property of the same name takes.
+    pub fn text_attributes(&self, type_name: &str) -> impl Iterator<Item = &str> {
+        self.names(type_name, |erratum| &erratum.text_attributes)
     }
 
     /// Every name that starts with one of these is an attribute, of unknown type if the prefix is empty and

@@ -69,6 +69,7 @@ impl<'m, 'r> Docs<'m, 'r> {
             }
             facts.push_str(&self.facts[&id]);
         }
+        facts.push_str(&constraints("", &view.beside_reference(field)));
         let own_default = field.declarations.iter().find_map(|node| node.default_value());
         if let Some(default) = own_default.or_else(|| view[id].nodes.iter().find_map(|node| node.default_value())) {
             facts.push_str(&format!("\n- Default, which CloudFormation applies: {}", json(default)));

@@ -189,3 +189,21 @@ fn explain_shows_what_a_type_or_property_becomes() {
     assert_has(&explain("Example::Events::Rule.Targets.Webhook.Url"), "pub url: Value<String> // in WebhookTarget");
     assert_has(&explain("Example::Events::Rule.State"), "pub enum State { Disabled, Enabled, .. }");
 }
+
+#[test]
+fn a_rule_beside_a_reference_is_documented_on_that_field_alone() {
+    let scratch = build(&[common::schema(json!({
+        "properties": {
+            "Plain": link("Name"),
+            "Short": { "allOf": [link("Name"), { "maxLength": 7 }] },
+            "Tiny": { "$ref": "#/definitions/Name", "maxLength": 3 },
+        },
+        "definitions": { "Name": { "type": "string", "minLength": 1 } },
+    }))]);
+    let (source, tree) =
+        (scratch.read(THING), scratch.run("explain Example::Test::Thing --schemas in").exits(0).stdout);
+    let counts = ["`minLength`: 1", "`maxLength`: 7", "`maxLength`: 3"].map(|rule| source.matches(rule).count());
+    assert_eq!(counts, [3, 1, 1], "{source}");
+    assert_has(&tree, "Plain: string  [minLength 1]");
+    assert_has(&tree, "Short: string  [minLength 1; maxLength 7]");
+}

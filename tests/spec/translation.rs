@@ -285,6 +285,16 @@ fn errata_reach_the_spec_but_not_lift() {
 }
 
 #[test]
+fn an_attribute_may_be_text_where_its_property_is_not() {
+    let properties = json!({ "Sources": list(record(json!({ "Url": string() }))) });
+    let input = build(json!({ "typeName": "AWS::MediaLive::Input", "properties": properties }));
+    assert_eq!(input.ty("Sources"), "List<SourcesItems>");
+    assert_eq!(input.resource()["Attributes"]["Sources"], json!({ "Type": "List", "PrimitiveItemType": "String" }));
+    let cluster = build(json!({ "typeName": "AWS::DocDB::DBCluster", "properties": { "Port": integer() } }));
+    assert_eq!(cluster.resource()["Attributes"]["Port"], json!({ "PrimitiveType": "String" }));
+}
+
+#[test]
 fn the_id_of_a_type_from_before_the_registry_is_no_attribute() {
     let attributes = |name: &str, with_handlers: bool| {
         let id = ["/properties/Id"];

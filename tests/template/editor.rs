@@ -28,7 +28,11 @@ fn schema_of_the_examples() {
 #[test]
 fn what_it_cannot_state_is_reported() {
     let keywords = serde_json::json!({
-        "properties": { "A": { "type": "string", "pattern": r"\p{L}" }, "B": { "type": "string", "pattern": "^b" } },
+        "properties": {
+            "A": { "type": "string", "pattern": r"\p{L}" },
+            "B": { "type": "string", "pattern": "^b" },
+            "C": { "$ref": "#/properties/B", "maxLength": 3 },
+        },
         "dependentExcluded": { "A": ["B"] },
     });
     let scratch = Scratch::new();
@@ -36,5 +40,8 @@ fn what_it_cannot_state_is_reported() {
     scratch.run("build schema.json -o out --emit template-schema,report").exits(0);
     let entries = scratch.read_json("out/report.json")["entries"].take();
     let own = entries.as_array().unwrap().iter().filter(|entry| entry["code"].as_str().unwrap().starts_with("editor-"));
-    assert_eq!(Vec::from_iter(own.map(|entry| &entry["pointer"])), ["/dependentExcluded", "/properties/A/pattern"]);
+    assert_eq!(
+        Vec::from_iter(own.map(|entry| &entry["pointer"])),
+        ["/dependentExcluded", "/properties/A/pattern", "/properties/C/maxLength"]
+    );
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use super::marks::ReadOnly;
-use super::{Field, Shape, View};
+use super::{Field, List, Scalar, Shape, Type, TypeId, View};
 use crate::ir::Role;
 use crate::pointer;
 
@@ -17,7 +17,7 @@ pub(crate) const MOST_FIELD_ATTRIBUTES: usize = 10_000;
 pub(crate) struct Attribute<'r> {
     /// As `Fn::GetAtt` spells it, with dots between levels.
     pub name: String,
-    /// The property that it reads.
+    /// The property that it reads, with the attribute's type. Its flags are not set.
     pub field: Field<'r>,
     /// False for the `Id` of a type from before the registry, which only stands for `Ref`. Outputs do not offer such
     /// an attribute, but a template that uses it is not known to be wrong.
@@ -46,6 +46,21 @@ pub(super) fn gather<'r>(view: &View<'r>, read_only: &[ReadOnly<'r>]) -> (Vec<At
         add(field.name.to_owned(), field, true);
     }
     (by_name.into_values().collect(), derived > MOST_FIELD_ATTRIBUTES)
+}
+
+/// Gives the attributes that the errata call text their type: a string, or a list of strings in place of any list.
+pub(super) fn make_text(view: &mut View<'_>) {
+    for name in view.errata.text_attributes(&view.resource.type_name) {
+        let Ok(index) = view.attributes.binary_search_by_key(&name, |it| &it.name) else { continue };
+        let declared = view.attributes[index].field.ty;
+        let (at, is_list) = (view[declared].at, matches!(view.shape(declared), Shape::List(_)));
+        let mut add = |shape| {
+            view.types.push(Type { shape, at, nodes: Vec::new() });
+            TypeId(view.types.len() - 1)
+        };
+        let item = add(Shape::Scalar(Scalar::String));
+        view.attributes[index].field.ty = if is_list { add(Shape::List(List { item, unique: false })) } else { item };
+    }
 }
 
 fn stands_for_ref(view: &View<'_>, pointer: &str) -> bool {

@@ -19,11 +19,13 @@ mod usage;
 use std::ops::Index;
 
 pub(crate) use attributes::{Attribute, MOST_FIELD_ATTRIBUTES};
+use conjunction::{Budget, Reach};
+use foldhash::HashSet;
 pub(crate) use marks::{Marks, PointerProblem, UnusedPointer};
 pub(crate) use routes::Route;
 pub(crate) use shape::{Enum, Field, List, Map, Named, Record, Scalar, Shape, Type, TypeId, Union, Untyped, Update};
 
-use super::Resource;
+use super::{Node, Resource};
 use crate::errata::Errata;
 
 #[derive(Debug)]
@@ -58,6 +60,7 @@ impl<'r> View<'r> {
         let read_only = marks::resolve(self);
         usage::flag_fields(self);
         (self.attributes, self.lacks_attributes) = attributes::gather(self, &read_only);
+        attributes::make_text(self);
     }
 
     pub fn root(&self) -> &Record<'r> {
@@ -96,6 +99,20 @@ impl<'r> View<'r> {
     pub fn description(&self, field: &Field<'r>) -> Option<&'r str> {
         let nodes = field.declarations.iter().chain(&self[self.resolve(field.ty)].nodes);
         nodes.copied().find_map(|node| node.description.as_deref())
+    }
+
+    /// The nodes whose constraints hold for a field and not for its type, as in `allOf: [{$ref}, {maxLength}]`.
+    pub fn beside_reference(&self, field: &Field<'r>) -> Vec<&'r Node> {
+        // Several declarations may be alternatives, of which none need hold.
+        let [declaration] = field.declarations[..] else { return Vec::new() };
+        if declaration.combinators.is_empty() && (declaration.reference.is_none() || declaration.constraints.is_empty())
+        {
+            return Vec::new();
+        }
+        let of_type: HashSet<usize> = self[self.resolve(field.ty)].nodes.iter().map(|node| node.identity()).collect();
+        let mut nodes = conjunction::spell_out(self.resource, &[declaration], Reach::Inline, &mut Budget::default());
+        nodes.retain(|node| !node.constraints.is_empty() && !of_type.contains(&node.identity()));
+        nodes
     }
 
     /// Every type that the root leads to, itself first, breadth first.

@@ -212,6 +212,9 @@ impl<'r> Writer<'_, 'r> {
 
     fn field(&mut self, field: &Field<'r>) -> String {
         let mut schema = self.reference(field.ty);
+        for node in self.view.beside_reference(field) {
+            node.constraints.iter().for_each(|constraint| self.lose(node, constraint.keyword(), &UNSTATED_KEYWORD));
+        }
         if self.packageable.contains(&(field.ty, field.name)) {
             schema = format!(r#"{{"if":{{"type":"string"}},"else":{schema}}}"#);
         }
