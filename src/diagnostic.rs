@@ -76,11 +76,23 @@ impl Error {
         &self.0
     }
 
+    /// Both values, or the reasons of every one that failed.
+    pub(crate) fn both<T>(first: Result<T>, second: Result<T>) -> Result<[T; 2]> {
+        match (first, second) {
+            (Ok(first), Ok(second)) => Ok([first, second]),
+            (first, second) => Err(Self::of(first.err().into_iter().chain(second.err()).flat_map(|it| it.0).collect())),
+        }
+    }
+
     /// Fails if there is any reason to.
-    pub(crate) fn unless_empty(mut diagnostics: Vec<Diagnostic>) -> Result<()> {
+    pub(crate) fn unless_empty(diagnostics: Vec<Diagnostic>) -> Result<()> {
+        if diagnostics.is_empty() { Ok(()) } else { Err(Self::of(diagnostics)) }
+    }
+
+    fn of(mut diagnostics: Vec<Diagnostic>) -> Self {
         diagnostics.sort();
         diagnostics.dedup();
-        if diagnostics.is_empty() { Ok(()) } else { Err(Self(diagnostics)) }
+        Self(diagnostics)
     }
 }
 

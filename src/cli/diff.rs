@@ -1,11 +1,12 @@
 //! `cfnforge diff`.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::schemas::{self, SchemaFlags};
 use super::{Console, Verdict};
 use crate::compile::diff::{DiffAudience, DiffChange, DiffOptions};
-use crate::compile::{self, Input};
+use crate::compile::{self, Input, Loaded, Pair};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::diff::{CODES, render};
 use crate::ir::Registry;
@@ -106,16 +107,9 @@ impl Diff {
         let baseline = self.baseline.as_ref().or(self.schemas.config()?.baseline.as_ref());
         let baseline = baseline.map(compile::read_spec).transpose()?.map(|spec| spec.baseline()).unwrap_or_default();
         let (old_input, new_input) = (self.input(&self.old)?, self.input(&self.new)?);
-        let (mut old, mut new) = match (read(&self.old, &old_input, console), read(&self.new, &new_input, console)) {
-            (Ok(old), Ok(new)) => (old, new),
-            (old, new) => {
-                let errors = [old.err(), new.err()].into_iter().flatten();
-                let reasons = errors.flat_map(|error| error.diagnostics().to_vec()).collect();
-                return Error::unless_empty(reasons).map(|()| Verdict::Clean);
-            }
-        };
+        let ([mut old, mut new], unchanged) = self.operands([&old_input, &new_input], console)?;
         let sides = [&mut old.registry, &mut new.registry];
-        console.warnings(&compile::diff::filter_both(sides, &new_input.include, &new_input.exclude)?);
+        console.warnings(&compile::diff::filter_both(sides, &unchanged, &new_input.include, &new_input.exclude)?);
         if old.is_bare_spec != new.is_bare_spec {
             let bare = if old.is_bare_spec { &self.old } else { &self.new };
             let message = "has no residue beside it, so enums, constraints and unions differ from the other side's";
@@ -147,6 +141,23 @@ impl Diff {
         self.schemas.input(&[source.to_owned()])
     }
 
+    /// Every type of both sides, as the filters come later, less those that are named as unchanged.
+    fn operands(&self, inputs: [&Input; 2], console: &Console) -> Result<([Operand; 2], BTreeSet<String>)> {
+        let [old, new] = inputs.map(|input| Input { include: Vec::new(), exclude: Vec::new(), ..input.clone() });
+        let (old_is_spec, new_is_spec) = (compile::is_spec(&self.old), compile::is_spec(&self.new));
+        if !old_is_spec && !new_is_spec {
+            let Pair { sides, unchanged } = schemas::with_progress(console, |it| compile::load_pair([&old, &new], it))?;
+            let warnings: BTreeSet<_> = sides.iter().flat_map(|side| side.warnings.iter().cloned()).collect();
+            console.warnings(&Vec::from_iter(warnings));
+            return Ok((sides.map(Operand::from), unchanged));
+        }
+        let read = |path: &Path, input: &Input, is_spec| match is_spec {
+            true => read_spec(path, input, console),
+            false => schemas::load(input, console).map(Operand::from),
+        };
+        Ok((Error::both(read(&self.old, &old, old_is_spec), read(&self.new, &new, new_is_spec))?, BTreeSet::new()))
+    }
+
     fn check_codes(&self) -> Result<()> {
         let known = || CODES.iter().map(|rule| rule.code);
         let unknown = self.ignore.iter().filter(|code| !known().any(|it| it == *code));
@@ -157,19 +168,17 @@ impl Diff {
     }
 }
 
-/// Every type of one side; the filters come later.
-fn read(path: &Path, input: &Input, console: &Console) -> Result<Operand> {
-    if compile::is_spec(path) {
-        let spec = compile::read_spec(path)?;
-        if !input.overrides.is_empty() {
-            console.warnings(&[Diagnostic::in_file(
-                path.display(),
-                "is a legacy spec, so no override file applies to it",
-            )]);
-        }
-        let registry = Registry { no_errata: input.no_errata, ..spec.to_registry()? };
-        return Ok(Operand { registry, names: Some(spec.baseline()), is_bare_spec: !spec.has_residue() });
+impl From<Loaded> for Operand {
+    fn from(loaded: Loaded) -> Self {
+        Self { registry: loaded.registry, names: None, is_bare_spec: false }
     }
-    let unfiltered = Input { include: Vec::new(), exclude: Vec::new(), ..input.clone() };
-    Ok(Operand { registry: schemas::load(&unfiltered, console)?.registry, names: None, is_bare_spec: false })
+}
+
+fn read_spec(path: &Path, input: &Input, console: &Console) -> Result<Operand> {
+    let spec = compile::read_spec(path)?;
+    if !input.overrides.is_empty() {
+        console.warnings(&[Diagnostic::in_file(path.display(), "is a legacy spec, so no override file applies to it")]);
+    }
+    let registry = Registry { no_errata: input.no_errata, ..spec.to_registry()? };
+    Ok(Operand { registry, names: Some(spec.baseline()), is_bare_spec: !spec.has_residue() })
 }

@@ -134,13 +134,18 @@ fn without_unfetched(sources: Vec<PathBuf>, regions: &[String]) -> Result<Vec<Pa
 
 /// Loads the schemas and prints what came up.
 pub(super) fn load(input: &Input, console: &Console) -> Result<Loaded> {
-    let spinner = progress(console, "{spinner} {wide_msg}");
-    let loaded = input.load_with(&|step| spinner.set_message(text::terminal(&step).into_owned()));
-    spinner.finish_and_clear();
-    let loaded = loaded?;
+    let loaded = with_progress(console, |tell| input.load_with(tell))?;
     console.warnings(&loaded.warnings);
     console.errors(&loaded.skipped);
     Ok(loaded)
+}
+
+/// Shows the steps that `work` tells of, while it runs.
+pub(super) fn with_progress<T>(console: &Console, work: impl FnOnce(&dyn Fn(String)) -> T) -> T {
+    let spinner = progress(console, "{spinner} {wide_msg}");
+    let result = work(&|step| spinner.set_message(text::terminal(&step).into_owned()));
+    spinner.finish_and_clear();
+    result
 }
 
 /// A line of progress, in indicatif's notation. It shows only on a terminal, and only once the work has taken a moment.

@@ -40,13 +40,16 @@ pub fn diff(old: &Registry, new: &Registry, options: &DiffOptions) -> DiffReport
 }
 
 /// Applies `--include` and `--exclude` to both sides at once, since a type may be on one only. Gives the warnings.
+/// `unchanged` are the types that both sides have and their registries leave out.
 pub(crate) fn filter_both(
     sides: [&mut Registry; 2],
+    unchanged: &BTreeSet<String>,
     include: &[String],
     exclude: &[String],
 ) -> Result<Vec<Diagnostic>> {
     let filter = Filter::new(include, exclude)?;
-    let names: BTreeSet<&str> = sides.iter().flat_map(|side| side.resources.keys()).map(|name| &**name).collect();
+    let held = sides.iter().flat_map(|side| side.resources.keys()).map(|name| &**name);
+    let names: BTreeSet<&str> = held.chain(unchanged.iter().map(String::as_str)).collect();
     let warnings = filter.idle_globs(&names.iter().copied().collect::<Vec<_>>());
     if !names.iter().any(|name| filter.admits(name)) {
         let hint = warnings.into_iter().find_map(|warning| warning.hint);

@@ -15,6 +15,7 @@ pub(crate) mod validate;
 pub(crate) use build::loss_kinds;
 pub use build::{BuildOptions, Emit, build};
 pub use load::{Input, Loaded, load};
+pub(crate) use load::{Pair, load_pair};
 pub use output::Output;
 pub use spec_file::{SpecFile, read_spec};
 pub(crate) use spec_file::{is_spec, read_baseline};

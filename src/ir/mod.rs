@@ -12,7 +12,7 @@ mod resource;
 mod type_name;
 pub(crate) mod view;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -44,6 +44,9 @@ pub struct Registry {
     /// Whether outputs follow the schemas even where CloudFormation is known not to.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub no_errata: bool,
+    /// The types that the sources have and the filters drop, so that a message can tell them from a typing mistake.
+    #[serde(skip)]
+    pub(crate) excluded: BTreeSet<String>,
 }
 
 impl Registry {
@@ -54,6 +57,7 @@ impl Registry {
             resources: resources.into_iter().map(|resource| (resource.type_name.clone(), resource)).collect(),
             availability: Availability::default(),
             no_errata: false,
+            excluded: BTreeSet::new(),
         }
     }
 

@@ -13,7 +13,7 @@ use crate::limits;
 type Slot = Arc<OnceLock<Result<Content, Diagnostic>>>;
 
 #[derive(Default)]
-pub(super) struct Contents {
+pub(crate) struct Contents {
     by_stored_bytes: Mutex<HashMap<Arc<Vec<u8>>, Slot>>,
     /// One text can be packed and encoded in many ways.
     texts: Mutex<HashSet<Arc<str>>>,
@@ -22,11 +22,11 @@ pub(super) struct Contents {
 
 impl Contents {
     /// What the file holds; nothing once the files so far are past their limit.
-    pub fn of(&self, entry: &Entry) -> Option<Result<Content, Diagnostic>> {
+    pub(super) fn of(&self, entry: &Entry) -> Option<Result<Content, Diagnostic>> {
         (!self.is_past_limit()).then(|| self.read(entry))
     }
 
-    pub fn is_past_limit(&self) -> bool {
+    pub(super) fn is_past_limit(&self) -> bool {
         self.bytes_taken_in.load(Ordering::Relaxed) > limits::UNPACKED_BYTES
     }
 

@@ -19,7 +19,7 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 pub(crate) use cache::Cache;
-use contents::Contents;
+pub(crate) use contents::Contents;
 use document::{Content, Kind};
 pub(crate) use document::{Document, JsonFile, TextId};
 use listing::Entry;
@@ -27,6 +27,7 @@ pub(crate) use listing::file_name;
 pub(crate) use region::{is_region, no_region_name};
 
 use crate::diagnostic::Diagnostic;
+use crate::ir::TypeName;
 use crate::{limits, text};
 
 /// Which files of the sources to read.
@@ -62,13 +63,19 @@ pub(crate) struct OtherJson {
 }
 
 /// Reads the sources, and tells `progress` of each folder or zip that it starts on.
-pub(crate) fn read(sources: &[PathBuf], selection: &Selection<'_>, progress: &dyn Fn(&str)) -> Found {
-    Reader::run(selection, progress, |reader| sources.iter().try_for_each(|source| reader.source(source)))
+pub(crate) fn read(
+    sources: &[PathBuf],
+    selection: &Selection<'_>,
+    contents: &Contents,
+    progress: &dyn Fn(&str),
+) -> Found {
+    Reader::run(selection, contents, progress, |reader| sources.iter().try_for_each(|source| reader.source(source)))
 }
 
 /// Reads a zip that is in memory.
 fn read_zip(origin: &str, bytes: Arc<[u8]>) -> Found {
-    Reader::run(&Selection::default(), &|_| (), |reader| reader.zip(&listing::downloaded(origin, bytes)))
+    let zip = listing::downloaded(origin, bytes);
+    Reader::run(&Selection::default(), &Contents::default(), &|_| (), |reader| reader.zip(&zip))
 }
 
 /// Its methods fail only past a limit on all sources together. Other faults go into `found`.
@@ -76,17 +83,18 @@ struct Reader<'a> {
     selection: &'a Selection<'a>,
     progress: &'a dyn Fn(&str),
     found: Found,
-    contents: Contents,
+    contents: &'a Contents,
     files: usize,
 }
 
 impl<'a> Reader<'a> {
     fn run(
         selection: &'a Selection<'a>,
+        contents: &'a Contents,
         progress: &'a dyn Fn(&str),
         work: impl FnOnce(&mut Self) -> Result<(), Diagnostic>,
     ) -> Found {
-        let mut reader = Self { selection, progress, found: Found::default(), contents: Contents::default(), files: 0 };
+        let mut reader = Self { selection, progress, found: Found::default(), contents, files: 0 };
         match work(&mut reader) {
             Ok(()) => reader.found,
             // What was read by then depends on the threads, so none of it counts.
@@ -155,7 +163,7 @@ impl<'a> Reader<'a> {
             return Ok(());
         }
         (self.progress)(container);
-        let contents = &self.contents;
+        let contents = self.contents;
         let read: Vec<_> = entries.par_iter().filter_map(|entry| contents.of(entry)).collect();
         if contents.is_past_limit() {
             let limit = limits::mebibytes(limits::UNPACKED_BYTES);
@@ -196,6 +204,10 @@ fn rivals(schemas: &[Document]) -> Vec<Diagnostic> {
 }
 
 impl Found {
+    pub fn has(&self, type_name: &TypeName) -> bool {
+        self.schemas.iter().any(|schema| schema.type_name == *type_name)
+    }
+
     fn add(&mut self, entry: Entry, content: Result<Content, Diagnostic>) {
         let Entry { origin, region, is_named, .. } = entry;
         match content {

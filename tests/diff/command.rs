@@ -173,3 +173,38 @@ fn overrides_patch_both_sides_but_no_spec() {
     scratch.run("build old.json -o out --emit spec").exits(0);
     scratch.run("diff out/spec.json new.json --overrides overrides.json").exits(1).says("no override file applies");
 }
+
+#[test]
+fn a_patch_has_to_fit_one_side_only() {
+    let size = json!({ "properties": { "Size": { "type": "integer" } } });
+    let scratch = pair(json!({}), size);
+    let overrides = |path: &str| {
+        let patch = json!([
+            { "op": "add", "path": "/properties/Size/maximum", "value": 9 },
+            { "op": "add", "path": path, "value": ["Size"] },
+        ]);
+        scratch.write_json("overrides.json", &json!({ "Patches": { "Example::Test::Thing": patch } }));
+    };
+    overrides("/required");
+    let run = scratch.run("diff old.json new.json --overrides overrides.json --format json");
+    assert_eq!(codes(&run.exits(1).says("the patch is skipped in OLD")), ["required-property-added"]);
+    scratch.run("diff new.json old.json --overrides overrides.json").exits(1).says("the patch is skipped in NEW");
+    overrides("/nowhere/required");
+    scratch.run("diff old.json new.json --overrides overrides.json").exits(2).says("has no `nowhere`");
+}
+
+#[test]
+fn a_file_that_is_the_same_on_both_sides_still_counts() {
+    let scratch = Scratch::new();
+    let user = schema(json!({ "properties": { "Size": { "$ref": "common.json#/definitions/Size" } } }));
+    for (side, maximum) in [("old", 9), ("new", 5)] {
+        let common = json!({ "definitions": { "Size": { "type": "integer", "maximum": maximum } } });
+        scratch.write_json(&format!("{side}/user.json"), &user).write_json(&format!("{side}/common.json"), &common);
+        scratch.write_json(&format!("{side}/same.json"), &schema(json!({ "typeName": "Example::Test::Same" })));
+    }
+    assert_eq!(codes(&scratch.run("diff old new --format json").exits(1)), ["limit-narrowed"]);
+    assert_eq!(scratch.run("diff old new --include *::Same").exits(0).stderr, "");
+
+    scratch.write("twice.json", r#"{"typeName": "Example::Test::Twice", "properties": {"A": {}, "A": {}}}"#);
+    scratch.run("diff twice.json twice.json").exits(2).says("duplicate key `A`");
+}

@@ -90,7 +90,7 @@ fn regions_overrides_and_exclusions_reach_the_verdict() {
     for (flags, message) in [
         ("--region cn-north-1", "`Telex` is not a property of `Example::Test::Thing` in cn-north-1"),
         ("--region us-east-1", "not a known resource type in us-east-1"),
-        ("--exclude *::Thing", "not a known resource type"),
+        ("--exclude *::Thing", "`Example::Test::Thing` is excluded by the filters"),
         ("--overrides patch.json", "`Size` is required"),
     ] {
         let output = scratch.run(&format!("validate in/good.yaml -s r {flags}")).exits(1).stdout;

@@ -45,6 +45,16 @@ impl<'a> Versions<'a> {
         self.0.iter().map(|(_, file)| file.text_id()).collect()
     }
 
+    /// Whether both have the same text in the same regions.
+    pub fn is_same_as(&self, other: &Versions<'_>) -> bool {
+        self.text_ids() == other.text_ids() && self.0.iter().zip(&other.0).all(|(own, other)| own.0 == other.0)
+    }
+
+    /// Adds the files of `other`, which messages will say are in `place`.
+    pub fn add_as(&mut self, place: &'a str, other: &Self) {
+        self.0.extend(other.distinct().map(|(_, file)| (Some(place), file)));
+    }
+
     /// The file that each of these leads to in its region.
     pub fn map(&self, next: impl Fn(Option<&str>, &JsonFile) -> Option<&'a JsonFile>) -> Self {
         Self(self.0.iter().filter_map(|&(region, file)| Some((region, next(region, file)?))).collect())

@@ -33,9 +33,13 @@ pub(super) fn check(context: &Context<'_>, resource: &Value) {
 }
 
 fn unknown_type(context: &Context<'_>, name: &str, place: Place) -> Fault {
+    if context.types.registry.excluded.contains(name) {
+        let message = format!("{} is excluded by the filters or an override file", quote(name));
+        return Fault::error(codes::UNKNOWN_TYPE, place, message);
+    }
     let known = context.types.registry.resources.keys().map(|name| &**name);
     let hint = (context.suggest(name, known))
-        .unwrap_or_else(|| "it is misspelt, excluded, or private and missing from --schemas".to_owned());
+        .unwrap_or_else(|| "it is misspelt, or private and missing from --schemas".to_owned());
     let message = format!("{} is not a known resource type{}", quote(name), context.in_region());
     Fault::error(codes::UNKNOWN_TYPE, place, message).hint(hint)
 }
