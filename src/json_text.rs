@@ -4,6 +4,8 @@ use serde::Serialize;
 use serde_json::ser::{Formatter, PrettyFormatter};
 use serde_json::{Map, Serializer, Value};
 
+use crate::rope::Rope;
+
 const INFALLIBLE: &str = "our types have string keys, so they always serialize to valid JSON";
 
 /// Indented by two spaces, with a final newline.
@@ -60,44 +62,71 @@ impl Lines {
         value.serialize(&mut Serializer::with_formatter(&mut self.bytes, formatter)).expect(INFALLIBLE);
     }
 
-    /// Writes the member's value as the object that has the members of all `parts`.
-    pub fn object(&mut self, parts: Vec<Self>) {
-        self.enclose(b'{', parts, b'}');
-    }
-
-    /// Writes the member's value as the array that has the members of all `parts`.
-    pub fn array(&mut self, parts: Vec<Self>) {
-        self.enclose(b'[', parts, b']');
-    }
-
-    /// The members of a document's top level, with room for `parts` so that the text never has to move.
-    pub fn top_level<'a>(parts: impl IntoIterator<Item = &'a Self>) -> Self {
-        let size: usize = parts.into_iter().map(|part| part.bytes.len() + 1).sum();
-        let mut bytes = Vec::with_capacity(size + 4096);
-        bytes.push(b'{');
-        Self { bytes, ..Self::new(1) }
-    }
-
-    /// Closes what [`top_level`](Self::top_level) began.
-    pub fn into_document(mut self) -> String {
-        self.bytes.extend(b"\n}\n");
-        String::from_utf8(self.bytes).expect(INFALLIBLE)
-    }
-
-    fn enclose(&mut self, open: u8, mut parts: Vec<Self>, close: u8) {
-        parts.retain(|part| part.has_members);
-        self.bytes.push(open);
-        let count = parts.len();
-        for (index, part) in parts.into_iter().enumerate() {
-            self.bytes.extend_from_slice(&part.bytes);
-            if index + 1 < count { self.bytes.push(b',') } else { self.new_line(self.depth) }
+    /// Writes the member's value as the object that has these members.
+    pub fn object(&mut self, members: &Self) {
+        self.bytes.push(b'{');
+        if members.has_members {
+            self.bytes.extend_from_slice(&members.bytes);
+            self.new_line(self.depth);
         }
-        self.bytes.push(close);
+        self.bytes.push(b'}');
+    }
+
+    /// The text so far, for a [`Document`].
+    pub fn take(&mut self) -> Rope {
+        let text = str::from_utf8(&self.bytes).expect(INFALLIBLE).into();
+        self.bytes.clear();
+        text
     }
 
     fn new_line(&mut self, depth: usize) {
         self.bytes.push(b'\n');
         self.bytes.resize(self.bytes.len() + 2 * depth, b' ');
+    }
+}
+
+/// An indented object whose large members were written as [`Lines`] of depth 2.
+pub(crate) struct Document {
+    done: Rope,
+    latest: Lines,
+}
+
+impl Document {
+    pub fn new() -> Self {
+        Self { done: "{".into(), latest: Lines::new(1) }
+    }
+
+    pub fn value(mut self, key: &str, value: &impl Serialize) -> Self {
+        self.latest.next(Some(key)).pretty(value);
+        self
+    }
+
+    /// Adds the object that has the members of all `parts`.
+    pub fn object(self, key: &str, parts: impl IntoIterator<Item = Rope>) -> Self {
+        self.enclose(key, b'{', parts, b'}')
+    }
+
+    /// Adds the array that has the members of all `parts`.
+    pub fn array(self, key: &str, parts: impl IntoIterator<Item = Rope>) -> Self {
+        self.enclose(key, b'[', parts, b']')
+    }
+
+    pub fn finish(mut self) -> Rope {
+        self.latest.bytes.extend(b"\n}\n");
+        self.done.append(self.latest.take());
+        self.done
+    }
+
+    fn enclose(mut self, key: &str, open: u8, parts: impl IntoIterator<Item = Rope>, close: u8) -> Self {
+        self.latest.next(Some(key)).bytes.push(open);
+        let mut parts = parts.into_iter().filter(|part| !part.is_empty()).peekable();
+        while let Some(part) = parts.next() {
+            self.done.append(self.latest.take());
+            self.done.append(part);
+            if parts.peek().is_some() { self.latest.bytes.push(b',') } else { self.latest.new_line(1) }
+        }
+        self.latest.bytes.push(close);
+        self
     }
 }
 
@@ -112,14 +141,12 @@ mod tests {
         let part = |key| {
             let mut part = Lines::new(2);
             part.next(Some(key)).pretty(&json!({ "x": [1] }));
-            part
+            part.take()
         };
-        let mut top = Lines::top_level([]);
-        top.next(Some("full")).object(vec![part("a\""), Lines::new(2), part("b")]);
-        top.next(Some("empty")).array(vec![Lines::new(2)]);
+        let document = Document::new().object("full", [part("a\""), Rope::default(), part("b")]);
         assert_eq!(
-            top.into_document(),
-            pretty(&json!({ "full": { "a\"": { "x": [1] }, "b": { "x": [1] } }, "empty": [] }))
+            document.array("empty", [Lines::new(2).take()]).value("last", &[true]).finish().as_str(),
+            pretty(&json!({ "full": { "a\"": { "x": [1] }, "b": { "x": [1] } }, "empty": [], "last": [true] }))
         );
     }
 }

@@ -13,6 +13,7 @@
 mod json_text;
 mod limits;
 mod pointer;
+mod rope;
 mod text;
 mod tree;
 

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::Explanation;
-use crate::ir::{self, Registry, Resource};
+use crate::ir::{self, Resource};
 
 /// How much a [`Loss`] matters, gravest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
@@ -85,27 +85,16 @@ impl Loss {
     }
 }
 
-/// Sorts the entries and drops repeats. One that lies in an imported file is moved to a `$ref` that leads there, since
-/// a pointer must exist in the resource's own schema.
-pub(crate) fn settle(losses: &mut Vec<Loss>, registry: &Registry) {
+/// Sorts one resource's entries and drops repeats. One that lies in an imported file is moved to a `$ref` that leads
+/// there, since a pointer must exist in the resource's own schema.
+pub(crate) fn settle(losses: &mut Vec<Loss>, resource: &Resource) {
     let mut references = BTreeMap::new();
     for loss in losses.iter_mut() {
         let Some(file) = ir::file_of(&loss.pointer) else { continue };
-        let key = (loss.resource.clone(), file.to_owned());
-        let reference =
-            references.entry(key).or_insert_with(|| registry.resources[&*loss.resource].pointer_to_import(file));
+        let reference = references.entry(file.to_owned()).or_insert_with(|| resource.pointer_to_import(file));
         loss.message = format!("{} (at {})", loss.message, loss.pointer);
         loss.pointer.clone_from(reference);
     }
-    // Each emitter's entries are mostly in order already, which this sort makes use of.
-    losses.sort();
+    losses.sort_unstable_by(|a, b| a.pointer.cmp(&b.pointer).then_with(|| a.cmp(b)));
     losses.dedup();
-}
-
-/// What one emitter returns.
-#[derive(Debug, Default)]
-pub(crate) struct Emitted {
-    /// Paths below the output folder, with their content.
-    pub files: Vec<(String, String)>,
-    pub losses: Vec<Loss>,
 }

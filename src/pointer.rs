@@ -22,8 +22,14 @@ pub(crate) fn push(pointer: &mut String, key: &str) {
 
 /// The keys along a pointer, unescaped.
 pub(crate) fn segments(pointer: &str) -> impl Iterator<Item = Cow<'_, str>> {
-    pointer.split('/').skip(1).map(|segment| {
-        if segment.contains('~') { segment.replace("~1", "/").replace("~0", "~").into() } else { segment.into() }
+    // Keys are too short for the searchers of `str` to pay for their setup.
+    let mut end = pointer.bytes().position(|byte| byte == b'/').unwrap_or(pointer.len());
+    std::iter::from_fn(move || {
+        let (rest, mut is_escaped) = (pointer.get(end + 1..)?, false);
+        let length = rest.bytes().take_while(|&byte| byte != b'/').inspect(|&byte| is_escaped |= byte == b'~').count();
+        end += length + 1;
+        let segment = &rest[..length];
+        Some(if is_escaped { segment.replace("~1", "/").replace("~0", "~").into() } else { segment.into() })
     })
 }
 
@@ -41,6 +47,8 @@ mod tests {
         let pointer = join(&join("", "a/b"), "~1");
         assert_eq!(pointer, "/a~1b/~01");
         assert_eq!(segments(&pointer).collect::<Vec<_>>(), ["a/b", "~1"]);
+        assert_eq!(segments("file#//é/").collect::<Vec<_>>(), ["", "é", ""]);
+        assert_eq!(segments("").count(), 0);
     }
 
     #[test]

@@ -40,7 +40,7 @@ pub(crate) fn thousands(number: usize) -> String {
 
 /// At most `limit` characters of `text`, with an ellipsis where it was cut.
 pub(crate) fn abbreviate(text: &str, limit: usize) -> Cow<'_, str> {
-    match text.char_indices().nth(limit) {
+    match (text.len() > limit).then(|| text.char_indices().nth(limit)).flatten() {
         Some((end, _)) => format!("{}…", &text[..end]).into(),
         None => text.into(),
     }
@@ -53,7 +53,9 @@ pub(crate) fn is_control(character: char) -> bool {
 
 /// One line that a terminal shows and does not act on.
 pub(crate) fn terminal(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_control) {
+    // Without an early exit, this compiles to vector instructions.
+    let is_printable_ascii = text.bytes().fold(true, |so_far, byte| so_far & matches!(byte, b' '..=b'~'));
+    if is_printable_ascii || !text.contains(is_control) {
         return text.into();
     }
     let mut shown = String::with_capacity(text.len());

@@ -80,7 +80,7 @@ impl Build {
 
         let (types, folder) =
             (text::count(loaded.registry.resources.len(), "resource type"), target.display().to_string());
-        let (files, folder) = (text::count(output.files().count(), "file"), text::terminal(&folder));
+        let (files, folder) = (text::count(output.file_count(), "file"), text::terminal(&folder));
         let is_stale = self.check && show_stale(&output, target, console)?;
         if !self.check {
             output.write_to(target)?;

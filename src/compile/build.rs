@@ -1,13 +1,16 @@
 //! From a registry to the files of every output.
 
+use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Output;
 use crate::diagnostic::Result;
-use crate::ir::Registry;
-use crate::loss::{self, Emitted, LossKind};
-use crate::names::{self, Baseline};
+use crate::ir::{Registry, Resource};
+use crate::json_text::{Document, Lines};
+use crate::loss::{self, Loss, LossKind};
+use crate::names::{Baseline, Model};
+use crate::rope::{File, Rope};
 use crate::{legacy, regions, report, rust, template};
 
 /// One output of [`build`].
@@ -57,31 +60,99 @@ impl Default for BuildOptions {
 /// # Errors
 /// If an option has a value that the output cannot hold.
 pub fn build(registry: &Registry, options: &BuildOptions) -> Result<Output> {
-    let emits = |output| options.emit.contains(&output);
-    let models = names::models(registry, &options.baseline);
-    let mut output = Output::default();
-    if emits(Emit::Spec) {
-        output.extend(legacy::emit(&models, &options.spec_version)?);
-    } else {
-        output.losses = legacy::losses(&models);
+    let emitters = Emitters::new(registry, options)?;
+    let resources: Vec<&Resource> = registry.resources.values().collect();
+    emitters.join(resources.into_par_iter().with_max_len(1).map(|resource| emitters.share(resource)).collect())
+}
+
+/// A resource goes through all emitters at once, so that only the text of its outputs outlives its view.
+struct Emitters<'a> {
+    registry: &'a Registry,
+    options: &'a BuildOptions,
+    package: Option<rust::Package<'a>>,
+    editor: Option<template::Editor<'a>>,
+}
+
+/// What one resource adds to each output that is emitted.
+struct Share {
+    spec: Option<legacy::Part>,
+    ir: Option<Rope>,
+    rust: Option<File>,
+    editor: Option<Rope>,
+    report: Option<Rope>,
+    losses: Vec<Loss>,
+}
+
+impl<'a> Emitters<'a> {
+    fn new(registry: &'a Registry, options: &'a BuildOptions) -> Result<Self> {
+        let package = options.emit.contains(&Emit::Rust).then(|| rust::Package::new(&options.crate_name, registry));
+        let editor = options.emit.contains(&Emit::TemplateSchema).then(|| template::Editor::new(registry));
+        Ok(Self { registry, options, package: package.transpose()?, editor })
     }
-    if emits(Emit::Ir) {
-        output.add("ir.json", crate::json_text::pretty(registry));
+
+    fn emits(&self, output: Emit) -> bool {
+        self.options.emit.contains(&output)
     }
-    if emits(Emit::Rust) {
-        output.extend(rust::emit(registry, &models, &options.crate_name)?);
-        output.own_folder(format!("{}/src", rust::FOLDER), rust::MARKER);
+
+    fn share(&self, resource: &Resource) -> Share {
+        let model = Model::new(resource, self.registry.errata(), &self.options.baseline);
+        let (availability, mut losses) = (&self.registry.availability, Vec::new());
+        let spec = self.emits(Emit::Spec).then(|| legacy::part(&model, &mut losses));
+        if spec.is_none() {
+            legacy::add_losses(&model, &mut losses);
+        }
+        let rust = self.package.as_ref().and_then(|package| rust::module(&model, package, availability, &mut losses));
+        let editor = self.editor.as_ref().and_then(|editor| editor.part(&model, &mut losses));
+        regions::add_losses(resource, availability, &mut losses);
+        loss::settle(&mut losses, resource);
+        let report = self.emits(Emit::Report).then(|| report::part(&losses));
+        Share { spec, ir: self.emits(Emit::Ir).then(|| ir_part(resource)), rust, editor, report, losses }
     }
-    if emits(Emit::TemplateSchema) {
-        output.extend(template::emit_editor_schema(registry, &models));
+
+    fn join(&self, mut shares: Vec<Share>) -> Result<Output> {
+        fn take<T>(shares: &mut [Share], part: fn(&mut Share) -> &mut Option<T>) -> Vec<T> {
+            shares.iter_mut().filter_map(|share| part(share).take()).collect()
+        }
+        let mut output = Output::default();
+        output.losses.reserve_exact(shares.iter().map(|share| share.losses.len()).sum());
+        shares.iter_mut().for_each(|share| output.losses.extend(std::mem::take(&mut share.losses)));
+        if self.emits(Emit::Spec) {
+            let parts = take(&mut shares, |share| &mut share.spec);
+            output.extend(legacy::files(self.registry, parts, &self.options.spec_version)?);
+        }
+        if self.emits(Emit::Ir) {
+            output.add("ir.json", ir_file(self.registry, take(&mut shares, |share| &mut share.ir)));
+        }
+        if let Some(package) = &self.package {
+            output.extend(package.files().into_iter().chain(take(&mut shares, |share| &mut share.rust)));
+            output.own_folder(format!("{}/src", rust::FOLDER), rust::MARKER);
+        }
+        if let Some(editor) = &self.editor {
+            output.extend(editor.files(take(&mut shares, |share| &mut share.editor)));
+        }
+        output.extend(regions::file(self.registry));
+        if self.emits(Emit::Report) {
+            let parts = take(&mut shares, |share| &mut share.report);
+            output.extend(report::files(parts, &output.losses, &loss_kinds()));
+        }
+        Ok(output)
     }
-    output.extend(regions::emit(registry));
-    loss::settle(&mut output.losses, registry);
-    if emits(Emit::Report) {
-        let files = report::files(&output.losses, &loss_kinds(), models.len());
-        output.extend(Emitted { files, losses: Vec::new() });
+}
+
+fn ir_part(resource: &Resource) -> Rope {
+    let mut member = Lines::new(2);
+    member.next(Some(&resource.type_name)).pretty(resource);
+    member.take()
+}
+
+/// The registry as it serializes, with its resources given as text.
+fn ir_file(registry: &Registry, resources: Vec<Rope>) -> Rope {
+    let Registry { format_version, resources: _, availability, no_errata, excluded: _ } = registry;
+    let mut document = Document::new().value("formatVersion", format_version).object("resources", resources);
+    if !availability.is_empty() {
+        document = document.value("availability", availability);
     }
-    Ok(output)
+    if *no_errata { document.value("noErrata", no_errata).finish() } else { document.finish() }
 }
 
 /// Every kind of entry that the report can have.

@@ -1,21 +1,25 @@
 //! Files in memory, and putting them on disk without ever leaving one half written.
 
 use std::collections::BTreeMap;
+use std::io::{BufReader, BufWriter, Read, Write};
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
 use walkdir::WalkDir;
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::loss::{Emitted, Loss};
+use crate::loss::Loss;
+use crate::rope::{File, Rope};
 
 /// What the name of the folder starts with in which files are written before they are moved into place.
 const STAGING: &str = ".cfnforge-";
 
+const BUFFER_BYTES: usize = 256 << 10;
+
 /// The result of a command that writes files.
 #[derive(Debug, Default)]
 pub struct Output {
-    files: BTreeMap<String, String>,
+    pub(super) files: BTreeMap<String, Rope>,
     /// Folders whose files come and go with the schemas, each with the text that our files in it start with.
     owned_folders: Vec<(String, &'static str)>,
     pub(crate) losses: Vec<Loss>,
@@ -30,7 +34,7 @@ impl Output {
 
     /// The content of one file.
     pub fn file(&self, path: &str) -> Option<&str> {
-        self.files.get(path).map(String::as_str)
+        self.files.get(path).map(Rope::as_str)
     }
 
     /// What the outputs could not state, sorted by type and pointer.
@@ -43,13 +47,16 @@ impl Output {
         &self.warnings
     }
 
-    pub(crate) fn add(&mut self, path: impl Into<String>, content: String) {
-        self.files.insert(path.into(), content);
+    pub(crate) fn file_count(&self) -> usize {
+        self.files.len()
     }
 
-    pub(crate) fn extend(&mut self, mut emitted: Emitted) {
-        self.files.extend(emitted.files);
-        self.losses.append(&mut emitted.losses);
+    pub(crate) fn add(&mut self, path: impl Into<String>, content: impl Into<Rope>) {
+        self.files.insert(path.into(), content.into());
+    }
+
+    pub(crate) fn extend(&mut self, files: impl IntoIterator<Item = File>) {
+        self.files.extend(files);
     }
 
     /// Declares that a file under `folder` that starts with `marker` is ours, and is to go once it is not emitted.
@@ -69,14 +76,14 @@ impl Output {
         let staging = tempfile::Builder::new().prefix(STAGING).tempdir_in(folder).map_err(unwritable(folder))?;
         let _in_use = lock(staging.path());
         let mut moves = Vec::new();
-        for (path, content) in self.files() {
+        for (path, content) in &self.files {
             let target = below(folder, path)?;
             if target.is_dir() {
                 return Err(Diagnostic::in_file(target.display(), "cannot be written: it is a folder").into());
             }
             if !holds(&target, content) {
                 let staged = staging.path().join(moves.len().to_string());
-                fs::write(&staged, content).map_err(unwritable(&target))?;
+                write(&staged, content).map_err(unwritable(&target))?;
                 moves.push((staged, target));
             }
         }
@@ -124,10 +131,23 @@ fn lock(folder: &Path) -> Option<fs::File> {
     fs::File::open(folder).ok().filter(|handle| handle.try_lock().is_ok())
 }
 
+fn write(path: &Path, content: &Rope) -> io::Result<()> {
+    let mut file = BufWriter::with_capacity(BUFFER_BYTES, fs::File::create(path)?);
+    content.pieces().try_for_each(|piece| file.write_all(piece.as_bytes()))?;
+    file.flush()
+}
+
 /// Whether the file at `path` has exactly this content.
-pub(super) fn holds(path: &Path, content: &str) -> bool {
+pub(super) fn holds(path: &Path, content: &Rope) -> bool {
+    let has_pieces = |file| {
+        let (mut file, mut present) = (BufReader::with_capacity(BUFFER_BYTES, file), Vec::new());
+        content.pieces().all(|piece| {
+            present.resize(piece.len(), 0);
+            file.read_exact(&mut present).is_ok() && present == piece.as_bytes()
+        })
+    };
     fs::metadata(path).is_ok_and(|metadata| metadata.is_file() && metadata.len() == content.len() as u64)
-        && fs::read(path).is_ok_and(|bytes| bytes == content.as_bytes())
+        && fs::File::open(path).is_ok_and(has_pieces)
 }
 
 /// Some file names come from users' files, so none is trusted to stay inside the folder.

@@ -129,9 +129,9 @@ impl SpecFile {
 
     /// Also tells how many types were corrected or added.
     pub(crate) fn corrected(self, registry: &Registry) -> Result<(Output, usize)> {
-        let (emitted, changed) = legacy::correct(&self.spec, self.json, registry)?;
+        let (files, changed) = legacy::correct(&self.spec, self.json, registry)?;
         let mut output = Output::default();
-        output.extend(emitted);
+        output.extend(files);
         Ok((output, changed))
     }
 }

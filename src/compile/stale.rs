@@ -35,7 +35,7 @@ impl Output {
             excerpt,
         };
         let mut found = Vec::new();
-        for (path, wanted) in self.files().map(|(name, content)| (folder.join(name), content)) {
+        for (path, wanted) in self.files.iter().map(|(name, content)| (folder.join(name), content)) {
             if output::holds(&path, wanted) {
                 continue;
             }
@@ -43,6 +43,7 @@ impl Output {
                 found.push(stale(&path, "is missing", Vec::new()));
                 continue;
             }
+            let wanted = wanted.as_str();
             match file::read_text(&path, crate::limits::SPEC_BYTES) {
                 Ok(present) if present.lines().eq(wanted.lines()) => {}
                 Ok(present) => found.push(stale(&path, "is out of date", excerpt(&present, wanted))),

@@ -14,9 +14,9 @@ pub(crate) fn file_of(pointer: &str) -> Option<&str> {
 
 /// The name of the file that a `$ref` leads into, without its folders or host; none for a local reference.
 pub(crate) fn referenced_file(reference: &str) -> Option<Cow<'_, str>> {
-    let location = reference.split('#').next()?;
-    let name = location.rsplit(['/', '\\']).next()?;
-    (!location.is_empty()).then(|| percent_decode_str(name).decode_utf8_lossy())
+    let location = &reference[..reference.bytes().position(|byte| byte == b'#').unwrap_or(reference.len())];
+    let name = (!location.is_empty()).then(|| location.rsplit(['/', '\\']).next()).flatten()?;
+    Some(percent_decode_str(name).decode_utf8_lossy())
 }
 
 impl Resource {
@@ -32,7 +32,7 @@ impl Resource {
                 None => return None,
             },
         };
-        let fragment = reference.split_once('#').map_or("", |(_, fragment)| fragment);
+        let fragment = reference.bytes().position(|byte| byte == b'#').map_or("", |at| &reference[at + 1..]);
         descend(root, fragment).or_else(|| descend(root, &percent_decode_str(fragment).decode_utf8_lossy()))
     }
 

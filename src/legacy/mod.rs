@@ -18,8 +18,6 @@ mod subtract;
 mod translate;
 mod unstated;
 
-use rayon::prelude::*;
-
 pub(crate) use codes::CODES;
 pub(crate) use correct::correct;
 pub(crate) use describe::describe;
@@ -29,55 +27,69 @@ pub(crate) use outline::baseline;
 pub(crate) use residue::{FORMAT_VERSION as RESIDUE_VERSION, Residue};
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::json_text::Lines;
-use crate::loss::{Emitted, Loss};
+use crate::ir::Registry;
+use crate::json_text::{Document, Lines};
+use crate::loss::Loss;
 use crate::names::{GLOBAL_TAG, Model};
+use crate::rope::{File, Rope};
 use translate::Translation;
 
 pub(crate) const SPEC_FILE: &str = "spec.json";
 pub(crate) const RESIDUE_FILE: &str = "spec.residue.json";
 
-/// The spec and its residue, with what the spec cannot state.
-pub(crate) fn emit(models: &[Model<'_>], version: &str) -> Result<Emitted> {
+/// One resource's share of the spec and of its residue.
+pub(crate) struct Part {
+    follows_tag: bool,
+    records: Rope,
+    resource: Rope,
+    residue: Rope,
+}
+
+/// Adds what the spec cannot state to `losses`.
+pub(crate) fn part(model: &Model<'_>, losses: &mut Vec<Loss>) -> Part {
+    let (translation, type_name) = (translated(model, losses), model.type_name());
+    let (mut records, mut resource) = (Lines::new(2), Lines::new(2));
+    for (name, record) in &translation.records {
+        records.next(Some(&[type_name, ".", name].concat())).pretty(record);
+    }
+    resource.next(Some(type_name)).pretty(&translation.resource);
+    Part {
+        follows_tag: &**type_name >= GLOBAL_TAG,
+        records: records.take(),
+        resource: resource.take(),
+        residue: residue::part(model, &translation),
+    }
+}
+
+/// As [`part`], without the spec.
+pub(crate) fn add_losses(model: &Model<'_>, losses: &mut Vec<Loss>) {
+    translated(model, losses);
+}
+
+/// The spec and its residue, from the part of each resource in order.
+pub(crate) fn files(registry: &Registry, parts: Vec<Part>, version: &str) -> Result<[File; 2]> {
     if version.contains(|character: char| character.is_control() || character == '"' || character == '\\') {
         let message = format!("the spec version `{version}` needs a JSON escape, which some consumers cannot read");
         return Err(Diagnostic::new(message).into());
     }
-    let part = |model: &Model<'_>| {
-        let (translation, type_name) = (translated(model), model.type_name());
-        let (mut records, mut resource) = (Lines::new(2), Lines::new(2));
-        for (name, record) in &translation.records {
-            records.next(Some(&[type_name, ".", name].concat())).pretty(record);
-        }
-        resource.next(Some(type_name)).pretty(&translation.resource);
-        ((records, resource), (residue::part(model, &translation), translation.losses))
-    };
-    let ((mut records, resources), (residues, losses)): ((Vec<_>, Vec<_>), (Vec<_>, Vec<_>)) =
-        models.par_iter().map(part).unzip();
+    let tag_position = parts.partition_point(|part| !part.follows_tag);
+    let (mut records, resources, residues): (Vec<_>, Vec<_>, Vec<_>) =
+        parts.into_iter().map(|part| (part.records, part.resource, part.residue)).collect();
     let mut tag = Lines::new(2);
     tag.next(Some(GLOBAL_TAG)).pretty(links::global_tag());
-    records.insert(models.partition_point(|model| &**model.type_name() < GLOBAL_TAG), tag);
+    records.insert(tag_position, tag.take());
 
-    let mut spec = Lines::top_level(records.iter().chain(&resources));
-    spec.next(Some("PropertyTypes")).object(records);
-    spec.next(Some("ResourceSpecificationVersion")).compact(&version);
-    spec.next(Some("ResourceTypes")).object(resources);
-    let files = vec![
-        (SPEC_FILE.to_owned(), spec.into_document()),
-        (RESIDUE_FILE.to_owned(), residue::document(models, residues)),
-    ];
-    Ok(Emitted { files, losses: losses.into_iter().flatten().collect() })
+    let spec = Document::new()
+        .object("PropertyTypes", records)
+        .value("ResourceSpecificationVersion", &version)
+        .object("ResourceTypes", resources);
+    Ok([(SPEC_FILE.to_owned(), spec.finish()), (RESIDUE_FILE.to_owned(), residue::document(registry, residues))])
 }
 
-/// What the spec cannot state, without the spec.
-pub(crate) fn losses(models: &[Model<'_>]) -> Vec<Loss> {
-    models.par_iter().flat_map_iter(|model| translated(model).losses).collect()
-}
-
-fn translated(model: &Model<'_>) -> Translation {
+fn translated(model: &Model<'_>, losses: &mut Vec<Loss>) -> Translation {
     let mut translation = translate::resource(model);
     unstated::record(&model.view, &mut translation.losses);
     faults::record(&model.view, &mut translation.losses);
-    translation.losses.sort_unstable();
+    losses.append(&mut translation.losses);
     translation
 }

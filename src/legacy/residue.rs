@@ -13,9 +13,11 @@ use super::imply::{self, Places};
 use super::outline;
 use super::subtract::subtract;
 use super::translate::Translation;
+use crate::ir::Registry;
 use crate::ir::view::{Shape, View};
-use crate::json_text::Lines;
+use crate::json_text::{Document, Lines};
 use crate::names::{Model, Slots};
+use crate::rope::Rope;
 use crate::{ir, pointer, registry};
 
 /// The version that this release writes. It covers `imply` too: a residue means nothing without those rules.
@@ -46,22 +48,16 @@ pub(crate) struct ResourceResidue {
     pub(super) differences: Differences,
 }
 
-/// The whole file, given each model's [`part`].
-pub(super) fn document(models: &[Model<'_>], parts: Vec<Lines>) -> String {
-    let mut top = Lines::top_level(&parts);
-    top.next(Some("formatVersion")).compact(&FORMAT_VERSION);
-    top.next(Some("resources")).object(parts);
-    let imports: BTreeMap<_, _> = models.iter().flat_map(|model| &model.view.resource.imports).collect();
-    if !imports.is_empty() {
-        let files: BTreeMap<_, _> =
-            imports.into_iter().map(|(name, root)| (name, registry::raise_node(root))).collect();
-        top.next(Some("files")).pretty(&files);
-    }
-    top.into_document()
+/// The whole file, given each resource's [`part`].
+pub(super) fn document(registry: &Registry, parts: Vec<Rope>) -> Rope {
+    let document = Document::new().value("formatVersion", &FORMAT_VERSION).object("resources", parts);
+    let imports: BTreeMap<_, _> = registry.resources.values().flat_map(|resource| &resource.imports).collect();
+    let files: BTreeMap<_, _> = imports.into_iter().map(|(name, root)| (name, registry::raise_node(root))).collect();
+    if files.is_empty() { document.finish() } else { document.value("files", &files).finish() }
 }
 
 /// One resource's entry, with a line for each difference.
-pub(super) fn part(model: &Model<'_>, translation: &Translation) -> Lines {
+pub(super) fn part(model: &Model<'_>, translation: &Translation) -> Rope {
     let (places, names) = (places(&model.view, translation), outline::unstated_names(model, translation));
     let local = translation.records.iter().map(|(name, record)| (name.as_str(), record)).collect();
     let scope = Scope { local, global: None };
@@ -77,10 +73,10 @@ pub(super) fn part(model: &Model<'_>, translation: &Translation) -> Lines {
     let mut differences = Lines::new(4);
     let source = registry::root_keywords(model.view.resource);
     subtract(source, implied.schema, &mut |at, difference| differences.next(Some(at)).compact(difference));
-    members.next(Some("differences")).object(vec![differences]);
+    members.next(Some("differences")).object(&differences);
     let mut part = Lines::new(2);
-    part.next(Some(model.type_name())).object(vec![members]);
-    part
+    part.next(Some(model.type_name())).object(&members);
+    part.take()
 }
 
 fn places(view: &View<'_>, translation: &Translation) -> Places {

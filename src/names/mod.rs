@@ -14,11 +14,10 @@ pub(crate) use assign::alternative_label;
 pub use baseline::Baseline;
 pub(crate) use baseline::{Outline, Slot, Slots};
 use foldhash::HashMap;
-use rayon::prelude::*;
 
 use crate::errata::Errata;
 use crate::ir::view::{TypeId, View};
-use crate::ir::{Registry, Resource, TypeName};
+use crate::ir::{Resource, TypeName};
 
 /// The name of the property type that all resources share.
 pub(crate) const GLOBAL_TAG: &str = "Tag";
@@ -50,11 +49,6 @@ pub(crate) enum Rename {
     Taken,
     /// The baseline has another name at its property path.
     Baseline,
-}
-
-/// The models of all resources, sorted by type name.
-pub(crate) fn models<'r>(registry: &'r Registry, baseline: &Baseline) -> Vec<Model<'r>> {
-    registry.resources.par_iter().map(|(_, resource)| Model::new(resource, registry.errata(), baseline)).collect()
 }
 
 impl<'r> Model<'r> {

@@ -6,9 +6,10 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::codes::{CODES, ONLY_PROPERTY, ONLY_TYPE};
-use crate::ir::Registry;
+use crate::ir::{Availability, Registry, Resource};
 use crate::json_text;
-use crate::loss::{Emitted, Loss};
+use crate::loss::Loss;
+use crate::rope::File;
 
 const FORMAT_VERSION: u32 = 1;
 
@@ -36,31 +37,27 @@ struct TypeRegions<'a> {
 }
 
 /// Nothing unless the sources name regions.
-pub(crate) fn emit(registry: &Registry) -> Emitted {
-    let availability = &registry.availability;
-    if availability.is_empty() {
-        return Emitted::default();
+pub(crate) fn file(Registry { resources, availability, .. }: &Registry) -> Option<File> {
+    let types = availability.types.iter().filter(|(name, _)| resources.contains_key(*name));
+    let types = types.map(|(name, it)| (&**name, TypeRegions { regions: &it.regions, properties: &it.properties }));
+    let file = RegionsFile { format_version: FORMAT_VERSION, regions: &availability.regions, types: types.collect() };
+    (!availability.is_empty()).then(|| ("regions.json".to_owned(), json_text::pretty(&file).into()))
+}
+
+pub(crate) fn add_losses(resource: &Resource, availability: &Availability, losses: &mut Vec<Loss>) {
+    let Some(entry) = availability.types.get(&resource.type_name) else { return };
+    let mut add = |pointer: &str, kind, message| losses.push(Loss::new(resource, pointer.to_owned(), kind, message));
+    if let Some(regions) = availability.of_type(&resource.type_name) {
+        add("/typeName", &ONLY_TYPE, format!("the type {}", whereabouts(regions, &availability.regions)));
     }
-    let (mut types, mut losses) = (BTreeMap::new(), Vec::new());
-    for (type_name, resource) in &registry.resources {
-        let Some(entry) = availability.types.get(type_name) else { continue };
-        types.insert(&**type_name, TypeRegions { regions: &entry.regions, properties: &entry.properties });
-        let mut add =
-            |pointer: &str, kind, message| losses.push(Loss::new(resource, pointer.to_owned(), kind, message));
-        if let Some(regions) = availability.of_type(type_name) {
-            add("/typeName", &ONLY_TYPE, format!("the type {}", whereabouts(regions, &availability.regions)));
-        }
-        for (pointer, regions) in &entry.properties {
-            add(pointer, &ONLY_PROPERTY, format!("the property {}", whereabouts(regions, &entry.regions)));
-        }
-        for conflict in &entry.conflicts {
-            if let Some(kind) = CODES.iter().find(|kind| kind.explanation.code == conflict.code) {
-                add(&conflict.pointer, kind, conflict.message.clone());
-            }
+    for (pointer, regions) in &entry.properties {
+        add(pointer, &ONLY_PROPERTY, format!("the property {}", whereabouts(regions, &entry.regions)));
+    }
+    for conflict in &entry.conflicts {
+        if let Some(kind) = CODES.iter().find(|kind| kind.explanation.code == conflict.code) {
+            add(&conflict.pointer, kind, conflict.message.clone());
         }
     }
-    let file = RegionsFile { format_version: FORMAT_VERSION, regions: &availability.regions, types };
-    Emitted { files: vec![("regions.json".to_owned(), json_text::pretty(&file))], losses }
 }
 
 /// Names the regions that have something or those that lack it, whichever are fewer.

@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use crate::json_text;
 use crate::loss::{Loss, LossKind, Severity};
+use crate::rope::Rope;
 
 const MARKUP: &str = include_str!("html/page.html");
 const STYLE: &str = include_str!("html/page.css");
@@ -34,27 +35,17 @@ struct Kind {
 }
 
 /// `losses` are sorted by type and pointer; `kinds` is the catalogue of all their codes.
-pub(super) fn page(losses: &[Loss], kinds: &[&LossKind], type_count: usize) -> String {
+pub(super) fn page(losses: &[Loss], kinds: &[&LossKind], type_count: usize) -> Rope {
     // Without `<`, nothing in the data can end its element or start a comment.
     let data = json_text::compact(&data(losses, kinds, type_count)).replace('<', "\\u003c");
     let (head, body) = MARKUP.split_once("</head>").unwrap_or_default();
     let (body, end) = body.split_once("</body>").unwrap_or_default();
     let data_tag = "<script id=\"data\" type=\"application/json\">";
     let script_tag = "</script>\n<script type=\"module\">\n";
-    [
-        head,
-        "<style>\n",
-        STYLE,
-        "</style>\n</head>",
-        body,
-        data_tag,
-        &data,
-        script_tag,
-        SCRIPT,
-        "</script>\n</body>",
-        end,
-    ]
-    .concat()
+    let mut page = Rope::from([head, "<style>\n", STYLE, "</style>\n</head>", body, data_tag].concat());
+    page.append(data.into());
+    page.push(&[script_tag, SCRIPT, "</script>\n</body>", end].concat());
+    page
 }
 
 fn data<'a>(losses: &'a [Loss], catalogue: &[&LossKind], type_count: usize) -> Data<'a> {

@@ -3,11 +3,11 @@
 mod html;
 mod markdown;
 
-use rayon::prelude::*;
 use schemars::JsonSchema;
 
-use crate::json_text::Lines;
+use crate::json_text::{Document, Lines};
 use crate::loss::{Loss, LossKind, Severity};
+use crate::rope::{File, Rope};
 use crate::text;
 
 const FORMAT_VERSION: u32 = 1;
@@ -15,7 +15,7 @@ const FORMAT_VERSION: u32 = 1;
 /// What the outputs could not state.
 #[derive(JsonSchema)]
 #[schemars(rename_all = "camelCase")]
-#[expect(dead_code, reason = "it describes what `json` writes")]
+#[expect(dead_code, reason = "it describes what `files` writes")]
 pub(crate) struct Report {
     /// The version of this file's format.
     format_version: u32,
@@ -23,27 +23,22 @@ pub(crate) struct Report {
     entries: Vec<Loss>,
 }
 
-/// The report's files. `losses` are sorted, and `kinds` has each of their codes.
-pub(crate) fn files(losses: &[Loss], kinds: &[&LossKind], type_count: usize) -> Vec<(String, String)> {
-    let (json, (markdown, html)) = rayon::join(
-        || json(losses),
-        || (markdown::page(losses, kinds, type_count), html::page(losses, kinds, type_count)),
-    );
-    vec![("report.json".to_owned(), json), ("report.md".to_owned(), markdown), ("report.html".to_owned(), html)]
+/// One resource's entries of report.json. One to a line suits both `grep` and `diff`.
+pub(crate) fn part(losses: &[Loss]) -> Rope {
+    let mut entries = Lines::new(2);
+    losses.iter().for_each(|loss| entries.next(None).compact(loss));
+    entries.take()
 }
 
-/// One entry to a line, which suits both `grep` and `diff`.
-fn json(losses: &[Loss]) -> String {
-    let part = |losses: &[Loss]| {
-        let mut entries = Lines::new(2);
-        losses.iter().for_each(|loss| entries.next(None).compact(loss));
-        entries
-    };
-    let parts: Vec<Lines> = losses.par_chunks(128).map(part).collect();
-    let mut top = Lines::top_level(&parts);
-    top.next(Some("formatVersion")).compact(&FORMAT_VERSION);
-    top.next(Some("entries")).array(parts);
-    top.into_document()
+/// The report's files, given each resource's [`part`]. `losses` are sorted, and `kinds` has each of their codes.
+pub(crate) fn files(parts: Vec<Rope>, losses: &[Loss], kinds: &[&LossKind]) -> [File; 3] {
+    let type_count = parts.len();
+    let json = Document::new().value("formatVersion", &FORMAT_VERSION).array("entries", parts).finish();
+    [
+        ("report.json".to_owned(), json),
+        ("report.md".to_owned(), markdown::page(losses, kinds, type_count).into()),
+        ("report.html".to_owned(), html::page(losses, kinds, type_count)),
+    ]
 }
 
 /// "2 schema faults, 31 lost types, 1,204 lost constraints, 77 notes".

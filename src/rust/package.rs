@@ -4,10 +4,13 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use super::idents::{self, Ident, Namespace, Role};
-use super::{FOLDER, MARKER, plan};
+use super::{FOLDER, MARKER, is_placeholder, plan};
 use crate::diagnostic::Diagnostic;
+use crate::errata::Errata;
+use crate::ir::{Registry, TypeName};
 use crate::loss::Loss;
 use crate::names::Model;
+use crate::rope::File;
 
 macro_rules! runtime_files {
     ($($name:literal)*) => { &[$(($name, include_str!(concat!("runtime/", $name, ".rs")))),*] };
@@ -67,23 +70,22 @@ pub(super) struct Place {
 
 impl Place {
     /// The place of a type that has no rival for its names.
-    pub fn alone(model: &Model<'_>) -> Self {
-        Self::of_service(&[model]).remove(0)
+    pub fn alone(name: &TypeName) -> Self {
+        Self::of_service(&[name]).remove(0)
     }
 
     /// The places of the types that share a feature.
-    fn of_service(models: &[&Model<'_>]) -> Vec<Self> {
+    fn of_service(names: &[&TypeName]) -> Vec<Self> {
         let grant = |role, wish: fn(&str) -> Ident| {
-            let wishes = models.iter().map(|model| {
-                let name = model.type_name();
+            let wishes = names.iter().map(|&name| {
                 (&**name, wish(&format!("{}{}", name.resource(), if name.is_module() { "Module" } else { "" })))
             });
             Namespace::new(role).grant(wishes)
         };
         let modules = grant(Role::Module, Ident::snake);
         let structs = grant(Role::Type, |name| Ident::plain(format!("Cfn{}", Ident::capitalized(name).text)));
-        let places = models.iter().zip(modules).zip(structs).map(|((model, module), type_name)| {
-            let (vendor, service) = vendor_and_service(model);
+        let places = names.iter().zip(modules).zip(structs).map(|((name, module), type_name)| {
+            let (vendor, service) = vendor_and_service(name);
             let legal = |role, name| Namespace::new(role).grant_one(Ident::plain(name));
             let feature = format!("{vendor}-{service}");
             Self {
@@ -117,43 +119,48 @@ impl Place {
     }
 }
 
-fn vendor_and_service(model: &Model<'_>) -> (String, String) {
-    (model.type_name().vendor().to_lowercase(), model.type_name().service().to_lowercase())
+fn vendor_and_service(name: &TypeName) -> (String, String) {
+    (name.vendor().to_lowercase(), name.service().to_lowercase())
 }
 
 /// The beginnings of the type names that are read into this type's struct too.
-pub(super) fn type_prefixes<'m>(model: &'m Model<'_>) -> impl Iterator<Item = &'m str> {
-    let prefixes = model.view.errata.type_prefixes();
-    prefixes.filter(|(_, type_name)| *type_name == &**model.type_name()).map(|(prefix, _)| prefix)
+pub(super) fn type_prefixes<'a>(name: &'a str, errata: &'a Errata) -> impl Iterator<Item = &'a str> {
+    errata.type_prefixes().filter(move |(_, type_name)| *type_name == name).map(|(prefix, _)| prefix)
 }
 
-/// The types of one feature. Never empty.
-type Service<'m, 'r> = Vec<(&'m Model<'r>, Place)>;
+/// The types of one feature, sorted. Never empty.
+type Service<'r> = Vec<(&'r TypeName, Place)>;
 
-pub(super) struct Package<'m, 'r> {
-    name: &'m str,
+/// The crate for one registry.
+pub(crate) struct Package<'r> {
+    name: &'r str,
     /// Sorted by vendor and service.
-    services: Vec<Service<'m, 'r>>,
+    services: Vec<Service<'r>>,
+    errata: &'static Errata,
 }
 
-impl<'m, 'r> Package<'m, 'r> {
-    pub fn new(name: &'m str, models: &[&'m Model<'r>]) -> Result<Self, Diagnostic> {
+impl<'r> Package<'r> {
+    pub fn new(name: &'r str, registry: &'r Registry) -> Result<Self, Diagnostic> {
         check_name(name)?;
         let mut by_service = BTreeMap::<_, Vec<_>>::new();
-        models.iter().for_each(|&model| by_service.entry(vendor_and_service(model)).or_default().push(model));
-        let placed = |models: Vec<_>| models.iter().copied().zip(Place::of_service(&models)).collect();
-        Ok(Self { name, services: by_service.into_values().map(placed).collect() })
+        for type_name in registry.resources.keys().filter(|type_name| !is_placeholder(type_name)) {
+            by_service.entry(vendor_and_service(type_name)).or_default().push(type_name);
+        }
+        let placed = |names: Vec<_>| names.iter().copied().zip(Place::of_service(&names)).collect();
+        Ok(Self { name, services: by_service.into_values().map(placed).collect(), errata: registry.errata() })
     }
 
-    pub fn resources(&self) -> impl Iterator<Item = &(&'m Model<'r>, Place)> {
-        self.services.iter().flatten()
+    pub(super) fn place(&self, name: &TypeName) -> Option<&Place> {
+        let service = self.services.binary_search_by_key(&vendor_and_service(name), |it| vendor_and_service(it[0].0));
+        let service = &self.services[service.ok()?];
+        Some(&service[service.binary_search_by_key(&name, |(name, _)| name).ok()?].1)
     }
 
     /// Every file but those of the resources.
-    pub fn files(&self) -> Vec<(String, String)> {
-        let source = |path: &str, text: &str| (format!("{FOLDER}/src/{path}.rs"), format!("{MARKER}\n\n{text}"));
+    pub fn files(&self) -> Vec<File> {
+        let source = |path: &str, text: &str| (format!("{FOLDER}/src/{path}.rs"), format!("{MARKER}\n\n{text}").into());
         let own_name = self.name.replace('-', "_");
-        let mut files = vec![(format!("{FOLDER}/Cargo.toml"), self.manifest()), source("lib", &self.root())];
+        let mut files = vec![(format!("{FOLDER}/Cargo.toml"), self.manifest().into()), source("lib", &self.root())];
         for (name, text) in RUNTIME {
             files.push(source(&format!("runtime/{name}"), &text.replace(USUAL_NAME, &own_name)));
         }
@@ -161,13 +168,14 @@ impl<'m, 'r> Package<'m, 'r> {
             let vendor = &services[0][0].1.vendor.text;
             files.push(source(&format!("{vendor}/mod"), &vendor_module(services)));
             for service in services {
-                files.push(source(&format!("{vendor}/{}/mod", service[0].1.service.text), &service_module(service)));
+                let path = format!("{vendor}/{}/mod", service[0].1.service.text);
+                files.push(source(&path, &service_module(service, self.errata)));
             }
         }
         files
     }
 
-    fn vendors(&self) -> impl Iterator<Item = &[Service<'m, 'r>]> {
+    fn vendors(&self) -> impl Iterator<Item = &[Service<'r>]> {
         self.services.chunk_by(|a, b| a[0].1.vendor.text == b[0].1.vendor.text)
     }
 
@@ -195,24 +203,23 @@ impl<'m, 'r> Package<'m, 'r> {
     }
 }
 
-fn vendor_module(services: &[Service<'_, '_>]) -> String {
-    let mut text =
-        format!("//! The services of `{}`, each behind its feature.\n", services[0][0].0.type_name().vendor());
+fn vendor_module(services: &[Service<'_>]) -> String {
+    let mut text = format!("//! The services of `{}`, each behind its feature.\n", services[0][0].0.vendor());
     for place in services.iter().map(|service| &service[0].1) {
         let _ = write!(text, "\n#[cfg(feature = \"{}\")]\npub mod {};\n", place.feature, place.service.text);
     }
     text
 }
 
-fn service_module(service: &Service<'_, '_>) -> String {
-    let (name, feature) = (service[0].0.type_name(), &service[0].1.feature);
+fn service_module(service: &Service<'_>, errata: &Errata) -> String {
+    let (name, feature) = (service[0].0, &service[0].1.feature);
     let mut text = format!("//! `{}::{}`, with the feature `{feature}`.\n\n", name.vendor(), name.service());
     text.extend(service.iter().map(|(_, place)| format!("pub mod {};\n", place.module.text)));
     text.push('\n');
     text.extend(service.iter().map(|(_, it)| format!("pub use self::{}::{};\n", it.module.text, it.type_name.text)));
     text.push_str("\npub(crate) static TYPES: &[crate::runtime::KnownType] = &[\n");
-    for (model, place) in service {
-        for name in std::iter::once(&**model.type_name()).chain(type_prefixes(model)) {
+    for &(name, ref place) in service {
+        for name in std::iter::once(&**name).chain(type_prefixes(name, errata)) {
             let _ = writeln!(text, "    ({name:?}, crate::runtime::read_as::<{}>),", place.type_name.text);
         }
     }

@@ -41,6 +41,10 @@ pub(super) fn code(content: &str) -> String {
     }
 }
 
+fn is_markup(byte: u8) -> bool {
+    matches!(byte, b'\\' | b'`' | b'*' | b'_' | b'[' | b']' | b'<' | b'>' | b'&' | b'#' | b'|' | b'~' | b'!' | b'{')
+}
+
 fn escape_line(doc: &mut String, mut line: &str) {
     // What would open a list or underline a heading.
     let digits = line.bytes().take_while(u8::is_ascii_digit).count();
@@ -48,7 +52,7 @@ fn escape_line(doc: &mut String, mut line: &str) {
         doc.extend([&line[..digits], "\\"]);
         line = &line[digits..];
     }
-    while let Some(special) = line.bytes().position(|byte| b"\\`*_[]<>&#|~!{".contains(&byte)) {
+    while let Some(special) = line.bytes().position(is_markup) {
         doc.push_str(&line[..special]);
         line = &line[special..];
         if let Some((content, rest)) = code_span(line) {

@@ -12,6 +12,6 @@ mod pattern;
 pub(crate) mod render;
 
 pub(crate) use codes::CODES;
-pub(crate) use editor::{EDITOR_CODES, emit_editor_schema};
+pub(crate) use editor::{EDITOR_CODES, Editor};
 pub use finding::{Finding, FindingSeverity};
 pub(crate) use parsed::{Checker, Parsed};

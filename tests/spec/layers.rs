@@ -3,7 +3,7 @@
 use crate::common::repository;
 
 const LAYERS: [&[&str]; 6] = [
-    &["json_text", "limits", "pointer", "text", "tree"],
+    &["json_text", "limits", "pointer", "rope", "text", "tree"],
     &["diagnostic", "errata", "ir", "loss"],
     &["names", "overrides", "regions", "registry", "source"],
     &["diff", "legacy", "report", "rust", "template"],

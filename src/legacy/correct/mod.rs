@@ -15,14 +15,14 @@ use super::outline;
 use crate::diagnostic::Result;
 use crate::ir::{Registry, Resource};
 use crate::json_text;
-use crate::loss::Emitted;
 use crate::names::{Baseline, Model};
+use crate::rope::File;
 use mend::Mended;
 
 pub(crate) const PATCH_FILE: &str = "spec.patch.json";
 
 /// The corrected spec and the patch, and the number of types that the patch touches. `json` is what `spec` was read from.
-pub(crate) fn correct(spec: &Spec, mut json: Value, registry: &Registry) -> Result<(Emitted, usize)> {
+pub(crate) fn correct(spec: &Spec, mut json: Value, registry: &Registry) -> Result<([File; 2], usize)> {
     let mend = |resource: &'_ Resource| {
         let mut outline = outline::outline(spec, &resource.type_name);
         let aliases = spec.types_of(&resource.type_name).local.into_iter().filter(|(_, it)| it.alias().is_some());
@@ -33,9 +33,9 @@ pub(crate) fn correct(spec: &Spec, mut json: Value, registry: &Registry) -> Resu
     let mended: Vec<Mended> = registry.resources.par_iter().map(|(_, resource)| mend(resource)).collect();
     let patch = patch::Patch::new(spec, &json, &mended);
     patch.apply(&mut json)?;
-    let files = vec![
-        (super::SPEC_FILE.to_owned(), json_text::pretty(&json)),
-        (PATCH_FILE.to_owned(), json_text::pretty(&patch)),
+    let files = [
+        (super::SPEC_FILE.to_owned(), json_text::pretty(&json).into()),
+        (PATCH_FILE.to_owned(), json_text::pretty(&patch).into()),
     ];
-    Ok((Emitted { files, losses: Vec::new() }, patch.len()))
+    Ok((files, patch.len()))
 }

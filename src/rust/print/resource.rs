@@ -12,7 +12,7 @@ use crate::rust::prose::code;
 pub(super) fn print<'r>(scope: &mut Scope, plan: &Plan<'_, 'r>, docs: &Docs<'_, 'r>) {
     let (name, attributes) = (plan.name(View::ROOT), &plan.attributes_name);
     scope.raw(format!("resource!({name}, {}, {attributes});", literal(plan.model.type_name())));
-    if let Some(prefix) = type_prefixes(plan.model).next() {
+    if let Some(prefix) = type_prefixes(plan.model.type_name(), plan.model.view.errata).next() {
         let named = scope.new_impl(name).new_fn("named").vis("pub").arg_self().arg("name", "&str");
         named.doc(format!("Gives the resource a type of your own: {} followed by `name`.", code(prefix)));
         named

@@ -10,14 +10,13 @@ mod resource;
 mod sections;
 mod settings;
 
-use rayon::prelude::*;
-
 use crate::diagnostic::Explanation;
 use crate::errata::Errata;
 use crate::ir::Registry;
 use crate::json_text;
-use crate::loss::{Emitted, LossKind, Severity};
+use crate::loss::{Loss, LossKind, Severity};
 use crate::names::Model;
+use crate::rope::{File, Rope};
 
 const SCHEMA_FILE: &str = "template.schema.json";
 
@@ -63,22 +62,38 @@ fn reference_value(name: &str) -> serde_json::Value {
     serde_json::json!({ "$ref": format!("#/definitions/{name}") })
 }
 
-pub(crate) fn emit_editor_schema(registry: &Registry, models: &[Model<'_>]) -> Emitted {
-    let models: Vec<&Model> =
-        models.iter().filter(|model| !Errata::builtin().is_placeholder(model.type_name())).collect();
-    let (described, losses): (Vec<Definitions>, Vec<_>) =
-        models.par_iter().enumerate().map(|(index, model)| resource::describe(&index.to_string(), &model.view)).unzip();
+/// The schema for one registry.
+pub(crate) struct Editor<'r> {
+    /// Sorted. A type's definitions are named after its index.
+    type_names: Vec<&'r str>,
+    errata: &'static Errata,
+}
 
-    let mut shared = Definitions::default();
-    calls::define(&mut shared);
-    let type_names: Vec<&str> = models.iter().map(|model| &**model.type_name()).collect();
-    dispatch::define(&mut shared, &type_names, registry.errata());
-    let root = json_text::compact(&sections::define(&mut shared));
+impl<'r> Editor<'r> {
+    pub fn new(registry: &'r Registry) -> Self {
+        let type_names = registry.resources.keys().filter(|name| !Errata::builtin().is_placeholder(name));
+        Self { type_names: type_names.map(|name| &**name).collect(), errata: registry.errata() }
+    }
 
-    let parts = [&root[..root.len() - 1], r#","definitions":{"#, shared.0.trim_start_matches(',')];
-    let parts: Vec<&str> = parts.into_iter().chain(described.iter().map(|it| &*it.0)).chain(["\n}}\n"]).collect();
-    Emitted {
-        files: vec![(SCHEMA_FILE.to_owned(), parts.concat()), ("vscode-settings.json".to_owned(), settings::vscode())],
-        losses: losses.into_iter().flatten().collect(),
+    /// One resource's definitions. Adds what they cannot state to `losses`.
+    pub fn part(&self, model: &Model<'_>, losses: &mut Vec<Loss>) -> Option<Rope> {
+        let index = self.type_names.binary_search(&&**model.type_name()).ok()?;
+        let (definitions, mut unstated) = resource::describe(&index.to_string(), &model.view);
+        losses.append(&mut unstated);
+        Some(definitions.0.as_str().into())
+    }
+
+    /// The schema and the settings, from the part of each resource in order.
+    pub fn files(&self, parts: impl IntoIterator<Item = Rope>) -> [File; 2] {
+        let mut shared = Definitions::default();
+        calls::define(&mut shared);
+        dispatch::define(&mut shared, &self.type_names, self.errata);
+        let root = json_text::compact(&sections::define(&mut shared));
+
+        let start = [&root[..root.len() - 1], r#","definitions":{"#, shared.0.trim_start_matches(',')];
+        let mut schema = Rope::from(start.concat());
+        parts.into_iter().for_each(|part| schema.append(part));
+        schema.push("\n}}\n");
+        [(SCHEMA_FILE.to_owned(), schema), ("vscode-settings.json".to_owned(), settings::vscode().into())]
     }
 }
