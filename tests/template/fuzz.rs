@@ -29,7 +29,7 @@ Resources:
  "Outputs": {"O": {"Value": {"Fn::If": ["A", {"Ref": "It"}, []]}, "Export": {"Name": "n"}}}}"#,
 ];
 
-const PIECES: &str = "[|]|{|}|: |, |\n|\r|\t|- |? |\"|'|#|&a |*a|*it|<<: |!If |!Ref |!! |${|\\|\\ud800|é|🍐|\u{1b}|\u{202e}\
+const PIECES: &str = "[|]|{|}|: |, |\n|\r|\t|- |? |\"|'|#|&a |*a|*it|<<: |!If |!Ref |!! |!|!Ref,|!<a>,|>|${|\\|\\ud800|é|🍐|\u{1b}|\u{202e}\
     |\u{85}|\u{feff}|\u{301}|---\n|%|null|[]|{}|1e999|0x|(|{9999999}|Fn::Transform|Fn::ForEach::|AWS::NoValue|.";
 
 fn mutate(random: &mut fastrand::Rng) -> String {

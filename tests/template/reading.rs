@@ -35,6 +35,11 @@ fn every_finding_has_its_line_and_column_in_characters() {
         ("{\"Resources\": {}\n  // no\n}", "syntax-error", (2, 3)),
         ("Resources: {}\n---\nResources: {}", "syntax-error", (3, 1)),
         ("a: &a [*a]", "syntax-error", (1, 8)),
+        ("Description: \"a\u{2028}b\"\r\nResources: {A: {\r\nDescription: '🍐!,', Type: é}}", "unknown-type", (3, 27)),
+        ("\u{feff}Description: a\nResources: {A: {Type: é}}", "unknown-type", (2, 23)),
+        ("\u{ff21}: [a\nb: c", "syntax-error", (2, 2)),
+        ("a: b\nc: 'é\n\nd: e", "syntax-error", (2, 4)),
+        ("a: b\nc\nd: e", "syntax-error", (2, 1)),
     ] {
         let found = findings(&registry([thing()]), template);
         assert_eq!(
@@ -81,5 +86,59 @@ fn a_syntax_error_names_what_pasting_left_behind() {
     ] {
         let found = findings(&registry([thing()]), template);
         assert!(found[0].message.ends_with(hint), "{found:?}");
+    }
+}
+
+#[test]
+fn yaml_is_read_as_loosely_as_cloudformation_reads_it() {
+    assert_marked(
+        &registry([thing()]),
+        r##"
+Description: "continued
+at the margin"
+Parameters:
+  Tier:
+    Type: "String"# no space before the comment
+    AllowedValues: [
+    "dev!,", live!,
+  ]
+    Default: "live\x21"
+  Greeting: {Type: !<tag:yaml.org,2002:str> String, AllowedValues: ["a\x21,b"], Default: 'a!,b'}
+Resources:
+  It:
+    Type: Example::Test::Thing
+    Properties:
+      Names: [!Join [-, [a, b]],!Join ["", [
+      "a",
+      !Ref Teir #= unknown-reference
+      ]]]
+      Lid: {
+"Colour":"red",
+	"Hinges": "many" #= wrong-type
+}
+      Name: |
+        the file ends here"##,
+    );
+}
+
+#[test]
+fn a_yaml_error_names_its_cause() {
+    for (template, column, cause) in [
+        ("a: !Base64 !Sub b", 12, "only one tag; write the outer function as the key `Fn::Base64:`"),
+        ("a: [!Base64\n  !Sub b]", 3, "only one tag; write the outer function as the key `Fn::Base64:`"),
+        ("a: *", 4, "quote a value that starts with `*`"),
+        ("a: [*.example.com]", 5, "quote a value that starts with `*`"),
+        ("a: *b", 4, "has the anchor `b`; quote a value that starts with `*`"),
+        ("a: [!Ref, b]", 5, "a space must follow a tag, before any comma"),
+        ("a: [!!str,!<c>, b]", 5, "a space must follow a tag, before any comma"),
+        ("a: [!<c>,!<d> b]", 5, "a space must follow a tag, before any comma"),
+        ("a: \"b\\", 4, "end of stream while scanning a quoted scalar"),
+        ("a:\n\tb: c", 1, "this is a tab"),
+        ("a: é\u{1b}", 5, "the character U+001B is not allowed"),
+        ("%TAG !a! b\n---\nc: d", 1, "cannot declare tags with `%TAG`"),
+    ] {
+        let found = findings(&registry([thing()]), template);
+        assert_eq!((found[0].code, found[0].column), ("syntax-error", column), "{template}");
+        assert!(found[0].message.ends_with(cause), "{found:?}");
     }
 }

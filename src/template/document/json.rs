@@ -5,7 +5,7 @@ use jsonc_parser::errors::ParseErrorKind;
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{CollectOptions, ParseOptions, Scanner, ScannerOptions, ast};
 
-use super::{Entry, Kind, ScalarType, Size, Span, Value, pasting_hint, syntax_error, too_deep};
+use super::{Cursor, Entry, Kind, ScalarType, Size, Span, Value, pasting_hint, syntax_error, too_deep};
 use crate::template::finding::Fault;
 use crate::template::limits;
 
@@ -26,12 +26,12 @@ pub(super) fn parse(text: &str) -> Result<Value, Fault> {
     if text.len() > limits::VALUES {
         count_values(text)?;
     }
-    let mut reader = Reader { text, offset: 0, line: 1, column: 1, size: Size::default() };
+    let mut reader = Reader { cursor: Cursor::new(text), size: Size::default() };
     match jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &STRICT).map(|parsed| parsed.value) {
         Ok(Some(root)) => reader.value(root, 0),
         Ok(None) => Ok(Value::new(Span::START, Kind::Null)),
         Err(error) => {
-            let at = reader.opening(error.range());
+            let at = reader.cursor.character(error.range().start);
             Err(match error.kind() {
                 ParseErrorKind::NestingDepthExceeded => too_deep(at),
                 cause => syntax_error(at, format!("malformed JSON: {cause}")).hint(pasting_hint(text, at)),
@@ -51,29 +51,15 @@ fn count_values(text: &str) -> Result<(), Fault> {
     Ok(())
 }
 
-/// Visits values in the order of the text, so that one pass counts all lines and columns.
+/// Visits values in the order of the text, as the cursor needs.
 struct Reader<'t> {
-    text: &'t str,
-    offset: usize,
-    line: usize,
-    column: usize,
+    cursor: Cursor<'t>,
     size: Size,
 }
 
 impl Reader<'_> {
-    /// The first character of a range.
-    fn opening(&mut self, range: Range) -> Span {
-        let start = self.text.floor_char_boundary(range.start);
-        for character in self.text[self.offset..start].chars() {
-            (self.line, self.column) =
-                if character == '\n' { (self.line + 1, 1) } else { (self.line, self.column + 1) };
-        }
-        self.offset = start;
-        Span::new(self.line, self.column, 1)
-    }
-
     fn token(&mut self, range: Range, depth: usize) -> Result<Span, Fault> {
-        let span = Span { width: self.text[range.start..range.end].chars().count() as u32, ..self.opening(range) };
+        let span = self.cursor.span(range.start..range.end);
         self.size.add(range.end - range.start, depth, span).map(|()| span)
     }
 

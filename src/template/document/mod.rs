@@ -1,5 +1,6 @@
 //! A template as read: one tree for JSON and YAML, in which every value knows where it stands.
 
+mod cursor;
 mod json;
 mod loops;
 mod plain_scalar;
@@ -13,6 +14,7 @@ use foldhash::HashMap;
 pub(super) use loops::{LOOP_PREFIX, UNKNOWN_TEXT};
 pub(super) use value::{Entry, Kind, Place, Scalar, ScalarType, Span, Value};
 
+use self::cursor::Cursor;
 use super::finding::{Fault, quote};
 use super::{codes, limits};
 use crate::{pointer, text};

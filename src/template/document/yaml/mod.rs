@@ -1,20 +1,30 @@
 //! YAML text to values: short-form tags become their long forms, and aliases and merge keys are expanded.
+//!
+//! The parser is a port of libyaml, which reads YAML 1.1 as loosely as CloudFormation does. Parsers of YAML 1.2 refuse
+//! what real templates hold, such as a closing bracket at its key's column, or `[-, a]`.
+
+mod guard;
+mod malformed;
 
 use foldhash::{HashMap, HashSet};
-use saphyr_parser::{Event, Parser, ScalarStyle, StrInput, Tag};
+use libyaml_safer::{Encoding, EventData as Event, Parser, ScalarStyle};
 
-use super::{Entry, Kind, ScalarType, Size, Span, Value, pasting_hint, plain_scalar, syntax_error, too_deep};
+use super::{Cursor, Entry, Kind, ScalarType, Size, Span, Value, plain_scalar, syntax_error};
 use crate::template::codes;
-use crate::template::finding::Fault;
+use crate::template::finding::{Fault, quote};
 
 pub(super) fn parse(text: &str, faults: &mut Vec<Fault>) -> Result<Value, Fault> {
-    let parser = Parser::new_from_str(text);
-    let mut reader = Reader { text, parser, anchors: HashMap::default(), size: Size::default(), faults };
+    let text = &guard::guarded(text)?;
+    let mut parser = Parser::new();
+    parser.set_encoding(Encoding::Utf8);
+    parser.set_input(text.as_bytes());
+    let (anchors, size) = Default::default();
+    let mut reader = Reader { text, parser, cursor: Cursor::new(text), anchors, size, faults };
     let mut root = Value::new(Span::START, Kind::Null);
     loop {
         match reader.next()? {
             (Event::StreamEnd, _) => return Ok(root),
-            (Event::StreamStart | Event::DocumentStart(_) | Event::DocumentEnd, _) => {}
+            (Event::StreamStart { .. } | Event::DocumentStart { .. } | Event::DocumentEnd { .. }, _) => {}
             (event, span) => match (&root.kind, reader.value(event, span, 0)?) {
                 (_, Value { kind: Kind::Null, .. }) => {}
                 (Kind::Null, value) => root = value,
@@ -26,53 +36,53 @@ pub(super) fn parse(text: &str, faults: &mut Vec<Fault>) -> Result<Value, Fault>
 
 struct Reader<'t> {
     text: &'t str,
-    parser: Parser<'t, StrInput<'t>>,
-    anchors: HashMap<usize, Value>,
+    parser: Parser<&'t [u8]>,
+    /// The parser's own lines also end at characters such as U+2028, where an editor's do not.
+    cursor: Cursor<'t>,
+    anchors: HashMap<String, Value>,
     size: Size,
     faults: &'t mut Vec<Fault>,
 }
 
-impl<'t> Reader<'t> {
-    fn next(&mut self) -> Result<(Event<'t>, Span), Fault> {
-        match self.parser.next_event() {
-            None => Ok((Event::StreamEnd, Span::START)),
-            Some(Ok((event, saphyr_parser::Span { start, end }))) => {
-                let width = if start.line() == end.line() { end.col().saturating_sub(start.col()) } else { 1 };
-                Ok((event, Span::new(start.line(), start.col() + 1, width)))
+impl Reader<'_> {
+    fn next(&mut self) -> Result<(Event, Span), Fault> {
+        let event = self.parser.parse().map_err(|error| malformed::fault(self.text, &error))?;
+        let span = self.cursor.span(event.start_mark.index as usize..event.end_mark.index as usize);
+        match &event.data {
+            Event::Scalar { value, style: ScalarStyle::Plain, .. } if value.starts_with(guard::MASK) => {
+                Err(syntax_error(span, "malformed YAML: a space must follow a tag, before any comma"))
             }
-            Some(Err(error)) => {
-                let at = Span::new(error.marker().line(), error.marker().col() + 1, 1);
-                if error.info().contains("recursion limit") {
-                    return Err(too_deep(at));
-                }
-                Err(syntax_error(at, format!("malformed YAML: {}", error.info())).hint(pasting_hint(self.text, at)))
-            }
+            _ => Ok((event.data, span)),
         }
     }
 
-    fn value(&mut self, event: Event<'t>, span: Span, depth: usize) -> Result<Value, Fault> {
+    fn value(&mut self, event: Event, span: Span, depth: usize) -> Result<Value, Fault> {
         self.size.add(0, depth, span)?;
         let (kind, anchor, tag) = match event {
-            Event::Alias(anchor) => return self.alias(anchor, span, depth),
-            Event::Scalar(text, style, anchor, tag) => (scalar(&text, style, tag.as_deref()), anchor, tag),
-            Event::SequenceStart(anchor, tag) => (self.list(depth)?, anchor, tag),
-            Event::MappingStart(anchor, tag) => (self.object(depth)?, anchor, tag),
+            Event::Alias { anchor } => return self.alias(&anchor, span, depth),
+            Event::Scalar { value, style, anchor, tag, .. } => {
+                (scalar(&guard::restored(&value), style, tag.as_deref()), anchor, tag)
+            }
+            Event::SequenceStart { anchor, tag, .. } => (self.list(depth)?, anchor, tag),
+            Event::MappingStart { anchor, tag, .. } => (self.object(depth)?, anchor, tag),
             _ => return Err(syntax_error(span, "malformed YAML: a value is missing")),
         };
         let mut value = Value::new(span, kind);
-        if let Some(function) = tag.as_deref().and_then(function_name) {
-            value = Value::new(span, Kind::Object(vec![Entry { key: function.into(), key_span: span, value }]));
+        if let Some(name) = tag.as_deref().and_then(|tag| tag.strip_prefix('!')).filter(|name| !name.is_empty()) {
+            let call = Entry { key: function_name(name).into(), key_span: span, value };
+            value = Value::new(span, Kind::Object(vec![call]));
         }
-        if anchor != 0 {
+        if let Some(anchor) = anchor {
             count_copy(&mut self.size, &value, 0, span)?;
             self.anchors.insert(anchor, value.clone());
         }
         Ok(value)
     }
 
-    fn alias(&mut self, anchor: usize, span: Span, depth: usize) -> Result<Value, Fault> {
-        let Some(value) = self.anchors.get(&anchor) else {
-            return Err(syntax_error(span, "this alias stands inside the value that it names"));
+    fn alias(&mut self, anchor: &str, span: Span, depth: usize) -> Result<Value, Fault> {
+        let Some(value) = self.anchors.get(anchor) else {
+            let message = format!("no value before this alias has the anchor {}", quote(anchor));
+            return Err(syntax_error(span, message).hint(malformed::QUOTE_STAR.to_owned()));
         };
         count_copy(&mut self.size, value, depth, span)?;
         Ok(Value::new(span, value.kind.clone()))
@@ -92,10 +102,10 @@ impl<'t> Reader<'t> {
         let (mut entries, mut merged) = (Vec::new(), Vec::new());
         loop {
             let (event, key_span) = self.next()?;
-            let is_merge = matches!(&event, Event::Scalar(key, ScalarStyle::Plain, ..) if key == "<<");
+            let is_merge = matches!(&event, Event::Scalar { value, style: ScalarStyle::Plain, .. } if value == "<<");
             let key = match event {
                 Event::MappingEnd => break,
-                Event::Scalar(key, _, 0, None) => key.into(),
+                Event::Scalar { value, anchor: None, tag: None, .. } => guard::restored(&value).into(),
                 event => match self.value(event, key_span, depth + 1)?.kind {
                     Kind::Scalar(scalar) => scalar.written.unwrap_or(scalar.text),
                     _ => return Err(syntax_error(key_span, "a key must be text; quote a value that starts with `{`")),
@@ -131,23 +141,17 @@ impl<'t> Reader<'t> {
     }
 }
 
-fn scalar(text: &str, style: ScalarStyle, tag: Option<&Tag>) -> Kind {
-    match tag {
+fn scalar(text: &str, style: ScalarStyle, tag: Option<&str>) -> Kind {
+    match tag.map(|tag| tag.strip_prefix("tag:yaml.org,2002:")) {
         None if style == ScalarStyle::Plain => plain_scalar::resolve(text),
-        Some(tag) if tag.is_yaml_core_schema() && matches!(&*tag.suffix, "int" | "float" | "bool" | "null") => {
-            plain_scalar::resolve(text)
-        }
+        Some(Some("int" | "float" | "bool" | "null")) => plain_scalar::resolve(text),
         _ => Kind::scalar(ScalarType::String, text),
     }
 }
 
-fn function_name(tag: &Tag) -> Option<String> {
-    match &*tag.suffix {
-        _ if tag.handle != "!" => None,
-        "" => None,
-        name @ ("Ref" | "Condition") => Some(name.to_owned()),
-        name => Some(format!("Fn::{name}")),
-    }
+/// The long form of a tag, given without its `!`.
+fn function_name(tag: &str) -> String {
+    if matches!(tag, "Ref" | "Condition") { tag.to_owned() } else { format!("Fn::{tag}") }
 }
 
 /// Counts a copy of `value` before it is made.
