@@ -17,6 +17,8 @@ pub(crate) struct TemplateFacts {
     pub packageable: NamesByType,
     pub schemaless: Vec<String>,
     pub transforms: BTreeMap<String, Transform>,
+    pub parameter_types: Vec<String>,
+    pub parameter_stores: Vec<String>,
     pub formats: BTreeMap<String, String>,
 }
 
@@ -40,11 +42,21 @@ impl TemplateFacts {
                 all.packageable.extend(facts.packageable);
                 all.schemaless.extend(facts.schemaless);
                 all.transforms.extend(facts.transforms);
+                all.parameter_types.extend(facts.parameter_types);
+                all.parameter_stores.extend(facts.parameter_stores);
                 all.formats.extend(facts.formats);
             }
             all
         });
         &BUILTIN
+    }
+
+    /// The `plain` types of a parameter and AWS's own, each also as it is read from a store.
+    pub fn all_parameter_types(&self, plain: Vec<String>) -> Vec<String> {
+        let direct = [plain, self.parameter_types.clone()].concat();
+        let stored =
+            (self.parameter_stores.iter()).flat_map(|store| direct.iter().map(move |name| format!("{store}<{name}>")));
+        direct.iter().cloned().chain(stored).collect()
     }
 
     /// The name of the transform that defines a type, if one does.

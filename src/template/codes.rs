@@ -91,6 +91,10 @@ codes! {
     MISSING_TRANSFORM = "missing-transform",
         "This function, section or type exists only under a transform that the template does not declare.",
         "Slots: !Length [a, b]  # needs `Transform: AWS::LanguageExtensions`";
+    UNKNOWN_TRANSFORM = "unknown-transform",
+        "The name looks like that of one of AWS's transforms, but is none that is known. It is taken for a macro, so \
+         errors in what it may rewrite become warnings. A warning.",
+        "Transform: AWS::LanguageExtension  # did you mean `AWS::LanguageExtensions`?";
     UNKNOWN_REFERENCE = "unknown-reference",
         "`Ref`, `Fn::GetAtt`, `Fn::Sub` or `DependsOn` names a parameter or resource that the template lacks.",
         "Street: !Ref Stret  # did you mean `Street`?";

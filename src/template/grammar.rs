@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
+use crate::errata::TemplateFacts;
 use crate::ir::{Node, Resource};
 
 pub(super) const LANGUAGE_EXTENSIONS: &str = "AWS::LanguageExtensions";
@@ -29,6 +30,10 @@ pub(super) const PSEUDO_PARAMETERS: [(&str, Returns); 8] = [
 pub(super) struct Grammar {
     pub schema: Resource,
     pub functions: BTreeMap<String, Function>,
+    /// The documented ones.
+    pub parameter_types: Vec<String>,
+    /// The pattern of those that CloudFormation may take besides.
+    pub parameter_type_form: String,
 }
 
 #[derive(Debug, Deserialize)]
@@ -69,7 +74,13 @@ pub(super) enum Section {
 impl Grammar {
     pub fn get() -> &'static Self {
         static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
-            let source = toml::from_str(include_str!("grammar.toml")).expect("every test parses the grammar");
+            let mut source: serde_json::Value =
+                toml::from_str(include_str!("grammar.toml")).expect("every test parses the grammar");
+            let choices = &mut source["definitions"]["Parameter"]["properties"]["Type"]["anyOf"];
+            let plain = Vec::deserialize(&choices[0]["enum"]).expect("the grammar lists the plain types");
+            let parameter_types = TemplateFacts::builtin().all_parameter_types(plain);
+            let parameter_type_form = String::deserialize(&choices[1]["pattern"]).expect("and the form of others");
+            choices[0]["enum"] = parameter_types.clone().into();
             let schema = crate::registry::lower(source).expect("every test lowers the grammar");
             let functions = (schema.root.definitions())
                 .filter_map(|(name, node)| {
@@ -79,7 +90,7 @@ impl Grammar {
                     (name.to_owned(), Function::deserialize(keywords).expect("every test reads it"))
                 })
                 .collect();
-            Grammar { schema, functions }
+            Grammar { schema, functions, parameter_types, parameter_type_form }
         });
         &GRAMMAR
     }

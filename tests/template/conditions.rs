@@ -67,3 +67,34 @@ Resources:
 ",
     );
 }
+
+#[test]
+fn items_are_compared_through_the_conditions_inside_them() {
+    let good = [
+        "[{K: !If [A, a, b]}, {K: !If [A, b, a]}]",
+        "[{K: !If [Dev, a, b]}, {K: !If [Live, a, c]}]",
+        "[{K: [a, !If [A, b, NONE]]}, {K: [!If [A, b, c], a]}]",
+    ];
+    let bad = [
+        "[{K: !If [A, a, b]}, {K: a}]",
+        "[{K: !If [A, a, b]}, {K: !If [B, c, b]}]",
+        "[{K: !If [A, a, b]}, {K: !If [NotA, b, a]}]",
+        "[{K: [a, !If [A, b, NONE]]}, {K: [a]}]",
+        "[{K: {L: a, M: !If [A, b, NONE]}}, !If [B, {K: {M: b, L: a}}, NONE]]",
+    ];
+    for schema in [json!({ "uniqueItems": true }), json!({ "uniqueKeys": ["K"] })] {
+        assert_judges(schema, &good, "duplicate-item", &bad);
+    }
+    let keyless = "[{K: NONE, V: 1}, {K: !If [A, a, NONE], V: 2}, {K: NONE, V: 3}]";
+    assert_judges(
+        json!({ "uniqueKeys": ["K"] }),
+        &[keyless],
+        "duplicate-item",
+        &["[{K: a, V: !If [A, 1, 2]}, {K: a}]"],
+    );
+    assert_judges(json!({ "maxUniqueItems": 1 }), &[bad[2]], "wrong-count", &[bad[0]]);
+
+    let found =
+        check_properties(json!({ "properties": { "X": { "uniqueItems": true } } }), &format!("{{X: {}}}", bad[1]));
+    assert_eq!(found[0].message, "this item repeats an earlier one (when `A` is false and `B` is false)");
+}

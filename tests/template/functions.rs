@@ -92,17 +92,26 @@ Outputs:
 
 #[test]
 fn resources_cannot_depend_on_each_other() {
-    assert_marked(
+    let found = assert_marked(
         &registry([thing()]),
         "
-Conditions: {A: !Equals [a, b]}
+Conditions: {A: !Equals [a, b], NotA: !Not [!Condition A]}
 Resources:
   One: {Type: Example::Test::Thing, DependsOn: Two}
   Two: {Type: Example::Test::Thing, Properties: {Name: !GetAtt One.Arn}} #= circular-dependency
   Three: {Type: Example::Test::Thing, Properties: {Name: !If [A, !Ref Four, a]}}
-  Four: {Type: Example::Test::Thing, Properties: {Name: !If [A, a, !Ref Three]}}
+  Four: {Type: Example::Test::Thing, Properties: {Name: !If [A, a, !Ref Three], Size: !If [NotA, !Ref Three, 1]}}
+  Both: {Type: Example::Test::Thing, Properties: {Name: !If [A, !Ref Fixed, !Sub '${Fixed.Arn}']}}
+  Fixed: {Type: Example::Test::Thing, DependsOn: Both} #= circular-dependency
+  Left: {Type: Example::Test::Thing, Properties: {Name: !If [A, !Ref Middle, !Ref Right]}}
+  Middle: {Type: Example::Test::Thing, Properties: {Name: !If [A, a, !Ref Right]}}
+  Right: {Type: Example::Test::Thing, DependsOn: Left} #= circular-dependency
+  Guarded: {Type: Example::Test::Thing, Condition: A, Properties: {Name: !If [A, a, !Ref Guarded]}}
+  Scripted: {Type: Example::Test::Thing, Metadata: {Run: !Ref Scripted}}
 ",
     );
+    assert_eq!(found[1].message, "`Fixed` depends on itself through `Both`");
+    assert_eq!(found[2].message, "`Right` depends on itself through `Left` (when `A` is false)");
 }
 
 #[test]
@@ -160,6 +169,11 @@ Resources:
   Stall: {Type: Example::Shop::Stall::MODULE, Properties: {Pitch: a, Pich: b}} #= unknown-property
   Wide: {Type: Example::Shop::Stall::MODULE, Properties: {Pitch: [a], Width: very}} #= wrong-type
   Unseen: {Type: Example::Shop::Unseen::MODULE, Properties: {Any: a}}
+  Source:
+    Type: Example::Test::Thing
+    Connectors: {Reads: {Properties: {Destination: {Id: Own}, Permissions: [Read]}}}
+  Later: {Type: Example::Test::Thing, DependsOn: SourceReadsPolicy, Properties: {Name: !Ref SourceReadsPolicy}}
+  Lost: {Type: Example::Test::Thing, DependsOn: LaterReadsPolicy} #= unknown-reference
   It:
     Type: Example::Test::Thing
     Metadata: {A: [!GetAtt WorkerRole.Arn, !Ref Worker.Alias, !Ref ServerlessRestApi, !Ref StallTill]}

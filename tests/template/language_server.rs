@@ -133,6 +133,14 @@ fn completes_and_explains_a_nested_property() {
     assert!(has(&top, "Lid") && !has(&top, "Grip") && !has(&top, "Arn"), "{top:?}");
     let values = server.completions("Lid:\n        Colour: |");
     assert!(has(&values, "red") && has(&values, "green"), "{values:?}");
+    for (section, name) in [
+        ("Parameters:\n  P:\n    Type: |", "List<AWS::EC2::Subnet::Id>"),
+        ("Transform: |", "AWS::LanguageExtensions"),
+        ("Transform:\n  - |", "AWS::LanguageExtensions"),
+    ] {
+        let names = server.completions(&format!("{{}}\n{section}"));
+        assert!(has(&names, name), "{names:?}");
+    }
     for (properties, description) in [
         ("Lid:\n        Hin|ges: 2", "How many hinges"),
         ("Lids:\n        - Col|our: red", "paint"),
@@ -153,6 +161,7 @@ fn takes_functions_and_names_the_real_cause() {
         "{Name: 42, Size: '3', Open: yes, Lid: {Colour: '{{resolve:ssm:a}}'}}",
         "{Name: !Base64 {'Fn::Sub': a}, Names: !GetAZs '', Size: !Ref P, Lid: !If [A, {Colour: red}, !Ref N]}",
         "{Names: [!Ref N, !Ref N, a], Policy: {A: [!GetAtt A.B], Condition: {}}, Lid: !Transform {Name: M}}",
+        "{}\nTransform: [Mine, {Name: AWS::Include, Parameters: {A: !Ref P}}]\nParameters: {P: {Type: List<Novel>}}",
         "{}\n    DependsOn: [A]\n    Metadata: {a: b}\n    DeletionPolicy: Retain\n  Own: {Type: 'Custom::A', Properties: {A: b}}",
     ] {
         assert_eq!(server.open(good).1, [""; 0], "{good}");

@@ -94,3 +94,15 @@ fn no_number_of_warnings_hides_an_error() {
     found.dedup();
     assert_eq!(found, ["template-size?", "read-only-property?", "out-of-range", "too-complex?"]);
 }
+
+#[test]
+fn items_with_dozens_of_conditions_each_are_compared_as_written() {
+    let conditions: String = (0..60).map(|n| format!("  C{n}: !Equals [!Sub '${{AWS::Region}}{n}', a]\n")).collect();
+    let entries: String = (0..60).map(|n| format!("K{n}: !If [C{n}, a, b], ")).collect();
+    let items: String = (0..100).chain([7]).map(|n| format!("{{{entries}Name: {n}}}, ")).collect();
+    let template = format!(
+        "Conditions:\n{conditions}Resources:\n  It: {{Type: Example::Test::Thing, Properties: {{List: [{items}]}}}}"
+    );
+    let schema = common::schema(json!({ "properties": { "List": { "uniqueItems": true } } }));
+    assert_eq!(codes(&findings(&registry([schema]), &template)), ["duplicate-item"]);
+}

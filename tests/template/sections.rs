@@ -78,3 +78,62 @@ Resources:
 ",
     );
 }
+
+#[test]
+fn parameter_types_and_patterns() {
+    let found = assert_marked(
+        &registry([thing()]),
+        "
+Parameters:
+  A: {Type: AWS::EC2::VPC::ID} #= value-not-allowed
+  B: {Type: List<AWS::EC2::Subnet::Ids>} #= value-not-allowed?
+  C: {Type: AWS::SSM::Parameter::Value<Strng>} #= value-not-allowed?
+  D: {Type: AWS::SSM::Parameter::Vlaue<String>} #= value-not-allowed
+  E: {Type: Aws::EC2::Image::Id} #= value-not-allowed
+  F: {Type: List<AWS::EC2::VPC::Id} #= value-not-allowed
+  G: {Type: String, AllowedPattern: '[a-', Default: a} #= unchecked-pattern?
+  H: {Type: AWS::Future::Novelty::Arn} #= value-not-allowed?
+  I: {Type: AWS::SSM::Parameter::Value<List<AWS::EC2::Subnet::Id>>}
+  J: {Type: AWS::SSM::Parameter::Value<CommaDelimitedList>}
+  K: {Type: AWS::EC2::KeyPair::KeyName}
+Resources: {It: {Type: Example::Test::Thing}}
+",
+    );
+    let endings = [
+        "did you mean `AWS::EC2::VPC::Id`?",
+        "did you mean `List<AWS::EC2::Subnet::Id>`?",
+        "did you mean `AWS::SSM::Parameter::Value<String>`?",
+        "did you mean `AWS::SSM::Parameter::Value<String>`?",
+        "did you mean `AWS::EC2::Image::Id`?",
+        "did you mean `List<AWS::EC2::VPC::Id>`?",
+        "the pattern `[a-` cannot be compiled",
+    ];
+    for (finding, ending) in found.iter().zip(endings) {
+        assert!(finding.message.ends_with(ending), "{finding}");
+    }
+}
+
+#[test]
+fn transforms() {
+    let check = |transform: &str, metadata: &str| {
+        let resources = format!("Resources: {{It: {{Type: Example::Test::Thing, Metadata: {metadata}}}}}");
+        findings(&registry([thing()]), &format!("Transform: {transform}\n{resources}"))
+    };
+    for (transform, expected) in [
+        ("[AWS::LanguageExtensions, Mine, {Name: AWS::Include, Parameters: {Location: !Ref AWS::Region}}]", &[][..]),
+        ("{Name: Mine}", &[]),
+        ("{Parameters: {}}", &["missing-property"]),
+        ("[{Nmae: Mine}]", &["missing-property", "unknown-property?"]),
+        ("[[Mine]]", &["wrong-type"]),
+        ("[null]", &["wrong-type"]),
+        ("{Name: [Mine]}", &["wrong-type"]),
+        ("{Name: AWS::LanguageExtensions, Parameters: a}", &["wrong-type"]),
+        ("[{Name: aws::languageextensions}]", &["unknown-transform?"]),
+        ("AWS::Novelty", &["unknown-transform?"]),
+    ] {
+        assert_eq!(codes(&check(transform, "{}")), expected, "{transform}");
+    }
+    let found = check("AWS::Serverless-2016-10-13", "!Transform {Name: AWS::Inclde}");
+    assert_eq!(codes(&found), ["unknown-transform?"; 2]);
+    assert!(found[0].message.ends_with("did you mean `AWS::Serverless-2016-10-31`?"), "{found:?}");
+}

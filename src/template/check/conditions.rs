@@ -90,6 +90,14 @@ impl<'t> Conditions<'t> {
         self.formula(&Test::Named(name), 0)
     }
 
+    /// When each of the named conditions has the value beside it.
+    pub fn all(&mut self, settings: &[(&'t Value, bool)]) -> When {
+        settings.iter().fold(When::ALWAYS, |all, &(name, is_true)| {
+            let test = self.holds(name);
+            if is_true { self.logic.and(all, test) } else { self.logic.but_not(all, test) }
+        })
+    }
+
     fn formula(&mut self, test: &Test<'t>, depth: usize) -> When {
         // Conditions can name each other in a circle, or in a chain longer than the stack.
         const DEEPEST: usize = 256;

@@ -1,53 +1,139 @@
 //! Finding resources or conditions that depend on each other in a circle.
+//!
+//! A dependency inside `Fn::If` holds only when its branch is taken, so a circle counts if all its dependencies can
+//! hold at once.
 
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
+use indexmap::IndexMap;
 
+use super::Context;
+use super::conditions::Conditions;
+use super::logic::When;
 use crate::template::codes;
-use crate::template::document::Place;
+use crate::template::document::{Place, Value};
 use crate::template::finding::{Fault, quote, quote_all};
 
-/// What each name depends on, and where it says so.
-pub(super) type Dependencies<'t> = BTreeMap<&'t str, Vec<(&'t str, Place)>>;
+/// What each name depends on.
+pub(super) type Dependencies<'t> = BTreeMap<&'t str, Vec<Dependency<'t>>>;
 
-/// A fault at each dependency that closes a circle.
-pub(super) fn find(dependencies: &Dependencies<'_>) -> Vec<Fault> {
-    const LONGEST_SHOWN: usize = 5;
-    let mut faults = Vec::new();
-    // Each visited name, with its position while it is on the path.
-    let mut visited: HashMap<&str, Option<usize>> = HashMap::default();
+pub(super) struct Dependency<'t> {
+    pub target: &'t str,
+    pub place: Place,
+    /// The conditions that it stands under, each with the value that it needs.
+    pub guards: Vec<(&'t Value, bool)>,
+}
+
+impl<'t> Dependency<'t> {
+    pub fn new(target: &'t str, place: Place) -> Self {
+        Self { target, place, guards: Vec::new() }
+    }
+}
+
+/// Reports each dependency that closes a circle.
+pub(super) fn check<'t>(context: &'t Context<'t>, dependencies: &Dependencies<'t>) {
+    let closing = closing(dependencies);
+    let Some(&(_, first)) = closing.first() else { return };
+    let mut graph = Graph::new(context, dependencies);
+    for (name, dependency) in closing {
+        let Some((others, when)) = graph.circle(name, dependency.target) else { continue };
+        const LONGEST_SHOWN: usize = 5;
+        let through = match others.len() {
+            0 => String::new(),
+            1..=LONGEST_SHOWN => format!(" through {}", quote_all(others, "and")),
+            count => format!(" through {} and {} others", quote(dependency.target), count - 1),
+        };
+        let case = graph.conditions.describe(when).map(|case| format!(" ({case})")).unwrap_or_default();
+        let message = format!("{} depends on itself{through}{case}", quote(name));
+        context.report(Fault::error(codes::CIRCULAR_DEPENDENCY, dependency.place, message));
+    }
+    if graph.conditions.logic.is_spent() {
+        let message = "there may be more mistakes: the conditions of these dependencies are too entangled to relate";
+        context.report(Fault::warning(codes::TOO_COMPLEX, first.place, message));
+    }
+}
+
+/// The dependencies that would close a circle if all branches were taken, one for each pair of names.
+fn closing<'d, 't>(dependencies: &'d Dependencies<'t>) -> Vec<(&'t str, &'d Dependency<'t>)> {
+    let mut closing = Vec::new();
+    let mut is_on_path: HashMap<&str, bool> = HashMap::default();
     for (&start, edges) in dependencies {
-        if visited.contains_key(start) {
+        if is_on_path.contains_key(start) {
             continue;
         }
-        visited.insert(start, Some(0));
+        is_on_path.insert(start, true);
         let mut path = vec![(start, edges.iter())];
         while let Some((name, edges)) = path.last_mut() {
-            let name = *name;
-            let Some(&(target, place)) = edges.next() else {
-                visited.insert(name, None);
+            let Some(dependency) = edges.next() else {
+                is_on_path.insert(name, false);
                 path.pop();
                 continue;
             };
-            match (visited.get(target), dependencies.get(target)) {
-                (Some(&Some(position)), _) => {
-                    let others = &path[position..path.len() - 1];
-                    let through = match others.len() {
-                        0 => String::new(),
-                        1..=LONGEST_SHOWN => format!(" through {}", quote_all(others.iter().map(|it| it.0), "and")),
-                        count => format!(" through {} and {} others", quote(target), count - 1),
-                    };
-                    let message = format!("{} depends on itself{through}", quote(name));
-                    faults.push(Fault::error(codes::CIRCULAR_DEPENDENCY, place, message));
-                }
+            match (is_on_path.get(dependency.target), dependencies.get(dependency.target)) {
+                (Some(true), _) => closing.push((*name, dependency)),
                 (None, Some(edges)) => {
-                    visited.insert(target, Some(path.len()));
-                    path.push((target, edges.iter()));
+                    is_on_path.insert(dependency.target, true);
+                    path.push((dependency.target, edges.iter()));
                 }
-                (Some(None), _) | (None, None) => {}
+                (Some(false), _) | (None, None) => {}
             }
         }
     }
-    faults
+    closing.sort_by_key(|(name, dependency)| (*name, dependency.target, dependency.guards.len()));
+    closing.dedup_by_key(|(name, dependency)| (*name, dependency.target));
+    closing
+}
+
+struct Graph<'t> {
+    context: &'t Context<'t>,
+    conditions: Conditions<'t>,
+    /// When one name depends on another.
+    edges: HashMap<&'t str, IndexMap<&'t str, When>>,
+}
+
+impl<'t> Graph<'t> {
+    fn new(context: &'t Context<'t>, dependencies: &Dependencies<'t>) -> Self {
+        let mut graph = Self { context, conditions: Conditions::new(&context.scope), edges: HashMap::default() };
+        for (&name, dependencies) in dependencies {
+            let edges = graph.edges.entry(name).or_default();
+            for Dependency { target, guards, .. } in dependencies {
+                let when = graph.conditions.all(guards);
+                let edge = edges.entry(target).or_insert(When::NEVER);
+                *edge = graph.conditions.logic.or(when, *edge);
+            }
+        }
+        graph
+    }
+
+    /// The other names in a shortest circle from `name` over `next`, and when it holds.
+    fn circle(&mut self, name: &'t str, next: &'t str) -> Option<(Vec<&'t str>, When)> {
+        struct Step<'t> {
+            at: &'t str,
+            when: When,
+            previous: Option<usize>,
+        }
+        let logic = &mut self.conditions.logic;
+        let mut steps = vec![Step { at: next, when: self.edges[name][next], previous: None }];
+        let mut reached: HashMap<&str, When> = HashMap::default();
+        for index in (0..).take_while(|_| !self.context.is_spent()) {
+            let Step { at, when, previous } = *steps.get(index)?;
+            let known = reached.entry(at).or_insert(When::NEVER);
+            if logic.but_not(when, *known) == When::NEVER {
+                continue;
+            }
+            if at == name {
+                let path = std::iter::successors(previous, |&step| steps[step].previous);
+                let mut others: Vec<_> = path.map(|step| steps[step].at).collect();
+                others.reverse();
+                return Some((others, when));
+            }
+            *known = logic.or(when, *known);
+            for (&at, &edge) in self.edges.get(at).into_iter().flatten() {
+                self.context.spend(8);
+                steps.push(Step { at, when: logic.and(when, edge), previous: Some(index) });
+            }
+        }
+        None
+    }
 }

@@ -1,9 +1,9 @@
 //! Visiting every function: whether it may stand where it does, and whether its arguments have the right form.
 
-use super::Context;
 use super::cycles::{self, Dependencies};
 use super::references::{References, Stage};
 use super::schema::Judge;
+use super::{Context, macros};
 use crate::template::codes;
 use crate::template::document::{Entry, Kind, Value};
 use crate::template::finding::{Fault, quote, quote_all};
@@ -11,8 +11,8 @@ use crate::template::grammar::{Function, Grammar, LANGUAGE_EXTENSIONS, Returns, 
 
 pub(super) fn check<'t>(context: &'t Context<'t>, root: &'t Value) {
     let mut walk = Walk { context, references: References::new(context) };
-    let early = |section, owner| Position { section, stage: Stage::Early(owner), is_in_branch: false };
-    let late = Position { section: Section::Values, stage: Stage::Late, is_in_branch: false };
+    let early = |section, owner| Position { section, stage: Stage::Early(owner) };
+    let late = Position { section: Section::Values, stage: Stage::Late };
     let named = |section| root.section(section).iter().filter(|entry: &&Entry| !entry.key.starts_with("Fn::"));
 
     let mut dependencies = Dependencies::new();
@@ -20,7 +20,7 @@ pub(super) fn check<'t>(context: &'t Context<'t>, root: &'t Value) {
         walk.test(value, early(Section::Conditions, "a condition"));
         dependencies.insert(key, std::mem::take(&mut walk.references.dependencies));
     }
-    context.report_all(cycles::find(&std::mem::take(&mut dependencies)));
+    cycles::check(context, &std::mem::take(&mut dependencies));
 
     for Entry { key, value: resource, .. } in named("Resources") {
         for Entry { key: attribute, value, .. } in resource.entries() {
@@ -32,14 +32,22 @@ pub(super) fn check<'t>(context: &'t Context<'t>, root: &'t Value) {
                 }
                 "Properties" if walk.references.is_ref_a_property(key, value) => walk.members(value, late),
                 // Scripts in a resource's metadata run once it exists, so they may name it.
-                "Metadata" => walk.value(value, Position { is_in_branch: true, ..late }),
+                "Metadata" => {
+                    let known = walk.references.dependencies.len();
+                    walk.value(value, late);
+                    walk.references.dependencies.truncate(known);
+                }
                 "Properties" | "CreationPolicy" | "UpdatePolicy" | "Connectors" => walk.value(value, late),
                 _ => {}
             }
         }
+        // No branch is taken in a resource that does not exist.
+        for dependency in walk.references.dependencies.iter_mut().filter(|it| !it.guards.is_empty()) {
+            dependency.guards.extend(resource.get("Condition").map(|condition| (condition, true)));
+        }
         dependencies.insert(key, std::mem::take(&mut walk.references.dependencies));
     }
-    context.report_all(cycles::find(&dependencies));
+    cycles::check(context, &dependencies);
 
     for Entry { key, value, .. } in named("Outputs").flat_map(|output| output.value.entries()) {
         match &**key {
@@ -60,8 +68,6 @@ pub(super) fn check<'t>(context: &'t Context<'t>, root: &'t Value) {
 struct Position<'t> {
     section: Section,
     stage: Stage<'t>,
-    /// Whether what is named here may be no dependency, as in a branch that is not taken.
-    is_in_branch: bool,
 }
 
 struct Walk<'t> {
@@ -179,22 +185,30 @@ impl<'t> Walk<'t> {
             at.stage =
                 Stage::Early(if name == "Fn::ImportValue" { "the name of an import" } else { "a mapping's key" });
         }
-        let known = self.references.dependencies.len();
         self.references.check(name, argument, at.stage);
-        if at.is_in_branch {
-            self.references.dependencies.truncate(known);
-        }
-        at.is_in_branch |= name == "Fn::If";
         match (name, operands) {
             // A macro gets its parameters as they are written.
             ("Fn::Transform", _) => {}
             // The names of its variables are no functions.
             ("Fn::Sub", [_, variables]) => self.members(variables, at),
+            ("Fn::If", [condition, yes, no]) => {
+                self.value(condition, at);
+                for (branch, is_true) in [(yes, true), (no, false)] {
+                    let known = self.references.dependencies.len();
+                    self.value(branch, at);
+                    self.references.dependencies[known..]
+                        .iter_mut()
+                        .for_each(|it| it.guards.push((condition, is_true)));
+                }
+            }
             _ => self.value(argument, at),
         }
     }
 
     fn arguments(&self, name: &str, argument: &'t Value) {
+        if name == "Fn::Transform" {
+            macros::check(self.context, argument);
+        }
         // Nearly every call is one of these.
         if argument.scalar().is_some() && matches!(name, "Ref" | "Fn::Sub" | "Fn::GetAtt") {
             return;

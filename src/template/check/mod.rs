@@ -6,8 +6,10 @@
 
 mod conditions;
 mod cycles;
+mod forms;
 mod functions;
 mod logic;
+mod macros;
 mod parameters;
 mod references;
 mod resources;
@@ -52,6 +54,7 @@ pub(super) fn check(document: &Document, types: &Types<'_>, patterns: &Patterns,
     if let Some(place) = document.first_loop {
         context.report_all(context.missing_transform("Fn::ForEach", LANGUAGE_EXTENSIONS, place));
     }
+    root.get("Transform").into_iter().for_each(|transforms| macros::check(&context, transforms));
     root.section("Parameters").iter().for_each(|parameter| parameters::check(&context, parameter));
     root.section("Resources").iter().for_each(|resource| resources::check(&context, &resource.value));
     functions::check(&context, root);
@@ -127,6 +130,15 @@ impl Context<'_> {
 
     /// Whether a pattern matches, or the warning that it could not be told.
     fn search(&self, pattern: &str, text: &str, place: Place) -> Result<bool, Fault> {
+        self.search_as(pattern, pattern, text, place)
+    }
+
+    /// Like [`search`](Self::search), for a pattern that must match all of the text.
+    fn match_whole(&self, pattern: &str, text: &str, place: Place) -> Result<bool, Fault> {
+        self.search_as(pattern, &format!(r"\A(?:{pattern})\z"), text, place)
+    }
+
+    fn search_as(&self, written: &str, pattern: &str, text: &str, place: Place) -> Result<bool, Fault> {
         self.spend(1 + (pattern.len() + text.len()) / 64);
         self.patterns.search(pattern, text, &self.slow_matches).map_err(|undecided| {
             let cause = match undecided {
@@ -136,7 +148,7 @@ impl Context<'_> {
             Fault::warning(
                 codes::UNCHECKED_PATTERN,
                 place,
-                format!("not checked: the pattern {} {cause}", quote(pattern)),
+                format!("not checked: the pattern {} {cause}", quote(written)),
             )
         })
     }

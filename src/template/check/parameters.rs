@@ -1,13 +1,13 @@
-//! What the grammar cannot say about a parameter: that its default fits its own constraints.
+//! What the grammar cannot say about a parameter: that AWS has its type, and that its default fits its constraints.
 
 use foldhash::HashSet;
 
 use super::Context;
 use super::scope::parameter_returns;
 use crate::template::codes;
-use crate::template::document::{Entry, Scalar, ScalarType, Value};
+use crate::template::document::{Entry, Place, Scalar, ScalarType, Value};
 use crate::template::finding::{Fault, quote};
-use crate::template::grammar::Returns;
+use crate::template::grammar::{Grammar, Returns};
 
 pub(super) fn check(context: &Context<'_>, entry: &Entry) {
     let parameter = &entry.value;
@@ -19,7 +19,8 @@ pub(super) fn check(context: &Context<'_>, entry: &Entry) {
         let message = format!("{} names both a parameter and a resource", quote(&entry.key));
         context.report(Fault::error(codes::DUPLICATE_KEY, entry.key_place(), message));
     }
-    let Some(type_name) = parameter.get("Type").and_then(Value::text) else { return };
+    let Some((type_name, at)) = parameter.get("Type").and_then(|it| Some((it.text()?, it.place))) else { return };
+    context.report_all(unlisted_type(context, type_name, at));
     let Some(default) = parameter.get("Default") else { return };
     let Some(text) = default.scalar().filter(|scalar| !scalar.is_deferred()).map(|scalar| &*scalar.text) else {
         return;
@@ -36,7 +37,7 @@ pub(super) fn check(context: &Context<'_>, entry: &Entry) {
     };
     let allowed: Option<HashSet<&str>> =
         parameter.get("AllowedValues").and_then(Value::list).map(|list| list.iter().filter_map(Value::text).collect());
-    let pattern = parameter.get("AllowedPattern").and_then(Value::text).map(|pattern| format!(r"\A(?:{pattern})\z"));
+    let pattern = parameter.get("AllowedPattern").and_then(Value::text);
     let fault_of = |item: &str| {
         if let Some(allowed) = allowed.as_ref().filter(|all| !all.contains(item) && !all.contains(text)) {
             let hint = context.suggest(item, allowed.iter().copied());
@@ -53,10 +54,27 @@ pub(super) fn check(context: &Context<'_>, entry: &Entry) {
         if type_name == "String" && is_outside(item.chars().count() as f64, "MinLength", "MaxLength") {
             return Some(refuse(item, "is outside `MinLength` and `MaxLength`"));
         }
-        match context.search(pattern.as_ref()?, item, default.place) {
+        match context.match_whole(pattern?, item, default.place) {
             Ok(matches) => (!matches).then(|| refuse(item, "does not match `AllowedPattern`")),
             Err(warning) => Some(warning),
         }
     };
     context.report_all(items.into_iter().take_while(|_| !context.is_spent()).find_map(fault_of));
+}
+
+/// CloudFormation takes undocumented types between `<` and `>`, and may have gained others, so only a near miss
+/// outside the brackets is an error.
+fn unlisted_type(context: &Context<'_>, name: &str, place: Place) -> Option<Fault> {
+    let grammar = Grammar::get();
+    let known = || grammar.parameter_types.iter().map(String::as_str);
+    // The grammar has reported a name of another form.
+    if known().any(|known| known == name) || context.search(&grammar.parameter_type_form, name, place) != Ok(true) {
+        return None;
+    }
+    let hint = context.suggest(name, known());
+    let outside = name.split_inclusive('<').next().filter(|start| start.ends_with('<'));
+    let is_tolerated = hint.is_none() || outside.is_some_and(|start| known().any(|known| known.starts_with(start)));
+    let message = format!("{} is not a documented parameter type", quote(name));
+    let fault = Fault::error(codes::VALUE_NOT_ALLOWED, place, message);
+    Some(if is_tolerated { fault.excused("CloudFormation may still take it") } else { fault }.hint(hint))
 }

@@ -3,6 +3,7 @@
 use foldhash::HashSet;
 
 use super::Context;
+use super::cycles::Dependency;
 use super::scope::{Names, attribute_named};
 use super::types::{self, ResourceType};
 use crate::template::codes::{self, Code};
@@ -22,7 +23,7 @@ pub(super) enum Stage<'t> {
 pub(super) struct References<'t> {
     context: &'t Context<'t>,
     /// The resources, or within `Conditions` the conditions, that were named since this was last emptied.
-    pub dependencies: Vec<(&'t str, Place)>,
+    pub dependencies: Vec<Dependency<'t>>,
 }
 
 impl<'t> References<'t> {
@@ -73,12 +74,12 @@ impl<'t> References<'t> {
 
     pub fn depends_on_condition(&mut self, name: &'t Value) {
         self.condition(name);
-        self.dependencies.extend(name.text().map(|text| (text, name.place)));
+        self.dependencies.extend(name.text().map(|text| Dependency::new(text, name.place)));
     }
 
     pub fn depends_on(&mut self, id: &'t Value) {
         self.look_up(&self.context.scope.resources, id, codes::UNKNOWN_REFERENCE, "a resource");
-        self.dependencies.extend(id.text().map(|text| (text, id.place)));
+        self.dependencies.extend(id.text().map(|text| Dependency::new(text, id.place)));
     }
 
     /// Whether a resource's properties only look like a call, because its type has a property named `Ref`.
@@ -124,7 +125,7 @@ impl<'t> References<'t> {
 
     fn resource(&mut self, id: &'t str, place: Place, stage: Stage<'_>) {
         match stage {
-            Stage::Late => self.dependencies.push((id, place)),
+            Stage::Late => self.dependencies.push(Dependency::new(id, place)),
             Stage::Early(owner) if self.context.scope.resources.get(id).is_some() => {
                 let message = format!("{owner} cannot depend on the resource {}", quote(id));
                 self.context.report(Fault::error(codes::MISPLACED_FUNCTION, place, message));

@@ -79,8 +79,9 @@ impl<'t> Scope<'t> {
         let resolve = |resource| type_name(resource).map_or(ResourceType::Undescribed, |name| types.resolve(name));
         let mut resources = Names::new(root.section("Resources"), resolve);
         for Entry { key, value, .. } in root.section("Resources") {
-            if type_name(value).is_some_and(|name| name.ends_with(MODULE_SUFFIX) || facts.transform_of(name).is_some())
-            {
+            let expands = |name: &str| name.ends_with(MODULE_SUFFIX) || facts.transform_of(name).is_some();
+            // SAM makes resources of the connectors of any resource, whatever its type.
+            if type_name(value).is_some_and(expands) || value.get("Connectors").is_some() {
                 resources.generate(key, "");
             }
         }

@@ -17,6 +17,13 @@ pub(super) fn define(definitions: &mut Definitions) -> Value {
         match name {
             "Resource" => open_to_types(&mut schema),
             "Ref" => schema["examples"] = PSEUDO_PARAMETERS.map(|(name, _)| name).into_iter().collect(),
+            "Macros" => {
+                // Editors complete a list's items from an `enum`, and not from `examples`.
+                let own = json!({ "enum": Vec::from_iter(TemplateFacts::builtin().transforms.keys()) });
+                let macros = &mut schema["anyOf"][0];
+                macros["items"] = json!({ "anyOf": [macros["items"], own] });
+                schema["examples"] = own["enum"].clone();
+            }
             "Test" => {
                 let tests =
                     calls(|name, it| it.returns == Returns::Boolean || matches!(name, "Fn::If" | "Fn::Transform"));

@@ -105,30 +105,33 @@ impl<'t> Judge<'t> {
     }
 
     /// Calls `repeated` with each item and when it equals an earlier one, in those keys if any are given. Returns
-    /// when each distinct item is there.
+    /// when each item is there as the first of its kind.
     fn repeats(
         &mut self,
         items: &'t [Value],
         keys: Option<&[String]>,
         mut repeated: impl FnMut(&mut Self, &Value, When),
     ) -> Vec<When> {
-        let (mut indices, mut distinct) = (HashMap::default(), Vec::new());
+        let (mut seen, mut distinct) = (HashMap::default(), Vec::new());
         for item in items {
+            let mut is_first = When::NEVER;
             for (when, case) in self.conditions.cases(item) {
-                let fingerprint: Option<Vec<u64>> = match keys {
-                    _ if self.conditions.presence(case) != Presence::PRESENT => None,
-                    Some(keys) => keys.iter().map(|key| case.get(key).map(Value::fingerprint)).collect(),
-                    None => Some(vec![case.fingerprint()]),
+                let forms = match keys {
+                    _ if self.conditions.presence(case) != Presence::PRESENT => continue,
+                    Some(keys) => self.conditions.forms_of_keys(case, keys),
+                    None => self.conditions.forms(case),
                 };
-                let Some(fingerprint) = fingerprint else { continue };
-                let index = *indices.entry(fingerprint).or_insert_with(|| {
-                    distinct.push(When::NEVER);
-                    distinct.len() - 1
-                });
-                let both = self.conditions.logic.and(distinct[index], when);
-                repeated(self, case, both);
-                distinct[index] = self.conditions.logic.or(distinct[index], when);
+                let (logic, mut repeats) = (&mut self.conditions.logic, When::NEVER);
+                for (form, fingerprint) in forms {
+                    let (form, earlier) = (logic.and(when, form), seen.entry(fingerprint).or_insert(When::NEVER));
+                    let both = logic.and(*earlier, form);
+                    (repeats, *earlier) = (logic.or(repeats, both), logic.or(*earlier, form));
+                }
+                let is_new = logic.but_not(when, repeats);
+                is_first = logic.or(is_first, is_new);
+                repeated(self, case, repeats);
             }
+            distinct.push(is_first);
         }
         distinct
     }

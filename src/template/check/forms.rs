@@ -1,0 +1,81 @@
+//! What a value can come to once every `Fn::If` inside it is decided, so that items can be compared.
+
+use std::hash::BuildHasher;
+
+use foldhash::quality::FixedState;
+
+use super::conditions::{Conditions, Presence};
+use super::logic::When;
+use crate::template::document::{Kind, Value};
+
+/// Fingerprints, each with when the value has it. They exclude each other, and compare only with those of other forms.
+pub(super) type Forms = Vec<(When, u64)>;
+
+/// Forms double with each independent condition. A value with more is compared as it is written.
+const MOST_FORMS: usize = 64;
+
+impl<'t> Conditions<'t> {
+    /// The forms of a value that is no `Fn::If` itself.
+    pub fn forms(&mut self, value: &'t Value) -> Forms {
+        let decided = match &value.kind {
+            Kind::List(items) => items.iter().try_fold(vec![(When::ALWAYS, 1)], |forms, item| {
+                self.extend(&forms, item, true, |list, item| hash((list, item)))
+            }),
+            Kind::Object(entries) if value.call().is_none() => {
+                entries.iter().try_fold(vec![(When::ALWAYS, 0)], |forms, entry| {
+                    self.extend(&forms, &entry.value, true, |sum, value| sum.wrapping_add(hash((&entry.key, value))))
+                })
+            }
+            _ => None,
+        };
+        decided.unwrap_or_else(|| vec![(When::ALWAYS, value.fingerprint())])
+    }
+
+    /// The forms that the values of some keys have together, while all of them are there.
+    pub fn forms_of_keys(&mut self, object: &'t Value, keys: &[String]) -> Forms {
+        let values: Option<Vec<&Value>> = keys.iter().map(|key| object.get(key)).collect();
+        let Some(values) = values else { return Forms::new() };
+        let decided = values.iter().try_fold(vec![(When::ALWAYS, 0)], |forms, value| {
+            self.extend(&forms, value, false, |earlier, value| hash((earlier, value)))
+        });
+        decided.unwrap_or_else(|| {
+            let present = values.iter().map(|value| self.presence(value).surely).collect::<Vec<_>>();
+            let written: Vec<u64> = values.iter().map(|value| value.fingerprint()).collect();
+            vec![(self.logic.at_least(present.len(), present), hash(written))]
+        })
+    }
+
+    /// Adds one more member to the forms of a collection. None if they become too many.
+    fn extend(
+        &mut self,
+        forms: &[(When, u64)],
+        member: &'t Value,
+        may_be_absent: bool,
+        add: impl Fn(u64, u64) -> u64,
+    ) -> Option<Forms> {
+        let (mut options, mut absent) = (Vec::new(), When::ALWAYS);
+        for (when, case) in self.cases(member) {
+            if may_be_absent || self.presence(case) == Presence::PRESENT {
+                absent = self.logic.but_not(absent, when);
+                options.extend(self.forms(case).into_iter().map(|(form, it)| (self.logic.and(when, form), Some(it))));
+            }
+        }
+        options.extend((may_be_absent && absent != When::NEVER).then_some((absent, None)));
+        if forms.len() * options.len() > MOST_FORMS {
+            return None;
+        }
+        let mut extended = Forms::new();
+        for (&(form, collection), &(option, member)) in forms.iter().flat_map(|it| std::iter::repeat(it).zip(&options))
+        {
+            let when = self.logic.and(form, option);
+            if when != When::NEVER {
+                extended.push((when, member.map_or(collection, |member| add(collection, member))));
+            }
+        }
+        Some(extended)
+    }
+}
+
+fn hash(value: impl std::hash::Hash) -> u64 {
+    FixedState::default().hash_one(value)
+}
