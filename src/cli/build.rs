@@ -4,13 +4,12 @@ use std::path::{Path, PathBuf};
 
 use super::config::Config;
 use super::schemas::{self, SchemaFlags};
-use super::{Console, Verdict};
+use super::{Console, Verdict, deny};
 use crate::compile::{self, BuildOptions, Emit, Input, Output};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::loss::{Loss, Severity};
 use crate::{report, text};
 
-/// How many denied entries or stale files are spelled out.
+/// How many stale files are spelled out.
 const SHOWN: usize = 10;
 
 /// Compile schemas into a spec, a report, the IR, Rust bindings and an editor schema
@@ -64,8 +63,9 @@ pub(super) struct Build {
 impl Build {
     pub fn run(self, console: &Console) -> Result<Verdict> {
         let config = self.schemas.config()?;
-        let deny = if self.deny.is_empty() { &config.deny } else { &self.deny };
-        deny.iter().try_for_each(|name| check_deniable(name))?;
+        self.deny.iter().try_for_each(|name| deny::check(name))?;
+        let configured = config.deny.iter().map(|name| name.get_ref().clone());
+        let denied = if self.deny.is_empty() { configured.collect() } else { self.deny.clone() };
         let Some(target) = self.output.as_ref().or(config.output.as_ref()) else {
             let hint = "give -o DIR, or set `output` in cfnforge.toml".to_owned();
             return Err(Diagnostic::new("no output folder").hint(hint).into());
@@ -92,7 +92,7 @@ impl Build {
         if !loaded.skipped.is_empty() {
             console.status(&format!("Left out {}", text::count(loaded.skipped.len(), "bad file")));
         }
-        let is_denied = show_denied(output.losses(), deny, console);
+        let is_denied = deny::show_denied(output.losses(), &denied, console);
         let verdict = Verdict::findings_if(is_stale || is_denied || !loaded.skipped.is_empty());
         // The process ends here, and freeing a registry piece by piece would take a tenth of its time.
         std::mem::forget((loaded, output));
@@ -109,29 +109,6 @@ impl Build {
             baseline: compile::read_baseline(self.baseline.as_ref().or(config.baseline.as_ref()))?,
         })
     }
-}
-
-/// A misspelt `--deny` would pass every build.
-fn check_deniable(name: &str) -> Result<()> {
-    let codes = compile::loss_kinds().into_iter().map(|kind| kind.explanation.code);
-    let known: Vec<&str> = Severity::ALL.map(Severity::name).into_iter().chain(codes).collect();
-    if known.contains(&name) {
-        return Ok(());
-    }
-    let hint = text::suggestion(name, known.iter().copied()).unwrap_or_else(|| {
-        format!("the severities are {}; `cfnforge explain` lists the codes", known[..Severity::ALL.len()].join(", "))
-    });
-    Err(Diagnostic::new(format!("cannot deny `{name}`: the report has no such code or severity")).hint(hint).into())
-}
-
-fn show_denied(losses: &[Loss], deny: &[String], console: &Console) -> bool {
-    let is_denied = |loss: &&Loss| deny.iter().any(|name| name == loss.code || name == loss.severity.name());
-    let denied: Vec<&Loss> = losses.iter().filter(is_denied).collect();
-    let line = |loss: &&Loss| format!("denied {}: {} {}: {}", loss.code, loss.resource, loss.pointer, loss.message);
-    let more = (denied.len() > SHOWN)
-        .then(|| format!("and {} more denied; see the report", text::thousands(denied.len() - SHOWN)));
-    console.errors(&denied.iter().take(SHOWN).map(line).chain(more).map(Diagnostic::new).collect::<Vec<_>>());
-    !denied.is_empty()
 }
 
 fn show_stale(output: &Output, folder: &Path, console: &Console) -> Result<bool> {

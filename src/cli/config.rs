@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer, de};
+use toml::Spanned;
 
+use super::deny;
 use crate::compile::Emit;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::source::{self, file, json};
@@ -30,7 +32,8 @@ pub(super) struct Config {
     pub no_errata: bool,
     /// The folder that `build` writes to.
     pub output: Option<PathBuf>,
-    /// The outputs that `build` writes; all if there is none.
+    /// The outputs that `build` writes; without this key, all.
+    #[serde(deserialize_with = "some_outputs")]
     pub emit: Vec<Emit>,
     /// An earlier spec whose type names to keep.
     pub baseline: Option<PathBuf>,
@@ -39,7 +42,13 @@ pub(super) struct Config {
     /// The name of the bindings crate.
     pub crate_name: Option<String>,
     /// The report's codes and severities on which `build` exits 1.
-    pub deny: Vec<String>,
+    #[schemars(with = "Vec<String>")]
+    pub deny: Vec<Spanned<String>>,
+}
+
+fn some_outputs<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Emit>, D::Error> {
+    let outputs = Some(Vec::deserialize(deserializer)?).filter(|outputs| !outputs.is_empty());
+    outputs.ok_or_else(|| de::Error::custom("`emit` lists no output; leave it out to write all"))
 }
 
 impl Config {
@@ -57,6 +66,11 @@ impl Config {
         let mut config: Self = toml::from_str(&content).map_err(|error| diagnostic(path, &content, &error))?;
         if let Some(region) = config.regions.iter().find(|region| !source::is_region(region)) {
             return Err(Diagnostic { file: Some(path.display().to_string()), ..source::no_region_name(region) });
+        }
+        for name in &config.deny {
+            let (line, column) = file::position_after(&content[..name.span().start]);
+            let in_file = |error| Diagnostic { file: Some(path.display().to_string()), ..error }.at(line, column);
+            deny::check(name.get_ref()).map_err(in_file)?;
         }
         let folder = path.parent().unwrap_or(Path::new(""));
         for path in config.overrides.iter_mut().chain(&mut config.output).chain(&mut config.baseline) {

@@ -5,6 +5,7 @@ mod build;
 mod config;
 mod console;
 mod correct;
+mod deny;
 mod diff;
 mod explain;
 mod fetch;

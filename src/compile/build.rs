@@ -125,12 +125,13 @@ impl<'a> Emitters<'a> {
         }
         if let Some(package) = &self.package {
             output.extend(package.files().into_iter().chain(take(&mut shares, |share| &mut share.rust)));
-            output.own_folder(format!("{}/src", rust::FOLDER), rust::MARKER);
+            output.own(format!("{}/src", rust::FOLDER), rust::MARKER);
         }
         if let Some(editor) = &self.editor {
             output.extend(editor.files(take(&mut shares, |share| &mut share.editor)));
         }
         output.extend(regions::file(self.registry));
+        output.own(regions::FILE, regions::MARKER);
         if self.emits(Emit::Report) {
             let parts = take(&mut shares, |share| &mut share.report);
             output.extend(report::files(parts, &output.losses, &loss_kinds()));

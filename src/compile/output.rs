@@ -20,8 +20,8 @@ const BUFFER_BYTES: usize = 256 << 10;
 #[derive(Debug, Default)]
 pub struct Output {
     pub(super) files: BTreeMap<String, Rope>,
-    /// Folders whose files come and go with the schemas, each with the text that our files in it start with.
-    owned_folders: Vec<(String, &'static str)>,
+    /// Files and folders that come and go with the schemas, each with the text that our files there start with.
+    owned: Vec<(String, &'static str)>,
     pub(crate) losses: Vec<Loss>,
     pub(crate) warnings: Vec<Diagnostic>,
 }
@@ -59,9 +59,9 @@ impl Output {
         self.files.extend(files);
     }
 
-    /// Declares that a file under `folder` that starts with `marker` is ours, and is to go once it is not emitted.
-    pub(crate) fn own_folder(&mut self, folder: impl Into<String>, marker: &'static str) {
-        self.owned_folders.push((folder.into(), marker));
+    /// Declares that a file at or under `path` that starts with `marker` is ours, and is to go once it is not emitted.
+    pub(crate) fn own(&mut self, path: impl Into<String>, marker: &'static str) {
+        self.owned.push((path.into(), marker));
     }
 
     /// Writes the files below `folder`. All are written aside first and then moved into place, so a failure leaves
@@ -104,7 +104,7 @@ impl Output {
     /// The files that an earlier run wrote below `folder` and this one does not.
     pub(super) fn leftovers(&self, folder: &Path) -> Vec<PathBuf> {
         let mut leftovers = Vec::new();
-        for (owned, marker) in &self.owned_folders {
+        for (owned, marker) in &self.owned {
             for entry in WalkDir::new(folder.join(owned)).sort_by_file_name().into_iter().flatten() {
                 let path =
                     entry.path().strip_prefix(folder).unwrap_or(entry.path()).to_string_lossy().replace('\\', "/");

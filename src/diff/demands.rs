@@ -19,8 +19,9 @@ pub(super) fn of<'a>(slot: &Slot<'a>) -> Formula<'a> {
     let mut reader = Reader { slot, object: slot.object(), size: 0, depth: 0 };
     let mut demands = vec![reader.values_by_pattern()];
     for (index, node) in slot.nodes().enumerate() {
-        let is_field = |key: &&String| reader.object.is_some_and(|object| object.field(key).is_some());
-        let others: Vec<_> = node.required().iter().filter(|key| !is_field(key)).collect();
+        // What a use of the type adds, as beside a `$ref`, does not show in its fields.
+        let field = |key: &str| reader.object?.field(key).filter(|it| it.required || index >= slot.extra.len());
+        let others: Vec<_> = node.required().iter().filter(|key| field(key).is_none()).collect();
         demands.extend([reader.required(others), reader.logic(node)]);
         let is_inherited = slot.is_alternative && index < slot.extra.len();
         for choice in node.combinators.iter().filter(|it| is_choice(it) && !is_in_shape(slot, it, is_inherited)) {
@@ -37,8 +38,18 @@ pub(super) fn of<'a>(slot: &Slot<'a>) -> Formula<'a> {
 /// Whether the shape states a choice already: as the values of an enum, or by being one of its branches.
 fn is_in_shape<'a>(slot: &Slot<'a>, choice: &'a Combinator, is_inherited: bool) -> bool {
     let is_branch = |node: &Node| choice.branches.as_ptr_range().contains(&std::ptr::from_ref(node));
-    if matches!(slot.shape(), Shape::Enum(_)) || slot.nodes().any(is_branch) {
+    if slot.nodes().any(is_branch) {
         return true;
+    }
+    if matches!(slot.shape(), Shape::Enum(_)) {
+        let mut seen = HashSet::default();
+        let is_new = |branch: &'a Node| {
+            let values: HashSet<_> = slot.side.dereference(branch).allowed_values().into_iter().flatten().collect();
+            slot.side.spend(values.len());
+            values.into_iter().all(|value| seen.insert(value))
+        };
+        // `oneOf` refuses a value that two branches list.
+        return choice.kind == CombinatorKind::AnyOf || choice.branches.iter().all(is_new);
     }
     let nodes: HashSet<usize> = slot.nodes().map(Node::identity).collect();
     slot.side.spend(nodes.len());
@@ -97,15 +108,15 @@ impl<'a> Reader<'_, 'a> {
         let branches: Vec<_> = combinator.branches.iter().map(|branch| self.schema(branch)).collect();
         match combinator.kind {
             _ if !is_choice(combinator) => Formula::all(branches),
+            CombinatorKind::OneOf if self.object.is_some() || self.slot.scalar().is_some() => Formula::one(branches),
             // Branches that differ only in what the shape holds look alike here, yet a value matches just one.
-            CombinatorKind::OneOf if self.object.is_some() => Formula::one(branches),
             _ => Formula::any(branches),
         }
     }
 
     /// The keywords of one node that no other rule reads.
     fn logic(&mut self, node: &'a Node) -> Formula<'a> {
-        if node.literal.as_deref().is_some_and(|literal| literal == false) {
+        if node.is_false() {
             return Formula::FALSE;
         }
         let demands: Vec<_> = node.constraints.iter().filter_map(|it| self.logical(node, it)).collect();

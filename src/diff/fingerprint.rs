@@ -56,7 +56,7 @@ fn of_node<'a>(node: &'a Node, child: &impl Fn(&'a Node) -> u64) -> u64 {
         (node.is_closed(), node.additional_schema().map(child), node.items.as_deref().map(child)),
         hash_all(node.combinators.iter().map(|it| (it.kind.keyword(), hash_all(it.branches.iter().map(child))))),
         hash_all(node.constraints.iter().map(|constraint| of_constraint(constraint, child))),
-        node.literal.as_deref().is_some_and(|literal| literal == false),
+        node.is_false(),
     ))
 }
 

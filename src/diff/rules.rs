@@ -28,7 +28,7 @@ rules! {
         "A type or property has left a region that both sides hold. Templates that use it there are refused.",
         "in eu-west-1 and us-east-1" => "in us-east-1", "breaks templates";
     PROPERTY_ADDED = "property-added":
-        "An optional property is new. It is for review only where its name was already a key with a type.",
+        "An optional property is new. It is for review where the object took other keys, since a template may have given this one another kind of value.",
         r#""properties": {}"# => r#""properties": {"Size": {"type": "integer"}}"#, "breaks nobody";
     REQUIRED_PROPERTY_ADDED = "required-property-added":
         "A property is new and required, so every template and every builder must now set it.",
@@ -104,6 +104,10 @@ rules! {
     ALTERNATIVE_REMOVED = "alternative-removed":
         "A union lost an alternative. Templates still pass if another one takes the same values.",
         r#""type": ["string", "object"]"# => r#""type": "string""#, "breaks templates and bindings";
+    NAME_DISPLACED = "name-displaced":
+        "A new property, attribute or enum value takes the Rust identifier of an old one. Code that uses the identifier \
+         no longer compiles, or means the new one.",
+        r#""properties": {"VpcId": {}}"# => r#""properties": {"VpcId": {}, "VPCId": {}}"#, "breaks bindings";
     ALTERNATIVE_RENAMED = "alternative-renamed":
         "An alternative of a union has another name in the bindings, which follows its definition, its only required \
          field or its title.",
@@ -117,8 +121,7 @@ rules! {
         "A property is no longer limited to listed values. In the bindings, an enum becomes a string.",
         r#"{"type": "string", "enum": ["S", "M"]}"# => r#"{"type": "string"}"#, "breaks bindings";
     VALUE_ADDED = "enum-value-added":
-        "An enum has further values. It is for review if one may take the variant of another in the bindings, as \
-         Glacier does that of GLACIER.",
+        "An enum has further values. It breaks nobody.",
         r#""enum": ["S", "M"]"# => r#""enum": ["S", "M", "L"]"#, "breaks nobody";
     VALUE_REMOVED = "enum-value-removed":
         "An enum lost values. The bindings break if they are strings, which have variants.",

@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use serde_json::Value;
 
 use super::fingerprint::Fingerprints;
-use crate::ir::view::{Enum, Field, Map, Record, Scalar, Shape, TypeId, View};
+use crate::ir::view::{Enum, Field, Map, Record, Scalar, Shape, TypeId, Untyped, View};
 use crate::ir::{Availability, Combinator, CombinatorKind, Constraint, Node};
 use crate::names::Model;
 
@@ -171,6 +171,12 @@ impl<'a> Slot<'a> {
 
     pub fn is_untyped(&self) -> bool {
         matches!(self.shape(), Shape::Any(_))
+    }
+
+    pub fn takes_anything(&self) -> bool {
+        let is_silent =
+            |node: &Node| node.constraints.is_empty() && node.combinators.is_empty() && node.required.is_none();
+        matches!(self.shape(), Shape::Any(why) if *why != Untyped::Never) && self.nodes().all(is_silent)
     }
 
     pub fn name(&self) -> Option<&'a str> {

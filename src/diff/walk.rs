@@ -29,6 +29,8 @@ pub(super) fn changes<'a>(old: &'a Side<'a>, new: &'a Side<'a>) -> Vec<DiffChang
     let mut of_type = judge::provider(old.view.resource, new.view.resource);
     of_type.extend(judge::update_handler(&old_root, &new_root));
 
+    let opaque = judge::opaque_paths(&old_root, &new_root);
+
     let mut walk = Walk::default();
     let arrivals = [Arrival::at_root(&old_root), Arrival::at_root(&new_root)];
     walk.enqueue(None, Visit { old: old_root, new: new_root, arrivals, path: Paths::ROOT, in_bindings: true });
@@ -42,7 +44,8 @@ pub(super) fn changes<'a>(old: &'a Side<'a>, new: &'a Side<'a>) -> Vec<DiffChang
         walk.visit(pair, &visit);
     }
 
-    let whole = of_type.into_iter().map(|finding| (String::new(), finding)).chain(judge::attributes(old, new));
+    let whole =
+        of_type.into_iter().map(|finding| (String::new(), finding)).chain(judge::attributes(old, new)).chain(opaque);
     whole.map(|(path, finding)| finding.into_change(type_name, path, false)).chain(walk.finish(type_name)).collect()
 }
 
@@ -119,7 +122,10 @@ impl<'a> Walk<'a> {
             }
             match (old.object(), new.object()) {
                 (Some(before), _) if matches!(new.shape(), Shape::Map(_)) => self.fields_into_map(pair, visit, before),
-                (Some(before), Some(after)) => self.fields(pair, visit, before, after),
+                (Some(before), Some(after)) => {
+                    found.extend(judge::displaced_fields([before, after]).filter(|_| visit.in_bindings));
+                    self.fields(pair, visit, before, after);
+                }
                 _ => {}
             }
         }

@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 pub use availability::{Availability, TypeAvailability};
 pub use constraint::{Bound, Constraint, Dependency, Subschema};
 pub use node::{Additional, Annotation, Combinator, CombinatorKind, JsonType, Members, Node, Types};
-pub(crate) use reference::{file_of, referenced_file};
+pub(crate) use reference::{DeadEnd, file_of, referenced_file};
 pub use resource::{Handler, Resource, Role};
 pub use type_name::TypeName;
 

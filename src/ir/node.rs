@@ -237,6 +237,11 @@ impl Node {
         matches!(self.additional, Some(Additional::Allowed(false)))
     }
 
+    /// Whether this is the schema `false`.
+    pub(crate) fn is_false(&self) -> bool {
+        self.literal.as_deref() == Some(&Value::Bool(false))
+    }
+
     /// `additionalProperties`, if it is a schema.
     pub fn additional_schema(&self) -> Option<&Node> {
         match &self.additional {

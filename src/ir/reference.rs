@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use percent_encoding::percent_decode_str;
 
-use super::{Constraint, Node, Resource, Subschema};
+use super::{Constraint, Dependency, Node, Resource, Subschema};
 use crate::pointer;
 
 /// The imported file that a node's pointer lies in.
@@ -19,21 +19,36 @@ pub(crate) fn referenced_file(reference: &str) -> Option<Cow<'_, str>> {
     Some(percent_decode_str(name).decode_utf8_lossy())
 }
 
+/// Why a `$ref` dangles.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum DeadEnd {
+    File,
+    /// The fragment is a name, as in `#size`.
+    Anchor,
+    /// The pointer goes through a keyword that is kept verbatim, such as `$defs`.
+    Unread,
+    Nothing,
+}
+
 impl Resource {
     /// The node that `node`'s `$ref` names, or none if it has no reference or that dangles. The result may be a
     /// reference again, and a chain of them may be circular.
     pub fn follow(&self, node: &Node) -> Option<&Node> {
-        let reference = node.reference.as_deref()?;
+        self.target(node, node.reference.as_deref()?).ok()
+    }
+
+    /// As [`follow`](Self::follow), with the reason why there is none.
+    pub(crate) fn target(&self, node: &Node, reference: &str) -> Result<&Node, DeadEnd> {
         let root = match referenced_file(reference).as_deref().or(file_of(&node.pointer)) {
             None => &self.root,
             Some(file) => match self.imports.get(file) {
                 Some(import) => import,
                 None if file == self.type_name.file_name() => &self.root,
-                None => return None,
+                None => return Err(DeadEnd::File),
             },
         };
         let fragment = reference.bytes().position(|byte| byte == b'#').map_or("", |at| &reference[at + 1..]);
-        descend(root, fragment).or_else(|| descend(root, &percent_decode_str(fragment).decode_utf8_lossy()))
+        descend(root, fragment).or_else(|_| descend(root, &percent_decode_str(fragment).decode_utf8_lossy()))
     }
 
     /// The pointer to a `$ref` of this schema that leads into `file`, or failing that into any other file.
@@ -49,32 +64,44 @@ impl Resource {
     }
 }
 
-fn descend<'a>(root: &'a Node, fragment: &str) -> Option<&'a Node> {
+fn descend<'a>(root: &'a Node, fragment: &str) -> Result<&'a Node, DeadEnd> {
     if !fragment.is_empty() && !fragment.starts_with('/') {
-        return None;
+        return Err(DeadEnd::Anchor);
     }
     let mut segments = pointer::segments(fragment);
     let mut node = root;
     while let Some(keyword) = segments.next() {
-        node = match &*keyword {
-            "definitions" => node.definitions.as_ref()?.get(&*segments.next()?)?,
-            "properties" => node.field(&segments.next()?)?,
-            "patternProperties" => node.key_patterns.as_ref()?.get(&*segments.next()?)?,
-            "additionalProperties" => node.additional_schema()?,
-            "items" => node.items.as_deref()?,
-            other => match Subschema::from_keyword(other) {
-                Some(wanted) => node.constraints.iter().find_map(|constraint| match constraint {
-                    Constraint::Subschema(kind, child) if *kind == wanted => Some(child),
-                    _ => None,
-                })?,
-                None => {
-                    let combinator = node.combinators.iter().find(|combinator| combinator.kind.keyword() == other)?;
-                    combinator.branches.get(segments.next()?.parse::<usize>().ok()?)?
-                }
-            },
+        node = match child(node, &keyword, &mut segments) {
+            Some(child) => child,
+            None if node.unknown.as_ref().is_some_and(|it| it.contains_key(&*keyword)) => return Err(DeadEnd::Unread),
+            None => return Err(DeadEnd::Nothing),
         };
     }
-    Some(node)
+    Ok(node)
+}
+
+/// The subschema under a keyword. Where that holds several, the next segment says which.
+fn child<'a, 's>(node: &'a Node, keyword: &str, segments: &mut impl Iterator<Item = Cow<'s, str>>) -> Option<&'a Node> {
+    let index = |segment: Cow<'s, str>| segment.parse::<usize>().ok();
+    match keyword {
+        "definitions" => node.definitions.as_ref()?.get(&*segments.next()?),
+        "properties" => node.field(&segments.next()?),
+        "patternProperties" => node.key_patterns.as_ref()?.get(&*segments.next()?),
+        "additionalProperties" => node.additional_schema(),
+        "items" => node.items.as_deref(),
+        other => match node.combinators.iter().find(|combinator| combinator.kind.keyword() == other) {
+            Some(combinator) => combinator.branches.get(index(segments.next()?)?),
+            None => match node.constraints.iter().find(|constraint| constraint.keyword() == other)? {
+                Constraint::Subschema(_, child) => Some(child),
+                Constraint::PrefixItems(items) => items.get(index(segments.next()?)?),
+                Constraint::Dependencies(dependencies) => match dependencies.get(&*segments.next()?)? {
+                    Dependency::Schema(schema) => Some(schema),
+                    Dependency::Keys(_) => None,
+                },
+                _ => None,
+            },
+        },
+    }
 }
 
 impl Node {

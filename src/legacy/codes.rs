@@ -94,6 +94,14 @@ catalogue! {
     "The spec cannot relate one value to another, as `dependencies`, `if` or `uniqueKeys` do, and states each alone.",
     r#""dependencies": { "Port": ["Host"] }  ->  Port and Host are both optional"#;
 
+    REQUIRED = "spec-required", LostConstraint,
+    "The spec can require only the fields of a property type, and then at every use of it. Other required keys are optional.",
+    r#"{ "type": "object", "required": ["Version"] }  ->  "PrimitiveType": "Json""#;
+
+    NO_VALUE = "spec-no-value", LostConstraint,
+    "The schema `false` refuses every value. The spec cannot forbid a property, and says Json.",
+    r#""Legacy": false  ->  "PrimitiveType": "Json""#;
+
     NESTED_READ_ONLY = "spec-nested-read-only", LostConstraint,
     "The spec cannot mark a field of an input record as read-only, so it looks writable.",
     r#""readOnlyProperties": ["/properties/Oven/Measured"]  ->  the attribute Oven.Measured, and Measured stays in Oven"#;

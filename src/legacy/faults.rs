@@ -1,10 +1,12 @@
 //! Mistakes in a schema itself, in unused definitions too. Every report lists them, whichever outputs are written.
 
+use std::collections::BTreeSet;
+
 use foldhash::HashMap;
 
 use super::codes;
-use crate::ir::view::View;
-use crate::ir::{self, JsonType, Node, Resource};
+use crate::ir::view::{Type, View};
+use crate::ir::{CombinatorKind, DeadEnd, JsonType, Node, Resource};
 use crate::loss::{Loss, LossKind};
 use crate::{json_text, pointer, registry, text};
 
@@ -16,9 +18,15 @@ pub(super) fn record(view: &View<'_>, losses: &mut Vec<Loss>) {
         finder.contradictions(node);
         finder.keywords(node);
     });
+    view.types().filter(|ty| ty.has_rival_types()).for_each(|ty| finder.rival_types(ty));
     for import in resource.imports.values() {
         import.walk(&mut |node| finder.reference(node));
     }
+}
+
+/// Whether a node refuses the key outright.
+pub(super) fn cannot_hold(node: &Node, key: &str) -> bool {
+    node.is_closed() && node.key_patterns.is_none() && node.field(key).is_none()
 }
 
 struct Finder<'a> {
@@ -35,13 +43,20 @@ impl Finder<'_> {
     fn reference(&mut self, node: &Node) {
         let Some(reference) = &node.reference else { return };
         let quoted = text::abbreviate(reference, 200);
-        let Some(target) = self.resource.follow(node) else {
-            let cause = match ir::referenced_file(reference) {
-                Some(file) if !self.resource.imports.contains_key(&*file) => "is in a file that is not loaded",
-                _ => "names nothing",
-            };
-            let message = format!("`{quoted}` {cause}; the value is untyped, and Json in the spec");
-            return self.fault(node, "$ref", &codes::DANGLING_REFERENCE, message);
+        let target = match self.resource.target(node, reference) {
+            Ok(target) => target,
+            Err(dead_end) => {
+                let cause = match dead_end {
+                    DeadEnd::File => "is in a file that is not loaded",
+                    DeadEnd::Anchor => "is no JSON pointer, which starts with `#/`",
+                    DeadEnd::Unread => {
+                        "leads into a keyword that holds no subschema in a registry schema; use `definitions`"
+                    }
+                    DeadEnd::Nothing => "names nothing",
+                };
+                let message = format!("`{quoted}` {cause}; the value is untyped, and Json in the spec");
+                return self.fault(node, "$ref", &codes::DANGLING_REFERENCE, message);
+            }
         };
         if target.reference.is_some() && self.is_circular(node) {
             let message = format!("`{quoted}` leads in a circle; the value is untyped, and Json in the spec");
@@ -82,12 +97,22 @@ impl Finder<'_> {
                 self.fault(node, keyword, &codes::CONTRADICTION, message);
             }
         }
-        if node.is_closed() && node.key_patterns.is_none() {
-            for name in node.required().iter().filter(|name| node.field(name).is_none()) {
-                let message =
-                    format!("`{}` is required but is no property; the spec ignores it", text::abbreviate(name, 200));
-                self.fault(node, "required", &codes::CONTRADICTION, message);
-            }
+        for name in node.required().iter().filter(|name| cannot_hold(node, name)) {
+            let message =
+                format!("`{}` is required but is no property; the spec ignores it", text::abbreviate(name, 200));
+            self.fault(node, "required", &codes::CONTRADICTION, message);
+        }
+    }
+
+    /// A branch that its parent's type rules out is no fault: it is merely never taken.
+    fn rival_types(&mut self, ty: &Type<'_>) {
+        let has_choice = |node: &&Node| node.combinators.iter().any(|it| it.kind != CombinatorKind::AllOf);
+        let typed = ty.nodes.iter().filter(|node| !node.types().is_empty());
+        if let (Some(last), false) = (typed.clone().next_back(), ty.nodes.iter().any(has_choice)) {
+            let names = BTreeSet::from_iter(typed.flat_map(|node| node.types()).map(|kind| kind.name()));
+            let names = Vec::from_iter(names).join(" and ");
+            let message = format!("`allOf` demands the types {names} at once; the outputs take any of them");
+            self.fault(last, "type", &codes::CONTRADICTION, message);
         }
     }
 

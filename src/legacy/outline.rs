@@ -5,13 +5,14 @@ use super::residue::Residue;
 use super::translate::Translation;
 use crate::ir::view::{Shape, View};
 use crate::limits;
-use crate::names::{Baseline, GLOBAL_TAG, Model, Outline, Slot, Slots};
+use crate::names::{Alternative, Baseline, GLOBAL_TAG, Model, Outline, Slot, Slots, Unions};
 
 pub(crate) fn baseline(spec: &Spec, residue: Option<&Residue>) -> Baseline {
     let outline = |name: &String| {
         let mut outline = outline(spec, name);
-        let kept = residue.and_then(|residue| residue.resources.get(name)).into_iter().flat_map(|own| &own.names);
-        for (record, fields) in kept {
+        let own = residue.and_then(|residue| residue.resources.get(name));
+        outline.unions = own.map(|own| own.unions.clone()).unwrap_or_default();
+        for (record, fields) in own.into_iter().flat_map(|own| &own.names) {
             for (field, kept) in fields {
                 let slot = outline.records.entry(record.clone()).or_default().entry(field.clone()).or_default();
                 slot.collection = slot.collection.take().or_else(|| kept.collection.clone());
@@ -59,26 +60,30 @@ fn slot<'a>(scope: &Scope<'a>, mut ty: &'a Type) -> Slot {
 }
 
 /// The names of a model that its translation does not show: those of enums, unions, aliases, and records in Json.
-pub(super) fn unstated_names(model: &Model<'_>, translation: &Translation) -> Slots {
-    let (view, mut slots) = (&model.view, Slots::new());
-    let name = |id| model.name(id).map(|name| name.text.as_str());
+pub(super) fn unstated_names(model: &Model<'_>, translation: &Translation) -> (Slots, Unions) {
+    let (view, mut slots, mut unions) = (&model.view, Slots::new(), Unions::new());
     for id in view.reachable() {
-        let Shape::Record(record) = &view[id].shape else { continue };
-        let (owner, stated) = match name(id) {
-            _ if id == View::ROOT => ("", Some(&translation.resource.properties)),
-            Some(owner) => (owner, translation.records.get(owner).map(|record| &record.properties)),
-            None => continue,
-        };
-        for field in &record.fields {
-            let route = view.route(field.ty);
-            let in_spec = || stated?.get(field.name)?.ty.name();
-            let leaf = route.leaf.and_then(name).filter(|&leaf| in_spec() != Some(leaf)).map(str::to_owned);
-            let slot =
-                Slot { collection: route.collection.and_then(name).map(str::to_owned), leaf, is_global_tag: false };
-            if slot != Slot::default() {
-                slots.entry(owner.to_owned()).or_default().insert(field.name.to_owned(), slot);
+        let name = || if id == View::ROOT { Some("") } else { model.name(id).map(|name| name.text.as_str()) };
+        match &view[id].shape {
+            Shape::Record(record) if let Some(owner) = name() => {
+                let stated = match id {
+                    View::ROOT => Some(&translation.resource.properties),
+                    _ => translation.records.get(owner).map(|record| &record.properties),
+                };
+                for field in &record.fields {
+                    let (mut slot, in_spec) = (model.slot(field.ty), || stated?.get(field.name)?.ty.name());
+                    slot.leaf.take_if(|leaf| in_spec() == Some(leaf));
+                    if slot != Slot::default() {
+                        slots.entry(owner.to_owned()).or_default().insert(field.name.to_owned(), slot);
+                    }
+                }
             }
+            Shape::Union(union) if let Some(name) = name() => {
+                let alternative = |&it| Alternative::new(view, it, model.label(id, it), model.slot(it));
+                unions.insert(name.to_owned(), union.alternatives.iter().map(alternative).collect());
+            }
+            _ => {}
         }
     }
-    slots
+    (slots, unions)
 }

@@ -16,7 +16,7 @@ use super::translate::Translation;
 use crate::ir::Registry;
 use crate::ir::view::{Shape, View};
 use crate::json_text::{Document, Lines};
-use crate::names::{Model, Slots};
+use crate::names::{Model, Slots, Unions};
 use crate::rope::Rope;
 use crate::{ir, pointer, registry};
 
@@ -44,6 +44,8 @@ pub(crate) struct ResourceResidue {
     pub(super) places: Places,
     /// The names of the types that the spec has none for, which `--baseline` keeps.
     pub(super) names: Slots,
+    /// The alternatives of each union, which `--baseline` keeps the names of.
+    pub(super) unions: Unions,
     /// By JSON pointer.
     pub(super) differences: Differences,
 }
@@ -58,7 +60,7 @@ pub(super) fn document(registry: &Registry, parts: Vec<Rope>) -> Rope {
 
 /// One resource's entry, with a line for each difference.
 pub(super) fn part(model: &Model<'_>, translation: &Translation) -> Rope {
-    let (places, names) = (places(&model.view, translation), outline::unstated_names(model, translation));
+    let (places, (names, unions)) = (places(&model.view, translation), outline::unstated_names(model, translation));
     let local = translation.records.iter().map(|(name, record)| (name.as_str(), record)).collect();
     let scope = Scope { local, global: None };
     let implied = imply::schema(model.type_name(), &translation.resource, &scope, &places);
@@ -69,6 +71,9 @@ pub(super) fn part(model: &Model<'_>, translation: &Translation) -> Rope {
     }
     if !names.is_empty() {
         members.next(Some("names")).compact(&names);
+    }
+    if !unions.is_empty() {
+        members.next(Some("unions")).compact(&unions);
     }
     let mut differences = Lines::new(4);
     let source = registry::root_keywords(model.view.resource);

@@ -130,6 +130,7 @@ impl<'m, 'r> Translator<'m, 'r> {
                 let message = || "an empty object stands for a type that is not described; the spec says Json".into();
                 self.lose_type(id, &codes::EMPTY_OBJECT, message);
             }
+            Untyped::Never => self.lose_type(id, &codes::NO_VALUE, || "no value is allowed; the spec says Json".into()),
             Untyped::Unstated | Untyped::Null | Untyped::Dangling | Untyped::Circular => {}
         }
         Type::JSON

@@ -2,8 +2,8 @@
 
 use foldhash::HashSet;
 
-use super::codes;
-use crate::ir::view::{self, PointerProblem, View};
+use super::{codes, faults};
+use crate::ir::view::{self, PointerProblem, Shape, View};
 use crate::ir::{Annotation, CombinatorKind, Constraint, Node, Resource, Role};
 use crate::loss::{Loss, LossKind};
 use crate::{json_text, pointer, registry, text};
@@ -32,6 +32,7 @@ pub(super) fn record(view: &View<'_>, losses: &mut Vec<Loss>) {
             format!("no property refers to `{name}`; it is left out"),
         );
     }
+    recorder.required_keys(view);
     recorder.pointers(view);
     recorder.root_metadata();
 }
@@ -60,6 +61,12 @@ impl Recorder<'_> {
                 self.lose_keyword(node, constraint.keyword(), &value, kind, "the spec states only the type");
             }
         }
+        if let (Some(_), Some(target)) = (&node.required, self.resource.follow(node))
+            && !node.pointer.is_empty()
+        {
+            let of_target: HashSet<&String> = target.required().iter().collect();
+            self.lose_required(node, |key| !of_target.contains(key), "the spec follows the `$ref` alone");
+        }
         if let Some(patterns) = &node.key_patterns {
             let value = json_text::compact(&patterns.keys().collect::<Vec<_>>());
             self.lose_keyword(node, "patternProperties", &value, &codes::KEY_PATTERN, "the spec admits any key");
@@ -81,6 +88,34 @@ impl Recorder<'_> {
                 Annotation::InsertionOrder(true) => continue,
             };
             self.lose_keyword(node, annotation.keyword(), &value, &codes::ANNOTATION, "only the residue has it");
+        }
+    }
+
+    fn required_keys(&mut self, view: &View<'_>) {
+        let mut judged = HashSet::default();
+        for id in view.reachable().into_iter().filter(|&id| !view[id].nodes.is_empty()) {
+            let record = match view.shape(view.merged(id)) {
+                Shape::Record(record) => Some(record),
+                Shape::Any(_) | Shape::Map(_) | Shape::Union(_) => None,
+                Shape::Scalar(_) | Shape::Enum(_) | Shape::List(_) | Shape::Named(_) => continue,
+            };
+            // A union comes before its alternatives, which repeat its nodes. A module's root is not its parameters.
+            let is_fragment = id == View::ROOT && view.resource.type_name.is_module();
+            let is_new = |node: &&&Node| !is_fragment && node.required.is_some() && judged.insert(node.identity());
+            for node in view[id].nodes.iter().filter(is_new) {
+                let is_lost = |key: &String| match record.and_then(|record| record.field(key)) {
+                    Some(field) => !field.required && id != View::ROOT,
+                    None => !faults::cannot_hold(node, key),
+                };
+                self.lose_required(node, is_lost, "the spec requires only the fields that every value has");
+            }
+        }
+    }
+
+    fn lose_required(&mut self, node: &Node, is_lost: impl Fn(&String) -> bool, instead: &str) {
+        let lost: Vec<_> = node.required().iter().filter(|key| is_lost(key)).collect();
+        if !lost.is_empty() {
+            self.lose_keyword(node, "required", &json_text::compact(&lost), &codes::REQUIRED, instead);
         }
     }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, VecDeque};
 use foldhash::{HashMap, HashSet};
 use heck::ToUpperCamelCase;
 
-use super::{GLOBAL_TAG, Name, Rename};
+use super::{GLOBAL_TAG, Name, Rename, alternatives};
 use crate::ir::view::{Shape, TypeId, View};
 
 /// Names that consumers of the spec take for something else.
@@ -53,7 +53,8 @@ pub(super) fn names(
         let granted = |id| names.get(&id).map_or(resource, |name| name.text.as_str());
         let own = [wish.stem.map_or("", granted), &wish.name].concat();
         let text = taken.grant(seeds.get(&wish.id).unwrap_or(&own), granted(wish.owner), resource);
-        let name = Name { instead_of: (text != own).then_some((own, Rename::Baseline)), text };
+        let instead_of = (text != own).then_some((own, Rename::Baseline));
+        let name = Name { text, instead_of, is_kept: seeds.contains_key(&wish.id) };
         if view.merged(wish.id) != wish.id {
             names.insert(view.merged(wish.id), name.clone());
         }
@@ -71,9 +72,9 @@ fn wishes(view: &View<'_>) -> Vec<Wish> {
     let name = view.resource.type_name.resource().to_owned();
     let root =
         Wish { id: View::ROOT, name, stem: None, owner: View::ROOT, is_definition: false, in_alternative: false };
-    let (mut queue, mut alternatives) = (VecDeque::from([root]), VecDeque::new());
+    let (mut queue, mut in_unions) = (VecDeque::from([root]), VecDeque::new());
     let (mut wishes, mut seen) = (Vec::new(), HashSet::default());
-    while let Some(mut wish) = queue.pop_front().or_else(|| alternatives.pop_front()) {
+    while let Some(mut wish) = queue.pop_front().or_else(|| in_unions.pop_front()) {
         if !seen.insert(view.resolve(wish.id)) {
             continue;
         }
@@ -105,9 +106,9 @@ fn wishes(view: &View<'_>) -> Vec<Wish> {
         }
         let shape = &view[wish.id].shape;
         if let Shape::Union(union) = shape {
-            alternatives.extend(union.alternatives.iter().map(|&id| Wish {
+            in_unions.extend(union.alternatives.iter().map(|&id| Wish {
                 id,
-                name: alternative_label(view, id),
+                name: alternatives::label(view, id),
                 stem: Some(wish.id),
                 owner: wish.owner,
                 is_definition: false,
@@ -120,32 +121,6 @@ fn wishes(view: &View<'_>) -> Vec<Wish> {
         }
     }
     wishes
-}
-
-/// A word for one alternative of a union: its definition, its only field, its title or its kind.
-pub(crate) fn alternative_label(view: &View<'_>, id: TypeId) -> String {
-    let word = match &view[id].shape {
-        Shape::Named(named) => &named.name,
-        Shape::Record(record) => {
-            let mut required = record.fields.iter().filter(|field| field.required || record.fields.len() == 1);
-            match (required.next(), required.next(), view[id].at.title()) {
-                (Some(only), None, _) => only.name,
-                (_, _, Some(title)) => title,
-                (Some(first), Some(_), None) => first.name,
-                (None, _, None) => record.fields.first().map_or("Empty", |first| first.name),
-            }
-        }
-        Shape::Scalar(scalar) => scalar.json_type().name(),
-        Shape::Enum(values) => values.scalar.json_type().name(),
-        Shape::List(_) => "List",
-        Shape::Map(_) => "Map",
-        Shape::Any(_) | Shape::Union(_) => "Other",
-    };
-    if word.starts_with(|first: char| first.is_ascii_uppercase()) {
-        legal(word)
-    } else {
-        legal(&word.to_upper_camel_case())
-    }
 }
 
 fn objection(name: &str) -> Option<Rename> {
@@ -162,7 +137,7 @@ fn is_legal(name: &str) -> bool {
 }
 
 /// The name itself if it is legal, otherwise the nearest that is.
-fn legal(name: &str) -> String {
+pub(super) fn legal(name: &str) -> String {
     if is_legal(name) {
         return name.to_owned();
     }

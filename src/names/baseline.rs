@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{GLOBAL_TAG, tags};
+use super::{Alternative, GLOBAL_TAG, alternatives, assign, tags};
 use crate::ir::view::{Route, Shape, TypeId, View};
 
 /// The type names of an earlier spec; see [`SpecFile::baseline`](crate::SpecFile::baseline). The default has none.
@@ -19,12 +19,16 @@ pub struct Baseline {
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Outline {
     pub records: Slots,
+    pub unions: Unions,
     /// Names that no type may take.
     pub reserved: BTreeSet<String>,
 }
 
 /// By record, with "" for the resource itself, and then by field.
 pub(crate) type Slots = BTreeMap<String, BTreeMap<String, Slot>>;
+
+/// The alternatives of each union, by its name.
+pub(crate) type Unions = BTreeMap<String, Vec<Alternative>>;
 
 /// The names that a field's type goes by.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -47,6 +51,8 @@ pub(super) struct Seeds {
     pub names: HashMap<TypeId, String>,
     /// Whether a list of this record was a list of the global `Tag`.
     pub global_tags: HashMap<TypeId, bool>,
+    /// By union and alternative.
+    pub labels: HashMap<[TypeId; 2], String>,
 }
 
 /// Pairs the earlier names with the view's types. Where two of them have become one definition, that is copied.
@@ -86,7 +92,15 @@ struct Seeder<'a, 'r> {
 impl<'a> Seeder<'a, '_> {
     fn walk(&mut self, pass: Pass) {
         let (mut pending, mut seen) = (VecDeque::from([("", View::ROOT)]), HashSet::default());
-        while let Some((owner, id)) = pending.pop_front() {
+        // The spec does not look into alternatives, so its own types have the first claim to a name.
+        let mut unions = VecDeque::new();
+        loop {
+            let Some((owner, id)) = pending.pop_front() else {
+                let Some((name, union)) = unions.pop_front() else { return };
+                pending.extend(self.alternatives(name, union, pass).into_iter().filter(|&it| seen.insert(it)));
+                continue;
+            };
+            unions.extend(self.outline.unions.contains_key(owner).then_some((owner, id)));
             let record = self.view.merged(id);
             let (Some(slots), Shape::Record(fields)) = (self.outline.records.get(owner), &self.view[record].shape)
             else {
@@ -98,6 +112,7 @@ impl<'a> Seeder<'a, '_> {
                 let route = self.view.route(ty);
                 if let (Some(name), Some(collection)) = (&slot.collection, route.collection) {
                     self.claim(name, collection, pass);
+                    pending.extend(Some((name.as_str(), collection)).filter(|&it| seen.insert(it)));
                 }
                 let (Some(name), Some(mut leaf)) = (self.leaf_name(slot, route), route.leaf) else { continue };
                 self.claim(name, leaf, pass);
@@ -113,6 +128,20 @@ impl<'a> Seeder<'a, '_> {
                 }
             }
         }
+    }
+
+    /// Claims the names in the alternatives of a union, and gives the types that had them.
+    fn alternatives(&mut self, name: &str, id: TypeId, pass: Pass) -> Vec<(&'a str, TypeId)> {
+        let Shape::Union(union) = &self.view[id].shape else { return Vec::new() };
+        let mut found = Vec::new();
+        for (alternative, earlier) in alternatives::pair(self.view, &union.alternatives, &self.outline.unions[name]) {
+            self.seeds.labels.entry([id, alternative]).or_insert_with(|| assign::legal(&earlier.label));
+            let route = self.view.route(alternative);
+            found.extend(earlier.names.collection.as_deref().zip(route.collection));
+            found.extend(earlier.names.leaf.as_deref().zip(route.leaf));
+        }
+        found.iter().for_each(|&(name, id)| self.claim(name, id, pass));
+        found
     }
 
     fn leaf_name(&self, slot: &'a Slot, route: Route) -> Option<&'a str> {

@@ -13,14 +13,11 @@ use serde_json::Value;
 
 use super::Variant;
 use super::merger::{self, Merger};
-use super::side::{Object, Side, common};
+use super::side::{Object, PROSE, Side, common};
 use super::stability::{self, Anchor};
 use crate::pointer;
 
 const PREFIX: &str = "#/definitions";
-
-/// The keywords that stay beside a reference, as they speak of one use and not of the type.
-const ANNOTATIONS: [&str; 3] = ["description", "title", "$comment"];
 
 type Names = HashSet<String>;
 
@@ -121,7 +118,7 @@ impl<'a> Merger<'a> {
         };
         self.spend(sides.len() + reference.len() / 16);
         let mut node = Object::from_iter([("$ref".to_owned(), reference.into())]);
-        for keyword in ANNOTATIONS.into_iter().chain(["default"]) {
+        for keyword in PROSE.into_iter().chain(["default"]) {
             let stated = || sides.iter().filter_map(|side| side.get(keyword));
             let value = if keyword == "default" { common(stated()) } else { stated().next() };
             node.extend(value.map(|value| (keyword.to_owned(), self.paid_for(value.clone()))));
@@ -178,7 +175,7 @@ fn reachable(root: Side<'_>, also: impl IntoIterator<Item = String>) -> Names {
 /// Whether two schemas differ in nothing but their prose.
 fn is_alike(a: &Value, b: &Value) -> bool {
     let (Value::Object(a), Value::Object(b)) = (a, b) else { return a == b };
-    let matters = |(key, value): &(&String, &Value)| !(value.is_string() && ANNOTATIONS.contains(&key.as_str()));
+    let matters = |(key, value): &(&String, &Value)| !(value.is_string() && PROSE.contains(&key.as_str()));
     a.iter().filter(matters).count() == b.iter().filter(matters).count()
         && a.iter().filter(matters).all(|(key, value)| b.get(key).is_some_and(|other| is_alike(value, other)))
 }

@@ -13,6 +13,11 @@ use crate::rope::File;
 
 const FORMAT_VERSION: u32 = 1;
 
+pub(crate) const FILE: &str = "regions.json";
+
+/// What the file starts with, by which a later run knows it for ours.
+pub(crate) const MARKER: &str = "{\n  \"formatVersion\": 1,\n  \"regions\": [";
+
 type Regions = BTreeSet<String>;
 
 /// Where each type and property exists.
@@ -41,7 +46,7 @@ pub(crate) fn file(Registry { resources, availability, .. }: &Registry) -> Optio
     let types = availability.types.iter().filter(|(name, _)| resources.contains_key(*name));
     let types = types.map(|(name, it)| (&**name, TypeRegions { regions: &it.regions, properties: &it.properties }));
     let file = RegionsFile { format_version: FORMAT_VERSION, regions: &availability.regions, types: types.collect() };
-    (!availability.is_empty()).then(|| ("regions.json".to_owned(), json_text::pretty(&file).into()))
+    (!availability.is_empty()).then(|| (FILE.to_owned(), json_text::pretty(&file).into()))
 }
 
 pub(crate) fn add_losses(resource: &Resource, availability: &Availability, losses: &mut Vec<Loss>) {

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::definitions::Definitions;
 use super::notes::Notes;
-use super::side::{Object, Side, common};
+use super::side::{COMBINATORS, Object, Side, common};
 use super::stability::Stability;
 use super::{Variant, codes, pointer_lists, values};
 use crate::source::json::Size;
@@ -76,7 +76,11 @@ impl<'a> Merger<'a> {
             return self.paid_for(literal.clone());
         }
         let admitting = parts.iter().filter(|(_, schema)| **schema != false);
-        let sides: Vec<_> = admitting.map(|&(variant, schema)| Side::new(variant, schema)).collect();
+        let mut sides: Vec<_> = admitting.map(|&(variant, schema)| Side::new(variant, schema)).collect();
+        // A wrapper that only some versions have would make two forms of one.
+        if sides.iter().any(|side| COMBINATORS.iter().all(|keyword| side.get(keyword).is_none())) {
+            sides.iter_mut().for_each(|side| *side = side.wrapped().unwrap_or(*side));
+        }
         self.joined_reference(&sides).unwrap_or_else(|| self.by_form(&sides, at))
     }
 
@@ -97,6 +101,7 @@ impl<'a> Merger<'a> {
         self.note_types(sides, at, "takes any of them");
         let branch = |(index, sides): (usize, &Vec<Side<'a>>)| self.keywords(sides, &format!("{at}/anyOf/{index}"));
         let mut union = json!({ "anyOf": forms.values().enumerate().map(branch).collect::<Vec<_>>() });
+        self.notes.pool_branches(at);
         if let Some(description) = sides.iter().find_map(|side| side.get("description")) {
             union["description"] = self.paid_for(description.clone());
         }

@@ -20,7 +20,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 pub(crate) use codes::CODES;
-pub(crate) use emit::{add_losses, file};
+pub(crate) use emit::{FILE, MARKER, add_losses, file};
 
 use crate::ir::TypeAvailability;
 use crate::limits;

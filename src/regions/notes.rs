@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use serde_json::Value;
 
 use super::Variant;
-use super::side::Side;
+use super::side::{COMBINATORS, Side};
 use crate::ir::TypeAvailability;
 use crate::loss::LossKind;
 use crate::{pointer, text};
@@ -24,6 +24,26 @@ impl<'a> Notes<'a> {
 
     pub fn property(&mut self, pointer: String, variants: impl Iterator<Item = usize>) {
         self.properties.entry(pointer).or_default().extend(variants);
+    }
+
+    /// The branches of the choice at `at` are versions of one type, so a property exists wherever any of them has it.
+    pub fn pool_branches(&mut self, at: &str) {
+        let below = format!("{at}/anyOf/");
+        let mut pools = BTreeMap::<&str, Vec<&mut BTreeSet<usize>>>::new();
+        for (pointer, variants) in self.properties.range_mut(below.clone()..).take_while(|it| it.0.starts_with(&below))
+        {
+            let mut rest = &pointer[at.len() + 1..];
+            while let [keyword, _, further] = rest.splitn(3, '/').collect::<Vec<_>>()[..]
+                && COMBINATORS.contains(&keyword)
+            {
+                rest = further;
+            }
+            pools.entry(rest).or_default().push(variants);
+        }
+        for pool in pools.into_values() {
+            let all: BTreeSet<usize> = pool.iter().flat_map(|variants| variants.iter().copied()).collect();
+            pool.into_iter().for_each(|variants| variants.clone_from(&all));
+        }
     }
 
     /// `pointer` need not exist in the merged schema; the entry goes to the nearest place that does.

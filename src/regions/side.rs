@@ -9,6 +9,11 @@ use crate::ir::JsonType;
 
 pub(super) type Object = Map<String, Value>;
 
+pub(super) const COMBINATORS: [&str; 3] = ["allOf", "anyOf", "oneOf"];
+
+/// The keywords that speak of one use of a type, and not of its values.
+pub(super) const PROSE: [&str; 3] = ["description", "title", "$comment"];
+
 static EMPTY: LazyLock<Object> = LazyLock::new(Object::new);
 
 #[derive(Clone, Copy)]
@@ -50,6 +55,15 @@ impl<'a> Side<'a> {
 
     pub fn reference(self) -> Option<&'a str> {
         self.get("$ref")?.as_str()
+    }
+
+    /// The one branch of a combinator, if the side has nothing else but prose.
+    pub fn wrapped(self) -> Option<Self> {
+        let mut keywords = self.keywords.iter().filter(|(keyword, _)| !PROSE.contains(&keyword.as_str()));
+        let (keyword, branches) = keywords.next().filter(|_| keywords.next().is_none())?;
+        let [only @ Value::Object(_)] = &branches.as_array()?[..] else { return None };
+        let inner = COMBINATORS.contains(&keyword.as_str()).then(|| Self::new(self.variant, only))?;
+        inner.wrapped().or(Some(inner))
     }
 
     /// The values of `const` or `enum`.
@@ -94,7 +108,7 @@ impl<'a> Side<'a> {
 
     /// Whether a reference or a combinator has a say in the type.
     fn defers_type(self) -> bool {
-        self.reference().is_some() || ["allOf", "anyOf", "oneOf"].iter().any(|keyword| self.has_typed_branch(keyword))
+        self.reference().is_some() || COMBINATORS.iter().any(|keyword| self.has_typed_branch(keyword))
     }
 
     pub fn has_typed_branch(self, keyword: &str) -> bool {
@@ -125,6 +139,7 @@ impl<'a> Side<'a> {
     pub fn describe(self) -> String {
         match self.reference() {
             Some(reference) => format!("a reference to {}", crate::text::abbreviate(reference, 120)),
+            None if self.has_fields() && self.is_map() => "a record whose other keys have a type".to_owned(),
             None if self.has_fields() => "a record".to_owned(),
             None if self.is_map() => "a map".to_owned(),
             None if self.defers_type() => "a combination of types".to_owned(),

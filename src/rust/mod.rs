@@ -6,7 +6,6 @@
 mod boxing;
 mod codes;
 mod docs;
-mod idents;
 mod package;
 mod plan;
 mod print;
@@ -18,7 +17,7 @@ pub(crate) use package::Package;
 
 use crate::ir::{Availability, TypeName};
 use crate::loss::Loss;
-use crate::names::Model;
+use crate::names::{Model, idents};
 use crate::rope::File;
 use package::Place;
 use plan::Plan;

@@ -1,14 +1,14 @@
 //! Everything about one resource's module that must be decided before it is printed.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use indexmap::IndexMap;
 
-use super::idents::{Ident, Namespace, Role};
+use super::idents::{self, Ident, Namespace, Role};
 use super::types::{self, Layer, Leaf, Lowered, RustType, Types};
 use super::{boxing, codes};
 use crate::ir::view::{Attribute, Enum, Field, Map, Record, Scalar, Shape, TypeId, Untyped, View};
 use crate::loss::{Loss, LossKind};
-use crate::names::{Model, Rename, alternative_label};
+use crate::names::{Model, Rename};
 use crate::text;
 
 pub(super) type Items<'m, 'r> = IndexMap<TypeId, Item<'m, 'r>, foldhash::fast::RandomState>;
@@ -147,7 +147,7 @@ impl<'m, 'r> Planner<'m, 'r> {
         let (read_only, mut inputs): (Vec<_>, Vec<_>) = record.fields.iter().partition(|field| field.read_only);
         let read_only = read_only.iter().map(|field| field.name).collect();
         inputs.sort_by_key(|field| !field.required);
-        let idents = Namespace::new(Role::Field).grant(inputs.iter().map(|it| (it.name, Ident::snake(it.name))));
+        let idents = idents::fields(inputs.iter().map(|field| field.name));
         let fields = inputs.into_iter().zip(idents).map(|(field, ident)| {
             let name = self.accept(ident, &field.declarations[0].pointer, "the property", field.name);
             (field, Member { name, source: field.ty, ty: self.type_of(field.ty), is_boxed: false })
@@ -165,7 +165,7 @@ impl<'m, 'r> Planner<'m, 'r> {
         let mut texts: Vec<String> = values.values.iter().map(text).collect();
         texts.sort_unstable();
         texts.dedup();
-        let idents = Namespace::new(Role::EnumValue).grant(texts.iter().map(|it| (it.as_str(), Ident::pascal(it))));
+        let idents = idents::variants(texts.iter().map(String::as_str));
         let pointer = &self.model.view[id].at.pointer;
         idents.into_iter().zip(texts).map(|(ident, it)| (self.accept(ident, pointer, "the value", &it), it)).collect()
     }
@@ -173,16 +173,7 @@ impl<'m, 'r> Planner<'m, 'r> {
     fn alternatives(&mut self, id: TypeId) -> Vec<Member> {
         let view = &self.model.view;
         let sources = self.types.alternatives(id).to_vec();
-        let mut labels: Vec<String> = sources.iter().map(|&source| alternative_label(view, source)).collect();
-        let mut uses = HashMap::<String, usize>::default();
-        labels.iter().for_each(|label| *uses.entry(label.clone()).or_default() += 1);
-        for (label, &source) in labels.iter_mut().zip(&sources).filter(|(label, _)| uses[*label] > 1) {
-            match (self.model.name(source), types::layer(view.shape(source))) {
-                (Some(name), _) => label.clone_from(&name.text),
-                (None, Some((_, Some(inner)))) => label.insert_str(0, &alternative_label(view, inner)),
-                (None, _) => {}
-            }
-        }
+        let labels = self.model.variants(id, &sources);
         let idents = Namespace::new(Role::Alternative).grant(labels.iter().map(|it| (&**it, Ident::capitalized(it))));
         let members = idents.into_iter().zip(&labels).zip(sources).map(|((ident, label), source)| {
             let name = self.accept(ident, &view[source].at.pointer, "the alternative", label);
@@ -226,7 +217,7 @@ impl<'m, 'r> Planner<'m, 'r> {
         let all: Vec<_> = (listed.map(|it| (it.name.as_str(), Reads::Attribute(it))))
             .chain(prefixes.map(|prefix| (prefix, Reads::Prefix(prefix))))
             .collect();
-        let idents = Namespace::new(Role::Method).grant(all.iter().map(|(name, _)| (*name, accessor_name(name))));
+        let idents = idents::accessors(all.iter().map(|(name, _)| *name));
         let accessors = all.into_iter().zip(idents).map(|((name, reads), ident)| {
             let (pointer, result) = match reads {
                 Reads::Attribute(Attribute { field, .. }) => {
@@ -261,19 +252,10 @@ pub(super) fn renamed(model: &Model<'_>, ident: &Ident, pointer: &str, what: &st
     Some(Loss::new(model.view.resource, pointer.to_owned(), &codes::RENAMED, message))
 }
 
-/// A dot becomes two underscores, so that `Dock.Gate` and `DockGate` keep their names whichever came first.
-fn accessor_name(attribute: &str) -> Ident {
-    let mut name = Ident::plain("attr".to_owned());
-    for (index, level) in attribute.split('.').filter(|level| !level.is_empty()).map(Ident::snake).enumerate() {
-        name.text.extend([if index == 0 { "_" } else { "__" }, &level.text]);
-        name.renamed = name.renamed.or(level.renamed);
-    }
-    name
-}
-
 fn cause(why: Untyped) -> &'static str {
     match why {
         Untyped::Unstated => "the schema states no type",
+        Untyped::Never => "the schema allows no value",
         Untyped::Null => "the schema allows only null",
         Untyped::Undescribed => "its empty object stands for a type that the schema does not describe",
         Untyped::Dangling => "its reference leads nowhere",

@@ -18,6 +18,8 @@ pub(super) struct Entry {
     /// The path as messages show it.
     pub origin: String,
     pub region: Option<Arc<str>>,
+    /// The name of a folder or zip on the way that was probably meant as a region, or probably was not.
+    pub doubtful_name: Option<String>,
     /// Whether the user named this very file, rather than a folder or zip that holds it.
     pub is_named: bool,
     storage: Storage,
@@ -79,6 +81,9 @@ impl Entry {
         if archive.len() > limits::FILES {
             return Err(too_many_files(zip));
         }
+        if archive.has_duplicate_names() {
+            return Err(bad_zip(zip, &"it holds two files of the same name, of which one would be lost"));
+        }
         let (mut members, mut unpacked) = (Vec::new(), 0u64);
         for index in 0..archive.len() {
             let member = archive.by_index_data(index).map_err(|error| bad_zip(zip, &error))?;
@@ -96,6 +101,7 @@ impl Entry {
         let entry = |(name, index): (String, usize)| Self {
             origin: [zip, "/", &name].concat(),
             region: region::innermost(name.split('/')).or_else(|| self.region.clone()),
+            doubtful_name: region::doubtful(name.split('/')),
             is_named: false,
             storage: Storage::Zip(archive.clone(), index),
         };
@@ -123,8 +129,8 @@ pub(super) fn list(source: &Path, errors: &mut Vec<Diagnostic>) -> Vec<Entry> {
         let added = match found {
             Ok(found) => {
                 let below = found.path().strip_prefix(source).unwrap_or(found.path()).to_string_lossy();
-                let region = region::innermost([&*own_name].into_iter().chain(below.split(['/', '\\'])));
-                entry(&found, region).map(|entry| entries.extend(entry))
+                entry(&found, [&*own_name].into_iter().chain(below.split(['/', '\\'])))
+                    .map(|entry| entries.extend(entry))
             }
             Err(error) => walk_error(&error).map_or(Ok(()), Err),
         };
@@ -133,7 +139,11 @@ pub(super) fn list(source: &Path, errors: &mut Vec<Diagnostic>) -> Vec<Entry> {
     entries
 }
 
-fn entry(found: &walkdir::DirEntry, region: Option<Arc<str>>) -> Result<Option<Entry>, Diagnostic> {
+/// `names` are those on the way from the source to the file.
+fn entry<'a>(
+    found: &walkdir::DirEntry,
+    names: impl Iterator<Item = &'a str> + Clone,
+) -> Result<Option<Entry>, Diagnostic> {
     let (origin, is_named) = (found.path().display().to_string(), found.depth() == 0);
     let storage = if found.file_type().is_file() && is_of_interest(&origin) {
         Storage::Disk(found.path().to_owned())
@@ -142,12 +152,19 @@ fn entry(found: &walkdir::DirEntry, region: Option<Arc<str>>) -> Result<Option<E
     } else {
         return Ok(None);
     };
-    Ok(Some(Entry { origin, region, is_named, storage }))
+    let (region, doubtful_name) = (region::innermost(names.clone()), region::doubtful(names));
+    Ok(Some(Entry { origin, region, doubtful_name, is_named, storage }))
 }
 
 /// A zip that has just been downloaded.
 pub(super) fn downloaded(origin: &str, bytes: Arc<[u8]>) -> Entry {
-    Entry { origin: origin.to_owned(), region: None, is_named: true, storage: Storage::Memory(bytes) }
+    Entry {
+        origin: origin.to_owned(),
+        region: None,
+        doubtful_name: None,
+        is_named: true,
+        storage: Storage::Memory(bytes),
+    }
 }
 
 /// Hidden files, and what macOS adds to a zip.

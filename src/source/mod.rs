@@ -108,7 +108,9 @@ impl<'a> Reader<'a> {
             (self.found.schemas.len(), self.files, self.found.errors.len());
         let mut loose = Vec::new();
         // Zips are opened in turn, so that only one is in memory.
-        for entry in listing::list(source, &mut self.found.errors) {
+        let entries = listing::list(source, &mut self.found.errors);
+        self.warn_of_names(&name, &entries);
+        for entry in entries {
             if entry.is_zip() {
                 self.files(&name, std::mem::take(&mut loose))?;
                 self.zip(&entry)?;
@@ -136,7 +138,13 @@ impl<'a> Reader<'a> {
             Diagnostic::in_file(&inner.origin, "skipped, as it is a zip inside a zip")
                 .hint("unpack the outer one".to_owned())
         }));
+        self.warn_of_names(&zip.origin, &members);
         self.files(&zip.origin, members)
+    }
+
+    fn warn_of_names(&mut self, container: &str, entries: &[Entry]) {
+        let names: BTreeSet<_> = entries.iter().filter_map(|entry| entry.doubtful_name.as_deref()).collect();
+        self.found.warnings.extend(names.into_iter().map(|name| region::doubt(container, name)));
     }
 
     fn is_selected(&self, entry: &Entry) -> bool {

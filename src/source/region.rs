@@ -21,19 +21,45 @@ pub(crate) fn is_region(name: &str) -> bool {
 
 /// The error for a name that fails [`is_region`].
 pub(crate) fn no_region_name(name: &str) -> Diagnostic {
-    let tidied = name.trim().to_lowercase().replace(['_', ' '], "-");
+    let tidied = tidied(name);
     let hint =
         if is_region(&tidied) { format!("did you mean `{tidied}`?") } else { "they look like us-east-1".to_owned() };
     Diagnostic::new(format!("`{name}` is no region's name")).hint(hint)
 }
 
+fn tidied(name: &str) -> String {
+    name.trim().to_lowercase().replace(['_', ' '], "-")
+}
+
 /// The region that the last fitting one of these folder or zip names stands for.
 pub(super) fn innermost<'a>(names: impl Iterator<Item = &'a str>) -> Option<Arc<str>> {
-    let stem = |name: &'a str| match name.rsplit_once('.') {
+    names.map(stem).filter(|stem| is_region(stem)).last().map(Arc::from)
+}
+
+/// The last of these names that is taken for a region and does not sound like one, or the reverse.
+pub(super) fn doubtful<'a>(names: impl Iterator<Item = &'a str>) -> Option<String> {
+    let sounds_like_one = |name: &str| {
+        let name = tidied(name);
+        is_region(&name) && ["north", "south", "east", "west", "central"].iter().any(|bearing| name.contains(bearing))
+    };
+    let numbered = names.map(stem).filter(|stem| stem.ends_with(|last: char| last.is_ascii_digit()));
+    numbered.filter(|stem| is_region(stem) != sounds_like_one(stem)).last().map(str::to_owned)
+}
+
+/// The warning for a name that is [`doubtful`].
+pub(super) fn doubt(source: &str, name: &str) -> Diagnostic {
+    let (verdict, hint) = match is_region(name) {
+        true => ("is taken for a region, by the form of its name", "rename it if its types are in every region".into()),
+        false => ("is no region's name, so its types count for every region", format!("rename it `{}`", tidied(name))),
+    };
+    Diagnostic::in_file(source, format!("`{name}` {verdict}")).hint(hint)
+}
+
+fn stem(name: &str) -> &str {
+    match name.rsplit_once('.') {
         Some((stem, extension)) if extension.eq_ignore_ascii_case("zip") => stem,
         _ => name,
-    };
-    names.map(stem).filter(|stem| is_region(stem)).last().map(Arc::from)
+    }
 }
 
 #[cfg(test)]

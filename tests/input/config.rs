@@ -60,6 +60,8 @@ fn a_fault_is_an_error_with_its_place() {
     refuses("\nsource = []").says("cfnforge.toml:2:1: unknown key `source`").says("did you mean `sources`?");
     refuses("crate_name = 'x'").says("did you mean `crate-name`?");
     refuses("emit = ['spek']").says("did you mean `spec`?");
+    refuses("emit = []").says("cfnforge.toml:1:8: `emit` lists no output");
+    refuses("\ndeny = ['note', 'lost-typ']").says("cfnforge.toml:2:17: cannot deny").says("did you mean `lost-type`?");
     refuses("sources = 'schémas'").says("cfnforge.toml:1:11").says("write a list");
     refuses(r#"sources = ["C:\schemas"]"#).says("in single quotes");
     refuses("```toml\n```").says("remove the Markdown fence");

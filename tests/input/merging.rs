@@ -245,3 +245,18 @@ fn what_regions_agree_on_comes_out_as_it_went_in() {
         assert_eq!(merged.conflicts, [""; 0]);
     }
 }
+
+#[test]
+fn a_property_is_everywhere_however_each_region_writes_its_record() {
+    let (text, plain) = (json!({ "type": "string" }), record(json!({ "A": { "type": "string" } })));
+    let with = |node: Value| json!({ "properties": { "P": node }, "definitions": { "D": plain } });
+    for wrapped in [json!({ "allOf": [plain], "description": "Wrapped" }), json!({ "allOf": [reference("D")] })] {
+        let merged = merge(with(plain.clone()), with(wrapped));
+        assert_eq!((merged.conflicts, merged.properties), (vec![], json!({})));
+    }
+    let split = json!({ "allOf": [{ "properties": { "A": text } }, { "properties": { "B": text } }] });
+    let only_b = json!({ "/properties/P/anyOf/1/allOf/1/properties/B": ["bb-east-1"] });
+    assert_eq!(merge(with(plain.clone()), with(split)).properties, only_b);
+    let open = json!({ "properties": { "A": text }, "additionalProperties": text });
+    assert_eq!(merge(with(plain.clone()), with(open)).properties, json!({}));
+}

@@ -69,9 +69,27 @@ fn a_later_source_replaces_a_type_within_each_region() {
 
 #[test]
 fn without_regions_there_is_no_regions_json() {
-    let scratch = Scratch::new();
-    scratch.write_json("a.json", &named("A")).build("a.json").exits(0);
+    let scratch = three_regions();
+    scratch.build("all").exits(0);
+    let checked = scratch.write_json("a.json", &named("A")).build("a.json --check").exits(1);
+    assert!(checked.stdout.contains("regions.json: is no longer generated"), "{}", checked.stdout);
+    scratch.build("a.json").exits(0);
     assert!(!scratch.path("out/regions.json").exists());
+    scratch.write("out/regions.json", "[]").build("a.json").exits(0);
+    assert_eq!(scratch.read("out/regions.json"), "[]");
+}
+
+#[test]
+fn a_name_that_may_mislead_gets_a_warning() {
+    let scratch = three_regions();
+    scratch.write_json("all/AP_SOUTH_1/a.json", &named("A")).write_json("my-app-2/b.json", &named("B"));
+    scratch
+        .build("all my-app-2 --region us-east-1")
+        .exits(0)
+        .says("all: `AP_SOUTH_1` is no region's name, so its types count for every region")
+        .says("rename it `ap-south-1`")
+        .says("`my-app-2` is taken for a region");
+    scratch.write_json("Types_2026_12/c.json", &named("C")).build("Types_2026_12").warns_of_nothing();
 }
 
 #[test]

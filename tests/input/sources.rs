@@ -193,3 +193,14 @@ fn a_pipe_is_a_source() {
         .exits(0);
     assert_eq!(scratch.built_types(), ["Piped"]);
 }
+
+#[test]
+fn a_zip_with_two_files_of_one_name_is_refused() {
+    let scratch = Scratch::new();
+    scratch.write_zip("all.zip", &[("one.json", &bytes(&named("A"))), ("two.json", &bytes(&named("B")))]);
+    let mut zip = std::fs::read(scratch.path("all.zip")).unwrap();
+    while let Some(at) = zip.windows(8).position(|window| window == b"two.json") {
+        zip[at..at + 8].copy_from_slice(b"one.json");
+    }
+    scratch.write("all.zip", zip).build("all.zip").exits(2).says("two files of the same name");
+}

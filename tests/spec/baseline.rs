@@ -97,3 +97,28 @@ fn the_bindings_do_not_change_when_definitions_are_renamed() {
     assert_eq!(released(&second), released(&old));
     assert_eq!(released(&third), released(&old));
 }
+
+#[test]
+fn the_alternatives_of_a_union_keep_their_types_and_variants() {
+    let named = |[post, locker, slot, line]: [&str; 4], post_fields: Value| {
+        let lines = |item: Value| json!({ "oneOf": [list(item), list(string())] });
+        schema(json!({
+            "properties": { "To": { "oneOf": [string(), to(post), to(locker)] }, "Lines": lines(to(line)) },
+            "definitions": {
+                post: record(post_fields), locker: record(json!({ "Slot": to(slot) })), slot: leaf("Row"), line: leaf("Text"),
+            },
+        }))
+    };
+    let (emit, street) = ([Emit::Spec, Emit::Rust], json!({ "Street": string() }));
+    let old = Built::of(named(["Post", "Locker", "Slot", "Line"], street.clone()), &options(&emit));
+    let swapped = Built::of(named(["Locker", "Post", "Door", "Row"], street), &with_baseline(&old, &emit));
+    let module = |built: &Built| built.output.file("rust/src/example/test/thing.rs").unwrap().to_owned();
+    assert_eq!(module(&swapped), module(&old));
+
+    let grown = named(["Mail", "Box", "Door", "Row"], json!({ "Street": string(), "Zip": string() }));
+    let mut options = cfnforge::DiffOptions::default();
+    options.baseline = with_baseline(&swapped, &emit).baseline;
+    let [before, after] = [old.source, grown].map(|it| cfnforge::ir::Registry::new([cfnforge::lower(it).unwrap()]));
+    let changes = cfnforge::diff(&before, &after, &options).changes;
+    assert_eq!(Vec::from_iter(changes.iter().map(|change| change.code)), ["property-added"]);
+}

@@ -139,3 +139,30 @@ fn a_type_that_stands_for_two_records_admits_both() {
     assert_eq!([built.ty("Shared.Value"), built.ty("Shared.OnlyA")], ["Json", "String"]);
     assert_eq!([&built.entry("Shared.Value")["Required"], &built.entry("Shared.OnlyA")["Required"]], [false, false]);
 }
+
+#[test]
+fn a_new_record_takes_over_an_unused_type_only_if_they_share_a_field() {
+    let required = entry(json!({ "PrimitiveType": "String", "Required": true }));
+    let types =
+        json!({ "Config": { "Properties": { "Old": required } }, "Site": { "Properties": { "Url": required } } });
+    let spec = spec_of(json!({}), types);
+    let source = schema(json!({
+        "properties": { "A": to("Config"), "B": to("Site") },
+        "definitions": { "Config": record(json!({ "New": string() })), "Site": record(json!({ "Url": string() })) },
+    }));
+    let built = corrected(&spec, source);
+    assert_eq!([built.ty("A"), built.ty("B")], ["ThingConfig", "Site"]);
+    assert_eq!([built.entry("Config.Old"), built.entry("Config.New")], [&required, &Value::Null]);
+}
+
+#[test]
+fn what_the_schema_has_no_input_for_is_not_required() {
+    let required = entry(json!({ "PrimitiveType": "String", "Required": true }));
+    let properties = json!({ "Gone": required, "Arn": required, "Site": entry(json!({ "Type": "Site" })) });
+    let source = schema(json!({
+        "properties": { "Arn": string(), "Site": record(json!({ "Url": string() })) },
+        "readOnlyProperties": ["/properties/Arn"],
+    }));
+    let built = corrected(&spec_of(properties, json!({ "Site": { "Properties": { "Host": required } } })), source);
+    assert_eq!(["Gone", "Arn", "Site.Host"].map(|path| &built.entry(path)["Required"]), [false; 3]);
+}

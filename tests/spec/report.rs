@@ -72,3 +72,48 @@ fn schema_text_stays_text_in_markdown() {
         "{page}"
     );
 }
+
+#[test]
+fn required_keys_that_the_spec_cannot_state_are_reported() {
+    let one = |key: &str| record(json!({ key: string() }));
+    let built = build(json!({
+        "properties": {
+            "Bare": requiring(json!({ "type": "object" }), &["A"]),
+            "Beside": requiring(to("Pair"), &["A", "B"]),
+            "Map": requiring(map(string()), &["a"]),
+            "Open": requiring(json!({ "properties": { "A": string() } }), &["A", "B"]),
+            "Over": requiring(json!({ "oneOf": [one("A"), one("B")] }), &["A"]),
+            "Stated": { "oneOf": [requiring(one("A"), &["A"]), requiring(one("B"), &["B"])] },
+        },
+        "required": ["Bare"],
+        "definitions": { "Pair": requiring(record(json!({ "A": string(), "B": string() })), &["A"]) },
+    }));
+    let expected = ["Bare", "Beside", "Map", "Open", "Over"].map(|name| format!("/properties/{name}/required"));
+    assert_eq!(built.reported("spec-required"), expected);
+    let beside = built.output.losses().iter().find(|loss| loss.pointer == expected[1]).unwrap();
+    assert!(beside.message.starts_with(r#"required ["B"] is dropped"#), "{}", beside.message);
+}
+
+#[test]
+fn schemas_that_no_value_matches_are_reported() {
+    let built = build(json!({ "properties": {
+        "Never": false, "Either": { "anyOf": [false, string()] }, "Both": { "allOf": [string(), integer()] },
+        "Narrower": { "allOf": [{ "type": "number" }, integer()] },
+    } }));
+    assert_eq!(built.reported("spec-no-value"), ["/properties/Never"]);
+    assert_eq!(built.reported("schema-contradiction"), ["/properties/Both/allOf/1/type"]);
+    assert_eq!(["Never", "Either", "Narrower"].map(|name| built.ty(name)), ["Json", "String", "Integer"]);
+}
+
+#[test]
+fn a_reference_that_is_not_followed_has_its_cause() {
+    let cause = |reference: &str| {
+        let properties = json!({ "A": { "$ref": reference }, "Pair": { "prefixItems": [string()] } });
+        let built = build(json!({ "properties": properties, "$defs": { "Size": integer() } }));
+        built.output.losses().iter().find(|loss| loss.pointer == "/properties/A/$ref").map(|loss| loss.message.clone())
+    };
+    assert!(cause("#/$defs/Size").unwrap().contains("use `definitions`"));
+    assert!(cause("#size").unwrap().contains("is no JSON pointer"));
+    assert!(cause("#/definitions/Size").unwrap().contains("names nothing"));
+    assert_eq!(cause("#/properties/Pair/prefixItems/0"), None);
+}

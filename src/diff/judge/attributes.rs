@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::bindings::read_as;
+use super::bindings::{displaced_accessors, read_as};
 use super::kinds::{admits_kind, describe};
 use crate::diff::finding::{Answer, Finding, quote};
 use crate::diff::rules;
@@ -25,11 +25,11 @@ pub(in crate::diff) fn attributes<'a>(old: &'a Side<'a>, new: &'a Side<'a>) -> V
     };
     let names: BTreeSet<&str> =
         before.keys().chain(after.keys()).copied().filter(|name| !follows_owner(name)).collect();
-    let judged = names.into_iter().filter_map(|name| {
-        let finding = attribute(old, new, before.get(name).copied(), after.get(name).copied())?;
-        Some((name.split('.').fold("/properties".to_owned(), |path, key| pointer::join(&path, key)), finding))
-    });
-    judged.collect()
+    let judged = names
+        .into_iter()
+        .filter_map(|name| Some((name, attribute(old, new, before.get(name).copied(), after.get(name).copied())?)));
+    let path = |name: &str| name.split('.').fold("/properties".to_owned(), |path, key| pointer::join(&path, key));
+    judged.chain(displaced_accessors([old, new])).map(|(name, finding)| (path(name), finding)).collect()
 }
 
 fn attribute<'a>(

@@ -1,13 +1,14 @@
 //! What the Rust bindings make of a type, as far as code that uses them can tell. docs/bindings.md is the contract.
 
-use foldhash::{HashMap, HashSet};
-use heck::ToUpperCamelCase;
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::diff::finding::{Answer, Finding, quote};
+use foldhash::HashSet;
+
+use crate::diff::finding::{Finding, quote};
 use crate::diff::rules;
-use crate::diff::side::{Slot, text_of};
+use crate::diff::side::{Object, Side, Slot, text_of};
 use crate::ir::view::{Map, Scalar, Shape, TypeId, View};
-use crate::names::alternative_label;
+use crate::names::idents::{self, Ident};
 
 /// Collections that the bindings put directly inside each other before they give one a name.
 const DEEPEST: usize = 32;
@@ -140,41 +141,58 @@ pub(super) fn union_variants(slot: &Slot<'_>) -> Vec<Option<String>> {
         return Vec::new();
     };
     let mut seen = HashSet::default();
-    let label = |&id: &TypeId| seen.insert(signature(view, id)).then(|| alternative_label(view, id));
-    let labels: Vec<_> = union.alternatives.iter().map(label).collect();
-    let uses = tally(labels.iter().flatten().cloned());
-    let distinct = |label: String, id| match (slot.side.model.name(id), inside(view.shape(id))) {
-        _ if uses[&label] == 1 => label,
-        (Some(name), _) => capitalized(&name.text),
-        (None, inner) => inner.map(|inner| alternative_label(view, inner)).unwrap_or_default() + &label,
+    let is_own: Vec<bool> = union.alternatives.iter().map(|&id| seen.insert(signature(view, id))).collect();
+    let own: Vec<_> = union.alternatives.iter().zip(&is_own).filter_map(|(&id, is_own)| is_own.then_some(id)).collect();
+    let mut variants = slot.side.model.variants(slot.ty, &own).into_iter();
+    is_own.into_iter().map(|is_own| is_own.then(|| variants.next()).flatten().as_deref().map(capitalized)).collect()
+}
+
+/// The identifier for each name in a schema.
+type Identifiers<'n> = BTreeMap<&'n str, String>;
+
+fn identifiers<'n>(names: Vec<&'n str>, grant: impl Fn(std::vec::IntoIter<&'n str>) -> Vec<Ident>) -> Identifiers<'n> {
+    names.iter().copied().zip(grant(names.clone().into_iter()).into_iter().map(|ident| ident.text)).collect()
+}
+
+/// The names that lose their identifier to a new rival, as `VpcId` does to `VPCId`.
+fn displaced<'n>([before, after]: &[Identifiers<'n>; 2]) -> Vec<(&'n str, Finding)> {
+    let taken: BTreeMap<&String, &str> = after.iter().map(|(&name, ident)| (ident, name)).collect();
+    let finding = |(&name, was): (&&'n str, &String)| {
+        let is = after.get(name).filter(|&is| is != was)?;
+        let rival = taken.get(was).filter(|&rival| !before.contains_key(rival))?;
+        let [was, is, rival] = [was.as_str(), is, rival].map(quote);
+        let message = format!("{} is now {is} in Rust, since {was} stands for {rival}", quote(name));
+        Some((name, Finding::new(&rules::NAME_DISPLACED, message).bindings(true)))
     };
-    labels.into_iter().zip(&union.alternatives).map(|(label, &id)| Some(distinct(label?, id))).collect()
+    before.iter().filter_map(finding).collect()
 }
 
-/// Whether a string enum loses a variant, and whether a new value may take the variant of an old one, as `Glacier`
-/// does that of `GLACIER`. A value that is only respelled keeps its variant.
-pub(super) fn enum_variants(old: &Slot<'_>, new: &Slot<'_>) -> (bool, Answer) {
-    let wishes = |slot: &Slot<'_>| match slot.shape() {
-        Shape::Enum(values) if values.scalar == Scalar::String => {
-            tally(values.values.iter().map(|value| variant_wish(&text_of(value))))
-        }
-        _ => HashMap::default(),
+/// Judges the identifiers of two records' fields.
+pub(in crate::diff) fn displaced_fields(records: [Object<'_>; 2]) -> impl Iterator<Item = Finding> {
+    let inputs = records.map(|record| record.fields.iter().filter(|it| !it.read_only).map(|it| it.name));
+    let found = match inputs[0].clone().eq(inputs[1].clone()) {
+        true => Vec::new(),
+        false => displaced(&inputs.map(|names| identifiers(names.collect(), idents::fields))),
     };
-    let (before, after) = (wishes(old), wishes(new));
-    let counts = || before.iter().map(|(wish, &was)| (was, after.get(wish).copied().unwrap_or(0)));
-    let has_rival = counts().any(|(was, is)| is > was);
-    (counts().any(|(was, is)| is < was), if has_rival { Answer::Maybe } else { Answer::No })
+    found.into_iter().map(|(_, finding)| finding)
 }
 
-/// Equal for values that would like the same variant. Symbols, and what stands between digits, are part of a name.
-fn variant_wish(value: &str) -> String {
-    let is_plain = |it: char| it.is_ascii_alphabetic() || matches!(it, '-' | '_' | ' ' | '.');
-    let has_only_words = value.chars().all(is_plain) && value.contains(char::is_alphabetic);
-    if has_only_words { value.to_upper_camel_case() } else { value.to_owned() }
+/// Judges the methods that read attributes. Each finding comes with its attribute.
+pub(super) fn displaced_accessors<'a>(sides: [&Side<'a>; 2]) -> Vec<(&'a str, Finding)> {
+    let listed = sides.map(|side| side.view.attributes.iter().filter(|it| it.is_listed).map(|it| it.name.as_str()));
+    match listed[0].clone().eq(listed[1].clone()) {
+        true => Vec::new(),
+        false => displaced(&listed.map(|names| identifiers(names.collect(), idents::accessors))),
+    }
 }
 
-fn tally(names: impl Iterator<Item = String>) -> HashMap<String, usize> {
-    let mut counts = HashMap::default();
-    names.for_each(|name| *counts.entry(name).or_default() += 1);
-    counts
+/// Whether a string enum loses a variant, which a value that is only respelled does not; and the displaced values.
+pub(super) fn enum_variants<'a>(old: &Slot<'a>, new: &Slot<'a>) -> (bool, Vec<Finding>) {
+    let texts = [old, new].map(|slot| match slot.shape() {
+        Shape::Enum(it) if it.scalar == Scalar::String => it.values.iter().copied().map(text_of).collect(),
+        _ => BTreeSet::new(),
+    });
+    let variants = texts.each_ref().map(|texts| identifiers(texts.iter().map(|it| &**it).collect(), idents::variants));
+    let [before, after] = variants.each_ref().map(|variants| BTreeSet::from_iter(variants.values()));
+    (!before.is_subset(&after), displaced(&variants).into_iter().map(|(_, finding)| finding).collect())
 }

@@ -34,12 +34,13 @@ pub(in crate::diff) fn field<'a>(old: &Slot<'a>, new: &Slot<'a>, pair: FieldPair
             found.push(Finding::new(&rules::REQUIRED_PROPERTY_ADDED, message).templates(true).bindings(true));
         }
         FieldPair::Added(field) => {
-            let finding = Finding::new(
-                &rules::PROPERTY_ADDED,
-                format!("new property that takes {}", describe(&new.field(field))),
-            );
-            // The key had a meaning before, as one of those that a pattern gives a type.
-            found.push(finding.templates(if old.rest().is_some() { Answer::Maybe } else { Answer::No }));
+            let value = new.field(field);
+            let was_free = old.object().is_some_and(|object| object.admits(field.name));
+            let may_refuse = was_free && (old.rest().is_some() || !value.takes_anything());
+            let note = if may_refuse { ", in an object that took unknown keys" } else { "" };
+            let message = format!("new property that takes {}{note}", describe(&value));
+            let finding = Finding::new(&rules::PROPERTY_ADDED, message);
+            found.push(finding.templates(if may_refuse { Answer::Maybe } else { Answer::No }));
         }
         FieldPair::Kept { before: (was, old_value), after: (is, new_value) } => {
             if is.required && !was.required {

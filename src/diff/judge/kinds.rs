@@ -19,6 +19,9 @@ pub(in crate::diff) fn kind<'a>(old: &Slot<'a>, new: &Slot<'a>, found: &mut Vec<
             let finding = Finding::new(&rules::TYPE_UNCOMPARED, "the type changed, and is too complex to compare");
             ((old.fingerprint() != new.fingerprint()).then(|| finding.templates(Answer::Maybe)), false)
         }
+        (Shape::Any(Untyped::Never), Shape::Any(Untyped::Never)) => (None, false),
+        (Shape::Any(Untyped::Never), _) => (Some(finding(&rules::TYPE_WIDENED)), false),
+        (_, Shape::Any(Untyped::Never)) => (Some(finding(&rules::TYPE_NARROWED).templates(true)), false),
         (Shape::Any(_), Shape::Any(_)) | (Shape::List(_), Shape::List(_)) => (None, true),
         (Shape::Any(Untyped::Unstated | Untyped::Null), _) => {
             (Some(finding(&rules::TYPE_NARROWED).templates(true)), false)
@@ -76,6 +79,7 @@ pub(super) fn describe(slot: &Slot<'_>) -> String {
     let named = |noun: &str| slot.name().map_or(format!("a {noun}"), |name| format!("the {noun} {}", quote(name)));
     match slot.shape() {
         Shape::Any(Untyped::Dangling) => "any value, as its reference leads nowhere".to_owned(),
+        Shape::Any(Untyped::Never) => "no value".to_owned(),
         Shape::Any(_) | Shape::Named(_) => "any value".to_owned(),
         Shape::Scalar(_) | Shape::Enum(_) if describe_kind(slot) == "integer" => "an integer".to_owned(),
         Shape::Scalar(_) | Shape::Enum(_) => format!("a {}", describe_kind(slot)),

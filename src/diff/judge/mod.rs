@@ -14,10 +14,10 @@ mod unions;
 mod values;
 
 pub(super) use attributes::attributes;
-pub(super) use bindings::{RustType, renamed};
+pub(super) use bindings::{RustType, displaced_fields, renamed};
 pub(super) use fields::{FieldPair, field};
 pub(super) use kinds::{admits_kind, kind};
-pub(super) use paths::{Arrival, field_path, update_handler};
+pub(super) use paths::{Arrival, field_path, opaque_paths, update_handler};
 pub(super) use provider::{provider, regions, resource_added, resource_removed};
 pub(super) use unions::{regrouped, union};
 pub(super) use values::allowed_values;

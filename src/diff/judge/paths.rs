@@ -1,10 +1,13 @@
 //! Changes in what the pointer lists say about one path. A record that several paths share is judged on each.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use crate::diff::finding::{Answer, Finding};
 use crate::diff::rules;
 use crate::diff::side::Slot;
 use crate::ir::Role;
-use crate::ir::view::{Field, Marks, Update};
+use crate::ir::view::{Field, Marks, PointerProblem, Shape, Update, View};
+use crate::{limits, pointer};
 
 /// What holds on one side for the path by which the walk came.
 #[derive(Clone, Copy)]
@@ -64,6 +67,37 @@ pub(in crate::diff) fn update_handler<'a>(old: &Slot<'a>, new: &Slot<'a>) -> Opt
     } else {
         Finding::new(&rules::REPLACEMENT_REMOVED, "can now be updated in place")
     })
+}
+
+/// Judges the pointers that lead into a value without fields, where the walk does not go. Each finding has its path.
+pub(in crate::diff) fn opaque_paths<'a>(old: &Slot<'a>, new: &Slot<'a>) -> Vec<(String, Finding)> {
+    let listed = [old, new].map(|root| {
+        let mut updates = BTreeMap::new();
+        for it in root.side.view.unused_pointers.iter().filter(|it| it.problem == PointerProblem::Opaque) {
+            updates.entry(it.pointer).and_modify(|own| *own = it.update.max(*own)).or_insert(it.update);
+        }
+        updates
+    });
+    let judge = |path: &str| {
+        let before = arrival_at(old, &listed[0], path)?;
+        Some((path.to_owned(), replacement(before, arrival_at(new, &listed[1], path)?)?))
+    };
+    let paths: BTreeSet<&str> = listed.iter().flat_map(BTreeMap::keys).copied().collect();
+    paths.into_iter().filter(|path| listed[0].get(path) != listed[1].get(path)).filter_map(judge).collect()
+}
+
+/// None if no template can write the path.
+fn arrival_at<'a>(root: &Slot<'a>, opaque: &BTreeMap<&str, Update>, path: &str) -> Option<Arrival<'a>> {
+    let (view, mut arrival, mut ty) = (root.side.view, Arrival::at_root(root), Some(View::ROOT));
+    for name in pointer::segments(path).skip(1).filter(|name| name != "*").take(limits::NESTING) {
+        arrival = Some(arrival.field(&name)).filter(|arrival| !arrival.is_read_only())?;
+        let fields = ty.map(|ty| view.fields_in(ty)).unwrap_or_default();
+        let is_opaque = fields.is_empty() && ty.is_none_or(|ty| !matches!(view.shape(ty), Shape::Record(_)));
+        ty = if is_opaque { None } else { Some(fields.iter().find(|field| field.name == name)?.ty) };
+    }
+    let ends = path.match_indices('/').map(|(end, _)| end).take(limits::NESTING).chain([path.len()]);
+    let update = ends.filter_map(|end| opaque.get(&path[..end]).copied()).fold(arrival.update, Update::max);
+    Some(Arrival { update, ..arrival })
 }
 
 /// Judges the path to a field that both records have. `owners` are the arrivals at the records.

@@ -84,13 +84,15 @@ pub(super) fn values<'a>(old: &Slot<'a>, new: &Slot<'a>, found: &mut Vec<Finding
         }
         (Some(before), Some(after)) => {
             let (removed, added) = (before.missing_from(&after), after.missing_from(&before));
+            let is_edited = !removed.is_empty() || !added.is_empty();
+            let (loses_variant, displaced) = if is_edited { enum_variants(old, new) } else { Default::default() };
+            found.extend(displaced);
             if !removed.is_empty() {
                 let finding = Finding::new(&rules::VALUE_REMOVED, format!("no longer takes {}", quote_all(&removed)));
-                found.push(finding.templates(true).bindings(enum_variants(old, new).0));
+                found.push(finding.templates(true).bindings(loses_variant));
             }
             if !added.is_empty() {
-                let finding = Finding::new(&rules::VALUE_ADDED, format!("also takes {}", quote_all(&added)));
-                found.push(finding.bindings(enum_variants(old, new).1));
+                found.push(Finding::new(&rules::VALUE_ADDED, format!("also takes {}", quote_all(&added))));
             }
             if before.ignores_case != after.ignores_case {
                 let message = if after.ignores_case { "takes its values in any case" } else { "is now case-sensitive" };

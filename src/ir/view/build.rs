@@ -167,6 +167,9 @@ impl<'r> Builder<'r> {
     }
 
     fn shape_of_parts(&mut self, parts: &[&'r Node], recipe: &Recipe<'r>) -> Shape<'r> {
+        if parts.iter().any(|part| part.is_false()) {
+            return Shape::Any(Untyped::Never);
+        }
         if let Some(choice) = self.open_choice(parts, recipe) {
             let alternatives = choice.branches.iter().map(|branch| {
                 let mut narrowed = recipe.clone();

@@ -90,14 +90,20 @@ pub(super) fn has_values(node: &Node) -> bool {
 
 /// The JSON types that every node's `type` allows, sorted; empty if none has a `type`.
 pub(super) fn declared_types(parts: &[&Node]) -> Vec<JsonType> {
-    let typed = || parts.iter().map(|part| part.types()).filter(|types| !types.is_empty());
-    let stated = || JsonType::ALL.into_iter().filter(|kind| typed().any(|types| types.contains(kind)));
-    let allows = |types: &[JsonType], kind| {
-        types.contains(&kind) || (kind == JsonType::Integer && types.contains(&JsonType::Number))
-    };
-    let common: Vec<_> = stated().filter(|&kind| typed().all(|types| allows(types, kind))).collect();
+    let common = common_types(parts);
     // Types that contradict each other admit no value. No author means that, so any of them passes.
-    if common.is_empty() { stated().collect() } else { common }
+    if common.is_empty() { stated_types(parts).collect() } else { common }
+}
+
+pub(super) fn common_types(parts: &[&Node]) -> Vec<JsonType> {
+    let allows = |types: &[JsonType], kind| {
+        types.is_empty() || types.contains(&kind) || (kind == JsonType::Integer && types.contains(&JsonType::Number))
+    };
+    stated_types(parts).filter(|&kind| parts.iter().all(|part| allows(part.types(), kind))).collect()
+}
+
+fn stated_types(parts: &[&Node]) -> impl Iterator<Item = JsonType> {
+    JsonType::ALL.into_iter().filter(|kind| parts.iter().any(|part| part.types().contains(kind)))
 }
 
 /// The JSON types that the keywords of nodes without `type` suggest.

@@ -36,13 +36,15 @@ impl<'r> Marks<'r> {
 
     /// What the pointers to exactly this path say about updates. A field also inherits its parent's.
     pub fn update(&self) -> Update {
-        if self.has(Role::CreateOnly) {
-            Update::Immutable
-        } else if self.has(Role::ConditionalCreateOnly) {
-            Update::Conditional
-        } else {
-            Update::Mutable
-        }
+        self.roles.iter().copied().map(update_of).max().unwrap_or(Update::Mutable)
+    }
+}
+
+fn update_of(role: Role) -> Update {
+    match role {
+        Role::CreateOnly => Update::Immutable,
+        Role::ConditionalCreateOnly => Update::Conditional,
+        _ => Update::Mutable,
     }
 }
 
@@ -53,6 +55,8 @@ pub(crate) struct UnusedPointer<'r> {
     pub at: String,
     pub pointer: &'r str,
     pub problem: PointerProblem,
+    /// What its list says about updates.
+    pub update: Update,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -78,7 +82,8 @@ pub(super) fn resolve<'r>(view: &mut View<'r>) -> Vec<ReadOnly<'r>> {
     for (&role, pointers) in &resource.pointers {
         for (index, pointer) in pointers.iter().enumerate() {
             let mut note = |problem| {
-                unused.push(UnusedPointer { at: format!("/{}/{index}", role.keyword()), pointer, problem });
+                let at = format!("/{}/{index}", role.keyword());
+                unused.push(UnusedPointer { at, pointer, problem, update: update_of(role) });
             };
             match follow(view, pointer) {
                 Err(problem) => note(problem),
@@ -101,7 +106,8 @@ pub(super) fn resolve<'r>(view: &mut View<'r>) -> Vec<ReadOnly<'r>> {
     for (group, pointers) in resource.additional_identifiers.iter().flatten().enumerate() {
         for (index, pointer) in pointers.iter().enumerate() {
             if let Err(problem) = follow(view, pointer) {
-                unused.push(UnusedPointer { at: format!("/additionalIdentifiers/{group}/{index}"), pointer, problem });
+                let at = format!("/additionalIdentifiers/{group}/{index}");
+                unused.push(UnusedPointer { at, pointer, problem, update: Update::Mutable });
             }
         }
     }

@@ -115,6 +115,10 @@ impl<'r> View<'r> {
         nodes
     }
 
+    pub fn types(&self) -> impl Iterator<Item = &Type<'r>> {
+        self.types.iter()
+    }
+
     /// Every type that the root leads to, itself first, breadth first.
     pub fn reachable(&self) -> Vec<TypeId> {
         let mut seen = vec![false; self.types.len()];

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::conjunction;
 use crate::ir::{JsonType, Node};
 
 /// A type within one [`View`](super::View).
@@ -17,6 +18,15 @@ pub(crate) struct Type<'r> {
     /// The nodes that every value must match, with `allOf` and its references spelled out. Constraints and
     /// annotations are read from these. The siblings of a `$ref` are not among them.
     pub nodes: Vec<&'r Node>,
+}
+
+impl Type<'_> {
+    /// Whether its nodes state JSON types of which no value can have all.
+    pub fn has_rival_types(&self) -> bool {
+        self.nodes.len() > 1
+            && self.nodes.iter().any(|node| !node.types().is_empty())
+            && conjunction::common_types(&self.nodes).is_empty()
+    }
 }
 
 /// `null` is no shape: CloudFormation has no use for it, so it is dropped from every list of types.
@@ -39,6 +49,8 @@ pub(crate) enum Untyped {
     Unstated,
     /// The schema states only `null`.
     Null,
+    /// The schema is `false`, which no value matches.
+    Never,
     /// An empty object that stands for a type its author failed to describe; see the errata.
     Undescribed,
     /// A `$ref` leads nowhere.

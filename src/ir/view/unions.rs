@@ -40,20 +40,20 @@ impl<'r> Unions<'_, 'r> {
         &self.types[self.resolve(id).0].shape
     }
 
-    /// The distinct types in `members` and in the unions among them, less `null`.
+    /// The distinct types in `members` and in the unions among them, less `null` and `false` if there is any other.
     fn flatten(&mut self, members: &[TypeId]) -> Vec<TypeId> {
-        let (mut leaves, mut seen) = (Vec::new(), HashSet::default());
+        let (mut leaves, mut seen, mut dropped) = (Vec::new(), HashSet::default(), None);
         let mut pending: Vec<TypeId> = members.iter().rev().copied().collect();
         while let Some(id) = pending.pop() {
             self.budget.spend(1);
             match self.shape(id) {
                 _ if !seen.insert(self.resolve(id)) => {}
                 Shape::Union(union) => pending.extend(union.alternatives.iter().rev()),
-                Shape::Any(Untyped::Null) => {}
+                Shape::Any(Untyped::Null | Untyped::Never) => dropped = Some(id),
                 _ => leaves.push(id),
             }
         }
-        leaves
+        if leaves.is_empty() { Vec::from_iter(dropped) } else { leaves }
     }
 
     fn settled(&mut self, id: TypeId) -> Shape<'r> {

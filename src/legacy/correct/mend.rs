@@ -109,6 +109,13 @@ impl<'a, 'r> Round<'a, 'r> {
             for field in records.iter().flat_map(|&id| fields(view, id)) {
                 uses.entry(field.name).or_default().push(field);
             }
+            let is_input = |name: &str| uses.get(name).is_some_and(|uses| uses.iter().any(|field| !field.read_only));
+            for (name, stated) in self.properties(resource, owner) {
+                if stated.required == Some(true) && !is_input(name) {
+                    let property = Property { required: Some(false), ..stated.clone() };
+                    self.edit(owner, name, Entry::Property(property), "is optional, as the schema has no such input");
+                }
+            }
             for (name, uses) in uses.into_iter().filter(|(_, uses)| !uses.iter().all(|field| field.read_only)) {
                 let is_required = uses.len() == records.len() && uses.iter().all(|field| field.required);
                 let (property, reasons) = match self.properties(resource, owner).get(name) {

@@ -7,15 +7,17 @@ mod judge;
 mod mend;
 mod patch;
 
+use foldhash::HashSet;
 use rayon::prelude::*;
 use serde_json::Value;
 
-use super::grammar::Spec;
+use super::grammar::{Scope, Spec};
 use super::outline;
 use crate::diagnostic::Result;
+use crate::ir::view::Shape;
 use crate::ir::{Registry, Resource};
 use crate::json_text;
-use crate::names::{Baseline, Model};
+use crate::names::{Baseline, Model, Outline};
 use crate::rope::File;
 use mend::Mended;
 
@@ -25,10 +27,15 @@ pub(crate) const PATCH_FILE: &str = "spec.patch.json";
 pub(crate) fn correct(spec: &Spec, mut json: Value, registry: &Registry) -> Result<([File; 2], usize)> {
     let mend = |resource: &'_ Resource| {
         let mut outline = outline::outline(spec, &resource.type_name);
-        let aliases = spec.types_of(&resource.type_name).local.into_iter().filter(|(_, it)| it.alias().is_some());
-        outline.reserved = aliases.map(|(name, _)| name.to_owned()).collect();
-        let baseline = Baseline { resources: [(resource.type_name.to_string(), outline)].into() };
-        mend::resource(spec, &Model::new(resource, registry.errata(), &baseline))
+        let scope = spec.types_of(&resource.type_name);
+        let aliases = scope.local.iter().filter(|(_, it)| it.alias().is_some());
+        outline.reserved = aliases.map(|(&name, _)| name.to_owned()).collect();
+        let model = |outline: Outline| {
+            let baseline = Baseline { resources: [(resource.type_name.to_string(), outline)].into() };
+            Model::new(resource, registry.errata(), &baseline)
+        };
+        outline.reserved.extend(strangers(&scope, &model(outline.clone())));
+        mend::resource(spec, &model(outline))
     };
     let mended: Vec<Mended> = registry.resources.par_iter().map(|(_, resource)| mend(resource)).collect();
     let patch = patch::Patch::new(spec, &json, &mended);
@@ -38,4 +45,20 @@ pub(crate) fn correct(spec: &Spec, mut json: Value, registry: &Registry) -> Resu
         (PATCH_FILE.to_owned(), json_text::pretty(&patch).into()),
     ];
     Ok((files, patch.len()))
+}
+
+/// The property types whose names a new record must not take. It may take over one that no path of the schema
+/// reaches, such as one left behind a `Json`, but only if they have a field in common.
+fn strangers(scope: &Scope<'_>, model: &Model<'_>) -> Vec<String> {
+    let mut claimed = HashSet::default();
+    for id in model.view.reachable() {
+        let Some((name, theirs)) = model.name(id).and_then(|name| Some((name, scope.local.get(&*name.text)?))) else {
+            continue;
+        };
+        let is_akin = matches!(model.view.shape(id), Shape::Record(record)
+            if record.fields.iter().any(|field| theirs.properties.contains_key(field.name)));
+        claimed.extend((name.is_kept || is_akin).then_some(name.text.as_str()));
+    }
+    let unclaimed = scope.local.iter().filter(|(name, it)| !it.properties.is_empty() && !claimed.contains(*name));
+    unclaimed.map(|(&name, _)| name.to_owned()).collect()
 }

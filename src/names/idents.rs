@@ -28,16 +28,16 @@ const ROOT_NAMES: &[&str] =
     &["bin", "core", "fns", "indexmap", "lib", "main", "prelude", "pseudo", "runtime", "serde", "serde_json", "std"];
 
 /// The variant for a value that its enum does not list. The runtime's `string_enum!` knows it.
-pub(super) const UNLISTED: &str = "Unlisted";
+pub(crate) const UNLISTED: &str = "Unlisted";
 /// The field of an open record for its other keys, and the builder's method that adds one.
-pub(super) const REST_FIELD: &str = "other_properties";
-pub(super) const REST_SETTER: &str = "other_property";
+pub(crate) const REST_FIELD: &str = "other_properties";
+pub(crate) const REST_SETTER: &str = "other_property";
 /// The private field for read-only properties and macro keys.
-pub(super) const KEPT_FIELD: &str = "passed_through";
+pub(crate) const KEPT_FIELD: &str = "passed_through";
 
 /// What an identifier names.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Role {
+pub(crate) enum Role {
     Vendor,
     Module,
     Type,
@@ -60,12 +60,12 @@ impl Role {
     }
 }
 
-pub(super) fn is_keyword(name: &str) -> bool {
+pub(crate) fn is_keyword(name: &str) -> bool {
     KEYWORDS.binary_search(&name).is_ok()
 }
 
 #[derive(Debug, Clone, Default)]
-pub(super) struct Ident {
+pub(crate) struct Ident {
     pub text: String,
     /// Why it took more than a change of case.
     pub renamed: Option<&'static str>,
@@ -147,8 +147,33 @@ fn symbol_name(symbol: char) -> Option<&'static str> {
     NAMES.iter().find(|(known, _)| *known == symbol).map(|(_, name)| *name)
 }
 
+/// The fields of a struct, for the properties that a template can write.
+pub(crate) fn fields<'n>(properties: impl Iterator<Item = &'n str>) -> Vec<Ident> {
+    Namespace::new(Role::Field).grant(properties.map(|name| (name, Ident::snake(name))))
+}
+
+/// The variants of a string enum.
+pub(crate) fn variants<'n>(values: impl Iterator<Item = &'n str>) -> Vec<Ident> {
+    Namespace::new(Role::EnumValue).grant(values.map(|value| (value, Ident::pascal(value))))
+}
+
+/// The methods that read attributes.
+pub(crate) fn accessors<'n>(attributes: impl Iterator<Item = &'n str>) -> Vec<Ident> {
+    Namespace::new(Role::Method).grant(attributes.map(|name| (name, accessor(name))))
+}
+
+/// A dot becomes two underscores, so that `Dock.Gate` and `DockGate` keep their names whichever came first.
+fn accessor(attribute: &str) -> Ident {
+    let mut name = Ident::plain("attr".to_owned());
+    for (index, level) in attribute.split('.').filter(|level| !level.is_empty()).map(Ident::snake).enumerate() {
+        name.text.extend([if index == 0 { "_" } else { "__" }, &level.text]);
+        name.renamed = name.renamed.or(level.renamed);
+    }
+    name
+}
+
 /// The identifiers that must differ from each other.
-pub(super) struct Namespace {
+pub(crate) struct Namespace {
     role: Role,
     taken: HashSet<String>,
 }
@@ -208,8 +233,7 @@ mod tests {
     use super::*;
 
     fn variants(values: &[&str]) -> Vec<String> {
-        let wishes = values.iter().map(|&value| (value, Ident::pascal(value)));
-        Namespace::new(Role::EnumValue).grant(wishes).into_iter().map(|ident| ident.text).collect()
+        super::variants(values.iter().copied()).into_iter().map(|ident| ident.text).collect()
     }
 
     #[test]
