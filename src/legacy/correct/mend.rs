@@ -109,7 +109,8 @@ impl<'a, 'r> Round<'a, 'r> {
             for field in records.iter().flat_map(|&id| fields(view, id)) {
                 uses.entry(field.name).or_default().push(field);
             }
-            let is_input = |name: &str| uses.get(name).is_some_and(|uses| uses.iter().any(|field| !field.read_only));
+            // A property type may describe an attribute, and then keeps its read-only fields as they are.
+            let is_input = |name: &str| uses.get(name).is_some_and(|uses| owner != ROOT || !uses[0].read_only);
             for (name, stated) in self.properties(resource, owner) {
                 if stated.required == Some(true) && !is_input(name) {
                     let property = Property { required: Some(false), ..stated.clone() };
