@@ -23,9 +23,12 @@ const PRELUDE: &[&str] = &[
     "Result", "Send", "Sized", "Some", "String", "Sync", "ToOwned", "ToString", "TryFrom", "TryInto", "Unpin", "Vec",
 ];
 
-/// The modules and crates that the crate's root knows, and the names that cargo looks for in `src`.
-const ROOT_NAMES: &[&str] =
-    &["bin", "core", "fns", "indexmap", "lib", "main", "prelude", "pseudo", "runtime", "serde", "serde_json", "std"];
+/// The modules, crates and tools that the crate's root knows, and the names that cargo looks for in `src`.
+#[rustfmt::skip]
+const ROOT_NAMES: &[&str] = &[
+    "bin", "clippy", "core", "diagnostic", "fns", "indexmap", "lib", "main", "miri", "prelude", "pseudo", "runtime",
+    "rustdoc", "rustfmt", "serde", "serde_json", "std",
+];
 
 /// The variant for a value that its enum does not list. The runtime's `string_enum!` knows it.
 pub(crate) const UNLISTED: &str = "Unlisted";

@@ -17,8 +17,8 @@ macro_rules! runtime_files {
 }
 
 const RUNTIME: &[(&str, &str)] = runtime_files!(
-    "collections" "condition" "convert" "document" "entry" "error" "expr" "fns" "macros" "mod" "parameter" "pseudo"
-    "read" "record" "resource" "sections" "spelling" "template" "value"
+    "collections" "condition" "convert" "document" "entry" "error" "expr" "fns" "macros" "mod" "numerals"
+    "parameter" "parse" "pseudo" "read" "record" "resource" "sections" "spelling" "template" "value"
 );
 
 /// The crate's name in the runtime's doctests.

@@ -51,6 +51,10 @@ pub fn schemas() -> Vec<Value> {
         named("Odd::Test::PairModule", json!({})),
         named("Lib::Type::3D", json!({})),
         named("Std::1::Self", json!({})),
+        named("Rustfmt::Skip::It", json!({})),
+        named("Clippy::All::It", json!({})),
+        named("List::Test::It", json!({})),
+        named("Json::Test::It", json!({})),
         named("Module", json!({ "additionalProperties": true })),
         named(
             "AWS::CloudFormation::CustomResource",
@@ -62,7 +66,21 @@ pub fn schemas() -> Vec<Value> {
 
 fn names() -> Value {
     let text = json!({ "type": "string" });
-    let types = ["Option", "String", "Self", "Value", "map", "Map", "I", "CfnNames", "Part", "PartBuilder", "Json"];
+    let types = [
+        "Option",
+        "String",
+        "Self",
+        "Value",
+        "map",
+        "Map",
+        "I",
+        "CfnNames",
+        "Part",
+        "PartBuilder",
+        "Json",
+        "Hash",
+        "Debug",
+    ];
     let definitions: Map<_, _> = types.iter().map(|&name| (name.to_owned(), record(json!({ "Text": text })))).collect();
     let uses: Map<_, _> = types.iter().enumerate().map(|(n, name)| (format!("Use{n}"), link(name))).collect();
     let values = ["+", "++", "", "±", "a-1", "a_1", "A1", "1st", "self", "Unlisted", "from", "From", "\"\\\n", HOSTILE];

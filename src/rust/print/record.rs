@@ -108,7 +108,7 @@ impl Record<'_, '_> {
         let tracked = self.required.iter().take(MOST_PARAMETERS);
         let parameters: Vec<_> = tracked.map(|(_, member)| format!("HAS_{}", member.name.to_uppercase())).collect();
 
-        let item = scope.new_struct(builder).vis("pub").doc(format!("Builds [`{name}`]."));
+        let item = scope.new_struct(builder).vis("pub").doc(format!("Builds [`struct@{name}`]."));
         item.attr("must_use").tuple_field(*name);
         let mut methods = Impl::new(builder);
         for parameter in &parameters {

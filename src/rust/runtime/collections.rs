@@ -8,7 +8,7 @@ use super::read::{Reader, wrong_kind};
 use super::record::{Blank, Rest, Slot};
 use super::{Expr, IntoValue, Json, Kind, Object, Value};
 
-/// A list. It dereferences to a `Vec`; arrays, vectors and [`list!`](crate::list) convert to it.
+/// A list. It dereferences to a `Vec`; arrays, vectors and [`list!`](macro@crate::list) convert to it.
 #[derive(Debug, Clone, PartialEq)]
 pub struct List<T>(Vec<Value<T>>);
 

@@ -9,16 +9,17 @@ use super::{Expr, Json, Kind, List, Map, Untyped, Value};
 /// | Wanted | Literals | Expressions |
 /// |---|---|---|
 /// | `String` | `&str`, `String` | of any scalar; a resource's handle, for its `Ref` |
-/// | `i64`, `bool` | the same | of the same |
-/// | `f64` | `f64`, `i64` | of either |
+/// | `i64` | `i64`; a reference to any integer, such as `&port` for a `u16` | of `i64` |
+/// | `f64` | `f64`; the same integers | of `f64` or `i64` |
+/// | `bool` | `bool` | of `bool` |
 /// | A string enum | its variants | of `String` |
-/// | [`List`] | an array, a `Vec`, [`list!`](crate::list) | of a list |
-/// | [`Map`] | an array or `Vec` of pairs, a `BTreeMap`, a `HashMap`; for `Map<Json>`, [`json!`](crate::json) | of a map |
+/// | [`List`] | an array, a slice, a `Vec`, [`list!`](macro@crate::list) | of a list |
+/// | [`Map`] | an array or `Vec` of pairs, a `BTreeMap`, a `HashMap`; [`json!`](macro@crate::json) for a map of JSON or of strings | of a map |
 /// | A struct | itself; for a tag, a `(key, value)` pair | |
 /// | A union | its variants, or what one of them holds | of its scalars and lists |
 /// | [`Json`] | `json!`, a scalar, an array | any |
 ///
-/// An `Expr<Untyped>` may stand for anything.
+/// Strings and collections may be borrowed. An `Expr<Untyped>` may stand for anything.
 #[diagnostic::on_unimplemented(message = "`{Self}` cannot be given where `{T}` is wanted")]
 pub trait IntoValue<T> {
     /// Converts it.
@@ -44,7 +45,7 @@ pub trait Collects<I> {
     fn collect(items: impl Iterator<Item = I>) -> Self;
 }
 
-/// Has a form that any JSON object fits.
+/// May be written with `json!`.
 pub trait Takes: Kind {}
 
 /// A record that needs only a key and a value.
@@ -71,9 +72,28 @@ impl<L: Kind, T: Holds<L>> IntoValue<T> for L {
     }
 }
 
+// Only by reference: given a choice of integer types, the compiler takes a bare literal for an `i32`, and so refuses
+// `5_000_000_000` and lets `size * 1024 * 1024` overflow.
+macro_rules! integers {
+    ($($integer:ty)*) => {$(
+        impl<T: Holds<i64>> IntoValue<T> for &$integer {
+            fn into_value(self) -> Value<T> {
+                i64::try_from(*self as i128).map_or_else(|_| Value::Expr(Expr::new((*self).into())), T::hold)
+            }
+        }
+    )*};
+}
+integers!(i8 i16 i32 i64 isize u8 u16 u32 u64 usize);
+
 impl<T: Holds<String>> IntoValue<T> for &str {
     fn into_value(self) -> Value<T> {
         T::hold(self.to_owned())
+    }
+}
+
+impl<T: Holds<String>> IntoValue<T> for &&str {
+    fn into_value(self) -> Value<T> {
+        T::hold((*self).to_owned())
     }
 }
 
@@ -113,6 +133,30 @@ impl<I: Clone, T: Collects<I>> IntoValue<T> for &[I] {
     }
 }
 
+impl<I: Clone, T: Collects<I>, const N: usize> IntoValue<T> for &[I; N] {
+    fn into_value(self) -> Value<T> {
+        self.as_slice().into_value()
+    }
+}
+
+impl<I: Clone, T: Collects<I>> IntoValue<T> for &Vec<I> {
+    fn into_value(self) -> Value<T> {
+        self.as_slice().into_value()
+    }
+}
+
+impl<K: Clone, V: Clone, T: Collects<(K, V)>> IntoValue<T> for &BTreeMap<K, V> {
+    fn into_value(self) -> Value<T> {
+        self.clone().into_value()
+    }
+}
+
+impl<K: Clone + Ord, V: Clone, S: Clone, T: Collects<(K, V)>> IntoValue<T> for &HashMap<K, V, S> {
+    fn into_value(self) -> Value<T> {
+        self.clone().into_value()
+    }
+}
+
 impl<K, V, T: Collects<(K, V)>> IntoValue<T> for BTreeMap<K, V> {
     fn into_value(self) -> Value<T> {
         Value::Literal(T::collect(self.into_iter()))
@@ -148,6 +192,7 @@ impl Holds<i64> for f64 {
 }
 
 impl Takes for Map<Json> {}
+impl Takes for Map<String> {}
 
 impl<T: Takes> Holds<Json> for T {
     // `json!` can make any value. What does not fit is written as given, for CloudFormation to judge.

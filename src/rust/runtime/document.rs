@@ -1,38 +1,49 @@
 //! A whole template to and from JSON.
 
-use std::fmt;
+use std::cell::Cell;
 
 use indexmap::IndexMap;
-use serde::de::{self, MapAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::entry::{Entry, Transforms};
+use super::numerals::Numerals;
 use super::read::{is_call, is_function_key};
 use super::record::missing;
 use super::template::{RESOURCES, check_id};
-use super::{Error, ErrorKind, Json, Object, Template};
+use super::{Error, ErrorKind, Json, Object, Template, parse};
 
 impl Template {
     /// Reads a template, putting each resource of an enabled type into its struct.
     ///
+    /// Unlike `Deserialize`, this sees how numbers are written, so [`to_json`](Self::to_json) keeps `1.10` as it is.
+    ///
     /// # Errors
-    /// If the text is no template, a logical id is invalid or stands twice, or such a resource has an unknown
-    /// property, lacks a required one or has a wrong kind of value.
+    /// If the text is no template in JSON, a key stands twice, a logical id is invalid, an integer would be rounded,
+    /// or such a resource has an unknown property, lacks a required one or has a wrong kind of value.
     pub fn from_json(text: &str) -> Result<Self, Error> {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-        let mut deserializer = serde_json::Deserializer::from_str(text);
-        let sections = deserializer.deserialize_map(Keys::Sections).and_then(|it| deserializer.end().map(|()| it));
-        Self::read(sections.map_err(|error| Error::new(ErrorKind::Syntax, error.to_string()))?)
+        if !text.trim_start().starts_with('{') {
+            let message = "a template in JSON starts with `{`; convert YAML to JSON first, with its short tags";
+            return Err(Error::new(ErrorKind::Syntax, message));
+        }
+        let (mut deserializer, duplicate) = (serde_json::Deserializer::from_str(text), Cell::new(None));
+        let sections = parse::sections(&mut deserializer, &duplicate).and_then(|it| deserializer.end().map(|()| it));
+        let malformed = |error: serde_json::Error| Error::new(ErrorKind::Syntax, error.to_string());
+        let sections = sections.map_err(|error| duplicate.take().unwrap_or_else(|| malformed(error)))?;
+        let numerals = Numerals::read(text, &sections)?;
+        Self::read(sections, numerals)
     }
 
     /// The template on one line.
     pub fn to_json(&self) -> String {
-        self.to_value().to_string()
+        let json = self.to_value();
+        self.numerals.restore(json.to_string(), &json)
     }
 
     /// The template, indented.
     pub fn to_json_pretty(&self) -> String {
-        format!("{:#}", self.to_value())
+        let json = self.to_value();
+        self.numerals.restore(format!("{json:#}"), &json)
     }
 
     pub(super) fn to_value(&self) -> Json {
@@ -43,9 +54,9 @@ impl Template {
         document
     }
 
-    fn read(sections: Object) -> Result<Self, Error> {
+    fn read(sections: Object, numerals: Numerals) -> Result<Self, Error> {
         let transforms = transforms(&sections);
-        let mut template = Self { sections, resources: IndexMap::new() };
+        let mut template = Self { sections, resources: IndexMap::new(), numerals };
         if transforms != Transforms::Macros {
             template.check_ids(transforms)?;
         }
@@ -90,50 +101,9 @@ fn transforms(sections: &Object) -> Transforms {
     }
 }
 
-/// Reads an object and refuses a key that stands twice, of which `serde_json` would silently keep the last.
-#[derive(Clone, Copy, PartialEq)]
-enum Keys {
-    Sections,
-    LogicalIds,
-}
-
-impl<'de> de::DeserializeSeed<'de> for Keys {
-    type Value = Object;
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Object, D::Error> {
-        deserializer.deserialize_map(self)
-    }
-}
-
-impl<'de> Visitor<'de> for Keys {
-    type Value = Object;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if *self == Self::Sections { "a template" } else { "an object of logical ids" })
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Object, A::Error> {
-        let mut object = Object::new();
-        while let Some(key) = map.next_key::<String>()? {
-            if object.contains_key(&key) {
-                let noun = if self == Self::Sections { "section" } else { "logical id" };
-                return Err(de::Error::custom(format!("duplicate {noun} {key:?}")));
-            }
-            let value = match (self, key.as_str()) {
-                (Self::Sections, "Parameters" | "Rules" | "Mappings" | "Conditions" | RESOURCES | "Outputs") => {
-                    Json::Object(map.next_value_seed(Self::LogicalIds)?)
-                }
-                _ => map.next_value()?,
-            };
-            object.insert(key, value);
-        }
-        Ok(object)
-    }
-}
-
 impl<'de> Deserialize<'de> for Template {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::read(deserializer.deserialize_map(Keys::Sections)?).map_err(de::Error::custom)
+        Self::read(parse::sections(deserializer, &Cell::new(None))?, Numerals::default()).map_err(de::Error::custom)
     }
 }
 

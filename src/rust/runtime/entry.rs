@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use super::read::{Reader, branches, is_call, wrong_kind};
+use super::read::{Reader, branches, crowded_function, is_call, wrong_kind};
 use super::record::missing;
 use super::spelling::Spelling;
 use super::{Error, ErrorKind, Json, Kind, Object, RawResource, Resource, ResourceAttributes, ResourceType, Value};
@@ -87,6 +87,9 @@ impl Entry {
         let mut entry = Self::new(RawResource::of_type(type_name, properties.clone()));
         let read = reader_of(type_name);
         let is_strict = read.is_some() && transforms == Transforms::None;
+        if let Some(error) = crowded_function(object).filter(|_| read.is_some() && transforms != Transforms::Macros) {
+            return Err(error);
+        }
         for (key, value) in object.iter().filter(|(key, _)| !matches!(key.as_str(), "Type" | "Properties")) {
             match read_attribute(&mut entry.attributes, key, value) {
                 Ok(()) => {}
@@ -95,7 +98,7 @@ impl Entry {
             }
         }
         if let Some(read) = read {
-            // A function beside `Properties` may supply them, and one among them may supply the rest.
+            // A macro beside `Properties` may supply them, and one among them may supply the rest.
             let may_change =
                 transforms == Transforms::Macros || is_call(object) || properties.as_object().is_some_and(is_call);
             match read_properties(read, properties) {

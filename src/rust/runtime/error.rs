@@ -15,7 +15,7 @@ pub struct Error {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
-    /// The text is not JSON, or has a key twice in one section.
+    /// The text is not JSON, or has a key twice in one object.
     Syntax,
     /// A logical id is not 1 to 255 letters and digits.
     InvalidId,

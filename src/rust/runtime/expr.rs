@@ -9,7 +9,7 @@ use serde::{Serialize, Serializer};
 use super::{Json, Object};
 
 /// An expression whose result is an `R`. [`fns`](super::fns), [`pseudo`](super::pseudo), parameters and the handles
-/// of resources make them. It is `Serialize`, so it can stand inside [`json!`](crate::json).
+/// of resources make them. It is `Serialize`, so it can stand inside [`json!`](macro@crate::json).
 pub struct Expr<R> {
     /// None is `AWS::NoValue`, which builders start from and which should cost no allocation.
     json: Option<Arc<Json>>,

@@ -37,9 +37,21 @@ pub(super) fn is_function_key(key: &str) -> bool {
     key.starts_with("Fn::")
 }
 
+/// Whether a key is that of a function that adds keys to its object, and so may have others beside it.
+fn is_macro_key(key: &str) -> bool {
+    key == "Fn::Transform" || key.starts_with("Fn::ForEach::")
+}
+
 /// Whether an object is a call, or holds one that will add keys to it.
 pub(super) fn is_call(object: &Object) -> bool {
-    (object.len() == 1 && object.contains_key("Ref")) || object.keys().any(|key| is_function_key(key))
+    let is_alone = object.len() == 1;
+    object.keys().any(|key| is_macro_key(key) || (is_alone && (key == "Ref" || is_function_key(key))))
+}
+
+/// The error for a function that has other keys beside it, if the object holds one.
+pub(super) fn crowded_function(object: &Object) -> Option<Error> {
+    let key = object.keys().find(|key| is_function_key(key)).filter(|_| !is_call(object))?;
+    Some(Error::new(ErrorKind::UnknownProperty, "a function cannot have other keys beside it").under(key))
 }
 
 /// Whether a value that does not fit its type may still become one: a dynamic reference, or another tool's function.
@@ -64,6 +76,9 @@ pub(super) fn branches(json: &Json) -> Option<[&Json; 2]> {
 
 pub(super) fn wrong_kind(expected: &str, json: &Json) -> Error {
     const LONGEST_QUOTE: usize = 60;
+    if let Some(error) = json.as_object().and_then(crowded_function) {
+        return error;
+    }
     let found = match json {
         Json::Array(_) => "a list".to_owned(),
         Json::Object(_) => "an object".to_owned(),

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::read::{Reader, is_function_key, wrong_kind};
+use super::read::{Reader, crowded_function, is_function_key, wrong_kind};
 use super::{Error, ErrorKind, Expr, Json, Kind, Object, Value};
 
 /// Whether a builder has been given one required property.
@@ -128,6 +128,10 @@ impl Layout {
         mut kept: Option<&mut PassedThrough>,
     ) -> bool {
         let Json::Object(object) = json else { return reader.fail(wrong_kind("an object", json)) };
+        // The keys of a map may be anything.
+        if let Some(error) = crowded_function(object).filter(|_| rest.is_none() || kept.is_some()) {
+            return reader.fail(error);
+        }
         // Keys come before values, so that a union passes over the wrong alternative without descending.
         let is_unknown = |key: &&String| self.slot_of(key).is_none() && !self.passes_through(key);
         if let (None, Some(key)) = (&rest, object.keys().find(is_unknown)) {

@@ -5,6 +5,7 @@ use std::fmt;
 use indexmap::IndexMap;
 
 use super::entry::Entry;
+use super::numerals::Numerals;
 use super::read::wrong_kind;
 use super::{
     Condition, Error, ErrorKind, Expr, Handle, IntoResource, Json, Mapping, MappingHandle, Object, Output, Parameter,
@@ -45,12 +46,13 @@ pub struct Template {
     /// The template as JSON. In `Resources`, each entry of `resources` has only a `null` that holds its place.
     pub(super) sections: Object,
     pub(super) resources: IndexMap<String, Entry>,
+    pub(super) numerals: Numerals,
 }
 
 impl Template {
     /// A template with nothing in it.
     pub fn new() -> Self {
-        let mut template = Self { sections: Object::new(), resources: IndexMap::new() };
+        let mut template = Self { sections: Object::new(), resources: IndexMap::new(), numerals: Numerals::default() };
         template.ensure(SECTIONS[0], "2010-09-09".into());
         template.ensure(RESOURCES, Object::new().into());
         template

@@ -22,6 +22,7 @@ fn renamed_things_keep_their_spelling_in_a_template() {
     assert_eq!(written::<CfnNames>(names.marks(marks).build()), expected);
     assert_eq!(lib_::type_::Cfn3D::TYPE_NAME, "Lib::Type::3D");
     assert_eq!(std_::_1::self_::CfnSelf::TYPE_NAME, "Std::1::Self");
+    assert_eq!(cfn_resources::rustfmt_::skip::CfnIt::TYPE_NAME, "Rustfmt::Skip::It");
 }
 
 #[test]

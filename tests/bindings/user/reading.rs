@@ -88,6 +88,19 @@ fn a_mistake_is_refused_with_its_path() {
             r#"/Ports/0/ContainerPort: expected a 64-bit integer, found "http""#,
         ),
         (json!({ "Image": { "Fn::If": ["C", "a", []] } }), "/Image/Fn::If/2: expected a string, found a list"),
+        (json!({ "Image": "a", "Fn::If": ["C", {}, {}] }), "/Fn::If: a function cannot have other keys beside it"),
+        (
+            json!({ "Image": { "Fn::Sub": "a", "B": "b" } }),
+            "/Image/Fn::Sub: a function cannot have other keys beside it",
+        ),
+        (
+            json!({ "Image": "a", "Ports": [{ "Fn::Novel": 1, "ContainerPort": "http" }] }),
+            "/Ports/0/Fn::Novel: a function cannot have other keys beside it",
+        ),
+        (
+            json!({ "Image": "a", "Environment": { "Fn::Sub": "a", "B": [] } }),
+            "/Environment/B: expected a string, found a list",
+        ),
         (json!({ "Fn::If": ["C", { "Image": "a" }, {}] }), r#"/Fn::If/2: the required property "Image" is missing"#),
     ];
     for (properties, message) in cases {
@@ -117,6 +130,8 @@ fn a_faulty_template_is_refused() {
             r#"{ "Resources": { "A": { "Type": "Example::Build::Project", "Propertes": {} } } }"#,
             "/A/Propertes: unknown",
         ),
+        (r#"{ "Resources": { "A": { "Type": "Example::Build::Project", "Fn::If": [] } } }"#, "/A/Fn::If: a function"),
+        (r#"{ "Resources": { "A": { "Type": "T", "Type": "U" } } }"#, "/Resources/A/Type: duplicate key"),
         (r#"{ "Resources": [] }"#, "expected an object of logical ids"),
         ("{}", "\"Resources\" is missing"),
     ];
@@ -129,9 +144,12 @@ fn a_faulty_template_is_refused() {
 #[test]
 fn what_a_macro_or_function_will_change_passes_through() -> Result<(), Error> {
     let include = json!({ "Name": "AWS::Include" });
-    for properties in
-        [json!({ "Fn::If": ["C", { "Image": "a" }, { "Image": "b" }] }), json!({ "Fn::Transform": include })]
-    {
+    for properties in [
+        json!({ "Fn::If": ["C", { "Image": "a" }, { "Image": "b" }] }),
+        json!({ "Fn::Transform": include }),
+        json!({ "Fn::ForEach::Keys": ["Key", ["Image"], { "${Key}": "a" }], "Replicas": 1 }),
+        json!({ "Fn::Novel": 1 }),
+    ] {
         let stack = read(SERVICE, properties.clone())?;
         assert_eq!(stack.get::<RawResource>("Subject")?.properties, properties);
     }
@@ -146,5 +164,49 @@ fn what_a_macro_or_function_will_change_passes_through() -> Result<(), Error> {
     assert_eq!(json!(stack), template("Mine"));
     assert!(stack.get::<CfnService>("Web").unwrap_err().to_string().contains("/Ports: expected a list"));
     assert!(Template::from_json(&template("AWS::LanguageExtensions").to_string()).is_err());
+    Ok(())
+}
+
+#[test]
+fn a_duplicate_key_is_refused_at_any_depth() {
+    for (text, pointer) in [
+        (r#"{ "Resources": {}, "Resources": {} }"#, "/Resources"),
+        (
+            r#"{ "Resources": { "A": { "Properties": { "B": [1, { "C": 1, "C": 2 }] } } } }"#,
+            "/Resources/A/Properties/B/1/C",
+        ),
+        (r#"{ "Metadata": { "a/b": 1, "a\u002fb": 1 } }"#, "/Metadata/a~1b"),
+    ] {
+        let error = Template::from_json(text).unwrap_err();
+        assert_eq!((error.kind(), error.pointer().as_str()), (ErrorKind::Syntax, pointer));
+    }
+}
+
+#[test]
+fn yaml_is_refused_by_name() {
+    for text in ["Resources: {}", "---\nResources: {}", "# A stack\nResources: {}"] {
+        assert!(Template::from_json(text).unwrap_err().to_string().contains("convert YAML to JSON"));
+    }
+}
+
+#[test]
+fn numbers_keep_their_digits() -> Result<(), Error> {
+    let template = |replicas: &str, ports: &str| {
+        let metadata = r#"{"1.0 \"2\\":[true,1.10,1.1,-0,1E+2,0.12345678901234567890123,100000000000000000000]}"#;
+        let properties =
+            format!(r#"{{"Image":1.10,"Replicas":{replicas},"Ports":[{ports}{{"ContainerPort":8.00e1}}]}}"#);
+        format!(r#"{{"Metadata":{metadata},"Resources":{{"Web":{{"Type":"{SERVICE}","Properties":{properties}}}}}}}"#)
+    };
+    let mut stack = Template::from_json(&template("1e3", ""))?;
+    assert_eq!(stack.clone().to_json(), template("1e3", ""));
+    assert!(stack.to_json_pretty().contains("\"Image\": 1.10,\n"));
+
+    let service = stack.get_mut::<CfnService>("Web")?;
+    service.replicas.set(2);
+    service.ports.literal_mut().unwrap().insert(0, PortMapping::builder().container_port(22).build().into_value());
+    assert_eq!(stack.to_json(), template("2", r#"{"ContainerPort":22},"#));
+
+    let error = Template::from_json(r#"{ "Metadata": [1, 18446744073709551617], "Resources": {} }"#).unwrap_err();
+    assert_eq!(error.to_string(), "/Metadata/1: this integer does not fit 64 bits; put it in quotes");
     Ok(())
 }

@@ -134,6 +134,24 @@ fn literals_convert() {
 }
 
 #[test]
+fn variables_of_other_integer_types_and_borrowed_values_convert() {
+    let (signed, unsigned, port, names) = (-1_i32, u32::MAX, 80_u16, vec!["a".to_owned()]);
+    assert_eq!(written::<List<i64>>(list![&signed, &unsigned, &port, &names.len()]), json!([-1, u32::MAX, 80, 1]));
+    assert_eq!(written::<i64>(&u64::MAX), json!(u64::MAX));
+    assert_eq!(written::<f64>(&port), json!(80));
+    assert_eq!((&port).into_value(), Value::Literal(Port::Integer(80)));
+    assert_eq!(written::<List<i64>>([1, 5_000_000_000]), json!([1, 5_000_000_000_i64]));
+
+    let (words, table) = (["a"], HashMap::from([("a", "b")]));
+    let (names, words, table) = (&names, &words, &table);
+    assert_eq!(written::<List<List<String>>>(list![names, words]), json!([["a"], ["a"]]));
+    assert_eq!(written::<List<String>>(words.iter().collect::<Vec<&&str>>()), json!(["a"]));
+    assert_eq!(written::<Map<String>>(table), json!({ "a": "b" }));
+    let text = fns::sub_with("${A}", json!({ "A": pseudo::region() }));
+    assert_eq!(json!(text), json!({ "Fn::Sub": ["${A}", { "A": { "Ref": "AWS::Region" } }] }));
+}
+
+#[test]
 fn a_union_takes_what_its_alternatives_take() {
     assert_eq!(80.into_value(), Value::Literal(Port::Integer(80)));
     assert_eq!("80".into_value(), Value::Literal(Port::String("80".into())));

@@ -1,0 +1,100 @@
+//! Keeping the digits of numbers from text to text. `serde_json` forgets that 1.1 was `1.10`, which as a version is
+//! another value.
+//!
+//! The numbers in a template's text are those in its JSON, in the same order, so the two are walked side by side.
+
+use std::collections::HashMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::ops::Range;
+
+use serde_json::Number;
+
+use super::{Error, ErrorKind, Json, Object};
+
+/// How the numbers of one value under one path were written, in order.
+#[derive(Clone, Default)]
+pub(super) struct Numerals(HashMap<(Path, Number), Vec<String>>);
+
+/// A hash of the keys above a value. It leaves out positions in lists, so that an item keeps its digits when it moves.
+type Path = u64;
+
+impl Numerals {
+    /// `text` is what `sections` was parsed from.
+    pub fn read(text: &str, sections: &Object) -> Result<Self, Error> {
+        let (mut numerals, mut tokens) = (Self::default(), tokens(text));
+        each_number_in(sections, 0, &mut |path, number| {
+            let written = &text[tokens.next().unwrap_or_default()];
+            let is_rounded = number.is_f64() && number.as_f64().is_some_and(|float| format!("{float:.0}") != written);
+            if is_rounded && !written.contains(['.', 'e', 'E']) {
+                return Err(Error::new(ErrorKind::WrongKind, "this integer does not fit 64 bits; put it in quotes"));
+            }
+            numerals.0.entry((path, number.clone())).or_default().push(written.to_owned());
+            Ok(())
+        })?;
+        numerals.0.retain(|(_, number), written| written.iter().any(|it| *it != number.to_string()));
+        Ok(numerals)
+    }
+
+    /// `text`, which was printed from `json`, with the digits that its numbers were read with.
+    pub fn restore(&self, text: String, json: &Json) -> String {
+        if self.0.is_empty() {
+            return text;
+        }
+        let mut unused: HashMap<_, _> = self.0.iter().map(|(place, written)| (place.clone(), written.iter())).collect();
+        let (mut restored, mut copied, mut tokens) = (String::new(), 0, tokens(&text));
+        let _ = each_number(json, 0, &mut |path, number| {
+            let written = unused.get_mut(&(path, number.clone())).and_then(Iterator::next);
+            if let (Some(token), Some(written)) = (tokens.next(), written) {
+                restored.extend([&text[copied..token.start], written]);
+                copied = token.end;
+            }
+            Ok(())
+        });
+        restored + &text[copied..]
+    }
+}
+
+type Visit<'a> = dyn FnMut(Path, &Number) -> Result<(), Error> + 'a;
+
+fn each_number(json: &Json, path: Path, visit: &mut Visit<'_>) -> Result<(), Error> {
+    match json {
+        Json::Number(number) => visit(path, number)?,
+        Json::Array(items) => {
+            for (index, item) in items.iter().enumerate() {
+                each_number(item, path, visit).map_err(|error| error.under(&index.to_string()))?;
+            }
+        }
+        Json::Object(object) => each_number_in(object, path, visit)?,
+        Json::Null | Json::Bool(_) | Json::String(_) => {}
+    }
+    Ok(())
+}
+
+fn each_number_in(object: &Object, path: Path, visit: &mut Visit<'_>) -> Result<(), Error> {
+    for (key, value) in object {
+        let path = BuildHasherDefault::<DefaultHasher>::default().hash_one((path, key));
+        each_number(value, path, visit).map_err(|error| error.under(key))?;
+    }
+    Ok(())
+}
+
+/// Where the numbers are in well-formed JSON.
+fn tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut bytes = text.bytes().enumerate().peekable();
+    std::iter::from_fn(move || {
+        let mut is_quoted = false;
+        let start = loop {
+            match bytes.next()? {
+                (_, b'"') => is_quoted = !is_quoted,
+                (_, b'\\') => _ = bytes.next(),
+                (start, b'-' | b'0'..=b'9') if !is_quoted => break start,
+                _ => {}
+            }
+        };
+        let mut end = start + 1;
+        while bytes.next_if(|(_, byte)| byte.is_ascii_digit() || b"+-.eE".contains(byte)).is_some() {
+            end += 1;
+        }
+        Some(start..end)
+    })
+}
