@@ -21,7 +21,7 @@ pub(super) const SCHEMA_DEPTH: usize = 6_000;
 /// The stack that [`SCHEMA_DEPTH`] needs in a debug build. Only the part in use takes memory.
 pub(crate) const STACK_BYTES: usize = 64 * 1024 * 1024;
 
-/// Steps spent on relating the conditions of one resource.
+/// Steps spent on relating the conditions of one resource, or of the circles among all.
 pub(super) const CONDITION_STEPS: usize = 1_000_000;
 
 /// Independent facts that the conditions of one resource rest on.
