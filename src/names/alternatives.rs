@@ -44,7 +44,8 @@ impl Alternative {
 /// Which earlier alternative each of `ids` is, where that is clear.
 pub(super) fn pair<'a>(view: &View<'_>, ids: &[TypeId], earlier: &'a [Alternative]) -> Vec<(TypeId, &'a Alternative)> {
     /// Surest first. A sign counts where only one of the earlier alternatives that are left has it.
-    const SIGNS: [fn(&Alternative) -> Vec<&[String]>; 3] =
+    type Sign = fn(&Alternative) -> Vec<&[String]>;
+    const SIGNS: [Sign; 3] =
         [|it| vec![&it.fields], |it| vec![std::slice::from_ref(&it.label)], |it| it.fields.chunks(1).collect()];
     let mut present: Vec<_> =
         ids.iter().map(|&id| (id, Alternative::new(view, id, label(view, id), Slot::default()))).collect();
