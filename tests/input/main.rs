@@ -10,7 +10,7 @@ mod lazy;
 mod limits;
 mod merging;
 mod overrides;
-mod real_regions;
+mod real_data;
 mod regions;
 mod server;
 mod sources;
