@@ -1,8 +1,9 @@
-//! Writing JSON files.
+//! Writing JSON files. This uses sonic-rs, as serde_json's escaping, byte by byte, would take a tenth of a build.
 
 use serde::Serialize;
-use serde_json::ser::{Formatter, PrettyFormatter};
-use serde_json::{Map, Serializer, Value};
+use serde_json::{Map, Value};
+use sonic_rs::Serializer;
+use sonic_rs::format::{Formatter, PrettyFormatter};
 
 use crate::rope::Rope;
 
@@ -10,12 +11,12 @@ const INFALLIBLE: &str = "our types have string keys, so they always serialize t
 
 /// Indented by two spaces, with a final newline.
 pub(crate) fn pretty(value: &impl Serialize) -> String {
-    serde_json::to_string_pretty(value).expect(INFALLIBLE) + "\n"
+    sonic_rs::to_string_pretty(value).expect(INFALLIBLE) + "\n"
 }
 
 /// On one line, with no newline after it.
 pub(crate) fn compact(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect(INFALLIBLE)
+    sonic_rs::to_string(value).expect(INFALLIBLE)
 }
 
 /// The members that a struct or map is written with.
@@ -34,7 +35,8 @@ pub(crate) struct Lines {
 
 impl Lines {
     pub fn new(depth: usize) -> Self {
-        Self { depth, bytes: Vec::new(), has_members: false }
+        // Room for what most resources need, so that the buffer is seldom moved.
+        Self { depth, bytes: Vec::with_capacity(48 << 10), has_members: false }
     }
 
     /// Starts the next member. An array's have no key.
@@ -52,7 +54,7 @@ impl Lines {
 
     /// Writes the member's value on its line.
     pub fn compact(&mut self, value: &impl Serialize) {
-        serde_json::to_writer(&mut self.bytes, value).expect(INFALLIBLE);
+        sonic_rs::to_writer(&mut self.bytes, value).expect(INFALLIBLE);
     }
 
     /// Writes the member's value indented.

@@ -35,7 +35,7 @@ impl TypeName {
 
     /// Whether the name ends in `::MODULE`.
     pub fn is_module(&self) -> bool {
-        self.0.split("::").nth(3).is_some()
+        self.parts().nth(3).is_some()
     }
 
     /// Whether the vendor is one of those that the registry reserves for Amazon.
@@ -50,7 +50,12 @@ impl TypeName {
 
     // A placeholder from the errata has one part, which then stands for all three.
     fn part(&self, index: usize) -> &str {
-        self.0.split("::").nth(index).unwrap_or(&self.0)
+        self.parts().nth(index).unwrap_or(&self.0)
+    }
+
+    // Splitting at `"::"` would set up a searcher each time.
+    fn parts(&self) -> impl Iterator<Item = &str> {
+        self.0.split([':']).step_by(2)
     }
 }
 

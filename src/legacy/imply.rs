@@ -3,7 +3,6 @@
 //! Each record is written where [`Places`] says that the source has it, so that source and implied schema differ only
 //! in what the spec cannot state. The branches of a combinator are keyed by index here; restoring makes them a list.
 
-use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use foldhash::{HashMap, HashSet};
@@ -12,35 +11,10 @@ use serde::{Deserialize, Serialize};
 
 use super::grammar::{Primitive, Properties, ResourceType, Scope, Type};
 use super::links::AWS_GUIDE;
+use super::stated::{Object, Stated};
 use crate::ir::Role;
 use crate::ir::view::Update;
 use crate::pointer;
-
-pub(super) type Object<'a> = BTreeMap<Cow<'a, str>, Stated<'a>>;
-
-/// A value of the implied schema.
-#[derive(Debug, Serialize)]
-#[serde(untagged)]
-pub(super) enum Stated<'a> {
-    Flag(bool),
-    Text(Cow<'a, str>),
-    List(Vec<Stated<'a>>),
-    Object(Object<'a>),
-}
-
-impl<'a> Stated<'a> {
-    fn text(text: impl Into<Cow<'a, str>>) -> Self {
-        Self::Text(text.into())
-    }
-
-    fn texts(texts: impl IntoIterator<Item = impl Into<Cow<'a, str>>>) -> Self {
-        Self::List(texts.into_iter().map(Self::text).collect())
-    }
-
-    pub fn as_str(&self) -> Option<&str> {
-        if let Self::Text(text) = self { Some(text) } else { None }
-    }
-}
 
 /// Where the source has the records and fields that are not in their usual place.
 #[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -83,19 +57,19 @@ pub(super) fn schema<'a>(
     let mut writer = Writer {
         scope,
         places,
-        schema: Object::new(),
+        schema: Object::default(),
         homes: HashMap::default(),
         taken: places.records.values().cloned().collect(),
         pending: VecDeque::new(),
         undefined: BTreeSet::new(),
     };
-    writer.schema.insert("typeName".into(), Stated::text(type_name));
-    writer.schema.insert("definitions".into(), Stated::Object(Object::new()));
-    writer.schema.insert("properties".into(), Stated::Object(Object::new()));
+    writer.schema.insert("typeName", Stated::text(type_name));
+    writer.schema.insert("definitions", Stated::Object(Object::default()));
+    writer.schema.insert("properties", Stated::Object(Object::default()));
     writer.record("", "", &resource.properties);
-    writer.schema.insert("additionalProperties".into(), Stated::Flag(resource.additional_properties));
+    writer.schema.insert("additionalProperties", Stated::Flag(resource.additional_properties));
     if !resource.documentation.is_empty() && !resource.documentation.starts_with(AWS_GUIDE) {
-        writer.schema.insert("documentationUrl".into(), Stated::text(&resource.documentation));
+        writer.schema.insert("documentationUrl", Stated::text(&resource.documentation));
     }
     let read_only = writer.attributes(resource);
     writer.property_types();
@@ -110,7 +84,7 @@ pub(super) fn schema<'a>(
         (Role::ConditionalCreateOnly, of(Update::Conditional)),
     ];
     for (role, pointers) in lists.into_iter().filter(|(_, pointers)| !pointers.is_empty()) {
-        writer.schema.insert(role.keyword().into(), Stated::texts(pointers));
+        writer.schema.insert(role.keyword(), Stated::texts(pointers));
     }
     Implied { schema: writer.schema, undefined: writer.undefined }
 }
@@ -145,45 +119,45 @@ impl<'a> Writer<'a> {
             let (Some(entry), home) = (self.scope.get(name), self.homes[name].clone()) else { continue };
             if let Some(alias) = entry.alias() {
                 let keywords = self.keywords(alias, &home);
-                merge(node_at(&mut self.schema, &home), keywords);
+                node_at(&mut self.schema, &home).merge(keywords);
             } else {
                 let node = self.record(name, &home, &entry.properties);
-                node.insert("type".into(), Stated::text("object"));
-                node.insert("additionalProperties".into(), Stated::Flag(false));
+                node.insert("type", Stated::text("object"));
+                node.insert("additionalProperties", Stated::Flag(false));
             }
         }
     }
 
     fn record(&mut self, name: &str, home: &str, properties: &'a Properties) -> &mut Object<'a> {
         let placed = self.places.fields.get(name);
-        let (mut at, mut fields) = (pointer::join(home, "properties"), Object::new());
+        let (mut at, mut fields) = (pointer::join(home, "properties"), Object::default());
         let container = at.len();
         for (field, property) in properties {
             let mut keywords_at = |at: &str| {
                 let mut keywords = self.keywords(&property.ty, at);
                 if property.duplicates_allowed == Some(false) && matches!(property.ty, Type::List(_)) {
-                    keywords.insert("uniqueItems".into(), Stated::Flag(true));
+                    keywords.insert("uniqueItems", Stated::Flag(true));
                 }
                 keywords
             };
             let Some(pointers) = placed.and_then(|placed| placed.get(field)) else {
                 at.truncate(container);
                 pointer::push(&mut at, field);
-                fields.insert(field.into(), Stated::Object(keywords_at(&at)));
+                fields.insert(field, Stated::Object(keywords_at(&at)));
                 continue;
             };
             for (at, keywords) in pointers.iter().map(|at| (at, keywords_at(at))).collect::<Vec<_>>() {
-                merge(node_at(&mut self.schema, at), keywords);
+                node_at(&mut self.schema, at).merge(keywords);
             }
         }
         let required: Vec<&str> =
             properties.iter().filter(|(_, it)| it.required == Some(true)).map(|(name, _)| &**name).collect();
         let node = node_at(&mut self.schema, home);
         if !fields.is_empty() {
-            merge(member(node, "properties"), fields);
+            node.object("properties").merge(fields);
         }
         if !required.is_empty() {
-            node.insert("required".into(), Stated::texts(required));
+            node.insert("required", Stated::texts(required));
         }
         node
     }
@@ -206,7 +180,7 @@ impl<'a> Writer<'a> {
             let is_free = !resource.properties.contains_key(&joined) && !resource.attributes.contains_key(&joined);
             let at = pointer::join("/properties", if is_free { &joined } else { name });
             let keywords = self.keywords(ty, &at);
-            merge(node_at(&mut self.schema, &at), keywords);
+            node_at(&mut self.schema, &at).merge(keywords);
             read_only.push(pointer::join("/properties", name));
         }
         read_only
@@ -222,8 +196,8 @@ impl<'a> Writer<'a> {
 
     /// The keywords that state a type at the pointer `at`.
     fn keywords(&mut self, ty: &'a Type, at: &str) -> Object<'a> {
-        let mut keywords = Object::new();
-        let mut put = |keyword: &'static str, value| drop(keywords.insert(keyword.into(), value));
+        let mut keywords = Object::default();
+        let mut put = |keyword: &'static str, value| keywords.insert(keyword, value);
         match ty {
             Type::Unstated | Type::Primitive(Primitive::Json) => put("type", any_type()),
             Type::Primitive(Primitive::String) => put("type", Stated::text("string")),
@@ -254,8 +228,9 @@ impl<'a> Writer<'a> {
             }
             Type::Map(value) => {
                 put("type", Stated::text("object"));
-                let value = Stated::Object(self.keywords(value, &format!("{at}/patternProperties/.*")));
-                put("patternProperties", Stated::Object([(".*".into(), value)].into()));
+                let mut patterns = Object::default();
+                patterns.insert(".*", Stated::Object(self.keywords(value, &format!("{at}/patternProperties/.*"))));
+                put("patternProperties", Stated::Object(patterns));
                 put("additionalProperties", Stated::Flag(false));
             }
             Type::Union(alternatives) => {
@@ -286,21 +261,8 @@ fn any_type<'a>() -> Stated<'a> {
     Stated::texts(["object", "array", "string", "number", "boolean"])
 }
 
-fn merge<'a>(node: &mut Object<'a>, keywords: Object<'a>) {
-    if node.is_empty() { *node = keywords } else { node.extend(keywords) }
-}
-
 fn node_at<'n, 'a>(root: &'n mut Object<'a>, at: &str) -> &'n mut Object<'a> {
-    pointer::segments(at).fold(root, |node, key| member(node, &key))
-}
-
-/// The object under `key`, made if there is none.
-fn member<'n, 'a>(node: &'n mut Object<'a>, key: &str) -> &'n mut Object<'a> {
-    if !matches!(node.get(key), Some(Stated::Object(_))) {
-        node.insert(key.to_owned().into(), Stated::Object(Object::new()));
-    }
-    let Some(Stated::Object(member)) = node.get_mut(key) else { unreachable!("it was just made an object") };
-    member
+    pointer::segments(at).fold(root, |node, key| node.object(&key))
 }
 
 /// Finds the paths at which an `UpdateType` is stricter than its parent's.

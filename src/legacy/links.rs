@@ -29,14 +29,15 @@ impl Page {
             let url = resource.documentation_url.as_deref().unwrap_or_default();
             return Self { url: utf8_percent_encode(url, ESCAPED).to_string(), anchor: None };
         }
-        let (vendor, service, own) = (name.vendor(), name.service(), name.resource());
-        let (kind, subject) = match property_type {
-            None => ("resource", format!("{service}-{own}")),
-            Some(property_type) => ("properties", format!("{service}-{own}-{property_type}")),
+        let (service, own) = (name.service(), name.resource());
+        let (kind, mut subject) = match property_type {
+            None => ("-resource-", [service, own].join("-")),
+            Some(property_type) => ("-properties-", [service, own, property_type].join("-")),
         };
-        let subject = subject.to_ascii_lowercase();
-        let url = format!("{AWS_GUIDE}{}-{kind}-{subject}.html", vendor.to_ascii_lowercase());
-        Self { anchor: Some(format!("{url}#cfn-{subject}-")), url }
+        subject.make_ascii_lowercase();
+        let mut url = [AWS_GUIDE, name.vendor(), kind, &subject, ".html"].concat();
+        url[AWS_GUIDE.len()..].make_ascii_lowercase();
+        Self { anchor: Some([&url, "#cfn-", &subject, "-"].concat()), url }
     }
 
     pub fn property(&self, name: &str) -> String {

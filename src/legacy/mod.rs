@@ -14,6 +14,7 @@ mod lift;
 mod links;
 mod outline;
 mod residue;
+mod stated;
 mod subtract;
 mod translate;
 mod unstated;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Serialize, Serializer};
 
 use super::difference::{self, Keys, VALUE_KEYWORDS};
-use super::imply::{Object, Stated};
+use super::stated::{Object, Stated};
 use crate::pointer;
 use crate::tree::{Entries, Tree};
 
@@ -37,7 +37,8 @@ fn subtract_at<'a>(
     // Values that contradict their type are a sign of an edit, so a source that has them keeps its type on record.
     let keeps_type = keys == Keys::Keywords && has_values_of_another_type(&source, &implied);
     source.retain_mut(|(key, written)| {
-        let Some(stated) = implied.get_mut(key) else { return true };
+        let Some(slot) = implied.slot(key) else { return true };
+        let Some(stated) = slot else { return true };
         if let (true, Stated::Object(_), Tree::Array(branches)) = (keys.is_combinator(key), &stated, &mut *written) {
             *written = Tree::Object(
                 branches.drain(..).enumerate().map(|(index, it)| (index.to_string().into(), it)).collect(),
@@ -51,7 +52,7 @@ fn subtract_at<'a>(
         } else if !is_same(key, written, stated) || (keeps_type && key == "type") {
             return true;
         }
-        implied.remove(key);
+        *slot = None;
         false
     });
     if !source.is_empty() || !implied.is_empty() {

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 use super::document::{self, Content};
 use super::listing::Entry;
@@ -16,11 +16,17 @@ type Slot = Arc<OnceLock<Result<Content, Diagnostic>>>;
 pub(crate) struct Contents {
     by_stored_bytes: Mutex<HashMap<Arc<Vec<u8>>, Slot>>,
     /// One text can be packed and encoded in many ways.
-    texts: Mutex<HashSet<Arc<str>>>,
+    texts: Mutex<HashMap<Arc<str>, ()>>,
     bytes_taken_in: AtomicU64,
 }
 
 impl Contents {
+    /// Makes room for this many files, since growing would hash every text again.
+    pub(super) fn expect(&self, files: usize) {
+        lock(&self.by_stored_bytes).reserve(files);
+        lock(&self.texts).reserve(files);
+    }
+
     /// What the file holds; nothing once the files so far are past their limit.
     pub(super) fn of(&self, entry: &Entry) -> Option<Result<Content, Diagnostic>> {
         (!self.is_past_limit()).then(|| self.read(entry))
@@ -45,10 +51,10 @@ impl Contents {
 
     fn shared(&self, text: Arc<str>) -> Arc<str> {
         let mut texts = lock(&self.texts);
-        texts.get(&text).cloned().unwrap_or_else(|| {
-            texts.insert(text.clone());
-            text
-        })
+        let entry = texts.entry(text);
+        let shared = entry.key().clone();
+        entry.or_default();
+        shared
     }
 }
 

@@ -36,6 +36,11 @@ impl JsonFile {
         json::parse_tree(&self.origin, &self.text, limits::DOCUMENT_VALUES)
     }
 
+    /// Fails if the text is no JSON, which reading leaves open for most schemas.
+    pub fn check_syntax(&self) -> Result<(), Diagnostic> {
+        serde_json::from_str::<IgnoredAny>(&self.text).map(drop).or_else(|_| self.tree().map(drop))
+    }
+
     pub fn text_id(&self) -> TextId {
         TextId(self.text.as_ptr().addr())
     }
@@ -68,12 +73,24 @@ pub(super) enum Kind {
 
 type TopLevel<'a> = BTreeMap<String, &'a RawValue>;
 
-pub(super) fn classify(name: &str, text: &str) -> Result<Content, Diagnostic> {
-    classify_at(name, text, true)
+pub(super) fn classify(name: &str, text: &Arc<str>) -> Result<Content, Diagnostic> {
+    match leading_type_name(text) {
+        Some(type_name) => Ok(Content { kind: Kind::Schema(type_name), text: text.clone() }),
+        None => classify_at(name, text, true),
+    }
 }
 
-fn classify_at(name: &str, text: &str, may_be_wrapper: bool) -> Result<Content, Diagnostic> {
-    let other = |reason| Ok(Content { kind: Kind::Other(reason), text: text.into() });
+/// Most schemas start with their name and have no key that a hook has. Those are parsed once, when they are used.
+fn leading_type_name(text: &str) -> Option<TypeName> {
+    let rest =
+        ["{", "\"typeName\"", ":", "\""].iter().try_fold(text, |rest, token| rest.trim_start().strip_prefix(token))?;
+    let type_name = rest.split_once('"')?.0.to_owned().try_into().ok()?;
+    let has = |start: &str| memchr::memmem::find(text.as_bytes(), start.as_bytes()).is_some();
+    (!has("\"pre") && !has("\"typeConfiguration\"")).then_some(type_name)
+}
+
+fn classify_at(name: &str, text: &Arc<str>, may_be_wrapper: bool) -> Result<Content, Diagnostic> {
+    let other = |reason| Ok(Content { kind: Kind::Other(reason), text: text.clone() });
     let Ok(keys) = serde_json::from_str::<TopLevel>(text) else {
         return match serde_json::from_str::<IgnoredAny>(text) {
             Ok(_) if !text.trim_start().starts_with(['{', '"']) => other("it is no JSON object"),
@@ -94,7 +111,7 @@ fn classify_at(name: &str, text: &str, may_be_wrapper: bool) -> Result<Content, 
         (Some(raw), _) => {
             let type_name = serde_json::from_str::<String>(raw.get()).unwrap_or_else(|_| raw.get().to_owned());
             let type_name = type_name.try_into().map_err(|message| at(raw, message))?;
-            Ok(Content { kind: Kind::Schema(type_name), text: text.into() })
+            Ok(Content { kind: Kind::Schema(type_name), text: text.clone() })
         }
         // `describe-type` wraps the schema in a string.
         (None, Some(raw)) => match serde_json::from_str::<String>(raw.get()) {
@@ -118,8 +135,8 @@ fn is_object(text: &str) -> bool {
 /// The schema inside saved `describe-type` output. It is parsed in full now, while a fault can still be told from
 /// one in the file around it.
 fn unwrapped(name: &str, schema: &str) -> Result<Content, Diagnostic> {
-    let content =
-        json::parse_within(name, schema, limits::DOCUMENT_VALUES).and_then(|_| classify_at(name, schema, false));
+    let content = json::parse_within(name, schema, limits::DOCUMENT_VALUES)
+        .and_then(|_| classify_at(name, &schema.into(), false));
     content.map_err(|error| {
         let place = error.position.map(|at| format!(", at its line {}, column {}", at.line, at.column));
         let message = format!("inside `Schema`{}: {}", place.unwrap_or_default(), error.message);

@@ -1,5 +1,6 @@
 //! Bytes to text, for every file that users hand us.
 
+use std::borrow::Cow;
 use std::io::{self, Read};
 use std::path::Path;
 
@@ -33,22 +34,23 @@ pub(crate) fn read_to_limit(name: &str, reader: impl Read, size: u64, limit: u64
 
 /// The text that a file's bytes hold; see [`read_text`].
 pub(crate) fn decode(name: &str, bytes: Vec<u8>, limit: u64) -> Result<String, Diagnostic> {
-    decode_counted(name, bytes, limit, &|_| ())
+    decode_counted(name, &bytes, limit, &|_| ())
 }
 
 /// As [`decode`], and tells `count` of each byte that it unpacks.
-pub(super) fn decode_counted(
+pub(super) fn decode_counted<Text: for<'a> From<Cow<'a, str>>>(
     name: &str,
-    mut bytes: Vec<u8>,
+    bytes: &[u8],
     limit: u64,
     count: &dyn Fn(usize),
-) -> Result<String, Diagnostic> {
-    if bytes.starts_with(&GZIP_MAGIC) {
-        bytes = read_to_limit(name, Counted(flate2::read::MultiGzDecoder::new(&bytes[..]), count), 0, limit)?;
-    }
+) -> Result<Text, Diagnostic> {
+    let bytes: Cow<[u8]> = match bytes.starts_with(&GZIP_MAGIC) {
+        true => read_to_limit(name, Counted(flate2::read::MultiGzDecoder::new(bytes), count), 0, limit)?.into(),
+        false => bytes.into(),
+    };
     let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
     if !is_malformed && !text.contains('\0') {
-        return Ok(text.into_owned());
+        return Ok(text.into());
     }
     let before = text.split(['\0', char::REPLACEMENT_CHARACTER]).next().unwrap_or_default();
     let (line, column) = position_after(before);

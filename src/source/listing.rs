@@ -56,14 +56,14 @@ impl Entry {
     }
 
     /// The text, given the result of [`stored_bytes`](Self::stored_bytes). `count` is told of each byte unpacked.
-    pub fn text(&self, stored: &[u8], count: &dyn Fn(usize)) -> Result<String, Diagnostic> {
+    pub fn text(&self, stored: &[u8], count: &dyn Fn(usize)) -> Result<Arc<str>, Diagnostic> {
         let bytes = match &self.storage {
-            Storage::Disk(_) | Storage::Memory(_) => stored.to_vec(),
+            Storage::Disk(_) | Storage::Memory(_) => stored,
             Storage::Zip(archive, index) => {
                 let mut archive = archive.clone();
                 let member = archive.by_index(*index).map_err(|error| bad_zip(&self.origin, &error))?;
                 let size = member.size();
-                file::read_to_limit(&self.origin, file::Counted(member, count), size, limits::DOCUMENT_BYTES)?
+                &file::read_to_limit(&self.origin, file::Counted(member, count), size, limits::DOCUMENT_BYTES)?
             }
         };
         file::decode_counted(&self.origin, bytes, limits::DOCUMENT_BYTES, count)

@@ -75,7 +75,9 @@ pub(crate) fn read(
 /// Reads a zip that is in memory.
 fn read_zip(origin: &str, bytes: Arc<[u8]>) -> Found {
     let zip = listing::downloaded(origin, bytes);
-    Reader::run(&Selection::default(), &Contents::default(), &|_| (), |reader| reader.zip(&zip))
+    let mut found = Reader::run(&Selection::default(), &Contents::default(), &|_| (), |reader| reader.zip(&zip));
+    found.errors = found.errors_with_syntax(|_| true);
+    found
 }
 
 /// Its methods fail only past a limit on all sources together. Other faults go into `found`.
@@ -172,6 +174,7 @@ impl<'a> Reader<'a> {
         }
         (self.progress)(container);
         let contents = self.contents;
+        contents.expect(entries.len());
         let read: Vec<_> = entries.par_iter().filter_map(|entry| contents.of(entry)).collect();
         if contents.is_past_limit() {
             let limit = limits::mebibytes(limits::UNPACKED_BYTES);
@@ -214,6 +217,14 @@ fn rivals(schemas: &[Document]) -> Vec<Diagnostic> {
 impl Found {
     pub fn has(&self, type_name: &TypeName) -> bool {
         self.schemas.iter().any(|schema| schema.type_name == *type_name)
+    }
+
+    /// The errors of reading, and those in the syntax of the schemas that `is_unparsed` picks.
+    pub fn errors_with_syntax(&self, is_unparsed: impl Fn(&JsonFile) -> bool) -> Vec<Diagnostic> {
+        let unparsed: Vec<_> = self.schemas.iter().map(|schema| &schema.file).filter(|it| is_unparsed(it)).collect();
+        let mut errors = self.errors.clone();
+        errors.par_extend(unparsed.into_par_iter().filter_map(|file| file.check_syntax().err()));
+        errors
     }
 
     fn add(&mut self, entry: Entry, content: Result<Content, Diagnostic>) {

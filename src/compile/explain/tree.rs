@@ -100,7 +100,7 @@ impl Tree<'_, '_> {
         ];
         let mut facts: Vec<String> =
             flags.iter().filter(|(holds, _)| *holds).map(|(_, flag)| (*flag).to_owned()).collect();
-        let nodes = &view[view.resolve(field.ty)].nodes;
+        let nodes = &view[view.resolve(field.ty)].nodes[..];
         facts.extend(rules(nodes).chain(rules(&view.beside_reference(field))));
         let mut held = field.ty;
         for _ in 0..DEEPEST_COLLECTION {

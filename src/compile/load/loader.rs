@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::versions::{Patched, Versions};
@@ -11,7 +12,7 @@ use crate::compile::imports::{self, Importer};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::ir::{Availability, Registry, Resource, TypeAvailability};
 use crate::overrides::{Overrides, Patching};
-use crate::source::{self, Contents, Found, Selection};
+use crate::source::{self, Contents, Found, Selection, TextId};
 use crate::{regions, registry, text};
 
 pub(super) struct Loader<'a> {
@@ -31,6 +32,8 @@ pub(super) struct Selected<'a> {
     pub all_names: Vec<&'a str>,
     /// Whether the caller has taken types out that it needs no IR of.
     pub is_thinned: bool,
+    /// Those that lowering will not meet.
+    errors: Vec<Diagnostic>,
     warnings: Vec<Diagnostic>,
 }
 
@@ -48,20 +51,22 @@ impl<'a> Loader<'a> {
         let (regions, mut warnings) = (self.regions(found)?, found.warnings.clone());
         let mut types = Versions::by_type(&found.schemas, &regions);
         let all_names: Vec<&str> = types.keys().copied().collect();
+        types.retain(|name, _| self.filter.admits(name));
+        let selected: HashSet<TextId> = types.values().flat_map(Versions::text_ids).collect();
+        let errors = found.errors_with_syntax(|file| !selected.contains(&file.text_id()));
         // A bad file may well be the one that a pattern is for.
-        let is_whole = found.errors.is_empty() || self.input.keep_going;
+        let is_whole = errors.is_empty() || self.input.keep_going;
         if is_whole && !found.is_partial && !all_names.is_empty() {
             warnings.extend(self.filter.idle_globs(&all_names));
         }
-        types.retain(|name, _| self.filter.admits(name));
         self.filter.check()?;
-        Ok(Selected { found, regions, types, all_names, is_thinned: false, warnings })
+        Ok(Selected { found, regions, types, all_names, is_thinned: false, errors, warnings })
     }
 
     /// Nothing if something that is needed may be in a file that was left unread.
     pub fn lower(&self, selected: Selected<'_>, patched: &Patched, mut patching: Patching) -> Result<Option<Loaded>> {
-        let Selected { found, regions, types, all_names, is_thinned, mut warnings } = selected;
-        let (input, mut errors) = (self.input, found.errors.clone());
+        let Selected { found, regions, types, all_names, is_thinned, mut errors, mut warnings } = selected;
+        let input = self.input;
         warnings.append(&mut patching.warnings);
 
         (self.progress)(format!("Compiling {}", text::count(types.len(), "type")));
@@ -69,6 +74,12 @@ impl<'a> Loader<'a> {
         let lowered = lower(&types, patched, &mut importer, &mut errors);
         if found.is_partial && importer.has_missed {
             return Ok(None);
+        }
+        if !errors.is_empty() {
+            // Of several files with one text, lowering names only the first.
+            errors.extend(found.errors_with_syntax(|_| true));
+            errors.sort();
+            errors.dedup();
         }
         unused_files(found, &importer, &mut errors, &mut warnings);
 
@@ -98,7 +109,7 @@ impl<'a> Loader<'a> {
         };
         let errors: Vec<_> = absent.map(error).collect();
         if !errors.is_empty() {
-            Error::unless_empty([errors, found.errors.clone()].concat())?;
+            Error::unless_empty([errors, found.errors_with_syntax(|_| true)].concat())?;
         }
         Ok(if asked.is_empty() { named().collect() } else { asked.into_iter().collect() })
     }

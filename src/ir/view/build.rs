@@ -1,24 +1,26 @@
 //! Nodes to types. A type gets its id when it is asked for and its shape later, from a queue, so cycles end and
 //! long chains of references need no stack.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 
 use foldhash::HashMap;
 
 use super::conjunction::{self, Budget, Reach};
-use super::{Enum, Field, List, Map, Named, Record, Scalar, Shape, Type, TypeId, Union, Untyped, View};
+use super::{Enum, Field, List, Map, Named, Nodes, Record, Scalar, Shape, Type, TypeId, Union, Untyped, View};
 use super::{links, module, unions};
 use crate::errata::{Errata, Rule};
 use crate::ir::{Combinator, Constraint, JsonType, Node, Resource};
 
 /// All types of a resource, the root first.
 pub(super) fn types<'r>(resource: &'r Resource, errata: &'static Errata) -> Vec<Type<'r>> {
+    // Room for a usual resource, since growing is a large part of the work on one.
+    const USUAL_TYPES: usize = 200;
     let mut builder = Builder {
         resource,
         errata,
-        types: Vec::new(),
-        queue: VecDeque::new(),
-        by_node: HashMap::default(),
+        types: Vec::with_capacity(USUAL_TYPES),
+        queue: VecDeque::with_capacity(USUAL_TYPES),
+        by_node: HashMap::with_capacity_and_hasher(USUAL_TYPES, Default::default()),
         by_recipe: HashMap::default(),
         by_definition: HashMap::default(),
         budget: Budget::default(),
@@ -40,7 +42,7 @@ pub(super) fn types<'r>(resource: &'r Resource, errata: &'static Errata) -> Vec<
 #[derive(Clone)]
 struct Recipe<'r> {
     /// The nodes that all apply. Never empty.
-    seeds: Vec<&'r Node>,
+    seeds: Nodes<'r>,
     /// The choices that are already made: one branch of each is among the seeds.
     settled: Vec<&'r Combinator>,
     /// The one JSON type to take, of several that the seeds allow.
@@ -81,22 +83,22 @@ impl<'r> Builder<'r> {
     }
 
     fn add(&mut self, shape: Shape<'r>, at: &'r Node) -> TypeId {
-        self.types.push(Type { shape, at, nodes: Vec::new() });
+        self.types.push(Type { shape, at, nodes: Nodes::default() });
         TypeId(self.types.len() - 1)
     }
 
-    fn spell_out(&mut self, seeds: &[&'r Node], reach: Reach) -> Vec<&'r Node> {
+    fn spell_out(&mut self, seeds: &[&'r Node], reach: Reach) -> Nodes<'r> {
         conjunction::spell_out(self.resource, seeds, reach, &mut self.budget)
     }
 
     /// The type of a value that matches all of `seeds`.
-    fn all(&mut self, seeds: Vec<&'r Node>) -> TypeId {
+    fn all(&mut self, seeds: Nodes<'r>) -> TypeId {
         self.request(Recipe { seeds, settled: Vec::new(), only: None })
     }
 
     /// The type of a value that matches any of `nodes`, which must not be empty.
     fn either(&mut self, nodes: &[&'r Node]) -> TypeId {
-        let alternatives: Vec<_> = nodes.iter().map(|&node| self.all(vec![node])).collect();
+        let alternatives: Vec<_> = nodes.iter().map(|&node| self.all(Nodes::One(node))).collect();
         match alternatives[..] {
             [only] => only,
             _ => self.add(Shape::Union(Union { alternatives, merged: None }), nodes[0]),
@@ -127,25 +129,25 @@ impl<'r> Builder<'r> {
             return Shape::link(named);
         }
         let name = target.definition_name().unwrap_or_default().into_owned();
-        let body = self.all(vec![target]);
+        let body = self.all(Nodes::One(target));
         let named = self.add(Shape::Named(Named { name, target: body }), target);
         self.by_definition.insert(target.identity(), named);
         Shape::link(named)
     }
 
-    fn shape(&mut self, recipe: &Recipe<'r>) -> (Shape<'r>, Vec<&'r Node>) {
+    fn shape(&mut self, recipe: &Recipe<'r>) -> (Shape<'r>, Nodes<'r>) {
         let needs_merging = recipe.seeds.len() > 1 || !recipe.seeds[0].combinators.is_empty();
         if needs_merging && self.budget.is_spent() {
-            return (Shape::Any(Untyped::TooComplex), Vec::new());
+            return (Shape::Any(Untyped::TooComplex), Nodes::default());
         }
         let mut parts = self.spell_out(&recipe.seeds, Reach::Inline);
         if parts.iter().any(|part| part.reference.is_some()) {
             if let Some(reference) = self.sole_reference(&parts, recipe) {
-                return (self.reference(reference), Vec::new());
+                return (self.reference(reference), Nodes::default());
             }
             let dangles = |part: &&Node| part.reference.is_some() && self.resource.follow(part).is_none();
             if parts.iter().any(dangles) {
-                return (Shape::Any(Untyped::Dangling), Vec::new());
+                return (Shape::Any(Untyped::Dangling), Nodes::default());
             }
             parts = self.spell_out(&recipe.seeds, Reach::Certain);
         }
@@ -173,7 +175,7 @@ impl<'r> Builder<'r> {
         if let Some(choice) = self.open_choice(parts, recipe) {
             let alternatives = choice.branches.iter().map(|branch| {
                 let mut narrowed = recipe.clone();
-                narrowed.seeds.insert(0, branch);
+                narrowed.seeds = [branch].into_iter().chain(recipe.seeds.iter().copied()).collect();
                 narrowed.settled.push(choice);
                 self.request(narrowed)
             });
@@ -219,7 +221,7 @@ impl<'r> Builder<'r> {
     }
 
     fn list(&mut self, parts: &[&'r Node]) -> Shape<'r> {
-        let items: Vec<&Node> = parts.iter().filter_map(|&part| part.items.as_deref()).collect();
+        let items: Nodes = parts.iter().filter_map(|&part| part.items.as_deref()).collect();
         let item = if items.is_empty() { self.add(Shape::Any(Untyped::Unstated), parts[0]) } else { self.all(items) };
         let unique = parts.iter().any(|part| part.constraints.contains(&Constraint::UniqueItems(true)));
         Shape::List(List { item, unique })
@@ -239,10 +241,10 @@ impl<'r> Builder<'r> {
 
     fn record(&mut self, parts: &[&'r Node], settled: &[&'r Combinator]) -> Record<'r> {
         let required = conjunction::required(self.resource, parts, 0, &mut self.budget);
-        let branches: Vec<&Node> = unsettled(parts, settled).flat_map(|choice| &choice.branches).collect();
+        let branches: Nodes = unsettled(parts, settled).flat_map(|choice| &choice.branches).collect();
         let in_branches = if branches.is_empty() { branches } else { self.spell_out(&branches, Reach::Possible) };
         let (certain, mut possible) = (declarations(parts), declarations(&in_branches));
-        possible.retain(|name, _| !certain.contains_key(name));
+        possible.retain(|(name, _)| certain.binary_search_by_key(name, |(name, _)| name).is_err());
         if parts.len() > 1 {
             self.budget.spend(certain.len() + possible.len());
         }
@@ -254,7 +256,9 @@ impl<'r> Builder<'r> {
         for (name, nodes) in possible {
             fields.push(Field::new(name, self.either(&nodes), nodes, required.contains(name)));
         }
-        fields.sort_by_key(|field| field.name);
+        if !in_branches.is_empty() {
+            fields.sort_by_key(|field| field.name);
+        }
         Record { fields, rest: self.rest(parts) }
     }
 
@@ -275,12 +279,14 @@ fn unsettled<'r>(parts: &[&'r Node], settled: &[&'r Combinator]) -> impl Iterato
     conjunction::choices(parts).filter(|&choice| !settled.iter().any(|&made| std::ptr::eq(made, choice)))
 }
 
-fn declarations<'r>(parts: &[&'r Node]) -> BTreeMap<&'r str, Vec<&'r Node>> {
-    let mut by_name = BTreeMap::<_, Vec<_>>::new();
-    for (name, node) in parts.iter().flat_map(|&part| part.fields()) {
-        by_name.entry(name).or_default().push(node);
-    }
-    by_name
+/// Sorted by name.
+fn declarations<'r>(parts: &[&'r Node]) -> Vec<(&'r str, Nodes<'r>)> {
+    let mut by_name = Vec::with_capacity(parts.iter().filter_map(|part| part.fields.as_ref()).map(|it| it.len()).sum());
+    by_name.extend(parts.iter().flat_map(|&part| part.fields()));
+    by_name.sort_by_key(|(name, _)| *name);
+    let mut groups = Vec::with_capacity(by_name.len());
+    groups.extend(by_name.chunk_by(|a, b| a.0 == b.0).map(|run| (run[0].0, run.iter().map(|it| it.1).collect())));
+    groups
 }
 
 fn scalar<'r>(parts: &[&'r Node], scalar: Scalar) -> Shape<'r> {

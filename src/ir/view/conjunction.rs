@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use foldhash::HashSet;
 use serde_json::Value;
 
-use super::Scalar;
+use super::{Nodes, Scalar};
 use crate::ir::{Bound, Combinator, CombinatorKind, Constraint, JsonType, Node, Resource};
 use crate::limits;
 
@@ -45,12 +45,12 @@ pub(super) fn spell_out<'r>(
     seeds: &[&'r Node],
     reach: Reach,
     budget: &mut Budget,
-) -> Vec<&'r Node> {
+) -> Nodes<'r> {
     if let [only] = seeds
         && only.combinators.is_empty()
         && (only.reference.is_none() || reach == Reach::Inline)
     {
-        return vec![only];
+        return Nodes::One(only);
     }
     let (mut parts, mut seen) = (Vec::new(), HashSet::default());
     let mut pending: Vec<&Node> = seeds.iter().rev().copied().collect();
@@ -70,7 +70,7 @@ pub(super) fn spell_out<'r>(
             pending.extend(resource.follow(node));
         }
     }
-    parts
+    Nodes::Other(parts)
 }
 
 /// The `anyOf` and `oneOf` of these nodes that offer a real choice.

@@ -11,6 +11,7 @@ mod conjunction;
 mod links;
 mod marks;
 mod module;
+mod nodes;
 mod routes;
 mod shape;
 mod unions;
@@ -22,6 +23,7 @@ pub(crate) use attributes::{Attribute, MOST_FIELD_ATTRIBUTES};
 use conjunction::{Budget, Reach};
 use foldhash::HashSet;
 pub(crate) use marks::{Marks, PointerProblem, UnusedPointer};
+pub(crate) use nodes::Nodes;
 pub(crate) use routes::Route;
 pub(crate) use shape::{Enum, Field, List, Map, Named, Record, Scalar, Shape, Type, TypeId, Union, Untyped, Update};
 
@@ -97,7 +99,7 @@ impl<'r> View<'r> {
 
     /// A field's own description, or else its type's.
     pub fn description(&self, field: &Field<'r>) -> Option<&'r str> {
-        let nodes = field.declarations.iter().chain(&self[self.resolve(field.ty)].nodes);
+        let nodes = field.declarations.iter().chain(self[self.resolve(field.ty)].nodes.iter());
         nodes.copied().find_map(|node| node.description.as_deref())
     }
 
@@ -110,9 +112,12 @@ impl<'r> View<'r> {
             return Vec::new();
         }
         let of_type: HashSet<usize> = self[self.resolve(field.ty)].nodes.iter().map(|node| node.identity()).collect();
-        let mut nodes = conjunction::spell_out(self.resource, &[declaration], Reach::Inline, &mut Budget::default());
-        nodes.retain(|node| !node.constraints.is_empty() && !of_type.contains(&node.identity()));
+        let nodes = conjunction::spell_out(self.resource, &[declaration], Reach::Inline, &mut Budget::default());
         nodes
+            .iter()
+            .copied()
+            .filter(|node| !node.constraints.is_empty() && !of_type.contains(&node.identity()))
+            .collect()
     }
 
     pub fn types(&self) -> impl Iterator<Item = &Type<'r>> {

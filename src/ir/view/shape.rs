@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::conjunction;
+use super::{Nodes, conjunction};
 use crate::ir::{JsonType, Node};
 
 /// A type within one [`View`](super::View).
@@ -17,7 +17,7 @@ pub(crate) struct Type<'r> {
     pub at: &'r Node,
     /// The nodes that every value must match, with `allOf` and its references spelled out. Constraints and
     /// annotations are read from these. The siblings of a `$ref` are not among them.
-    pub nodes: Vec<&'r Node>,
+    pub nodes: Nodes<'r>,
 }
 
 impl Type<'_> {
@@ -133,7 +133,7 @@ pub(crate) struct Field<'r> {
     pub name: &'r str,
     pub ty: TypeId,
     /// The entries of `properties` that declare it: several if several branches do. Never empty.
-    pub declarations: Vec<&'r Node>,
+    pub declarations: Nodes<'r>,
     /// Whether every branch requires it, errata applied.
     pub required: bool,
     /// `Conditional` also where the paths disagree.
@@ -149,7 +149,7 @@ pub(crate) struct Field<'r> {
 }
 
 impl<'r> Field<'r> {
-    pub(super) fn new(name: &'r str, ty: TypeId, declarations: Vec<&'r Node>, required: bool) -> Self {
+    pub(super) fn new(name: &'r str, ty: TypeId, declarations: Nodes<'r>, required: bool) -> Self {
         let (update_varies, read_only, write_only, deprecated) = Default::default();
         Self {
             name,

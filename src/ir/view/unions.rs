@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use foldhash::{HashMap, HashSet};
 
 use super::conjunction::{self, Budget};
-use super::{Enum, Field, List, Map, Record, Scalar, Shape, Type, TypeId, Union, Untyped};
+use super::{Enum, Field, List, Map, Nodes, Record, Scalar, Shape, Type, TypeId, Union, Untyped};
 
 /// Gives every union the form that [`Union`] describes, and tells whether there was any. It leaves links behind.
 pub(super) fn settle(types: &mut Vec<Type<'_>>, budget: &mut Budget) -> bool {
@@ -170,7 +170,11 @@ impl<'r> Unions<'_, 'r> {
         if id == fresh {
             self.budget.spend(16);
             let at = self.types[members[0].0].at;
-            self.types.push(Type { shape: Shape::Union(Union { alternatives, merged: None }), at, nodes: Vec::new() });
+            self.types.push(Type {
+                shape: Shape::Union(Union { alternatives, merged: None }),
+                at,
+                nodes: Nodes::default(),
+            });
         }
         id
     }

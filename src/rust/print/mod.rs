@@ -20,6 +20,9 @@ use crate::ir::view::{Scalar, View};
 /// How generated code reaches the runtime.
 const RUNTIME: &str = "cfn::";
 
+/// More than most items take.
+const BYTES_PER_ITEM: usize = 4 << 10;
+
 /// The module of one resource type.
 pub(super) fn resource(plan: &Plan<'_, '_>, availability: &Availability) -> String {
     let mut docs = Docs::new(plan.model, availability);
@@ -47,10 +50,20 @@ pub(super) fn resource(plan: &Plan<'_, '_>, availability: &Availability) -> Stri
     }
     let type_name = plan.model.type_name();
     let mut source = format!("{MARKER}\n\n//! `{type_name}` and its types.\n\nuse crate::runtime as cfn;\n\n");
+    source.reserve(plan.items.len() * BYTES_PER_ITEM);
     // Writing to a `String` cannot fail.
     let _ = scope.fmt(&mut codegen::Formatter::new(&mut source));
-    // codegen leaves a space on the empty lines of a field's docs.
-    source.replace("/// \n", "///\n")
+    without_trailing_spaces(&source)
+}
+
+/// codegen leaves a space on the empty lines of a field's docs. `str::replace` takes ten times as long to find them.
+fn without_trailing_spaces(source: &str) -> String {
+    let (mut tidy, mut start) = (String::with_capacity(source.len()), 0);
+    for space in memchr::memmem::find_iter(source.as_bytes(), "/// \n").map(|line| line + "///".len()) {
+        tidy.push_str(&source[start..space]);
+        start = space + 1;
+    }
+    tidy + &source[start..]
 }
 
 /// A type as generated code spells it.

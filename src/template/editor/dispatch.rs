@@ -21,7 +21,7 @@ pub(super) fn define(definitions: &mut Definitions, names: &[&str], errata: &Err
         let schema = names.binary_search(&base).map(|index| reference_value(&index.to_string()));
         tests.extend(schema.map(|schema| test(&format!("^{}", escape(prefix)), schema)));
     }
-    definitions.add("ByType", &if tests.is_empty() { json!({}) } else { json!({ "allOf": tests }) }.to_string());
+    definitions.add("ByType", &if tests.is_empty() { json!({}) } else { all_of(tests) }.to_string());
 
     let facts = TemplateFacts::builtin();
     let prefixes = (errata.type_prefixes().map(|(prefix, _)| prefix))
@@ -50,11 +50,17 @@ fn tests(names: &[(usize, &str)]) -> Vec<Value> {
     let groups = names.chunk_by(|(_, left), (_, right)| left.get(..=shared) == right.get(..=shared));
     let group_test = |group: &[(usize, &str)]| match group {
         [only] => exact(only),
-        _ => test(&format!("^{}", &group[0].1[..=shared]), json!({ "allOf": tests(group) })),
+        _ => test(&format!("^{}", &group[0].1[..=shared]), all_of(tests(group))),
     };
     groups.map(group_test).collect()
 }
 
+// `json!` would copy the subtrees at every level.
 fn test(pattern: &str, schema: Value) -> Value {
-    json!({ "if": { "required": ["Type"], "properties": { "Type": { "type": "string", "pattern": pattern } } }, "then": schema })
+    let condition = json!({ "required": ["Type"], "properties": { "Type": { "type": "string", "pattern": pattern } } });
+    Value::from_iter([("if", condition), ("then", schema)])
+}
+
+fn all_of(tests: Vec<Value>) -> Value {
+    Value::from_iter([("allOf", tests)])
 }

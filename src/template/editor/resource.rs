@@ -257,7 +257,7 @@ impl<'r> Writer<'_, 'r> {
 
     fn report_unstated(&mut self, id: TypeId) {
         let ty = &self.view[id];
-        for node in &ty.nodes {
+        for node in ty.nodes.iter() {
             for constraint in &node.constraints {
                 let is_stated = match constraint {
                     Constraint::Bound(bound, _) => !matches!(bound, Bound::MaxProperties | Bound::MaxUniqueItems),
