@@ -68,7 +68,7 @@ def main() -> None:
     verdicts = []
     for label, build, service, at_most in cases:
         jobs = {f"{library.name}: {label}": partial(build, library, service) for library in (OURS, PEER)}
-        ours, peer = medians(jobs, rounds).values()
+        ours, peer = medians(jobs, rounds, warm_up=False).values()
         verdicts.append(judge(f"CPU time, {label}", ours.cpu / peer.cpu, at_most))
     sys.exit(0 if all(verdicts) else 1)
 

@@ -139,6 +139,17 @@ mod tests {
     use super::*;
 
     #[test]
+    fn awkward_text_and_numbers_are_written_as_serde_json_writes_them() {
+        let characters = ('\0'..='\u{a0}').chain(['\u{2028}', '\u{ffff}', '\u{1f600}']);
+        // Each at every place in a vector register.
+        let texts = characters.flat_map(|it| (0..70).map(move |before| format!("{}{it}z", "a".repeat(before))));
+        let numbers = json!([0.1, -0.0, 1.0, 1e21, 1e-7, 5e-324, f64::MAX, u64::MAX, i64::MIN]);
+        let value = json!({ "texts": texts.collect::<Vec<_>>(), "numbers": numbers, "\"": [{}, []] });
+        assert_eq!(compact(&value), value.to_string());
+        assert_eq!(pretty(&value), format!("{value:#}\n"));
+    }
+
+    #[test]
     fn parts_make_the_same_text_as_the_whole() {
         let part = |key| {
             let mut part = Lines::new(2);

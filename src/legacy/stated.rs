@@ -103,3 +103,20 @@ impl Serialize for Object<'_> {
         serializer.collect_map(members)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn early_and_late_members_are_replaced_removed_and_sorted_alike() {
+        let mut object = Object::default();
+        (0..2 * FEW).rev().for_each(|key| object.insert(format!("{key:02}"), Stated::Flag(false)));
+        for key in 1..2 * FEW - 1 {
+            *object.slot(&format!("{key:02}")).unwrap() = None;
+        }
+        object.insert("00", Stated::Flag(true));
+        object.object("47").insert("inner", Stated::text("x"));
+        assert_eq!(crate::json_text::compact(&object), r#"{"00":true,"47":{"inner":"x"}}"#);
+    }
+}

@@ -100,3 +100,14 @@ fn a_bad_file_in_one_region_costs_only_that_region() {
     scratch.build("all --keep-going").exits(1).says("duplicate key");
     assert_eq!(scratch.read_json("out/regions.json")["types"][THING]["regions"], json!(["us-east-1", "us-gov-west-1"]));
 }
+
+#[test]
+fn the_ir_file_is_the_registry_as_it_serializes() {
+    let scratch = Scratch::new();
+    scratch.write_json("in/us-east-1/a.json", &named("A")).write_json("in/eu-west-1/b.json", &named("B"));
+    scratch.build("in --no-errata").exits(0);
+    let mut input = cfnforge::Input::new([scratch.path("in")]);
+    input.no_errata = true;
+    let registry = cfnforge::load(&input).unwrap().registry;
+    assert_eq!(scratch.read("out/ir.json"), serde_json::to_string_pretty(&registry).unwrap() + "\n");
+}

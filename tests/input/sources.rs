@@ -115,6 +115,19 @@ fn what_only_looks_like_json_gets_a_hint() {
 }
 
 #[test]
+fn a_malformed_schema_is_named_whether_or_not_it_is_used() {
+    let (scratch, cut_off) = (Scratch::new(), "{\"typeName\": \"Example::Test::Cut\",\n\"properties\": {");
+    scratch.write_json("good.json", &named("Good")).write_json("whole.json", &named("Cut")).write("cut.json", cut_off);
+    scratch.write("us-east-1/cut.json", cut_off).write("eu-west-1/cut.json", cut_off);
+    for arguments in ["good.json cut.json", "good.json cut.json --exclude *::Cut", "cut.json whole.json"] {
+        let run = scratch.build(arguments).exits(2);
+        assert_eq!(run.stderr.matches("cut.json:2:15: malformed JSON").count(), 1, "{}", run.stderr);
+    }
+    scratch.build("us-east-1 eu-west-1").exits(2).says("us-east-1/cut.json:2:").says("eu-west-1/cut.json:2:");
+    scratch.run("diff cut.json cut.json").exits(2).says("cut.json:2:");
+}
+
+#[test]
 fn keep_going_builds_the_rest() {
     let scratch = with_bad_files();
     scratch.build("in --keep-going").exits(1).says("comma.json:3:1");
