@@ -20,8 +20,14 @@ pub(crate) const UNPACKED_BYTES: u64 = 1024 * MIB;
 /// JSON files in all sources together. A region has 1,700.
 pub(crate) const FILES: usize = 500_000;
 
-/// Objects and arrays inside each other; serde_json enforces it. Real schemas reach 12.
+/// Objects and arrays inside each other. Real schemas reach 12.
 pub(crate) const NESTING: usize = 128;
+
+/// Levels in a residue or IR file. The IR takes up to four for each level of a schema.
+pub(crate) const STORED_NESTING: usize = 5 * NESTING;
+
+/// Values in a residue or IR file.
+pub(crate) const STORED_VALUES: usize = 16_000_000;
 
 /// Values in one JSON document, which bounds its size in memory. AWS's spec holds 220,000.
 pub(crate) const JSON_VALUES: usize = 5_000_000;

@@ -51,6 +51,11 @@ pub(crate) fn is_control(character: char) -> bool {
     character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
+/// Whether a character looks like a space and is none to JSON or YAML.
+pub(crate) fn is_odd_space(character: char) -> bool {
+    character.is_whitespace() && !character.is_ascii()
+}
+
 /// One line that a terminal shows and does not act on.
 pub(crate) fn terminal(text: &str) -> Cow<'_, str> {
     // Without an early exit, this compiles to vector instructions.

@@ -22,11 +22,17 @@ pub(super) struct Console {
 }
 
 impl Console {
-    pub fn apply_colour_choice(&self) {
-        match self.color {
-            clap::ColorChoice::Auto => {}
-            clap::ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
-            clap::ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
+    /// Looks for the flag itself, since help and usage errors are printed while the arguments are parsed.
+    pub fn apply_colour_choice() {
+        let arguments: Vec<_> = std::env::args_os().take_while(|argument| argument != "--").collect();
+        let is_chosen = |when: &str| {
+            arguments.windows(2).any(|pair| pair == ["--color", when])
+                || arguments.contains(&format!("--color={when}").into())
+        };
+        if is_chosen("never") {
+            anstream::ColorChoice::Never.write_global();
+        } else if is_chosen("always") {
+            anstream::ColorChoice::Always.write_global();
         }
     }
 

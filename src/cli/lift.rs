@@ -28,7 +28,7 @@ impl Lift {
         output.write_to(&self.output)?;
         let basis =
             if spec.has_residue() { "the spec and its residue" } else { "the spec alone, as it has no residue" };
-        let (count, folder) = (text::count(output.file_count(), "schema"), self.output.display().to_string());
+        let (count, folder) = (text::count(spec.type_count(), "schema"), self.output.display().to_string());
         console.status(&format!("Lifted {count} into {}, from {basis}", text::terminal(&folder)));
         Ok(Verdict::Clean)
     }

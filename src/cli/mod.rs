@@ -67,8 +67,8 @@ enum Command {
 
 /// Runs the `cfnforge` command with the process's arguments.
 pub fn run() -> ExitCode {
+    Console::apply_colour_choice();
     let Cli { command, console } = Cli::parse();
-    console.apply_colour_choice();
     let verdict = match command {
         Command::Build(command) => command.run(&console),
         Command::Lift(command) => command.run(&console),

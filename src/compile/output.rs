@@ -12,7 +12,7 @@ use crate::loss::Loss;
 use crate::rope::{File, Rope};
 
 /// What the name of the folder starts with in which files are written before they are moved into place.
-const STAGING: &str = ".cfnforge-";
+const STAGING: &str = ".cfnforge-staging-";
 
 const BUFFER_BYTES: usize = 256 << 10;
 

@@ -33,13 +33,13 @@ pub fn read_spec(path: impl AsRef<Path>) -> Result<SpecFile> {
     let path = path.as_ref();
     let origin = path.display().to_string();
     let text = file::read_text(path, limits::SPEC_BYTES)?;
-    let (json, spec) = rayon::join(|| json::parse(&origin, &text), || stored::typed::<Spec>(&origin, &text));
-    let json = json?;
+    let json = json::parse(&origin, &text)?;
     if json.get("ResourceTypes").or(json.get("ResourceType")).is_none() {
         return Err(Diagnostic::in_file(origin, "is no legacy resource specification: it has no ResourceTypes").into());
     }
-    let residue = residue_beside(path).map(|path| stored::read(&path, legacy::RESIDUE_VERSION)).transpose()?;
-    Ok(SpecFile { spec: spec?, origin, json, residue })
+    let read_residue = || residue_beside(path).map(|path| stored::read(&path, legacy::RESIDUE_VERSION)).transpose();
+    let (residue, spec) = rayon::join(read_residue, || json::typed(&origin, &text));
+    Ok(SpecFile { spec: spec?, residue: residue?, origin, json })
 }
 
 /// The names of the spec at `path`; none if there is no path.
@@ -73,6 +73,10 @@ impl SpecFile {
     /// Whether a residue lies beside the spec.
     pub fn has_residue(&self) -> bool {
         self.residue.is_some()
+    }
+
+    pub(crate) fn type_count(&self) -> usize {
+        self.spec.resource_types.len()
     }
 
     /// One file per type, such as `aws-s3-bucket.json`. With the residue these are the schemas that the spec was

@@ -27,14 +27,11 @@ pub(super) fn read<T: DeserializeOwned>(path: &Path, known_version: u32) -> Resu
     }
     let origin = path.display().to_string();
     let text = file::read_text(path, limits::SPEC_BYTES)?;
-    let version = typed::<Versioned>(&origin, &text)?.format_version;
+    json::parse_tree(&origin, &text, json::Limit { values: limits::STORED_VALUES, levels: limits::STORED_NESTING })?;
+    let version = json::typed::<Versioned>(&origin, &text)?.format_version;
     if version == known_version {
-        return typed(&origin, &text);
+        return json::typed(&origin, &text);
     }
     let message = format!("has format version {version}, which this release does not know");
     Err(Diagnostic::in_file(origin, message).hint("upgrade cfnforge".to_owned()))
-}
-
-pub(super) fn typed<T: DeserializeOwned>(origin: &str, text: &str) -> Result<T, Diagnostic> {
-    serde_json::from_str(text).map_err(|error| json::diagnostic(origin, text, &error))
 }

@@ -48,7 +48,7 @@ impl Budget {
         self.0 += lists.map(|items| items.len() as u64).sum::<u64>();
         if let Some(size) = operation.written(schema).map(Size::of) {
             self.0 += size.bytes;
-            if operation.path().depth() + size.depth >= limits::NESTING {
+            if operation.path().depth() + size.depth > limits::NESTING {
                 return Err(format!("nests the schema deeper than the limit of {} levels", limits::NESTING));
             }
         }

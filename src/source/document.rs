@@ -33,12 +33,11 @@ impl JsonFile {
     }
 
     pub fn tree(&self) -> Result<Tree<'_>, Diagnostic> {
-        json::parse_tree(&self.origin, &self.text, limits::DOCUMENT_VALUES)
-    }
-
-    /// Fails if the text is no JSON, which reading leaves open for most schemas.
-    pub fn check_syntax(&self) -> Result<(), Diagnostic> {
-        serde_json::from_str::<IgnoredAny>(&self.text).map(drop).or_else(|_| self.tree().map(drop))
+        json::parse_tree(
+            &self.origin,
+            &self.text,
+            json::Limit { values: limits::DOCUMENT_VALUES, levels: limits::NESTING },
+        )
     }
 
     pub fn text_id(&self) -> TextId {
@@ -71,6 +70,8 @@ pub(super) enum Kind {
     Other(&'static str),
 }
 
+const HOOK_ACTIONS: [&str; 3] = ["preCreate", "preUpdate", "preDelete"];
+
 type TopLevel<'a> = BTreeMap<String, &'a RawValue>;
 
 pub(super) fn classify(name: &str, text: &Arc<str>) -> Result<Content, Diagnostic> {
@@ -85,8 +86,8 @@ fn leading_type_name(text: &str) -> Option<TypeName> {
     let rest =
         ["{", "\"typeName\"", ":", "\""].iter().try_fold(text, |rest, token| rest.trim_start().strip_prefix(token))?;
     let type_name = rest.split_once('"')?.0.to_owned().try_into().ok()?;
-    let has = |start: &str| memchr::memmem::find(text.as_bytes(), start.as_bytes()).is_some();
-    (!has("\"pre") && !has("\"typeConfiguration\"")).then_some(type_name)
+    let has = |key: &str| memchr::memmem::find(text.as_bytes(), key.as_bytes()).is_some();
+    (!HOOK_ACTIONS.into_iter().chain(["typeConfiguration"]).any(has)).then_some(type_name)
 }
 
 fn classify_at(name: &str, text: &Arc<str>, may_be_wrapper: bool) -> Result<Content, Diagnostic> {
@@ -124,6 +125,9 @@ fn classify_at(name: &str, text: &Arc<str>, may_be_wrapper: bool) -> Result<Cont
             let hint = hint.map(|key| format!("rename `{key}` to `typeName`"));
             Err(Diagnostic::in_file(name, "is a resource schema without a `typeName`").hint(hint))
         }
+        (None, None) if keys.contains_key("ResourceTypes") => {
+            other("it is a legacy spec, which `lift` takes, and `diff` too unless it comes through a pipe")
+        }
         (None, None) => other("it has no typeName"),
     }
 }
@@ -147,7 +151,9 @@ fn unwrapped(name: &str, schema: &str) -> Result<Content, Diagnostic> {
 fn is_hook(keys: &TopLevel<'_>) -> bool {
     let has_hook_handler = || {
         let handlers = keys.get("handlers").map(|raw| serde_json::from_str::<BTreeMap<String, IgnoredAny>>(raw.get()));
-        handlers.and_then(Result::ok).is_some_and(|handlers| handlers.keys().any(|action| action.starts_with("pre")))
+        handlers
+            .and_then(Result::ok)
+            .is_some_and(|handlers| handlers.keys().any(|action| HOOK_ACTIONS.contains(&&**action)))
     };
     !keys.contains_key("primaryIdentifier")
         && (has_hook_handler() || (keys.contains_key("typeConfiguration") && !keys.contains_key("properties")))

@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 use std::cell::Cell;
 use std::fmt;
+use std::marker::PhantomData;
 
 use foldhash::HashSet;
-use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
+use serde::de::{self, DeserializeOwned, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 
 use super::file;
@@ -13,19 +14,36 @@ use crate::diagnostic::Diagnostic;
 use crate::tree::{Entries, Tree};
 use crate::{limits, text};
 
+/// How much JSON a file may hold.
+#[derive(Clone, Copy)]
+pub(crate) struct Limit {
+    pub values: usize,
+    pub levels: usize,
+}
+
 /// Parses the content of the file called `name`.
 pub(crate) fn parse(name: &str, content: &str) -> Result<Value, Diagnostic> {
     parse_within(name, content, limits::JSON_VALUES)
 }
 
-/// As [`parse`], for a file that may hold only `limit` values.
-pub(crate) fn parse_within(name: &str, content: &str, limit: usize) -> Result<Value, Diagnostic> {
-    parse_tree(name, content, limit).map(Value::from)
+/// As [`parse`], for a file that may hold only so many values.
+pub(crate) fn parse_within(name: &str, content: &str, values: usize) -> Result<Value, Diagnostic> {
+    parse_tree(name, content, Limit { values, levels: limits::NESTING }).map(Value::from)
 }
 
-pub(super) fn parse_tree<'a>(name: &str, content: &'a str, limit: usize) -> Result<Tree<'a>, Diagnostic> {
+pub(crate) fn parse_tree<'a>(name: &str, content: &'a str, limit: Limit) -> Result<Tree<'a>, Diagnostic> {
+    read(name, content, Strict { count: &Cell::new(0), limit: &limit, depth: 0 })
+}
+
+/// Reads content that [`parse_tree`] has found to be within its limit.
+pub(crate) fn typed<T: DeserializeOwned>(name: &str, content: &str) -> Result<T, Diagnostic> {
+    read(name, content, PhantomData)
+}
+
+fn read<'a, S: DeserializeSeed<'a>>(name: &str, content: &'a str, seed: S) -> Result<S::Value, Diagnostic> {
     let mut deserializer = serde_json::Deserializer::from_str(content);
-    let parsed = Strict { count: &Cell::new(0), limit }.deserialize(&mut deserializer);
+    deserializer.disable_recursion_limit();
+    let parsed = seed.deserialize(&mut deserializer);
     parsed.and_then(|value| deserializer.end().map(|()| value)).map_err(|error| diagnostic(name, content, &error))
 }
 
@@ -34,7 +52,7 @@ pub(crate) fn diagnostic(name: &str, content: &str, error: &serde_json::Error) -
     let full = error.to_string();
     let cause = full.strip_suffix(&format!(" at line {} column {}", error.line(), error.column())).unwrap_or(&full);
     let message = match cause {
-        "recursion limit exceeded" => format!("is nested deeper than the limit of {} levels", limits::NESTING),
+        "recursion limit exceeded" => too_deep(limits::NESTING),
         _ if content.trim().is_empty() => "is empty".to_owned(),
         _ if error.is_data() => text::abbreviate(cause, 400).into_owned(),
         _ => format!("malformed JSON: {cause}"),
@@ -56,7 +74,7 @@ pub(crate) fn diagnostic(name: &str, content: &str, error: &serde_json::Error) -
         }
         Some('/' | '#') => Some("JSON has no comments"),
         Some('\'' | '“' | '”' | '‘' | '’') => Some("JSON strings take straight double quotes"),
-        Some(space) if space.is_whitespace() && !space.is_ascii() => Some("this is no ordinary space; retype it"),
+        Some(space) if text::is_odd_space(space) => Some("this is no ordinary space; retype it"),
         _ => None,
     };
     diagnostic.hint(hint.map(str::to_owned))
@@ -98,15 +116,30 @@ pub(crate) fn misspelling(message: &str) -> Option<String> {
 #[derive(Clone, Copy)]
 struct Strict<'a> {
     count: &'a Cell<usize>,
-    limit: usize,
+    limit: &'a Limit,
+    depth: usize,
+}
+
+impl Strict<'_> {
+    /// The reader for the members of an array or object.
+    fn inside<E: de::Error>(self) -> Result<Self, E> {
+        if self.depth == self.limit.levels {
+            return Err(E::custom(too_deep(self.depth)));
+        }
+        Ok(Self { depth: self.depth + 1, ..self })
+    }
+}
+
+fn too_deep(levels: usize) -> String {
+    format!("is nested deeper than the limit of {levels} levels")
 }
 
 impl<'de> DeserializeSeed<'de> for Strict<'_> {
     type Value = Tree<'de>;
 
     fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<Tree<'de>, D::Error> {
-        if self.count.replace(self.count.get() + 1) == self.limit {
-            let limit = text::thousands(self.limit);
+        if self.count.replace(self.count.get() + 1) == self.limit.values {
+            let limit = text::thousands(self.limit.values);
             return Err(de::Error::custom(format!("holds more than the limit of {limit} values")));
         }
         deserializer.deserialize_any(self)
@@ -149,20 +182,22 @@ impl<'de> Visitor<'de> for Strict<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<Tree<'de>, A::Error> {
-        std::iter::from_fn(|| access.next_element_seed(self).transpose()).collect::<Result<_, _>>().map(Tree::Array)
+        let inside = self.inside()?;
+        std::iter::from_fn(|| access.next_element_seed(inside).transpose()).collect::<Result<_, _>>().map(Tree::Array)
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Tree<'de>, A::Error> {
         // Most objects have so few keys that comparing them is quicker than hashing them.
         const FEW: usize = 16;
+        let inside = self.inside()?;
         let (mut entries, mut later_keys) = (Entries::new(), None::<HashSet<Cow<str>>>);
-        while let Some(Tree::String(key)) = access.next_key_seed(Strict { count: &Cell::new(0), limit: self.limit })? {
+        while let Some(Tree::String(key)) = access.next_key_seed(Strict { count: &Cell::new(0), ..self })? {
             let repeats = entries.iter().take(FEW).any(|(earlier, _)| *earlier == key)
                 || (entries.len() >= FEW && !later_keys.get_or_insert_default().insert(key.clone()));
             if repeats {
                 return Err(de::Error::custom(format!("duplicate key `{key}`")));
             }
-            entries.push((key, access.next_value_seed(self)?));
+            entries.push((key, access.next_value_seed(inside)?));
         }
         Ok(Tree::Object(entries))
     }

@@ -11,7 +11,7 @@ pub(crate) mod json;
 mod listing;
 mod region;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -75,9 +75,7 @@ pub(crate) fn read(
 /// Reads a zip that is in memory.
 fn read_zip(origin: &str, bytes: Arc<[u8]>) -> Found {
     let zip = listing::downloaded(origin, bytes);
-    let mut found = Reader::run(&Selection::default(), &Contents::default(), &|_| (), |reader| reader.zip(&zip));
-    found.errors = found.errors_with_syntax(|_| true);
-    found
+    Reader::run(&Selection::default(), &Contents::default(), &|_| (), |reader| reader.zip(&zip)).without_faulty()
 }
 
 /// Its methods fail only past a limit on all sources together. Other faults go into `found`.
@@ -206,7 +204,8 @@ fn skip_unwanted(entries: &mut Vec<Entry>, file_names: &BTreeSet<String>) -> boo
 fn rivals(schemas: &[Document]) -> Vec<Diagnostic> {
     let mut latest = HashMap::<_, &JsonFile>::default();
     let rival = |Document { type_name, file }: &Document, earlier: &JsonFile| {
-        let differs = earlier.text_id() != file.text_id() && earlier.parse().ok() != file.parse().ok();
+        let differs =
+            earlier.text_id() != file.text_id() && matches!((earlier.parse(), file.parse()), (Ok(a), Ok(b)) if a != b);
         let place = file.region.as_ref().map(|region| format!(" in {region}")).unwrap_or_default();
         let message = format!("replaces {}, which has another schema for {type_name}{place}", earlier.origin);
         differs.then(|| Diagnostic::in_file(&file.origin, message))
@@ -219,12 +218,24 @@ impl Found {
         self.schemas.iter().any(|schema| schema.type_name == *type_name)
     }
 
-    /// The errors of reading, and those in the syntax of the schemas that `is_unparsed` picks.
-    pub fn errors_with_syntax(&self, is_unparsed: impl Fn(&JsonFile) -> bool) -> Vec<Diagnostic> {
-        let unparsed: Vec<_> = self.schemas.iter().map(|schema| &schema.file).filter(|it| is_unparsed(it)).collect();
-        let mut errors = self.errors.clone();
-        errors.par_extend(unparsed.into_par_iter().filter_map(|file| file.check_syntax().err()));
-        errors
+    /// Reading does not parse a schema in full. This does, for those that `picks`, and gives the bad ones' errors.
+    pub fn faults(&self, picks: impl Fn(&JsonFile) -> bool) -> Vec<Diagnostic> {
+        let files = || self.schemas.iter().map(|schema| &schema.file).filter(|file| picks(file));
+        let distinct: HashMap<TextId, &JsonFile> = files().map(|file| (file.text_id(), file)).collect();
+        let bad = Vec::from_iter(distinct).into_par_iter().filter_map(|(id, file)| Some((id, file.tree().err()?)));
+        let bad: BTreeMap<TextId, Diagnostic> = bad.collect();
+        let fault =
+            |file: &JsonFile| Some(Diagnostic { file: Some(file.origin.clone()), ..bad.get(&file.text_id())?.clone() });
+        files().filter_map(fault).collect()
+    }
+
+    /// Turns the schemas that have [`faults`](Self::faults) into errors, so that none replaces a good one.
+    pub fn without_faulty(mut self) -> Self {
+        let faults = self.faults(|_| true);
+        let origins: BTreeSet<_> = faults.iter().filter_map(|fault| fault.file.as_ref()).collect();
+        self.schemas.retain(|schema| !origins.contains(&schema.file.origin));
+        self.errors.extend(faults);
+        self
     }
 
     fn add(&mut self, entry: Entry, content: Result<Content, Diagnostic>) {

@@ -1,5 +1,7 @@
 //! From a template's text to its findings.
 
+use std::collections::BTreeSet;
+
 use super::check::{self, Types};
 use super::codes;
 use super::document::{Document, Entry, Span};
@@ -100,6 +102,7 @@ impl<'r> Checker<'r> {
             faults.insert(0, Fault::warning(codes::TEMPLATE_SIZE, Span::START.into(), message));
         }
         faults.retain(|fault| !self.ignored.iter().any(|code| code == fault.code.code));
+        let faults = with_odd_spaces_named(faults, &template.text);
         let finding = |Fault { place, severity, code, message }| Finding {
             file: template.name.clone(),
             pointer: template.document.as_ref().map(|document| document.pointer(place)).unwrap_or_default(),
@@ -112,4 +115,22 @@ impl<'r> Checker<'r> {
         };
         faults.into_iter().map(finding).collect()
     }
+}
+
+/// Pasted text can hold a no-break space, with which a wrong value or key looks right.
+fn with_odd_spaces_named(faults: Vec<Fault>, text: &str) -> Vec<Fault> {
+    if faults.is_empty() || text.is_ascii() {
+        return faults;
+    }
+    let characters =
+        (1..).zip(text.split('\n')).flat_map(|(line, text)| (1..).zip(text.chars()).map(move |it| (line, it)));
+    let spaces: BTreeSet<(u32, u32)> =
+        characters.filter(|(_, (_, it))| text::is_odd_space(*it)).map(|(line, (column, _))| (line, column)).collect();
+    let name = |fault: Fault| {
+        let Span { line, column, width } = fault.place.span;
+        let space = spaces.range((line, column)..(line, column.saturating_add(width))).next();
+        let hint = space.filter(|_| fault.is_error() && fault.code != codes::SYNTAX_ERROR);
+        fault.hint(hint.map(|(_, column)| format!("column {column} holds a space that is no ordinary one")))
+    };
+    faults.into_iter().map(name).collect()
 }

@@ -82,7 +82,7 @@ fn a_bad_answer_leaves_the_old_zip() {
         (vec![answer(200, "", &zip("New")[..100])], "is not a readable zip"),
         (vec![answer(200, "", &corrupt)], "a.json: cannot be read"),
         (vec![answer(200, "", &zip_of(&[("readme.txt", b"")]))], "holds no resource schema"),
-        (vec![answer(200, "", &zip_of(&[("a.json", &bytes(&named("New"))[..60])]))], "malformed JSON"),
+        (vec![answer(200, "", &zip_of(&[("a.json", br#"{"typeName":"A::B::C","a":1,"a":2}"#)]))], "duplicate key"),
         (vec![huge], "larger than the limit"),
     ];
     for (answers, message) in cases {

@@ -63,6 +63,23 @@ fn deep_and_crowded_json_is_refused() {
 }
 
 #[test]
+fn what_is_built_from_the_deepest_schema_can_be_read_again() {
+    let scratch = Scratch::new();
+    for (open, close) in [("{\"not\":", "}"), ("{\"items\":", "}"), ("[", "]")] {
+        let keyword = if open == "[" { "default" } else { "not" };
+        let nested = |levels: usize| {
+            let inner = format!("{}true{}", open.repeat(levels - 3), close.repeat(levels - 3));
+            format!(r#"{{"typeName":"{THING}","properties":{{"A":{{"{keyword}":{inner}}}}}}}"#)
+        };
+        scratch.write("past.json", nested(129)).build("past.json").exits(2).says("deeper than the limit of 128");
+        scratch.write("deepest.json", nested(128)).run("build deepest.json -o out").exits(0);
+        scratch.run("lift out/spec.json -o lifted").exits(0);
+        assert_eq!(scratch.read("lifted/example-test-thing.json").replace([' ', '\n'], ""), nested(128));
+        assert_eq!(cfnforge::read_ir(scratch.path("out/ir.json")).unwrap().resources.len(), 1);
+    }
+}
+
+#[test]
 fn patches_cannot_double_or_deepen_a_schema_without_end() {
     let scratch = Scratch::new();
     scratch.write_json("in/thing.json", &thing(json!({})));

@@ -115,16 +115,21 @@ fn what_only_looks_like_json_gets_a_hint() {
 }
 
 #[test]
-fn a_malformed_schema_is_named_whether_or_not_it_is_used() {
-    let (scratch, cut_off) = (Scratch::new(), "{\"typeName\": \"Example::Test::Cut\",\n\"properties\": {");
-    scratch.write_json("good.json", &named("Good")).write_json("whole.json", &named("Cut")).write("cut.json", cut_off);
-    scratch.write("us-east-1/cut.json", cut_off).write("eu-west-1/cut.json", cut_off);
-    for arguments in ["good.json cut.json", "good.json cut.json --exclude *::Cut", "cut.json whole.json"] {
-        let run = scratch.build(arguments).exits(2);
-        assert_eq!(run.stderr.matches("cut.json:2:15: malformed JSON").count(), 1, "{}", run.stderr);
+fn a_bad_schema_is_named_whether_or_not_it_is_used_and_replaces_no_good_one() {
+    let deep = format!("{}{}}}", "[".repeat(200), "]".repeat(200));
+    for ending in ["{", "1,}", "1, \"title\": 2}", "1e999}", "\"\\ud83c\"}", &deep] {
+        let (scratch, bad) = (Scratch::new(), format!("{{\"typeName\": \"Example::Test::Bad\",\n\"title\": {ending}"));
+        scratch.write_json("good.json", &named("Good")).write_json("whole.json", &named("Bad")).write("bad.json", &bad);
+        scratch.write("us-east-1/bad.json", &bad).write("eu-west-1/bad.json", &bad);
+        for arguments in ["good.json bad.json", "good.json bad.json --exclude *::Bad", "bad.json whole.json"] {
+            let run = scratch.build(arguments).exits(2);
+            assert_eq!(run.stderr.matches("bad.json:2:").count(), 1, "{}", run.stderr);
+        }
+        scratch.build("us-east-1 eu-west-1").exits(2).says("us-east-1/bad.json:2:").says("eu-west-1/bad.json:2:");
+        scratch.run("diff bad.json bad.json").exits(2).says("bad.json:2:");
+        scratch.build("whole.json bad.json --keep-going").exits(1).says("Left out 1 bad file");
+        assert_eq!(scratch.built_types(), ["Bad"]);
     }
-    scratch.build("us-east-1 eu-west-1").exits(2).says("us-east-1/cut.json:2:").says("eu-west-1/cut.json:2:");
-    scratch.run("diff cut.json cut.json").exits(2).says("cut.json:2:");
 }
 
 #[test]
@@ -148,6 +153,7 @@ fn other_json_is_skipped_in_a_folder_and_refused_by_name() {
         .says("inner.zip: skipped, as it is a zip inside a zip");
     assert_eq!(scratch.built_types(), ["A"]);
     scratch.build("in/a.json in/package.json").exits(2).says("package.json: is no resource schema");
+    scratch.write("spec.json", r#"{"ResourceTypes": {}}"#).build("spec.json").exits(2).says("it is a legacy spec");
 }
 
 #[test]

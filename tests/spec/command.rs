@@ -65,6 +65,7 @@ fn only_our_own_stale_files_are_removed() {
     scratch.write_json("in/b.json", &schema(json!({ "typeName": "Example::Other::Thing" })));
     scratch.run("build in --emit rust -o out").exits(0);
     scratch.write("out/rust/Cargo.lock", "theirs").write("out/rust/src/mine.rs", "// theirs");
+    scratch.write("out/.cfnforge-cache/kept", "theirs");
     let before = walkdir::WalkDir::new(scratch.path("out")).into_iter().count();
 
     let fewer = "build in --emit rust -o out --exclude *::Other::*";
@@ -73,6 +74,7 @@ fn only_our_own_stale_files_are_removed() {
     assert!(walkdir::WalkDir::new(scratch.path("out")).into_iter().count() < before);
     scratch.run(&format!("{fewer} --check")).exits(0);
     assert_eq!([scratch.read("out/rust/Cargo.lock"), scratch.read("out/rust/src/mine.rs")], ["theirs", "// theirs"]);
+    assert_eq!(scratch.read("out/.cfnforge-cache/kept"), "theirs");
 }
 
 #[test]

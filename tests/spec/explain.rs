@@ -96,4 +96,16 @@ fn colour_is_for_terminals_unless_asked_for() {
         Run::of(command.args(flags)).exits(2).stderr.contains('\u{1b}')
     };
     assert_eq!([is_coloured(&[]), is_coloured(&["--color", "always"])], [false, true]);
+    assert!(is_coloured(&["--color=always", "--no-such-flag"]), "a usage error follows the flag too");
+}
+
+#[test]
+fn a_bare_name_gets_every_completion_and_a_filtered_one_its_cause() {
+    let scratch = Scratch::new();
+    for service in ["Shop", "Well"] {
+        let named = schema(json!({ "typeName": format!("Example::{service}::Bucket") }));
+        scratch.write_json(&format!("in/{service}.json"), &named);
+    }
+    scratch.run("explain Bucket -s in").exits(2).says("`Example::Shop::Bucket` or `Example::Well::Bucket`?");
+    scratch.run("explain Example::Shop::Bucket -s in --exclude *::Shop::*").exits(2).says("the filters drop the type");
 }

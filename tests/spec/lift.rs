@@ -30,7 +30,7 @@ fn the_examples_come_back_with_the_file_that_they_share() {
     scratch
         .run_with(["build".as_ref(), repository("specs").as_os_str(), "--emit=spec".as_ref(), "-oout".as_ref()])
         .exits(0);
-    let run = scratch.run("lift out/spec.json -o lifted").exits(0);
+    let run = scratch.run("lift out/spec.json -o lifted").exits(0).says("Lifted 7 schemas");
     assert!(!run.stderr.contains("warning"), "{}", run.stderr);
     let mut count = 0;
     for file in std::fs::read_dir(repository("specs")).unwrap().map(Result::unwrap) {

@@ -78,10 +78,11 @@ fn a_file_gives_the_same_findings_however_it_was_saved() {
 }
 
 #[test]
-fn a_syntax_error_names_what_pasting_left_behind() {
+fn an_error_names_what_pasting_left_behind() {
     for (template, hint) in [
         ("```yaml\nResources: {}\n```", "line 1 holds a Markdown fence"),
         ("Description:\u{a0}a\nResources: {}", "line 1 holds a space that is no ordinary one"),
+        ("Resources:\n  A:\n    Type:\u{a0}A::B::C", "column 10 holds a space that is no ordinary one"),
         ("{\"Resources\":\n“a”}", "line 2 holds a curly quote"),
     ] {
         let found = findings(&registry([thing()]), template);

@@ -22,10 +22,18 @@ pub(super) fn check_type(registry: &Registry, name: &str) -> Result<()> {
     if registry.resources.contains_key(name) {
         return Ok(());
     }
+    if registry.excluded.contains(name) {
+        return Err(Diagnostic::new(format!("the filters drop the type `{name}`")).into());
+    }
+    const MOST_COMPLETIONS: usize = 5;
     let known = || registry.resources.keys().map(|name| &**name);
     let ending = format!("::{}", name.to_lowercase());
-    let completion =
-        || known().find(|it| it.to_lowercase().ends_with(&ending)).map(|it| format!("did you mean `{it}`?"));
+    let completions: Vec<_> = known().filter(|it| it.to_lowercase().ends_with(&ending)).collect();
+    let completion = || match completions.len() {
+        0 => None,
+        1..=MOST_COMPLETIONS => Some(format!("did you mean `{}`?", completions.join("` or `"))),
+        many => Some(format!("{many} types end like that, such as `{}`", completions[0])),
+    };
     let hint = text::suggestion(name, known()).or_else(completion);
     Err(Diagnostic::new(format!("the schemas have no type `{}`", text::abbreviate(name, 200))).hint(hint).into())
 }

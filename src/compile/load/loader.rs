@@ -44,7 +44,9 @@ impl<'a> Loader<'a> {
 
     pub fn read(&self, file_names: Option<BTreeSet<String>>, contents: &Contents) -> Found {
         let selection = Selection { regions: &self.input.regions, file_names };
-        source::read(&self.input.sources, &selection, contents, &|name| (self.progress)(format!("Reading {name}")))
+        let progress = |name: &str| (self.progress)(format!("Reading {name}"));
+        let found = source::read(&self.input.sources, &selection, contents, &progress);
+        if self.input.keep_going { found.without_faulty() } else { found }
     }
 
     pub fn select(&self, found: &'a Found) -> Result<Selected<'a>> {
@@ -53,7 +55,7 @@ impl<'a> Loader<'a> {
         let all_names: Vec<&str> = types.keys().copied().collect();
         types.retain(|name, _| self.filter.admits(name));
         let selected: HashSet<TextId> = types.values().flat_map(Versions::text_ids).collect();
-        let errors = found.errors_with_syntax(|file| !selected.contains(&file.text_id()));
+        let errors = [found.errors.clone(), found.faults(|file| !selected.contains(&file.text_id()))].concat();
         // A bad file may well be the one that a pattern is for.
         let is_whole = errors.is_empty() || self.input.keep_going;
         if is_whole && !found.is_partial && !all_names.is_empty() {
@@ -77,7 +79,7 @@ impl<'a> Loader<'a> {
         }
         if !errors.is_empty() {
             // Of several files with one text, lowering names only the first.
-            errors.extend(found.errors_with_syntax(|_| true));
+            errors.extend(found.faults(|_| true));
             errors.sort();
             errors.dedup();
         }
@@ -109,7 +111,7 @@ impl<'a> Loader<'a> {
         };
         let errors: Vec<_> = absent.map(error).collect();
         if !errors.is_empty() {
-            Error::unless_empty([errors, found.errors_with_syntax(|_| true)].concat())?;
+            Error::unless_empty([errors, found.errors.clone(), found.faults(|_| true)].concat())?;
         }
         Ok(if asked.is_empty() { named().collect() } else { asked.into_iter().collect() })
     }

@@ -179,7 +179,7 @@ fn pasting_hint(text: &str, at: Span) -> Option<String> {
         let kind = line.chars().find_map(|character| match character {
             '`' if line.starts_with("```") => Some("a Markdown fence"),
             '“' | '”' | '‘' | '’' => Some("a curly quote"),
-            _ => (character.is_whitespace() && !character.is_ascii()).then_some("a space that is no ordinary one"),
+            _ => crate::text::is_odd_space(character).then_some("a space that is no ordinary one"),
         })?;
         Some(format!("line {number} holds {kind}"))
     };
