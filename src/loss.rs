@@ -80,7 +80,7 @@ pub struct Loss {
 impl Loss {
     /// `pointer` is a node's pointer or extends one, and may lie in an imported file until [`settle`].
     pub(crate) fn new(resource: &Resource, pointer: String, kind: &LossKind, message: String) -> Self {
-        let resource = resource.type_name.to_string();
+        let resource = str::to_owned(&resource.type_name);
         Self { resource, pointer, code: kind.explanation.code, severity: kind.severity, message }
     }
 }

@@ -72,11 +72,9 @@ impl Build {
         };
         let options = self.options(config)?;
         let input = Input { keep_going: self.keep_going, ..self.schemas.input(&self.sources)? };
-        let loaded = schemas::load(&input, console)?;
-        let spinner = schemas::progress(console, "{spinner} Generating");
-        let output = compile::build(&loaded.registry, &options);
-        spinner.finish_and_clear();
-        let output = output?;
+        let (loaded, output) = schemas::with_progress(console, |tell| compile::build_directly(&input, &options, tell))?;
+        console.warnings(&loaded.warnings);
+        console.errors(&loaded.skipped);
 
         let (types, folder) =
             (text::count(loaded.registry.resources.len(), "resource type"), target.display().to_string());
@@ -94,7 +92,7 @@ impl Build {
         }
         let is_denied = deny::show_denied(output.losses(), &denied, console);
         let verdict = Verdict::findings_if(is_stale || is_denied || !loaded.skipped.is_empty());
-        // The process ends here, and freeing a registry piece by piece would take a tenth of its time.
+        // The process ends here, and freeing the output piece by piece would only delay that.
         std::mem::forget((loaded, output));
         Ok(verdict)
     }

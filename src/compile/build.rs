@@ -6,7 +6,8 @@ use serde::Deserialize;
 
 use super::Output;
 use crate::diagnostic::Result;
-use crate::ir::{Registry, Resource};
+use crate::errata::Errata;
+use crate::ir::{Availability, Registry, Resource};
 use crate::json_text::{Document, Lines};
 use crate::loss::{self, Loss, LossKind};
 use crate::names::{Baseline, Model};
@@ -62,19 +63,20 @@ impl Default for BuildOptions {
 pub fn build(registry: &Registry, options: &BuildOptions) -> Result<Output> {
     let emitters = Emitters::new(registry, options)?;
     let resources: Vec<&Resource> = registry.resources.values().collect();
-    emitters.join(resources.into_par_iter().with_max_len(1).map(|resource| emitters.share(resource)).collect())
+    let shares = resources.into_par_iter().with_max_len(1).map(|it| emitters.share(it, &registry.availability));
+    emitters.join(registry, shares.collect())
 }
 
 /// A resource goes through all emitters at once, so that only the text of its outputs outlives its view.
-struct Emitters<'a> {
-    registry: &'a Registry,
+pub(super) struct Emitters<'a> {
+    errata: &'static Errata,
     options: &'a BuildOptions,
     package: Option<rust::Package<'a>>,
     editor: Option<template::Editor<'a>>,
 }
 
 /// What one resource adds to each output that is emitted.
-struct Share {
+pub(super) struct Share {
     spec: Option<legacy::Part>,
     ir: Option<Rope>,
     rust: Option<File>,
@@ -84,19 +86,20 @@ struct Share {
 }
 
 impl<'a> Emitters<'a> {
-    fn new(registry: &'a Registry, options: &'a BuildOptions) -> Result<Self> {
+    /// Of the types in `registry`, this reads only their names.
+    pub fn new(registry: &'a Registry, options: &'a BuildOptions) -> Result<Self> {
         let package = options.emit.contains(&Emit::Rust).then(|| rust::Package::new(&options.crate_name, registry));
         let editor = options.emit.contains(&Emit::TemplateSchema).then(|| template::Editor::new(registry));
-        Ok(Self { registry, options, package: package.transpose()?, editor })
+        Ok(Self { errata: registry.errata(), options, package: package.transpose()?, editor })
     }
 
     fn emits(&self, output: Emit) -> bool {
         self.options.emit.contains(&output)
     }
 
-    fn share(&self, resource: &Resource) -> Share {
-        let model = Model::new(resource, self.registry.errata(), &self.options.baseline);
-        let (availability, mut losses) = (&self.registry.availability, Vec::new());
+    pub fn share(&self, resource: &Resource, availability: &Availability) -> Share {
+        let model = Model::new(resource, self.errata, &self.options.baseline);
+        let mut losses = Vec::new();
         let spec = self.emits(Emit::Spec).then(|| legacy::part(&model, &mut losses));
         if spec.is_none() {
             legacy::add_losses(&model, &mut losses);
@@ -109,7 +112,8 @@ impl<'a> Emitters<'a> {
         Share { spec, ir: self.emits(Emit::Ir).then(|| ir_part(resource)), rust, editor, report, losses }
     }
 
-    fn join(&self, mut shares: Vec<Share>) -> Result<Output> {
+    /// Of the types in `registry`, this reads only their names and imports.
+    pub fn join(&self, registry: &Registry, mut shares: Vec<Share>) -> Result<Output> {
         fn take<T>(shares: &mut [Share], part: fn(&mut Share) -> &mut Option<T>) -> Vec<T> {
             shares.iter_mut().filter_map(|share| part(share).take()).collect()
         }
@@ -118,10 +122,10 @@ impl<'a> Emitters<'a> {
         shares.iter_mut().for_each(|share| output.losses.extend(std::mem::take(&mut share.losses)));
         if self.emits(Emit::Spec) {
             let parts = take(&mut shares, |share| &mut share.spec);
-            output.extend(legacy::files(self.registry, parts, &self.options.spec_version)?);
+            output.extend(legacy::files(registry, parts, &self.options.spec_version)?);
         }
         if self.emits(Emit::Ir) {
-            output.add("ir.json", ir_file(self.registry, take(&mut shares, |share| &mut share.ir)));
+            output.add("ir.json", ir_file(registry, take(&mut shares, |share| &mut share.ir)));
         }
         if let Some(package) = &self.package {
             output.extend(package.files().into_iter().chain(take(&mut shares, |share| &mut share.rust)));
@@ -130,7 +134,7 @@ impl<'a> Emitters<'a> {
         if let Some(editor) = &self.editor {
             output.extend(editor.files(take(&mut shares, |share| &mut share.editor)));
         }
-        output.extend(regions::file(self.registry));
+        output.extend(regions::file(registry));
         output.own(regions::FILE, regions::MARKER);
         if self.emits(Emit::Report) {
             let parts = take(&mut shares, |share| &mut share.report);

@@ -1,6 +1,6 @@
 //! From sources to a registry: read, filter, patch each region, merge the regions, lower.
 
-mod loader;
+pub(super) mod loader;
 mod pair;
 pub(super) mod versions;
 
@@ -89,7 +89,7 @@ impl Input {
     }
 
     /// Fails with every fault that shows before a schema is read.
-    fn read_overrides(&self) -> Result<Overrides> {
+    pub(super) fn read_overrides(&self) -> Result<Overrides> {
         let mut faults = Vec::new();
         let overrides = Overrides::read(&self.overrides, &mut faults);
         let malformed = self.regions.iter().filter(|region| !source::is_region(region));

@@ -2,6 +2,7 @@
 
 mod build;
 pub(crate) mod diff;
+mod direct;
 pub(crate) mod explain;
 mod filter;
 mod imports;
@@ -14,6 +15,7 @@ pub(crate) mod validate;
 
 pub(crate) use build::loss_kinds;
 pub use build::{BuildOptions, Emit, build};
+pub(crate) use direct::build_directly;
 pub use load::{Input, Loaded, load};
 pub(crate) use load::{Pair, load_pair};
 pub use output::Output;

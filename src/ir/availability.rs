@@ -48,6 +48,12 @@ impl TypeAvailability {
 }
 
 impl Availability {
+    /// Without regions, no type has an entry.
+    pub(crate) fn new(regions: &[&str], types: impl IntoIterator<Item = (TypeName, TypeAvailability)>) -> Self {
+        let types = types.into_iter().filter(|_| !regions.is_empty()).collect();
+        Self { regions: regions.iter().map(|&region| region.to_owned()).collect(), types }
+    }
+
     /// Whether no source named a region.
     pub fn is_empty(&self) -> bool {
         self.regions.is_empty()

@@ -68,6 +68,13 @@ pub struct Handler {
 }
 
 impl Resource {
+    /// A resource that has nothing but its name.
+    pub(crate) fn named(type_name: TypeName) -> Self {
+        let (root, pointers, metadata, imports) = Default::default();
+        let (additional_identifiers, handlers, documentation_url) = (None, None, None);
+        Self { type_name, root, pointers, additional_identifiers, handlers, documentation_url, metadata, imports }
+    }
+
     /// The pointers that one list holds.
     pub fn pointers(&self, role: Role) -> &[String] {
         self.pointers.get(&role).map(Vec::as_slice).unwrap_or_default()

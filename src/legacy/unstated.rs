@@ -21,7 +21,7 @@ pub(super) fn record(view: &View<'_>, losses: &mut Vec<Loss>) {
     let (mut pending, mut targets) = (vec![&resource.root], HashSet::default());
     while let Some(node) = pending.pop() {
         recorder.keywords(node);
-        pending.extend(node.children());
+        node.children().for_each(|child| pending.push(child));
         // A target that is no definition is met twice. The report drops entries that repeat.
         pending.extend(resource.follow(node).filter(|target| targets.insert(target.identity())));
     }

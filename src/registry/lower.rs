@@ -2,7 +2,7 @@
 //! an enormous schema fails.
 
 use indexmap::IndexMap;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use crate::diagnostic::Diagnostic;
 use crate::ir::{
@@ -66,16 +66,7 @@ pub(crate) fn lower_tree(schema: Tree<'_>) -> crate::Result<Resource> {
     let Some((_, Tree::String(type_name))) = keywords.iter().find(|(keyword, _)| keyword == "typeName") else {
         return Err(Diagnostic::new("a resource schema needs a `typeName` that is a string").into());
     };
-    let mut resource = Resource {
-        type_name: TypeName::try_from(type_name.to_string()).map_err(Diagnostic::new)?,
-        root: Node::default(),
-        pointers: Default::default(),
-        additional_identifiers: None,
-        handlers: None,
-        documentation_url: None,
-        metadata: Map::new(),
-        imports: Default::default(),
-    };
+    let mut resource = Resource::named(TypeName::try_from(type_name.to_string()).map_err(Diagnostic::new)?);
     let mut lowering = Lowering::default();
     for (keyword, value) in keywords {
         if let Err(value) = root_keyword(&mut resource, &keyword, value) {

@@ -1,7 +1,8 @@
 //! The short report: the gravest entries by name, the rest by number.
 
-use std::collections::BTreeMap;
 use std::fmt::{self, Write};
+
+use foldhash::HashMap;
 
 use crate::loss::{Loss, LossKind, Severity};
 use crate::text;
@@ -19,7 +20,7 @@ fn write_page(page: &mut String, losses: &[Loss], kinds: &[&LossKind], type_coun
     writeln!(page, "# Translation report\n")?;
     writeln!(page, "{}: {}.", text::count(type_count, "resource type"), super::totals(losses))?;
     writeln!(page, "report.json and report.html have every entry, and `cfnforge explain CODE` describes a code.")?;
-    let mut by_code = BTreeMap::<&str, Vec<&Loss>>::new();
+    let mut by_code = HashMap::<&str, Vec<&Loss>>::default();
     losses.iter().for_each(|loss| by_code.entry(loss.code).or_default().push(loss));
     for severity in Severity::ALL {
         let of_severity = kinds.iter().filter(|kind| kind.severity == severity);

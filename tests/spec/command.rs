@@ -132,3 +132,18 @@ fn output_does_not_depend_on_order_packaging_or_threads() {
     command.args(["build", "-o", "out", "--check"]).args(files.iter().rev().map(|(name, _)| name));
     Run::of(command.env("RAYON_NUM_THREADS", "1")).exits(0);
 }
+
+#[test]
+fn the_command_writes_what_the_library_builds() {
+    let scratch = Scratch::new();
+    let with = |name: &str| schema(json!({ "properties": { name: { "type": "string" } } }));
+    scratch.write_json("in/us-east-1/a.json", &with("East")).write_json("in/eu-west-1/a.json", &with("West"));
+    scratch.write_json("in/eu-west-1/b.json", &schema(json!({ "typeName": "Example::Test::Local" })));
+    let sources = [crate::common::repository("specs"), scratch.path("in")];
+    scratch.run_with(["build".as_ref(), sources[0].as_os_str(), sources[1].as_os_str(), "-oout".as_ref()]).exits(0);
+
+    let registry = cfnforge::load(&cfnforge::Input::new(sources)).unwrap().registry;
+    let output = cfnforge::build(&registry, &cfnforge::BuildOptions::default()).unwrap();
+    assert!(output.file("regions.json").is_some());
+    output.files().for_each(|(path, content)| assert_eq!(scratch.read(&format!("out/{path}")), content, "{path}"));
+}

@@ -15,18 +15,21 @@ use crate::overrides::{Overrides, Patching};
 use crate::source::{self, Contents, Found, Selection, TextId};
 use crate::{regions, registry, text};
 
-pub(super) struct Loader<'a> {
+pub(in crate::compile) struct Loader<'a> {
     input: &'a Input,
     overrides: &'a Overrides,
     filter: Filter<'a>,
     progress: &'a dyn Fn(String),
 }
 
+/// Work on one type that is done as soon as the type is whole.
+type Digest<'a, T> = dyn Fn(&mut Resource, &TypeAvailability) -> T + Sync + 'a;
+
 /// The types to load, of all that were found.
-pub(super) struct Selected<'a> {
+pub(in crate::compile) struct Selected<'a> {
     found: &'a Found,
     /// Sorted.
-    regions: Vec<&'a str>,
+    pub regions: Vec<&'a str>,
     pub types: BTreeMap<&'a str, Versions<'a>>,
     /// Sorted, with those that the filters drop.
     pub all_names: Vec<&'a str>,
@@ -66,14 +69,25 @@ impl<'a> Loader<'a> {
     }
 
     /// Nothing if something that is needed may be in a file that was left unread.
-    pub fn lower(&self, selected: Selected<'_>, patched: &Patched, mut patching: Patching) -> Result<Option<Loaded>> {
+    pub fn lower(&self, selected: Selected<'_>, patched: &Patched, patching: Patching) -> Result<Option<Loaded>> {
+        Ok(self.lower_with(selected, patched, patching, &|_, _| ())?.map(|(loaded, _)| loaded))
+    }
+
+    /// As [`lower`](Self::lower), with what `digest` makes of each type, in the order of their names.
+    pub fn lower_with<T: Send>(
+        &self,
+        selected: Selected<'_>,
+        patched: &Patched,
+        mut patching: Patching,
+        digest: &Digest<'_, T>,
+    ) -> Result<Option<(Loaded, Vec<T>)>> {
         let Selected { found, regions, types, all_names, is_thinned, mut errors, mut warnings } = selected;
         let input = self.input;
         warnings.append(&mut patching.warnings);
 
         (self.progress)(format!("Compiling {}", text::count(types.len(), "type")));
         let mut importer = Importer::new(found, patched);
-        let lowered = lower(&types, patched, &mut importer, &mut errors);
+        let lowered = lower(&types, patched, &mut importer, digest, &mut errors);
         if found.is_partial && importer.has_missed {
             return Ok(None);
         }
@@ -96,8 +110,10 @@ impl<'a> Loader<'a> {
         }
         errors.sort();
         let excluded = all_names.iter().filter(|name| !self.filter.admits(name)).map(|&name| name.to_owned()).collect();
-        let registry = Registry { no_errata: input.no_errata, excluded, ..assemble(lowered, &regions) };
-        Ok(Some(Loaded { registry, warnings, skipped: errors }))
+        let (resources, entries, digests): (Vec<_>, Vec<_>, Vec<_>) = lowered.into_iter().collect();
+        let availability = Availability::new(&regions, resources.iter().map(|it| it.type_name.clone()).zip(entries));
+        let registry = Registry { availability, no_errata: input.no_errata, excluded, ..Registry::new(resources) };
+        Ok(Some((Loaded { registry, warnings, skipped: errors }, digests)))
     }
 
     /// The regions to merge, sorted. Sources that name none belong to any that is asked for.
@@ -144,29 +160,39 @@ impl<'a> Loader<'a> {
 }
 
 /// Each type goes from text to IR on one thread, so its JSON trees do not outlive it.
-fn lower<'a>(
+fn lower<'a, T: Send>(
     types: &BTreeMap<&str, Versions<'a>>,
     patched: &Patched,
     importer: &mut Importer<'a>,
+    digest: &Digest<'_, T>,
     errors: &mut Vec<Diagnostic>,
-) -> Vec<(Resource, TypeAvailability)> {
+) -> Vec<(Resource, TypeAvailability, T)> {
     let lower_one = |versions: &Versions| {
         let mut errors = Vec::new();
         let lowered = lower_type(versions, patched, &mut errors).map_err(|error| errors.push(error)).ok().flatten();
-        (lowered.map(|(resource, availability)| (imports::files_named(&resource.root), resource, availability)), errors)
+        let digested = lowered.map(|(mut resource, entry)| {
+            let named = imports::files_named(&resource.root);
+            let digested = named.is_empty().then(|| digest(&mut resource, &entry));
+            (resource, entry, digested, named)
+        });
+        (digested, errors)
     };
-    let lowered: Vec<_> = Vec::from_iter(types.values()).into_par_iter().map(lower_one).collect();
+    let lowered: Vec<_> = Vec::from_iter(types.values()).into_par_iter().with_max_len(1).map(lower_one).collect();
 
-    let mut resources = Vec::with_capacity(types.len());
+    let mut linked = Vec::with_capacity(types.len());
     for (versions, (lowered, mut own_errors)) in types.values().zip(lowered) {
         errors.append(&mut own_errors);
-        let Some((named, mut resource, availability)) = lowered else { continue };
+        let Some((mut resource, entry, digested, named)) = lowered else { continue };
         match importer.link(&mut resource, versions, named) {
-            Ok(()) => resources.push((resource, availability)),
+            Ok(()) => linked.push((resource, entry, digested)),
             Err(error) => errors.push(error),
         }
     }
-    resources
+    let finish = |(mut resource, entry, digested): (_, _, Option<T>)| {
+        let digested = digested.unwrap_or_else(|| digest(&mut resource, &entry));
+        (resource, entry, digested)
+    };
+    linked.into_par_iter().map(finish).collect()
 }
 
 /// A region's bad file goes to `errors`, and the type is made from the others, if there are any.
@@ -190,19 +216,6 @@ fn lower_type(
         (registry::lower(schema), availability)
     };
     Ok(Some((resource.map_err(|error| in_file(error.to_string()))?, availability)))
-}
-
-fn assemble(lowered: Vec<(Resource, TypeAvailability)>, regions: &[&str]) -> Registry {
-    let mut availability = Availability::default();
-    availability.regions.extend(regions.iter().map(|&region| region.to_owned()));
-    let resources = lowered.into_iter().map(|(resource, entry)| {
-        if !regions.is_empty() {
-            availability.types.insert(resource.type_name.clone(), entry);
-        }
-        resource
-    });
-    let registry = Registry::new(resources);
-    Registry { availability, ..registry }
 }
 
 /// JSON that is neither a schema nor used by one is an error if the user named it, and otherwise a warning.
