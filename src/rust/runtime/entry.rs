@@ -32,10 +32,18 @@ pub(crate) fn read_as<T: ResourceType>(json: &Json, reader: &mut Reader) -> Opti
 }
 
 fn reader_of(type_name: &str) -> Option<Read> {
-    let known = || crate::SERVICES.iter().copied().flatten();
-    let has_prefix = |prefix: &str| prefix.ends_with("::") && type_name.starts_with(prefix);
-    let exact = known().find(|(name, _)| *name == type_name);
-    exact.or_else(|| known().find(|(prefix, _)| has_prefix(prefix))).map(|(_, read)| *read)
+    let mut by_prefix = None;
+    for service in crate::SERVICES {
+        for &(name, read) in *service {
+            if name == type_name {
+                return Some(read);
+            }
+            if by_prefix.is_none() && name.ends_with("::") && type_name.starts_with(name) {
+                by_prefix = Some(read);
+            }
+        }
+    }
+    by_prefix
 }
 
 /// What a template's transforms may do to its resources before CloudFormation sees them.
@@ -128,9 +136,16 @@ impl Entry {
             ("Metadata", attributes.metadata.clone()),
             ("Properties", properties),
         ];
-        let mut object = attributes.other.clone();
-        for (key, value) in keys.into_iter().rev().filter_map(|(key, value)| Some((key, value?))) {
-            object.shift_insert(0, key.to_owned(), value);
+        let mut object = Object::new();
+        for (key, value) in keys {
+            if let Some(value) = value {
+                object.insert(key.to_owned(), value);
+            }
+        }
+        for (key, value) in &attributes.other {
+            if !object.contains_key(key) {
+                object.insert(key.clone(), value.clone());
+            }
         }
         match &self.spelling {
             Some(spelling) => spelling.restore(Json::Object(object)),

@@ -55,7 +55,18 @@ impl Error {
 
     /// The place, as a JSON pointer into the template.
     pub fn pointer(&self) -> String {
-        self.path.iter().rev().map(|key| format!("/{}", key.replace('~', "~0").replace('/', "~1"))).collect()
+        let mut pointer = String::new();
+        for key in self.path.iter().rev() {
+            pointer.push('/');
+            for character in key.chars() {
+                match character {
+                    '~' => pointer += "~0",
+                    '/' => pointer += "~1",
+                    other => pointer.push(other),
+                }
+            }
+        }
+        pointer
     }
 }
 

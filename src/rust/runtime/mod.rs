@@ -2,6 +2,9 @@
 //!
 //! What is `pub` here is the crate's API. Generated modules know this one as `cfn` and reach every outside name
 //! through it, so that no type from a schema can shadow one. The crate's root supplies `SERVICES`.
+//!
+//! Every user compiles all of this, with each generic function that it calls. So it prefers plain loops to iterator
+//! adapters, and `Object`, which comes compiled, to maps of its own.
 #![allow(dead_code, unused_macros, reason = "what is used depends on the schemas and on the features")]
 
 #[macro_use]

@@ -3,7 +3,6 @@
 //!
 //! The numbers in a template's text are those in its JSON, in the same order, so the two are walked side by side.
 
-use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::Range;
 
@@ -11,9 +10,14 @@ use serde_json::Number;
 
 use super::{Error, ErrorKind, Json, Object};
 
-/// How the numbers of one value under one path were written, in order.
+/// By [`key`], how the numbers of one value under one path were written, last first. Empty if all are as `serde_json`
+/// writes them.
 #[derive(Clone, Default)]
-pub(super) struct Numerals(HashMap<(Path, Number), Vec<String>>);
+pub(super) struct Numerals(Object);
+
+fn key(path: Path, number: &Number) -> String {
+    format!("{path} {number}")
+}
 
 /// A hash of the keys above a value. It leaves out positions in lists, so that an item keeps its digits when it moves.
 type Path = u64;
@@ -21,18 +25,25 @@ type Path = u64;
 impl Numerals {
     /// `text` is what `sections` was parsed from.
     pub fn read(text: &str, sections: &Object) -> Result<Self, Error> {
-        let (mut numerals, mut tokens) = (Self::default(), tokens(text));
+        let (mut numerals, mut tokens, mut any_differs) = (Object::new(), tokens(text), false);
         each_number_in(sections, 0, &mut |path, number| {
             let written = &text[tokens.next().unwrap_or_default()];
             let is_rounded = number.is_f64() && number.as_f64().is_some_and(|float| format!("{float:.0}") != written);
             if is_rounded && !written.contains(['.', 'e', 'E']) {
                 return Err(Error::new(ErrorKind::WrongKind, "this integer does not fit 64 bits; put it in quotes"));
             }
-            numerals.0.entry((path, number.clone())).or_default().push(written.to_owned());
+            any_differs |= written != number.to_string();
+            if let Json::Array(earlier) = numerals.entry(key(path, number)).or_insert(Json::Array(Vec::new())) {
+                earlier.push(written.into());
+            }
             Ok(())
         })?;
-        numerals.0.retain(|(_, number), written| written.iter().any(|it| *it != number.to_string()));
-        Ok(numerals)
+        for written in numerals.values_mut() {
+            if let Json::Array(written) = written {
+                written.reverse();
+            }
+        }
+        Ok(if any_differs { Self(numerals) } else { Self::default() })
     }
 
     /// `text`, which was printed from `json`, with the digits that its numbers were read with.
@@ -40,12 +51,12 @@ impl Numerals {
         if self.0.is_empty() {
             return text;
         }
-        let mut unused: HashMap<_, _> = self.0.iter().map(|(place, written)| (place.clone(), written.iter())).collect();
+        let mut unused = self.0.clone();
         let (mut restored, mut copied, mut tokens) = (String::new(), 0, tokens(&text));
         let _ = each_number(json, 0, &mut |path, number| {
-            let written = unused.get_mut(&(path, number.clone())).and_then(Iterator::next);
-            if let (Some(token), Some(written)) = (tokens.next(), written) {
-                restored.extend([&text[copied..token.start], written]);
+            let written = unused.get_mut(&key(path, number)).and_then(Json::as_array_mut).and_then(Vec::pop);
+            if let (Some(token), Some(Json::String(written))) = (tokens.next(), written) {
+                restored.extend([&text[copied..token.start], &written]);
                 copied = token.end;
             }
             Ok(())

@@ -134,9 +134,18 @@ impl<T: Kind> Parameter<T> {
 
 /// A parameter's value is a number or a string. A list is one string, with commas.
 fn spelled(json: Json) -> Json {
-    let text = |item: &Json| item.as_str().map_or_else(|| item.to_string(), str::to_owned);
     match json {
-        Json::Array(items) => items.iter().map(text).collect::<Vec<_>>().join(",").into(),
+        Json::Array(items) => {
+            let (mut text, mut separator) = (String::new(), "");
+            for item in &items {
+                text += std::mem::replace(&mut separator, ",");
+                match item {
+                    Json::String(item) => text += item,
+                    other => text += &other.to_string(),
+                }
+            }
+            text.into()
+        }
         Json::Bool(truth) => truth.to_string().into(),
         other => other,
     }

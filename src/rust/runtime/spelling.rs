@@ -3,8 +3,6 @@
 //! A struct forgets the order of keys, whether 80 was quoted, and whether `DependsOn` was a list. Only such forms are
 //! restored here: every value that is written comes from the struct.
 
-use std::collections::HashMap;
-
 use super::{Json, Object};
 
 pub(super) struct Spelling {
@@ -56,16 +54,21 @@ fn restore_keys(mut written: Object, unedited: &Object, original: &Object) -> Ob
 
 /// An item that has moved is found by its value, and one that was edited by its place.
 fn restore_items(written: Vec<Json>, unedited: &[Json], original: &[Json]) -> Vec<Json> {
-    let mut places = None;
-    let restore_item = |(mut place, item): (usize, Json)| {
+    let (mut places, mut restored) = (Object::new(), Vec::new());
+    for item in written {
+        let mut place = restored.len();
         if unedited.get(place) != Some(&item) {
-            let places = places.get_or_insert_with(|| unedited.iter().zip(0..).collect::<HashMap<_, _>>());
-            place = places.get(&item).copied().unwrap_or(place);
+            if places.is_empty() {
+                for (place, item) in unedited.iter().enumerate() {
+                    places.insert(item.to_string(), place.into());
+                }
+            }
+            place = places.get(&item.to_string()).and_then(Json::as_u64).map_or(place, |moved| moved as usize);
         }
-        match unedited.get(place) {
+        restored.push(match unedited.get(place) {
             Some(unedited) => restore(item, unedited, &original[place]),
             None => item,
-        }
-    };
-    written.into_iter().enumerate().map(restore_item).collect()
+        });
+    }
+    restored
 }

@@ -221,7 +221,14 @@ impl Template {
         if !self.sections.contains_key(name) {
             let is_later = |key: &String| SECTIONS.iter().skip_while(|it| **it != name).any(|it| it == key);
             let place = self.sections.keys().position(is_later).unwrap_or(self.sections.len());
-            self.sections.shift_insert(place, name.to_owned(), initial);
+            let mut present = std::mem::take(&mut self.sections).into_iter();
+            for (key, section) in present.by_ref().take(place) {
+                self.sections.insert(key, section);
+            }
+            self.sections.insert(name.to_owned(), initial);
+            for (key, section) in present {
+                self.sections.insert(key, section);
+            }
         }
         &mut self.sections[name]
     }
