@@ -49,20 +49,27 @@ pub(super) fn names(
     let resource = view.resource.type_name.resource();
     let mut taken = Taken(reserved.iter().map(|name| (name.clone(), 1)).collect());
     let mut names = HashMap::<TypeId, Name>::default();
-    for wish in wishes {
-        let granted = |id| names.get(&id).map_or(resource, |name| name.text.as_str());
-        let own = [wish.stem.map_or("", granted), &wish.name].concat();
-        let text = taken.grant(seeds.get(&wish.id).unwrap_or(&own), granted(wish.owner), resource);
-        let instead_of = (text != own).then_some((own, Rename::Baseline));
-        let name = Name { text, instead_of, is_kept: seeds.contains_key(&wish.id) };
+    let own = |wish: &Wish, names: &HashMap<TypeId, Name>| {
+        [wish.stem.map_or("", |id| names.get(&id).map_or(resource, |name| &name.text)), &wish.name].concat()
+    };
+    for wish in &wishes {
+        let (seed, owner) = (seeds.get(&wish.id), names.get(&wish.owner).map_or(resource, |name| &name.text));
+        let text = taken.grant(seed.unwrap_or(&own(wish, &names)), owner, resource);
+        let name = Name { text, instead_of: None, is_kept: seed.is_some() };
         if view.merged(wish.id) != wish.id {
             names.insert(view.merged(wish.id), name.clone());
         }
         names.insert(wish.id, name);
     }
-    // The baseline is blamed last, so that a build on its own spec reports what the first build did.
-    for (own, why) in names.values_mut().filter_map(|name| name.instead_of.as_mut()) {
-        *why = objection(own).or(taken.0.contains_key(own).then_some(Rename::Taken)).unwrap_or(*why);
+    // Renames are judged once all names are given, and the baseline is blamed last, so that a build on its own spec
+    // reports what the first build did.
+    for wish in &wishes {
+        let own = own(wish, &names);
+        for id in [wish.id, view.merged(wish.id)] {
+            let Some(name) = names.get_mut(&id).filter(|name| name.text != own) else { continue };
+            let why = objection(&own).or(taken.0.contains_key(&own).then_some(Rename::Taken));
+            name.instead_of = Some((own.clone(), why.unwrap_or(Rename::Baseline)));
+        }
     }
     names
 }
