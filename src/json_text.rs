@@ -1,4 +1,4 @@
-//! Writing JSON files. This uses sonic-rs, as serde_json's escaping, byte by byte, would take a tenth of a build.
+//! Writing JSON files. This uses sonic-rs, since serde_json escapes text byte by byte, which shows in a build's time.
 
 use serde::Serialize;
 use serde_json::{Map, Value};

@@ -73,8 +73,7 @@ impl Build {
         let options = self.options(config)?;
         let input = Input { keep_going: self.keep_going, ..self.schemas.input(&self.sources)? };
         let (loaded, output) = schemas::with_progress(console, |tell| compile::build_directly(&input, &options, tell))?;
-        console.warnings(&loaded.warnings);
-        console.errors(&loaded.skipped);
+        schemas::show_remarks(&loaded, console);
 
         let (types, folder) =
             (text::count(loaded.registry.resources.len(), "resource type"), target.display().to_string());

@@ -135,9 +135,13 @@ fn without_unfetched(sources: Vec<PathBuf>, regions: &[String]) -> Result<Vec<Pa
 /// Loads the schemas and prints what came up.
 pub(super) fn load(input: &Input, console: &Console) -> Result<Loaded> {
     let loaded = with_progress(console, |tell| input.load_with(tell))?;
+    show_remarks(&loaded, console);
+    Ok(loaded)
+}
+
+pub(super) fn show_remarks(loaded: &Loaded, console: &Console) {
     console.warnings(&loaded.warnings);
     console.errors(&loaded.skipped);
-    Ok(loaded)
 }
 
 /// Shows the steps that `work` tells of, while it runs.

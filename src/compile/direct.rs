@@ -1,6 +1,8 @@
 //! From sources straight to files. Each type is dropped as soon as its outputs are made, while it is still in the
 //! processor's cache, so the IR of a whole registry is never in memory.
 
+use foldhash::HashSet;
+
 use super::build::Emitters;
 use super::load::loader::Loader;
 use super::{BuildOptions, Input, Loaded, Output};
@@ -26,7 +28,8 @@ pub(crate) fn build_directly(
     let selected = loader.select(&found)?;
     let (patched, patching) = loader.patch(&selected.types, &selected.all_names);
 
-    let names = found.schemas.iter().map(|schema| &schema.type_name).filter(|it| selected.types.contains_key(&***it));
+    let names: HashSet<_> = found.schemas.iter().map(|schema| &schema.type_name).collect();
+    let names = names.into_iter().filter(|&name| selected.types.contains_key(&**name));
     let mut outline = Registry::new(names.cloned().map(Resource::named));
     outline.no_errata = input.no_errata;
     let emitters = Emitters::new(&outline, options)?;

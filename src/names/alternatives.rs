@@ -43,8 +43,8 @@ impl Alternative {
 
 /// Which earlier alternative each of `ids` is, where that is clear.
 pub(super) fn pair<'a>(view: &View<'_>, ids: &[TypeId], earlier: &'a [Alternative]) -> Vec<(TypeId, &'a Alternative)> {
-    /// Surest first. A sign counts where only one of the earlier alternatives that are left has it.
     type Sign = fn(&Alternative) -> Vec<&[String]>;
+    /// Surest first. A sign counts where only one of the earlier alternatives that are left has it.
     const SIGNS: [Sign; 3] =
         [|it| vec![&it.fields], |it| vec![std::slice::from_ref(&it.label)], |it| it.fields.chunks(1).collect()];
     let mut present: Vec<_> =

@@ -43,7 +43,7 @@ pub(crate) fn module(
     let plan = Plan::new(model, &place.type_name);
     let source = print::resource(&plan, availability);
     losses.extend(place.losses(model).chain(plan.losses));
-    Some((place.file(), source.as_str().into()))
+    Some((place.file(), source.into()))
 }
 
 /// What a resource, or the property at a path of field names, becomes in Rust. None if the bindings lack it.

@@ -22,7 +22,7 @@ pub(crate) struct Contents {
 
 impl Contents {
     /// Makes room for this many files, since growing would hash every text again.
-    pub(super) fn expect(&self, files: usize) {
+    pub(super) fn reserve(&self, files: usize) {
         lock(&self.by_stored_bytes).reserve(files);
         lock(&self.texts).reserve(files);
     }

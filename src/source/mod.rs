@@ -172,7 +172,7 @@ impl<'a> Reader<'a> {
         }
         (self.progress)(container);
         let contents = self.contents;
-        contents.expect(entries.len());
+        contents.reserve(entries.len());
         let read: Vec<_> = entries.par_iter().filter_map(|entry| contents.of(entry)).collect();
         if contents.is_past_limit() {
             let limit = limits::mebibytes(limits::UNPACKED_BYTES);

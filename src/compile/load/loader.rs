@@ -35,8 +35,8 @@ pub(in crate::compile) struct Selected<'a> {
     pub all_names: Vec<&'a str>,
     /// Whether the caller has taken types out that it needs no IR of.
     pub is_thinned: bool,
-    /// Those that lowering will not meet.
-    errors: Vec<Diagnostic>,
+    /// The texts of `types`, before any thinning.
+    texts: HashSet<TextId>,
     warnings: Vec<Diagnostic>,
 }
 
@@ -56,16 +56,15 @@ impl<'a> Loader<'a> {
         let (regions, mut warnings) = (self.regions(found)?, found.warnings.clone());
         let mut types = Versions::by_type(&found.schemas, &regions);
         let all_names: Vec<&str> = types.keys().copied().collect();
-        types.retain(|name, _| self.filter.admits(name));
-        let selected: HashSet<TextId> = types.values().flat_map(Versions::text_ids).collect();
-        let errors = [found.errors.clone(), found.faults(|file| !selected.contains(&file.text_id()))].concat();
         // A bad file may well be the one that a pattern is for.
-        let is_whole = errors.is_empty() || self.input.keep_going;
+        let is_whole = found.errors.is_empty() || self.input.keep_going;
         if is_whole && !found.is_partial && !all_names.is_empty() {
             warnings.extend(self.filter.idle_globs(&all_names));
         }
+        types.retain(|name, _| self.filter.admits(name));
         self.filter.check()?;
-        Ok(Selected { found, regions, types, all_names, is_thinned: false, errors, warnings })
+        let texts = types.values().flat_map(Versions::text_ids).collect();
+        Ok(Selected { found, regions, types, all_names, is_thinned: false, texts, warnings })
     }
 
     /// Nothing if something that is needed may be in a file that was left unread.
@@ -81,8 +80,8 @@ impl<'a> Loader<'a> {
         mut patching: Patching,
         digest: &Digest<'_, T>,
     ) -> Result<Option<(Loaded, Vec<T>)>> {
-        let Selected { found, regions, types, all_names, is_thinned, mut errors, mut warnings } = selected;
-        let input = self.input;
+        let Selected { found, regions, types, all_names, is_thinned, texts, mut warnings } = selected;
+        let (input, mut errors) = (self.input, found.errors.clone());
         warnings.append(&mut patching.warnings);
 
         (self.progress)(format!("Compiling {}", text::count(types.len(), "type")));
@@ -91,12 +90,14 @@ impl<'a> Loader<'a> {
         if found.is_partial && importer.has_missed {
             return Ok(None);
         }
-        if !errors.is_empty() {
-            // Of several files with one text, lowering names only the first.
-            errors.extend(found.faults(|_| true));
-            errors.sort();
-            errors.dedup();
+        // With `keep_going`, `read` has checked every file.
+        if !input.keep_going {
+            // Lowering meets only the selected texts, and of several files with one text it names only the first.
+            let has_failed = errors.len() > found.errors.len();
+            errors.extend(found.faults(|file| has_failed || !texts.contains(&file.text_id())));
         }
+        errors.sort();
+        errors.dedup();
         unused_files(found, &importer, &mut errors, &mut warnings);
 
         let may_be_empty = is_thinned || (input.wanted.is_some() && (found.is_partial || !all_names.is_empty()));

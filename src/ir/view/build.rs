@@ -174,10 +174,9 @@ impl<'r> Builder<'r> {
         }
         if let Some(choice) = self.open_choice(parts, recipe) {
             let alternatives = choice.branches.iter().map(|branch| {
-                let mut narrowed = recipe.clone();
-                narrowed.seeds = [branch].into_iter().chain(recipe.seeds.iter().copied()).collect();
-                narrowed.settled.push(choice);
-                self.request(narrowed)
+                let seeds = [branch].into_iter().chain(recipe.seeds.iter().copied()).collect();
+                let settled = [&recipe.settled[..], &[choice]].concat();
+                self.request(Recipe { seeds, settled, only: recipe.only })
             });
             return Shape::Union(Union { alternatives: alternatives.collect(), merged: None });
         }
@@ -256,9 +255,7 @@ impl<'r> Builder<'r> {
         for (name, nodes) in possible {
             fields.push(Field::new(name, self.either(&nodes), nodes, required.contains(name)));
         }
-        if !in_branches.is_empty() {
-            fields.sort_by_key(|field| field.name);
-        }
+        fields.sort_by_key(|field| field.name);
         Record { fields, rest: self.rest(parts) }
     }
 

@@ -56,7 +56,7 @@ pub(super) fn resource(plan: &Plan<'_, '_>, availability: &Availability) -> Stri
     without_trailing_spaces(&source)
 }
 
-/// codegen leaves a space on the empty lines of a field's docs. `str::replace` takes ten times as long to find them.
+/// codegen leaves a space on the empty lines of a field's docs. `str::replace` is slow to find them.
 fn without_trailing_spaces(source: &str) -> String {
     let (mut tidy, mut start) = (String::with_capacity(source.len()), 0);
     for space in memchr::memmem::find_iter(source.as_bytes(), "/// \n").map(|line| line + "///".len()) {
