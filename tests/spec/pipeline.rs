@@ -151,6 +151,25 @@ fn links_and_modes_are_kept() {
     scratch.run("build in -o circle").exits(2).says("form a circle");
 }
 
+#[cfg(unix)]
+#[test]
+fn a_module_that_is_gone_is_removed_behind_a_link_and_one_with_two_names_stays() {
+    for target in ["../../../moved", "moved"] {
+        let scratch = Scratch::new();
+        let real = scratch.path("out/rust/src").join(target);
+        scratch.write("out/rust/src/own.rs", "").write_json("in/a.json", &with_property(THING, "Name"));
+        std::fs::create_dir(&real).unwrap();
+        std::os::unix::fs::symlink(target, scratch.path("out/rust/src/example")).unwrap();
+        scratch.write_json("in/b.json", &with_property("Example::Gone::Thing", "Name")).run("build in -o out").exits(0);
+        assert!(real.join("gone/thing.rs").is_file());
+
+        scratch.run("build in/a.json -o out --check").exits(1);
+        scratch.run("build in/a.json -o out").exits(0);
+        assert!(!real.join("gone").exists() && real.join("test/thing.rs").is_file(), "{target}");
+        scratch.run("build in/a.json -o out --check").exits(0);
+    }
+}
+
 #[test]
 fn every_command_works_where_no_thread_can_be_started() {
     let scratch = Scratch::new();
@@ -163,6 +182,7 @@ fn every_command_works_where_no_thread_can_be_started() {
         ("correct out/spec.json b.json -o corrected", 0),
         ("diff a.json b.json", 1),
         ("validate t.yaml -s a.json", 0),
+        ("convert t.yaml --to rust -s a.json", 0),
         ("explain Example::Test::Thing -s a.json", 0),
     ] {
         Run::of(crate::common::without_threads(scratch.command().args(arguments.split(' ')))).exits(code);

@@ -72,17 +72,33 @@ impl<D: Destination> Changes<D> {
         while let Some((name, draft)) = self.open.pop_first() {
             self.close(name, draft)?;
         }
-        let mut leftovers = Vec::new();
+        let leftovers = self.leftovers();
+        self.destination.finish(leftovers)
+    }
+
+    fn leftovers(&self) -> Vec<PathBuf> {
+        let mut found = BTreeMap::new();
         for (owned, marker) in &self.owned {
-            for entry in WalkDir::new(self.folder.join(owned)).sort_by_file_name().into_iter().flatten() {
+            // Only the links that were written through are followed. Others may lead anywhere.
+            let written = self.closed.iter().flat_map(|name| Path::new(name).ancestors().skip(1));
+            let folders = BTreeSet::from_iter(written.filter(|folder| folder.starts_with(owned)));
+            let links = folders.into_iter().map(|folder| self.folder.join(folder)).filter(|path| path.is_symlink());
+            for entry in links.chain([self.folder.join(owned)]).flat_map(WalkDir::new).flatten() {
                 let name = entry.path().strip_prefix(&self.folder).unwrap_or(entry.path()).to_string_lossy();
                 let is_ours = || fs::read(entry.path()).is_ok_and(|bytes| bytes.starts_with(marker.as_bytes()));
                 if entry.file_type().is_file() && !self.closed.contains(&name.replace('\\', "/")) && is_ours() {
-                    leftovers.push(entry.into_path());
+                    found.extend(fs::canonicalize(entry.path()).map(|real| (real, entry.into_path())));
                 }
             }
         }
-        self.destination.finish(leftovers)
+        if !found.is_empty() {
+            // Through a link, a file that was just written can have a second name.
+            self.closed
+                .iter()
+                .flat_map(|name| fs::canonicalize(self.folder.join(name)))
+                .for_each(|real| _ = found.remove(&real));
+        }
+        found.into_values().collect()
     }
 
     fn draft(&self, name: &str) -> Result<Draft<D::Writer>, Diagnostic> {
