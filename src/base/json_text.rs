@@ -1,9 +1,11 @@
 //! Writing JSON files. This uses sonic-rs, since serde_json escapes text byte by byte, which shows in a build's time.
 
+use std::io::{self, Write};
+
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 use sonic_rs::Serializer;
-use sonic_rs::format::{Formatter, PrettyFormatter};
+use sonic_rs::format::Formatter;
 
 use crate::base::diagnostic::Result;
 use crate::base::sink::Sink;
@@ -32,7 +34,6 @@ pub(crate) fn object(value: &impl Serialize) -> Map<String, Value> {
 
 /// Some members of one object or array of an indented document. A large file is written as many of these, each by
 /// the thread that has its data at hand, which can then drop that data.
-#[derive(Clone)]
 pub(crate) struct Lines {
     /// How many objects and arrays enclose the members.
     depth: usize,
@@ -42,7 +43,8 @@ pub(crate) struct Lines {
 
 impl Lines {
     pub fn new(depth: usize) -> Self {
-        Self { depth, bytes: Vec::new(), has_members: false }
+        // Room for most types, since growing copies.
+        Self { depth, bytes: Vec::with_capacity(16 << 10), has_members: false }
     }
 
     /// One indented member, for a [`JsonWriter`]'s object.
@@ -50,6 +52,11 @@ impl Lines {
         let mut lines = Self::new(2);
         lines.next(Some(key)).pretty(value);
         lines
+    }
+
+    /// A copy without spare room, for lines that have to wait.
+    pub fn trimmed(&self) -> Self {
+        Self { bytes: self.bytes.clone(), ..*self }
     }
 
     /// Starts the next member. An array's have no key.
@@ -72,24 +79,87 @@ impl Lines {
 
     /// Writes the member's value indented.
     pub fn pretty(&mut self, value: &impl Serialize) {
-        let mut formatter = PrettyFormatter::new();
-        (0..self.depth).try_for_each(|_| formatter.begin_object(&mut std::io::sink())).expect(INFALLIBLE);
+        let formatter = Indented { depth: self.depth, has_members: false };
         value.serialize(&mut Serializer::with_formatter(&mut self.bytes, formatter)).expect(INFALLIBLE);
     }
 
-    /// Writes the member's value as the object that has these members.
-    pub fn object(&mut self, members: &Self) {
+    /// Writes the member's value as an object, whose members `fill` writes.
+    pub fn object(&mut self, fill: impl FnOnce(&mut Self)) {
         self.bytes.push(b'{');
-        if members.has_members {
-            self.bytes.extend_from_slice(&members.bytes);
+        (self.depth, self.has_members) = (self.depth + 1, false);
+        fill(self);
+        self.depth -= 1;
+        if std::mem::replace(&mut self.has_members, true) {
             self.new_line(self.depth);
         }
         self.bytes.push(b'}');
     }
 
     fn new_line(&mut self, depth: usize) {
-        self.bytes.push(b'\n');
-        self.bytes.resize(self.bytes.len() + 2 * depth, b' ');
+        new_line(&mut self.bytes, depth).expect(INFALLIBLE);
+    }
+}
+
+fn new_line<W: Write + ?Sized>(out: &mut W, depth: usize) -> io::Result<()> {
+    const START: &[u8] = b"\n                                ";
+    let (start, surplus) = (START.len().min(1 + 2 * depth), (1 + 2 * depth).saturating_sub(START.len()));
+    out.write_all(&START[..start])?;
+    (0..surplus).try_for_each(|_| out.write_all(b" "))
+}
+
+/// The layout of the library's pretty formatter, which cannot start at a depth, and indents by one copy for each level.
+#[derive(Clone)]
+struct Indented {
+    depth: usize,
+    has_members: bool,
+}
+
+impl Indented {
+    fn open<W: Write + ?Sized>(&mut self, out: &mut W, bracket: u8) -> io::Result<()> {
+        (self.depth, self.has_members) = (self.depth + 1, false);
+        out.write_all(&[bracket])
+    }
+
+    fn close<W: Write + ?Sized>(&mut self, out: &mut W, bracket: u8) -> io::Result<()> {
+        self.depth -= 1;
+        if std::mem::replace(&mut self.has_members, true) {
+            new_line(out, self.depth)?;
+        }
+        out.write_all(&[bracket])
+    }
+}
+
+impl Formatter for Indented {
+    fn begin_array<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        self.open(out, b'[')
+    }
+
+    fn end_array<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        self.close(out, b']')
+    }
+
+    fn begin_object<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        self.open(out, b'{')
+    }
+
+    fn end_object<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        self.close(out, b'}')
+    }
+
+    fn begin_array_value<W: Write + ?Sized>(&mut self, out: &mut W, is_first: bool) -> io::Result<()> {
+        self.has_members = true;
+        if !is_first {
+            out.write_all(b",")?;
+        }
+        new_line(out, self.depth)
+    }
+
+    fn begin_object_key<W: Write + ?Sized>(&mut self, out: &mut W, is_first: bool) -> io::Result<()> {
+        self.begin_array_value(out, is_first)
+    }
+
+    fn begin_object_value<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        out.write_all(b": ")
     }
 }
 
@@ -166,5 +236,16 @@ mod tests {
         let value = json!({ "texts": texts.collect::<Vec<_>>(), "numbers": numbers, "\"": [{}, []] });
         assert_eq!(compact(&value), value.to_string());
         assert_eq!(pretty(&value), format!("{value:#}\n"));
+    }
+
+    #[test]
+    fn members_are_indented_as_serde_json_indents_them_at_any_depth() {
+        let value = (0..30).fold(json!([{}, [], 1]), |inner, _| json!({ "a": [[], inner], "b": {} }));
+        let mut lines = Lines::new(0);
+        lines.object(|members| {
+            members.next(Some("empty")).object(|_| {});
+            members.next(Some("deep")).pretty(&value);
+        });
+        assert_eq!(String::from_utf8(lines.bytes).unwrap(), format!("{:#}", json!({ "empty": {}, "deep": value })));
     }
 }

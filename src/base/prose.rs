@@ -35,9 +35,9 @@ pub(crate) fn summary(description: &str) -> String {
 pub(crate) fn code(content: &str) -> String {
     let content = text::abbreviate(content, LONGEST / 4);
     let content = text::terminal(&content);
-    match content.split(|it| it != '`').map(str::len).max().unwrap_or(0) {
+    match content.as_bytes().split(|&byte| byte != b'`').map(<[u8]>::len).max().unwrap_or(0) {
         _ if content.trim().is_empty() => format!("`\"{content}\"`"),
-        0 => format!("`{content}`"),
+        0 => ["`", &content, "`"].concat(),
         longest_run => format!("{0} {content} {0}", "`".repeat(longest_run + 1)),
     }
 }

@@ -36,7 +36,11 @@ fn letters_lacking(word: &str, name: &str) -> usize {
 
 /// "did you mean `X`?", if a known name is near enough to `word`.
 pub(crate) fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
-    closest(word, known).map(|name| format!("did you mean `{name}`?"))
+    closest(word, known).map(did_you_mean)
+}
+
+pub(crate) fn did_you_mean(name: &str) -> String {
+    format!("did you mean `{name}`?")
 }
 
 /// "1 type", "1,665 types". The plural must be regular.
@@ -85,7 +89,7 @@ pub(crate) fn abbreviate(text: &str, limit: usize) -> Cow<'_, str> {
 
 /// Users' text between backticks, abbreviated. It holds none itself, so a renderer can tell it from our own words.
 pub(crate) fn quoted(text: &str) -> String {
-    format!("`{}`", abbreviate(text, 200).replace('`', "\\u{60}"))
+    ["`", &abbreviate(text, 200).replace('`', "\\u{60}"), "`"].concat()
 }
 
 /// Whether a character moves the cursor, starts an escape sequence or reorders the text around it.
@@ -100,7 +104,9 @@ pub(crate) fn is_odd_space(character: char) -> bool {
 
 /// One line that a terminal shows and does not act on.
 pub(crate) fn terminal(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_control) {
+    // Without an early exit the first test is vectorised, and nearly every text passes it.
+    if text.bytes().fold(true, |is_plain, byte| is_plain & (b' '..=b'~').contains(&byte)) || !text.contains(is_control)
+    {
         return text.into();
     }
     let mut shown = String::with_capacity(text.len());

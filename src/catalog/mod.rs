@@ -11,6 +11,7 @@ pub(crate) mod regions;
 pub(crate) mod source;
 mod versions;
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
@@ -25,8 +26,7 @@ use versions::{Patched, Versions};
 
 use crate::base::diagnostic::{Diagnostic, Error, Result};
 use crate::base::parallel;
-use crate::ir::errata::Errata;
-use crate::ir::{self, Availability, Registry, Resource, TypeAvailability, TypeName};
+use crate::ir::{self, Availability, Located, Registry, Resource, TypeAvailability, TypeName, TypeSource};
 
 /// The types that some sources hold. It knows their names and regions, and parses a type only when asked for it.
 ///
@@ -42,6 +42,8 @@ pub struct Catalog {
     found: Found,
     /// Sorted.
     regions: Vec<Arc<str>>,
+    /// The same regions, and no type's entry.
+    availability: Availability,
     types: BTreeMap<TypeName, Entry>,
     /// The types that the sources have and the filters drop.
     excluded: BTreeSet<String>,
@@ -50,7 +52,7 @@ pub struct Catalog {
     elsewhere: BTreeSet<(TypeName, Arc<str>)>,
     patched: Arc<Patched>,
     importer: Importer,
-    pub(crate) no_errata: bool,
+    no_errata: bool,
     warnings: Vec<Diagnostic>,
     skipped: Vec<Diagnostic>,
 }
@@ -77,11 +79,6 @@ impl Catalog {
     /// Whether the sources have this type and the filters drop it.
     pub fn is_excluded(&self, name: &str) -> bool {
         self.excluded.contains(name)
-    }
-
-    /// Whether the filters would keep a type that the sources lack, such as a custom one or one that is gone.
-    pub(crate) fn would_keep(&self, name: &str) -> bool {
-        self.filter.admits_served(name)
     }
 
     /// The regions that are merged, sorted. There is none unless a source or [`Input::regions`] names one.
@@ -142,34 +139,15 @@ impl Catalog {
     ///
     /// # Errors
     /// With every bad file.
-    pub fn load(self) -> Result<Loaded> {
-        self.load_except(&BTreeSet::new())
-    }
-
-    pub(crate) fn load_except(mut self, left_out: &BTreeSet<TypeName>) -> Result<Loaded> {
+    pub fn load(mut self) -> Result<Loaded> {
         parallel::ensure_pool();
-        self.types.retain(|name, _| !left_out.contains(name));
         self.keep_all(|_| true)?;
         let kept = self.types.values_mut().filter_map(|entry| entry.merged.take()?.ok());
         let (resources, entries): (Vec<_>, Vec<_>) = kept.map(|lowered| *lowered).unzip();
-        let availability = self.availability(resources.iter().map(|it| it.type_name.clone()).zip(entries));
+        let availability = self.availability.with(resources.iter().map(|it| it.type_name.clone()).zip(entries));
         let Self { no_errata, excluded, warnings, skipped, .. } = self;
         let registry = Registry { availability, no_errata, excluded, ..Registry::new(resources) };
         Ok(Loaded { registry, warnings, skipped })
-    }
-
-    pub(crate) fn errata(&self) -> &'static Errata {
-        if self.no_errata { Errata::none() } else { Errata::builtin() }
-    }
-
-    /// The catalog's regions, with these entries.
-    pub(crate) fn availability(&self, types: impl IntoIterator<Item = (TypeName, TypeAvailability)>) -> Availability {
-        Availability::new(&Vec::from_iter(self.regions()), types)
-    }
-
-    /// One of [`names`](Self::names), of which the catalog keeps nothing.
-    pub(crate) fn lower(&self, name: &str) -> Result<Lowered, Diagnostic> {
-        self.lower_versions(&self.types[name].versions)
     }
 
     /// The types that `other` has from the same texts in the same regions, which need no comparing.
@@ -199,7 +177,7 @@ impl Catalog {
     /// The types that cannot be lowered, and why, of those whose files `picks`.
     fn failures(&self, picks: impl Fn(&Versions) -> bool + Sync) -> BTreeMap<TypeName, Diagnostic> {
         let picked = self.types.par_iter().filter(|(_, entry)| picks(&entry.versions));
-        picked.filter_map(|(name, _)| self.lower(name).err().map(|why| (name.clone(), why))).collect()
+        picked.filter_map(|(name, entry)| Some((name.clone(), self.lower_versions(&entry.versions).err()?))).collect()
     }
 
     fn keep_all(&self, picks: impl Fn(&(&TypeName, &Entry)) -> bool + Send) -> Result<()> {
@@ -223,5 +201,49 @@ impl Catalog {
         let mut resource = resource.map_err(|error| versions.diagnostic(error))?;
         self.importer.link(&mut resource, versions, &self.found, &self.patched)?;
         Ok((resource, availability))
+    }
+}
+
+impl TypeSource for Catalog {
+    fn follows_errata(&self) -> bool {
+        !self.no_errata
+    }
+
+    fn names(&self) -> Vec<&TypeName> {
+        self.names().collect()
+    }
+
+    fn availability(&self) -> &Availability {
+        &self.availability
+    }
+
+    fn regions_of<'a>(&'a self, name: &'a str) -> BTreeSet<&'a str> {
+        self.regions_of(name).chain(self.other_regions_of(name)).collect()
+    }
+
+    fn is_excluded(&self, name: &str) -> bool {
+        self.is_excluded(name)
+    }
+
+    fn would_keep(&self, name: &str) -> bool {
+        self.filter.admits_served(name)
+    }
+
+    fn resource(&self, name: &str, region: Option<&str>) -> Result<Option<&Resource>> {
+        match region.filter(|_| !self.regions.is_empty()) {
+            Some(region) => self.resource_in(name, region),
+            None => self.resource(name),
+        }
+    }
+
+    fn lowered(&self, name: &str) -> Result<Option<Located<'_>>> {
+        let Some((name, Entry { versions, .. })) = self.types.get_key_value(name) else { return Ok(None) };
+        let (resource, entry) = self.lower_versions(versions)?;
+        Ok(Some((Cow::Owned(resource), Cow::Owned(self.availability.with([(name.clone(), entry)])))))
+    }
+
+    fn check(&self, picks: &(dyn Fn(&TypeName) -> bool + Sync)) -> Result<()> {
+        let picked = self.types.par_iter().filter(|(name, _)| picks(name));
+        picked.try_for_each(|(name, _)| self.lowered(name).map(drop)).map_err(|error| self.with_all_faults(error))
     }
 }

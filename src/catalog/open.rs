@@ -11,7 +11,7 @@ use super::versions::{Patched, Versions};
 use super::{Catalog, Entry, Filter, Input, imports, regions};
 use crate::base::diagnostic::{Diagnostic, Error, Result};
 use crate::base::text;
-use crate::ir::TypeName;
+use crate::ir::{Availability, TypeName};
 
 /// The types that a caller will ask for.
 pub(crate) struct Wanted {
@@ -151,6 +151,7 @@ impl Catalog {
         let (patched, importer, skipped, elsewhere) = Default::default();
         Ok(Self {
             found,
+            availability: Availability::of_regions(&regions),
             regions,
             types,
             excluded,

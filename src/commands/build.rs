@@ -1,32 +1,22 @@
 //! From schemas to the files of every output.
 
-use std::borrow::Cow;
 use std::path::Path;
 
 use super::sink::{Changes, Comparison, Output, Staging, StaleFile};
 use crate::base::diagnostic::Result;
 use crate::base::sink::Sink;
 use crate::catalog::{Catalog, Filter};
-use crate::emit::{self, BuildOptions, History, Scope};
+use crate::emit::{self, BuildOptions, Scope};
 use crate::ir::loss::Loss;
-use crate::ir::{Availability, Registry, TypeName};
+use crate::ir::{Registry, TypeSource};
 
 /// Compiles a registry into files, in memory.
 ///
 /// # Errors
 /// If an option has a value that the output cannot hold.
 pub fn build(registry: &Registry, options: &BuildOptions) -> Result<Output> {
-    let Registry { resources, availability, no_errata, .. } = registry;
-    let scope = Scope {
-        type_names: resources.keys().collect(),
-        availability,
-        errata: registry.errata(),
-        no_errata: *no_errata,
-        history: history(options, |name| !registry.excluded.contains(name))?,
-    };
     let (mut output, mut losses) = (Output::default(), Vec::new());
-    let lower = |name: &TypeName| Ok((Cow::Borrowed(&resources[name]), Cow::Borrowed(availability)));
-    emit::begin(&scope, options, &mut output)?.run(&lower, &mut |more| losses.extend(more))?;
+    emit::begin(&scope(registry, options)?, options, &mut output)?.run(&mut |more| losses.extend(more))?;
     output.losses = losses;
     Ok(output)
 }
@@ -72,20 +62,12 @@ pub fn stale_in(
     sink.finish()
 }
 
-/// What the build has to keep of the earlier release, whose types the filters drop like any others.
-fn history(options: &BuildOptions, admits: impl Fn(&str) -> bool) -> Result<Option<History<'_>>> {
+pub(super) fn scope<'a>(source: &'a dyn TypeSource, options: &'a BuildOptions) -> Result<Scope<'a>> {
     let bound = Filter::new(&[], &options.allow_break)?;
-    Ok(options.compatible_with.as_ref().map(|release| release.history(|name| admits(name) && bound.admits(name))))
-}
-
-pub(super) fn scope<'a>(
-    catalog: &'a Catalog,
-    availability: &'a Availability,
-    options: &'a BuildOptions,
-) -> Result<Scope<'a>> {
-    let history = history(options, |name| !catalog.is_excluded(name) && catalog.would_keep(name))?;
-    let type_names = catalog.names().collect();
-    Ok(Scope { type_names, availability, errata: catalog.errata(), no_errata: catalog.no_errata, history })
+    // The filters drop an earlier release's types like any others.
+    let is_kept = |name: &str| !source.is_excluded(name) && source.would_keep(name) && bound.admits(name);
+    let history = options.compatible_with.as_ref().map(|release| release.history(is_kept));
+    Ok(Scope { source, type_names: source.names(), history })
 }
 
 fn stream(
@@ -94,13 +76,7 @@ fn stream(
     sink: &mut dyn Sink,
     on_loss: &mut (dyn FnMut(Loss) + Send),
 ) -> Result<()> {
-    let availability = catalog.availability([]);
-    let scope = scope(catalog, &availability, options)?;
-    let lower = |name: &TypeName| {
-        let (resource, entry) = catalog.lower(name)?;
-        Ok((Cow::Owned(resource), Cow::Owned(catalog.availability([(name.clone(), entry)]))))
-    };
-    let emitted =
-        emit::begin(&scope, options, sink)?.run(&lower, &mut |losses| losses.into_iter().for_each(&mut *on_loss));
+    let scope = scope(catalog, options)?;
+    let emitted = emit::begin(&scope, options, sink)?.run(&mut |losses| losses.into_iter().for_each(&mut *on_loss));
     emitted.map_err(|error| catalog.with_all_faults(error))
 }

@@ -90,17 +90,15 @@ pub fn convert(
     if let Some(resources) = root.get("Resources").filter(|it| !matches!(it.kind, Kind::Object(_))) {
         return Err(template.0.diagnostic(resources.place.span, "`Resources` must be an object").into());
     }
-    let availability = catalog.availability([]);
-    let scope = build::scope(catalog, &availability, &options.build)?;
+    let scope = build::scope(catalog, &options.build)?;
     let (modelled, mut models) = (scope.modelled(), Models::new());
     for type_name in type_names(&root) {
-        let base = catalog.errata().type_prefixes().find(|(prefix, _)| type_name.starts_with(prefix));
+        let base = scope.source.errata().type_prefixes().find(|(prefix, _)| type_name.starts_with(prefix));
         let find = |wanted: &str| modelled.keys().copied().find(|name| ***name == *wanted);
         let Some(name) = find(type_name).or_else(|| find(base?.1)).filter(|name| !models.contains_key(*name)) else {
             continue;
         };
-        models
-            .extend(scope.model(name, catalog.resource(name)?, &options.build.baseline)?.map(|it| (name.clone(), it)));
+        models.extend(scope.model(name, &options.build.baseline)?.map(|it| (name.clone(), it)));
     }
     let (name, build_command) = (&options.build.crate_name, &options.build_command);
     let bindings = Bindings { scope: &scope, models: &models, name, build_command };

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 
 use crate::base::diagnostic::{Diagnostic, Error, Result};
 use crate::base::parallel;
-use crate::catalog::{Catalog, Filter, Input, Loaded, load};
+use crate::catalog::{Catalog, Filter, Input};
 use crate::diff::{self, Request, Version};
 pub use crate::diff::{DiffAudience, DiffChange, DiffReport};
 use crate::emit::legacy::{PublishedSpec, SPEC_FILE};
 use crate::emit::{Emit, MODEL_FILE, Release};
-use crate::ir::Registry;
+use crate::ir::{Registry, TypeName, TypeSource};
 use crate::model::names::Baseline;
 
 /// How [`diff`](fn@diff) compares.
@@ -45,16 +45,9 @@ pub struct DiffOptions {
 pub fn diff(old: &Registry, new: &Registry, options: &DiffOptions) -> DiffReport {
     parallel::ensure_pool();
     let [old, new] = [old, new].map(|registry| Version::of_schemas(registry, &options.baseline));
-    diff::compare(
-        old,
-        new,
-        &Request {
-            alike: &BTreeSet::new(),
-            admits: &|_| true,
-            judges_spec: options.judges_spec,
-            outputs: &options.emit,
-        },
-    )
+    let (judges_spec, outputs) = (options.judges_spec, &options.emit);
+    diff::compare(old, new, &Request { alike: &BTreeSet::new(), admits: &|_| true, judges_spec, outputs })
+        .expect("a registry's types are lowered already")
 }
 
 /// What [`diff_sources`] found.
@@ -74,17 +67,17 @@ pub struct Compared {
 /// sides, and its override files to each that is no release. A patch or a glob has to fit one side only.
 ///
 /// # Errors
-/// As [`load`] and [`read_release`](crate::read_release), and if the globs drop every type.
+/// As [`load`](crate::load) and [`read_release`](crate::read_release), and if the globs drop every type.
 pub fn diff_sources(old: &Input, new: &Input, options: &DiffOptions) -> Result<Compared> {
     let filter = Filter::new(&new.include, &new.exclude)?;
     let unfiltered =
         |side: &Input| Input { include: vec![], exclude: vec![], overrides: new.overrides.clone(), ..side.clone() };
     let (old, new) = (unfiltered(old), unfiltered(new));
-    let (mut sides, mut alike) = match (ReleaseFiles::of(&old), ReleaseFiles::of(&new)) {
+    let (sides, alike) = match (ReleaseFiles::of(&old), ReleaseFiles::of(&new)) {
         (None, None) => {
             let [old, new] = Catalog::open_pair([&old, &new])?;
             let alike = old.alike(&new);
-            (Error::both(old.load_except(&alike), new.load_except(&alike))?.map(Operand::from), alike)
+            ([old, new].map(Operand::from), alike)
         }
         (old_files, new_files) => (
             Error::both(Operand::read(&old, old_files, options), Operand::read(&new, new_files, options))?,
@@ -94,7 +87,7 @@ pub fn diff_sources(old: &Input, new: &Input, options: &DiffOptions) -> Result<C
     let mut warnings = Vec::from_iter(BTreeSet::from_iter(sides.iter().flat_map(|side| side.warnings.clone())));
 
     let published = sides.iter().flat_map(|side| &side.release).flat_map(Release::type_names);
-    let names = sides.iter().flat_map(|side| side.registry.resources.keys()).chain(&alike).chain(published);
+    let names = sides.iter().flat_map(|side| side.source.names()).chain(published);
     let names = Vec::from_iter(BTreeSet::from_iter(names.map(|name| &**name)));
     let idle_globs = filter.idle_globs(&names);
     if !names.iter().any(|name| filter.admits(name)) {
@@ -102,8 +95,6 @@ pub fn diff_sources(old: &Input, new: &Input, options: &DiffOptions) -> Result<C
         return Err(Diagnostic::new("nothing to compare: the filters drop every type on both sides").hint(hint).into());
     }
     warnings.extend(idle_globs);
-    sides.iter_mut().for_each(|side| side.registry.resources.retain(|name, _| filter.admits(name)));
-    alike.retain(|name| filter.admits(name));
     if let (Some(bare), None) | (None, Some(bare)) = (&sides[0].bare_spec, &sides[1].bare_spec) {
         let message = "has no residue beside it, so enums, constraints and unions differ from the other side's";
         let hint = "compare it with another spec that has none".to_owned();
@@ -111,7 +102,7 @@ pub fn diff_sources(old: &Input, new: &Input, options: &DiffOptions) -> Result<C
     }
 
     let [old, new] = sides.each_ref().map(|side| Version {
-        registry: &side.registry,
+        source: &*side.source,
         has_schemas: !side.is_model_alone,
         baseline: side.names.as_ref().unwrap_or(&options.baseline),
         release: side.release.as_ref(),
@@ -123,7 +114,12 @@ pub fn diff_sources(old: &Input, new: &Input, options: &DiffOptions) -> Result<C
         judges_spec: options.judges_spec,
         outputs: &options.emit,
     };
-    Ok(Compared { report: diff::compare(old, new, &request), warnings })
+    let check_both = |picks| Error::both(old.source.check(picks), new.source.check(picks));
+    // A bad file is an error whatever the filters say.
+    let is_left_out = |name: &TypeName| !filter.admits(name) && !alike.contains(name);
+    let report = check_both(&is_left_out).and_then(|_| diff::compare(old, new, &request));
+    // That stops at the first bad file, and one run should name them all.
+    Ok(Compared { report: report.or_else(|error| check_both(&|_| true).and(Err(error)))?, warnings })
 }
 
 /// What an earlier build left. At least one of the two is there.
@@ -157,7 +153,7 @@ impl ReleaseFiles {
 
 /// The old or the new version, read.
 struct Operand {
-    registry: Registry,
+    source: Box<dyn TypeSource>,
     warnings: Vec<Diagnostic>,
     /// The type names and the entries of its spec.
     names: Option<Baseline>,
@@ -170,13 +166,13 @@ struct Operand {
 }
 
 impl Operand {
-    fn new(registry: Registry) -> Self {
+    fn new(source: impl TypeSource + 'static) -> Self {
         let (warnings, names, spec, release, is_model_alone, bare_spec) = Default::default();
-        Self { registry, warnings, names, spec, release, is_model_alone, bare_spec }
+        Self { source: Box::new(source), warnings, names, spec, release, is_model_alone, bare_spec }
     }
 
     fn read(input: &Input, files: Option<ReleaseFiles>, options: &DiffOptions) -> Result<Self> {
-        let Some(ReleaseFiles { spec, model }) = files else { return load(input).map(Self::from) };
+        let Some(ReleaseFiles { spec, model }) = files else { return Catalog::open(input).map(Self::from) };
         // Under other names, nothing is as it was published.
         let is_as_published = !options.renames_specs || spec.is_none();
         let release = model.as_ref().filter(|_| is_as_published).map(super::release::read_release).transpose()?;
@@ -192,18 +188,20 @@ impl Operand {
             return Ok(Self { warnings, release, is_model_alone: true, ..Self::new(Registry::new([])) });
         };
         let file = super::read_spec(&path)?;
+        let (registry, warnings) = file.lowered()?;
         Ok(Self {
+            warnings,
             names: is_as_published.then(|| file.baseline()),
             spec: (is_as_published && options.judges_spec).then(|| PublishedSpec::of(&file.spec)),
             bare_spec: (!file.has_residue()).then_some(path),
             release,
-            ..Self::new(Registry { no_errata: input.no_errata, ..file.to_registry()? })
+            ..Self::new(Registry { no_errata: input.no_errata, ..registry })
         })
     }
 }
 
-impl From<Loaded> for Operand {
-    fn from(Loaded { registry, warnings, skipped }: Loaded) -> Self {
-        Self { warnings: [warnings, skipped].concat(), ..Self::new(registry) }
+impl From<Catalog> for Operand {
+    fn from(catalog: Catalog) -> Self {
+        Self { warnings: [catalog.warnings(), catalog.skipped()].concat(), ..Self::new(catalog) }
     }
 }

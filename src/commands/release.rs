@@ -16,7 +16,7 @@ use crate::catalog::source::{file, json};
 use crate::emit::legacy::{PropertyType, PublishedSpec, SPEC_FILE};
 use crate::emit::release::Published;
 use crate::emit::{MODEL_FILE, Release};
-use crate::ir::{Availability, TypeName};
+use crate::ir::{Availability, TypeName, TypeSource};
 use crate::model::names::Naming;
 use crate::model::{self, Resource, history};
 
@@ -143,7 +143,7 @@ fn from_spec(path: &Path, models: Option<Models>) -> Result<Published> {
         Some(residue) if residue.has_history => Some("is from a compatible release"),
         _ => None,
     };
-    let warnings = Vec::from_iter(lack.map(|lack| {
+    let mut warnings = Vec::from_iter(lack.map(|lack| {
         let message =
             format!("{lack}, and {MODEL_FILE} is missing; the spec is kept, but code against the bindings may break");
         Diagnostic::in_file(path.display(), message)
@@ -151,7 +151,8 @@ fn from_spec(path: &Path, models: Option<Models>) -> Result<Published> {
     if !file.has_residue() {
         return Ok(Published { spec, names, warnings, ..Published::default() });
     }
-    let registry = file.to_registry()?;
+    let (registry, of_lifting) = file.lowered()?;
+    warnings.extend(of_lifting);
     let models = registry.resources.par_iter().filter(|(name, _)| !name.is_placeholder()).map(|(name, schema)| {
         let naming = Naming::new(schema, registry.errata(), &names);
         Ok((name.clone(), Resource::new(&naming, &Availability::default())?.without_places()))

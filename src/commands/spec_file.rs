@@ -142,13 +142,17 @@ impl SpecFile {
     /// # Errors
     /// If the spec has an invalid type name.
     pub fn to_registry(&self) -> Result<Registry> {
+        Ok(self.lowered()?.0)
+    }
+
+    /// As [`to_registry`](Self::to_registry), with the warnings of lifting.
+    pub(super) fn lowered(&self) -> Result<(Registry, Vec<Diagnostic>)> {
         let lifted = legacy::lift(&self.origin, &self.spec, self.residue.as_ref())?;
         let lower =
             |(name, json): (&str, &Value)| Ok((name.to_owned(), Arc::new(ir::lower_import(name, json.clone())?)));
         let imports = lifted.files.into_iter().map(lower).collect::<Result<BTreeMap<_, _>>>()?;
-        Ok(Registry::new(
-            lifted.resources.into_iter().map(|resource| Resource { imports: imports.clone(), ..resource }),
-        ))
+        let resources = lifted.resources.into_iter().map(|resource| Resource { imports: imports.clone(), ..resource });
+        Ok((Registry::new(resources), lifted.warnings))
     }
 
     /// The names of this spec's types, for [`BuildOptions::baseline`](crate::BuildOptions::baseline).

@@ -8,10 +8,9 @@ use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::text;
 use crate::catalog::source::file;
 use crate::catalog::{Catalog, Wanted};
-use crate::ir::errata::Errata;
-use crate::ir::{Registry, Resource, TypeName};
+use crate::ir::{Registry, TypeName, TypeSource};
 use crate::template::limits::TEMPLATE_BYTES;
-use crate::template::{CODES, Checker, Parsed, Source, search, threads};
+use crate::template::{CODES, Checker, Parsed, search, threads};
 pub use crate::template::{Finding, FindingSeverity};
 
 /// A CloudFormation template in JSON or YAML. Making one never fails: [`validate`] reports a file that cannot be
@@ -144,11 +143,11 @@ impl<'r> Validator<'r> {
         Self::of(catalog, options)
     }
 
-    fn of(source: &'r dyn Source, options: &ValidateOptions) -> Result<Self> {
+    fn of(source: &'r dyn TypeSource, options: &ValidateOptions) -> Result<Self> {
         options.verify()?;
         // Schemas that are of no region serve for any.
-        let known = source.regions();
-        let is_lacking = |region: &&String| !known.is_empty() && !known.contains(&region.as_str());
+        let known = &source.availability().regions;
+        let is_lacking = |region: &&String| !known.is_empty() && !known.contains(*region);
         match options.regions.iter().find(is_lacking) {
             Some(region) => {
                 let message = format!("the schemas were not read for the region {}", text::quoted(region));
@@ -171,39 +170,6 @@ impl<'r> Validator<'r> {
     /// The findings of each template. They are checked in parallel.
     pub fn check_each(&self, templates: &[Template]) -> Vec<Vec<Finding>> {
         threads::map(templates, |template, deepest| self.0.check(&template.0, deepest))
-    }
-}
-
-impl Source for Catalog {
-    fn errata(&self) -> &'static Errata {
-        self.errata()
-    }
-
-    fn names(&self) -> Vec<&str> {
-        self.names().map(|name| &**name).collect()
-    }
-
-    fn regions(&self) -> Vec<&str> {
-        self.regions().collect()
-    }
-
-    fn regions_of<'a>(&'a self, name: &'a str) -> BTreeSet<&'a str> {
-        self.regions_of(name).chain(self.other_regions_of(name)).collect()
-    }
-
-    fn is_excluded(&self, name: &str) -> bool {
-        self.is_excluded(name)
-    }
-
-    fn would_keep(&self, name: &str) -> bool {
-        self.would_keep(name)
-    }
-
-    fn resource(&self, name: &str, region: Option<&str>) -> Result<Option<&Resource>> {
-        match region.filter(|_| self.regions().next().is_some()) {
-            Some(region) => self.resource_in(name, region),
-            None => self.resource(name),
-        }
     }
 }
 

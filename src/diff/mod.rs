@@ -32,19 +32,19 @@ use ledger::Ledger;
 pub(crate) use rules::CODES;
 use side::Side;
 
-use crate::base::diagnostic::Diagnostic;
+use crate::base::diagnostic::{Diagnostic, Result};
 use crate::emit::legacy::{Entries, PublishedSpec};
 use crate::emit::surface::Language;
 use crate::emit::{self, Emit, Release, Scope};
-use crate::ir::{Registry, TypeName};
+use crate::ir::{Availability, Located, TypeName, TypeSource};
 use crate::model;
 use crate::model::names::{Baseline, Naming};
 
 /// One of the two things to compare.
 #[derive(Clone, Copy)]
 pub(crate) struct Version<'a> {
-    pub registry: &'a Registry,
-    /// False for a release that has only its model. `registry` is then empty.
+    pub source: &'a dyn TypeSource,
+    /// False for a release that has only its model. `source` is then empty.
     pub has_schemas: bool,
     /// The names that its types keep.
     pub baseline: &'a Baseline,
@@ -56,94 +56,101 @@ pub(crate) struct Version<'a> {
 
 /// What is asked of a comparison.
 pub(crate) struct Request<'a> {
-    /// Further types, which both versions have from the same files.
+    /// The types that both versions have from the same files, which need not be lowered.
     pub alike: &'a BTreeSet<TypeName>,
-    /// Whether a published type is to be compared.
+    /// Whether a type is to be compared.
     pub admits: &'a dyn Fn(&str) -> bool,
     pub judges_spec: bool,
     /// Those that are published, which decide the languages.
     pub outputs: &'a [Emit],
 }
 
-pub(crate) fn compare(old: Version<'_>, new: Version<'_>, request: &Request<'_>) -> DiffReport {
+/// Fails if a type cannot be lowered.
+pub(crate) fn compare(old: Version<'_>, new: Version<'_>, request: &Request<'_>) -> Result<DiffReport> {
     let scopes = [old, new].map(|version| version.scope(request));
     let [before, after] = scopes.each_ref().map(|scope| emit::languages(scope, request.outputs));
     let languages = before.iter().zip(&after).map(|(a, b)| [&**a, &**b]).collect();
-    let comparison = Comparison { versions: [old, new], languages, judges_spec: request.judges_spec };
+    let comparison =
+        Comparison { versions: [old, new], languages, alike: request.alike, judges_spec: request.judges_spec };
     let mut type_names = BTreeSet::new();
     for (version, scope) in [old, new].into_iter().zip(&scopes) {
-        type_names.extend(version.registry.resources.keys().chain(scope.modelled().into_keys()));
+        type_names.extend(version.names(request).chain(scope.modelled().into_keys()));
         type_names.extend(version.spec.iter().flat_map(|spec| spec.types.keys()).filter(|it| (request.admits)(it)));
     }
-    DiffReport::new(Vec::from_iter(type_names).into_par_iter().flat_map_iter(|name| comparison.changes(name)).collect())
+    let changes: Result<Vec<_>> =
+        Vec::from_iter(type_names).into_par_iter().map(|name| comparison.changes(name)).collect();
+    Ok(DiffReport::new(changes?.into_iter().flatten().collect()))
 }
 
 impl<'a> Version<'a> {
-    pub fn of_schemas(registry: &'a Registry, baseline: &'a Baseline) -> Self {
-        Self { registry, has_schemas: true, baseline, release: None, spec: None }
+    pub fn of_schemas(source: &'a dyn TypeSource, baseline: &'a Baseline) -> Self {
+        Self { source, has_schemas: true, baseline, release: None, spec: None }
+    }
+
+    fn names(self, request: &Request<'a>) -> impl Iterator<Item = &'a TypeName> {
+        self.source.names().into_iter().filter(|name| (request.admits)(name))
     }
 
     fn scope(self, request: &Request<'a>) -> Scope<'a> {
-        let Registry { resources, availability, no_errata, .. } = self.registry;
         let history = self.release.map(|release| release.history(request.admits));
-        let type_names = resources.keys().chain(request.alike).filter(|_| history.is_none());
-        let type_names = Vec::from_iter(BTreeSet::from_iter(type_names));
-        Scope { type_names, availability, errata: self.registry.errata(), no_errata: *no_errata, history }
+        Scope { source: self.source, type_names: self.names(request).filter(|_| history.is_none()).collect(), history }
     }
 
-    fn naming(self, type_name: &TypeName) -> Option<Naming<'a>> {
-        Some(Naming::new(self.registry.resources.get(type_name)?, self.registry.errata(), self.baseline))
+    fn naming<'r>(self, (resource, availability): &'r Located<'_>) -> Named<'r> {
+        (Naming::new(resource, self.source.errata(), self.baseline), availability)
     }
 
     fn model(
         self,
         type_name: &TypeName,
-        naming: Option<&Naming<'_>>,
+        named: Option<&Named<'_>>,
     ) -> Option<Result<Cow<'a, model::Resource>, Diagnostic>> {
         match self.release {
             Some(release) => release.0.models.get(type_name).map(Cow::Borrowed).map(Ok),
-            None => Some(model::Resource::new(naming?, &self.registry.availability).map(Cow::Owned)),
+            None => named.map(|(naming, availability)| model::Resource::new(naming, availability).map(Cow::Owned)),
         }
     }
 
-    fn spec_entries(self, type_name: &TypeName, naming: Option<&Naming<'_>>) -> Option<Cow<'a, Entries>> {
+    fn spec_entries(self, type_name: &TypeName, named: Option<&Named<'_>>) -> Option<Cow<'a, Entries>> {
         match self.spec {
             Some(spec) => spec.types.get(type_name).map(Cow::Borrowed),
-            None => Some(Cow::Owned(Entries::of_schema(naming?))),
+            None => named.map(|(naming, _)| Cow::Owned(Entries::of_schema(naming))),
         }
     }
 }
+
+/// One version's schema of a type, with its regions.
+type Named<'r> = (Naming<'r>, &'r Availability);
 
 /// The old and the new of everything.
 struct Comparison<'a> {
     versions: [Version<'a>; 2],
     languages: Vec<[&'a dyn Language; 2]>,
+    alike: &'a BTreeSet<TypeName>,
     judges_spec: bool,
 }
 
 impl Comparison<'_> {
-    fn changes(&self, type_name: &TypeName) -> Vec<DiffChange> {
+    fn changes(&self, type_name: &TypeName) -> Result<Vec<DiffChange>> {
         let [old, new] = self.versions;
-        let [old_regions, new_regions] = self.versions.map(|version| &version.registry.availability);
-        let schemas = self.versions.map(|version| version.registry.resources.get(type_name));
-        let is_alike = old.registry.no_errata == new.registry.no_errata
-            && old_regions
-                .types
-                .get(type_name)
-                .zip(new_regions.types.get(type_name))
-                .is_none_or(|(old, new)| old == new)
-            && schemas[0] == schemas[1]
-            && std::ptr::eq(old.baseline, new.baseline)
-            && self.versions.iter().all(|version| version.release.is_none() && version.spec.is_none());
-        let namings = self.versions.map(|version| (!is_alike).then(|| version.naming(type_name)).flatten());
+        let schemas = match self.alike.contains(type_name) {
+            true => [None, None],
+            false => [old.source.lowered(type_name)?, new.source.lowered(type_name)?],
+        };
+        let is_alike = self.is_alike(type_name, &schemas);
+        let namings =
+            [0, 1].map(|side| Some(self.versions[side].naming(schemas[side].as_ref().filter(|_| !is_alike)?)));
 
         let (budget, sides);
         let mut ledger = Ledger::default();
-        match (schemas, &namings) {
-            (_, [Some(before), Some(after)]) => {
+        match (&schemas, &namings) {
+            (_, [Some((before, old_regions)), Some((after, new_regions))]) => {
                 budget = walk::budget(&before.view, &after.view);
                 sides = [Side::new(before, old_regions, &budget), Side::new(after, new_regions, &budget)];
                 ledger = walk::changes(&sides[0], &sides[1]);
+                for finding in judge::regions(type_name, old_regions, new_regions) {
+                    ledger.add(String::new(), finding);
+                }
             }
             _ if !old.has_schemas || !new.has_schemas => {
                 let is_new = |[old, new]: &[&dyn Language; 2]| {
@@ -155,17 +162,26 @@ impl Comparison<'_> {
             ([None, Some(_)], _) => _ = ledger.add(String::new(), judge::resource_added()),
             _ => {}
         }
-        for finding in judge::regions(type_name, old_regions, new_regions) {
-            ledger.add(String::new(), finding);
-        }
         self.judge_bindings(type_name, &namings, &mut ledger);
         if self.judges_spec {
             self.judge_spec(type_name, &namings, &mut ledger);
         }
-        ledger.into_changes(type_name)
+        Ok(ledger.into_changes(type_name))
     }
 
-    fn judge_spec(&self, type_name: &TypeName, namings: &[Option<Naming<'_>>; 2], ledger: &mut Ledger<'_>) {
+    /// Whether both versions are sure to give the same outputs for a type.
+    fn is_alike(&self, type_name: &TypeName, schemas: &[Option<Located<'_>>; 2]) -> bool {
+        let ([old, new], [Some((before, old_regions)), Some((after, new_regions))]) = (self.versions, schemas) else {
+            return false;
+        };
+        old.source.follows_errata() == new.source.follows_errata()
+            && old_regions.types.get(type_name).zip(new_regions.types.get(type_name)).is_none_or(|(was, is)| was == is)
+            && before == after
+            && std::ptr::eq(old.baseline, new.baseline)
+            && self.versions.iter().all(|version| version.release.is_none() && version.spec.is_none())
+    }
+
+    fn judge_spec(&self, type_name: &TypeName, namings: &[Option<Named<'_>>; 2], ledger: &mut Ledger<'_>) {
         const OUTPUT: &str = "the spec";
         match [0, 1].map(|side| self.versions[side].spec_entries(type_name, namings[side].as_ref())) {
             [Some(old), Some(new)] => {
@@ -176,7 +192,7 @@ impl Comparison<'_> {
         }
     }
 
-    fn judge_bindings(&self, type_name: &TypeName, namings: &[Option<Naming<'_>>; 2], ledger: &mut Ledger<'_>) {
+    fn judge_bindings(&self, type_name: &TypeName, namings: &[Option<Named<'_>>; 2], ledger: &mut Ledger<'_>) {
         let models = [0, 1].map(|side| self.versions[side].model(type_name, namings[side].as_ref()));
         for [old, new] in &self.languages {
             match (old.import_path(type_name), new.import_path(type_name)) {

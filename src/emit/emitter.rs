@@ -6,21 +6,17 @@ use std::collections::BTreeMap;
 use super::history::History;
 use crate::base::diagnostic::Result;
 use crate::base::sink::Sink;
-use crate::ir::errata::Errata;
 use crate::ir::loss::Loss;
-use crate::ir::{self, Availability, TypeName};
+use crate::ir::{Availability, TypeName, TypeSource};
 use crate::model::Resource;
 use crate::model::history::Merged;
 use crate::model::names::{Baseline, Naming};
 
 /// What is known of a build before any type is lowered.
 pub(crate) struct Scope<'a> {
-    /// Every type that has a schema, sorted.
+    pub source: &'a dyn TypeSource,
+    /// The types of `source` that take part, sorted.
     pub type_names: Vec<&'a TypeName>,
-    /// The merged regions. A type's own entry may be known only to its [`Subject`].
-    pub availability: &'a Availability,
-    pub errata: &'static Errata,
-    pub no_errata: bool,
     pub history: Option<History<'a>>,
 }
 
@@ -32,20 +28,13 @@ impl<'a> Scope<'a> {
         names.map(|&name| (name, self.history.as_ref().map_or(0, |it| it.generation(name)))).collect()
     }
 
-    /// The model that a build publishes for one of [`modelled`](Self::modelled). It has no schema if only an earlier
-    /// release has it.
-    pub fn model(
-        &self,
-        name: &TypeName,
-        schema: Option<&ir::Resource>,
-        baseline: &Baseline,
-    ) -> Result<Option<Resource>> {
-        let Some(schema) = schema else {
+    /// The model that a build publishes for one of [`modelled`](Self::modelled), but for its regions.
+    pub fn model(&self, name: &TypeName, baseline: &Baseline) -> Result<Option<Resource>> {
+        let Some(schema) = self.source.resource(name, None)? else {
             return Ok(self.history.as_ref().and_then(|it| it.model(name)).map(Resource::without_schema));
         };
-        let subject =
-            Subject::new(Naming::new(schema, self.errata, baseline), self.availability, self.history.as_ref())?;
-        Ok(subject.model()?.cloned())
+        let (naming, availability) = (Naming::new(schema, self.source.errata(), baseline), self.source.availability());
+        Ok(Subject::new(naming, availability, self.history.as_ref())?.model()?.cloned())
     }
 }
 

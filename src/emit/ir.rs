@@ -15,7 +15,7 @@ impl Emitter for IrEmitter<'_> {
 
     fn begin(&self, _: &mut dyn Sink) -> Result<Self::State> {
         let file = JsonWriter::new("ir.json").value("formatVersion", &ir::FORMAT_VERSION).object("resources");
-        Ok((file, self.0.availability.clone()))
+        Ok((file, self.0.source.availability().clone()))
     }
 
     fn part(&self, subject: &Subject<'_>, _: &mut Vec<Loss>) -> Result<Self::Part> {
@@ -36,6 +36,6 @@ impl Emitter for IrEmitter<'_> {
 
     fn finish(&self, (file, availability): Self::State, sink: &mut dyn Sink) -> Result<()> {
         let file = if availability.is_empty() { file } else { file.value("availability", &availability) };
-        if self.0.no_errata { file.value("noErrata", &true) } else { file }.finish(sink)
+        if self.0.source.follows_errata() { file } else { file.value("noErrata", &true) }.finish(sink)
     }
 }

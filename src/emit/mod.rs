@@ -20,7 +20,6 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub(crate) use emitter::Scope;
-pub(crate) use history::History;
 pub(crate) use model::FILE as MODEL_FILE;
 pub(crate) use pipeline::Pipeline;
 pub use release::Release;

@@ -39,7 +39,7 @@ impl Emitter for ModelEmitter<'_> {
     }
 
     fn write(&self, (file, entries): &mut Self::State, part: Part, sink: &mut dyn Sink) -> Result<()> {
-        entries.extend(part.entries);
+        entries.extend(part.entries.as_ref().map(Lines::trimmed));
         part.model.map_or(Ok(()), |model| file.extend(&model, sink))
     }
 

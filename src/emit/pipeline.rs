@@ -1,7 +1,6 @@
 //! Taking resources through the emitters. One thread takes a resource through all of them, so that only its text
 //! outlives its IR, and the text reaches the sink in sorted order, so that the bytes never depend on the threads.
 
-use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::Mutex;
 
@@ -11,14 +10,11 @@ use super::report::ReportWriter;
 use crate::base::diagnostic::Result;
 use crate::base::parallel::{self, lock};
 use crate::base::sink::Sink;
+use crate::ir::TypeName;
 use crate::ir::loss::{self, Loss};
-use crate::ir::{Availability, Resource, TypeName};
 use crate::model;
 use crate::model::history::codes;
 use crate::model::names::{Baseline, Naming};
-
-/// A type with its regions, borrowed from a registry or fresh from a catalog.
-type Lowered<'r> = (Cow<'r, Resource>, Cow<'r, Availability>);
 
 pub(crate) struct Pipeline<'a> {
     scope: &'a Scope<'a>,
@@ -40,19 +36,14 @@ impl<'a> Pipeline<'a> {
         Ok(())
     }
 
-    /// Emits every type of the scope, as `lower` gives it, and gives its sorted losses to `on_losses`.
-    pub fn run<'r>(
-        self,
-        lower: &(dyn Fn(&TypeName) -> Result<Lowered<'r>> + Sync),
-        on_losses: &mut (dyn FnMut(Vec<Loss>) + Send),
-    ) -> Result<()> {
+    /// Emits every type of the scope, and gives its sorted losses to `on_losses`.
+    pub fn run(self, on_losses: &mut (dyn FnMut(Vec<Loss>) + Send)) -> Result<()> {
         let Self { scope, baseline, sink, emitters, mut report } = self;
         let make_parts = |name: &&TypeName| -> Result<_> {
-            if let Some(history) = scope.history.as_ref().filter(|_| scope.type_names.binary_search(name).is_err()) {
-                return Ok(kept_parts(&emitters, name, history));
-            }
-            let (resource, availability) = lower(name)?;
-            let naming = Naming::new(&resource, scope.errata, baseline);
+            let Some((resource, availability)) = scope.source.lowered(name)? else {
+                return Ok(kept_parts(&emitters, name, scope.history.as_ref()));
+            };
+            let naming = Naming::new(&resource, scope.source.errata(), baseline);
             let subject = Subject::new(naming, &availability, scope.history.as_ref())?;
             let mut losses: Vec<_> = subject.kept().iter().flat_map(|it| &it.kept).map(|it| it.loss(name)).collect();
             let parts = emitters.iter().map(|it| it.part(&subject, &mut losses)).collect::<Result<Vec<_>>>()?;
@@ -61,10 +52,14 @@ impl<'a> Pipeline<'a> {
         };
         let kept = scope.history.iter().flat_map(|history| &history.kept);
         let type_names = Vec::from_iter(BTreeSet::from_iter(scope.type_names.iter().chain(kept).copied()));
-        parallel::in_order(&type_names, make_parts, |made| -> Result<()> {
-            let (parts, losses) = made?;
+        let has_report = report.is_some();
+        let work = |name: &_| {
+            make_parts(name).map(|(parts, losses)| (parts, has_report.then(|| ReportWriter::entries(&losses)), losses))
+        };
+        parallel::in_order(&type_names, work, |made| -> Result<()> {
+            let (parts, entries, losses) = made?;
             parts.into_iter().try_for_each(|write| write(sink))?;
-            report.iter_mut().try_for_each(|report| report.add(&losses, sink))?;
+            report.iter_mut().zip(entries).try_for_each(|(report, entries)| report.add(&losses, &entries, sink))?;
             on_losses(losses);
             Ok(())
         })?;
@@ -77,9 +72,9 @@ impl<'a> Pipeline<'a> {
 fn kept_parts<'e>(
     emitters: &'e [Box<dyn Running + '_>],
     name: &TypeName,
-    history: &History<'_>,
+    history: Option<&History<'_>>,
 ) -> (Vec<WritePart<'e>>, Vec<Loss>) {
-    let model = history.model(name).map(model::Resource::without_schema);
+    let model = history.and_then(|history| history.model(name)).map(model::Resource::without_schema);
     let message = "the schemas no longer have this type; it stays".to_owned();
     let mut losses = vec![Loss::of_type(name, String::new(), codes::RESOURCE, message)];
     let parts = emitters.iter().filter_map(|it| it.kept_part(name, model.as_ref(), &mut losses)).collect();

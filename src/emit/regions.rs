@@ -54,7 +54,7 @@ impl Emitter for RegionsEmitter<'_> {
 
     fn begin(&self, sink: &mut dyn Sink) -> Result<Self::State> {
         sink.own(FILE, MARKER);
-        let regions = &self.0.availability.regions;
+        let regions = &self.0.source.availability().regions;
         let file = JsonWriter::new(FILE).value("formatVersion", &FORMAT_VERSION).value("regions", regions);
         Ok((!regions.is_empty()).then(|| file.object("types")))
     }

@@ -48,10 +48,13 @@ impl TypeAvailability {
 }
 
 impl Availability {
-    /// Without regions, no type has an entry.
-    pub(crate) fn new(regions: &[&str], types: impl IntoIterator<Item = (TypeName, TypeAvailability)>) -> Self {
-        let types = types.into_iter().filter(|_| !regions.is_empty()).collect();
-        Self { regions: regions.iter().map(|&region| region.to_owned()).collect(), types }
+    pub(crate) fn of_regions(regions: &[impl AsRef<str>]) -> Self {
+        Self { regions: regions.iter().map(|region| region.as_ref().to_owned()).collect(), types: BTreeMap::new() }
+    }
+
+    /// The same regions with these entries. Without regions, no type has one.
+    pub(crate) fn with(&self, types: impl IntoIterator<Item = (TypeName, TypeAvailability)>) -> Self {
+        Self { regions: self.regions.clone(), types: types.into_iter().filter(|_| !self.is_empty()).collect() }
     }
 
     /// Whether no source named a region.

@@ -13,11 +13,13 @@ pub(crate) mod identifier_kind;
 pub(crate) mod loss;
 pub(crate) mod lower;
 mod node;
+mod nodes;
 pub(crate) mod pattern;
 pub(crate) mod raise;
 mod reference;
 mod resource;
 mod type_name;
+mod type_source;
 pub(crate) mod view;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -30,13 +32,13 @@ pub use constraint::{Bound, Constraint, Dependency, Subschema};
 pub use identifier::{IdentifierForm, IdentifierKind, IdentifierKinds};
 pub(crate) use lower::{keywords, lower, lower_import, lower_tree, rule_keywords};
 pub use node::{Additional, Annotation, Combinator, CombinatorKind, JsonType, Members, Node, Types};
+pub(crate) use nodes::Nodes;
 pub(crate) use raise::{constraint_tree, raise, raise_node, root_keywords};
 pub(crate) use reference::{DeadEnd, file_of, referenced_file};
 pub(crate) use resource::web_link;
 pub use resource::{Handler, Resource, Role};
 pub use type_name::TypeName;
-
-use crate::ir::errata::Errata;
+pub(crate) use type_source::{Located, TypeSource};
 
 /// The version of `ir.json` that this release writes.
 pub(crate) const FORMAT_VERSION: u32 = 1;
@@ -71,9 +73,5 @@ impl Registry {
             no_errata: false,
             excluded: BTreeSet::new(),
         }
-    }
-
-    pub(crate) fn errata(&self) -> &'static Errata {
-        if self.no_errata { Errata::none() } else { Errata::builtin() }
     }
 }

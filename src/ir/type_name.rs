@@ -47,7 +47,7 @@ impl TypeName {
 
     /// Whether it is `Custom::` and one part, which may also hold `_`, `@` and `-`.
     pub fn is_custom(&self) -> bool {
-        self.vendor() == CUSTOM && self.parts().count() == 2
+        self.0.strip_prefix(CUSTOM).and_then(|rest| rest.strip_prefix("::")).is_some_and(|own| !own.contains(':'))
     }
 
     /// Whether the name ends in `::MODULE`.
@@ -77,7 +77,12 @@ impl TypeName {
 
     // Splitting at `"::"` would set up a searcher each time.
     fn parts(&self) -> impl Iterator<Item = &str> {
-        self.0.split([':']).step_by(2)
+        let mut rest = Some(self.0.as_str());
+        std::iter::from_fn(move || {
+            let (part, after) = rest?.split_at(rest?.bytes().take_while(|&byte| byte != b':').count());
+            rest = after.strip_prefix("::");
+            Some(part)
+        })
     }
 }
 

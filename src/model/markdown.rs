@@ -119,7 +119,7 @@ fn constraints(whose: &str, constraints: &[Constraint], free_keys: &str) -> Stri
             Constraint::Unstated(_) => String::new(),
         };
         let argument = if argument.is_empty() { "see the schema" } else { &argument };
-        format!("\n- {whose}`{}`: {argument}", constraint.keyword())
+        ["\n- ", whose, "`", constraint.keyword(), "`: ", argument].concat()
     };
     let is_last = |it: &Constraint| matches!(it, Constraint::Enum(_) | Constraint::KeyPatterns(_));
     BTreeSet::from_iter(constraints.iter().map(|it| (is_last(it), fact(it)))).into_iter().map(|(_, it)| it).collect()

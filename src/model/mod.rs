@@ -46,7 +46,7 @@ pub use types::{Record, Shape, Type, Union};
 use crate::base::diagnostic::Result;
 pub use crate::ir::view::identity::Ref;
 pub use crate::ir::view::shape::Update;
-use crate::ir::{Registry, TypeName};
+use crate::ir::{Registry, TypeName, TypeSource};
 use names::{Baseline, Naming};
 
 /// The version of `model.json` that this release writes.

@@ -18,4 +18,3 @@ pub(crate) use codes::CODES;
 pub(crate) use document::{Entry, Kind, LOOP_PREFIX, Scalar, ScalarType, Span, Value};
 pub use finding::{Finding, FindingSeverity};
 pub(crate) use parsed::{Checker, Parsed};
-pub(crate) use schemas::Source;

@@ -6,10 +6,11 @@ use super::check::{self, Types};
 use super::document::{self, Document, Entry, Kind, Span, Value};
 use super::finding::{Fault, Finding};
 use super::grammar::MODULE_SUFFIX;
-use super::schemas::{Schemas, Source};
+use super::schemas::Schemas;
 use super::{codes, distinct, expansions, limits};
 use crate::base::diagnostic::{Diagnostic, Position};
 use crate::base::text;
+use crate::ir::TypeSource;
 use crate::ir::errata::{Errata, TemplateFacts};
 use crate::ir::pattern::Patterns;
 
@@ -130,7 +131,7 @@ pub(crate) struct Checker<'r> {
 }
 
 impl<'r> Checker<'r> {
-    pub fn new(source: &'r dyn Source, regions: &[String], ignored: Vec<String>) -> Self {
+    pub fn new(source: &'r dyn TypeSource, regions: &[String], ignored: Vec<String>) -> Self {
         let regions = BTreeSet::from_iter(regions.iter().cloned().map(Some).chain(regions.is_empty().then_some(None)));
         let schemas = regions.into_iter().map(|region| Schemas::new(source, region)).collect();
         Self { schemas, patterns: Patterns::default(), ignored }

@@ -1,77 +1,23 @@
-//! The schemas that templates are checked against: a registry, or a catalog that parses each type on first use.
+//! The schemas that templates are checked against, and their views.
 
-use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use foldhash::HashMap;
 
 use crate::base::diagnostic::{Error, Result};
-use crate::ir::errata::Errata;
+use crate::ir::TypeSource;
 use crate::ir::view::View;
-use crate::ir::{Registry, Resource};
-
-/// Where the schemas come from.
-pub(crate) trait Source: Sync {
-    fn errata(&self) -> &'static Errata;
-
-    fn names(&self) -> Vec<&str>;
-
-    fn regions(&self) -> Vec<&str>;
-
-    /// The regions that are known to have a type, whether they were read or not.
-    fn regions_of<'a>(&'a self, name: &'a str) -> BTreeSet<&'a str>;
-
-    /// Whether the filters drop a type that the sources have.
-    fn is_excluded(&self, name: &str) -> bool;
-
-    /// Whether the filters would keep a type that has no schema of its own.
-    fn would_keep(&self, name: &str) -> bool;
-
-    /// A type as one region has it, or merged.
-    fn resource(&self, name: &str, region: Option<&str>) -> Result<Option<&Resource>>;
-}
-
-impl Source for Registry {
-    fn errata(&self) -> &'static Errata {
-        self.errata()
-    }
-
-    fn names(&self) -> Vec<&str> {
-        self.resources.keys().map(|name| &**name).collect()
-    }
-
-    fn regions(&self) -> Vec<&str> {
-        self.availability.regions.iter().map(String::as_str).collect()
-    }
-
-    fn regions_of<'a>(&'a self, name: &'a str) -> BTreeSet<&'a str> {
-        self.availability.types.get(name).iter().flat_map(|it| &it.regions).map(String::as_str).collect()
-    }
-
-    fn is_excluded(&self, name: &str) -> bool {
-        self.excluded.contains(name)
-    }
-
-    fn would_keep(&self, _: &str) -> bool {
-        true
-    }
-
-    fn resource(&self, name: &str, region: Option<&str>) -> Result<Option<&Resource>> {
-        let regions = self.availability.of_type(name).zip(region);
-        Ok(self.resources.get(name).filter(|_| regions.is_none_or(|(all, region)| all.contains(region))))
-    }
-}
 
 /// A source as one region has it, or merged, with the view of each type that a template has used so far.
 pub(crate) struct Schemas<'r> {
-    pub source: &'r dyn Source,
+    pub source: &'r dyn TypeSource,
     pub region: Option<String>,
     views: HashMap<&'r str, OnceLock<Result<Option<Box<View<'r>>>>>>,
 }
 
 impl<'r> Schemas<'r> {
-    pub fn new(source: &'r dyn Source, region: Option<String>) -> Self {
-        Self { source, region, views: source.names().into_iter().map(|name| (name, OnceLock::new())).collect() }
+    pub fn new(source: &'r dyn TypeSource, region: Option<String>) -> Self {
+        Self { source, region, views: source.names().into_iter().map(|name| (&**name, OnceLock::new())).collect() }
     }
 }
 

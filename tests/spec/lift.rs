@@ -209,8 +209,16 @@ fn a_spec_that_its_residue_was_not_made_for_gives_a_warning() {
         change(&mut spec);
         scratch.write("spec.json", format!("{spec}\r\n"));
         scratch.write("spec.residue.json", built.output.file("spec.residue.json").unwrap());
-        let said = scratch.run("lift spec.json -o out").exits(0).stderr;
-        said.contains(&format!("is not the spec that its residue was made for; it differs in 1 type: {THING}"))
+        scratch.write_json("in.json", &built.source);
+        let readers = [
+            "lift spec.json -o out",
+            "diff spec.json in.json --fail-on none",
+            "build in.json --compatible-with spec.json -o next",
+        ];
+        let warning = format!("is not the spec that its residue was made for; it differs in 1 type: {THING}");
+        let verdicts = readers.map(|command| scratch.run(command).exits(0).stderr.contains(&warning));
+        assert_eq!(verdicts, [verdicts[0]; 3]);
+        verdicts[0]
     };
     assert!(!warns(&|_| {}));
     assert!(!warns(&|spec| edit("Subject", json!({ "Note": "mine" }))(spec)));

@@ -120,7 +120,7 @@ fn a_description_that_every_field_shares_is_not_repeated_without_end() {
     let text = json!({ "type": "string", "description": "word ".repeat(20_000) });
     let scratch = Scratch::new();
     scratch.write_json("in.json", &schema(json!({ "properties": uses, "definitions": { "Text": text } })));
-    scratch.run("build in.json -o out --emit template-schema").exits(0);
+    scratch.run("build in.json -o out --emit template-schema --deny editor-descriptions").exits(1);
     let written = scratch.read("out/template.schema.json");
     assert!(written.len() < 20_000_000 && written.contains("word word") && written.contains("P1999"));
 }

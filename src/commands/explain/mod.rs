@@ -14,7 +14,7 @@ use crate::base::text;
 use crate::catalog::{Catalog, regions};
 use crate::emit::{BuildOptions, Emit, legacy, rust, typescript};
 use crate::ir::loss::{Loss, Severity};
-use crate::ir::{Node, Registry, Resource, TypeName};
+use crate::ir::{Node, Registry, Resource, TypeName, TypeSource};
 use crate::model::names::{Baseline, Naming};
 use crate::model::{self, Ref};
 use subject::Subject;
@@ -54,9 +54,9 @@ pub fn explain_code(code: &str) -> Option<String> {
 pub fn explain(catalog: &Catalog, name: &str, options: &ExplainOptions) -> Result<String> {
     let (type_name, path) = name.split_once('.').unwrap_or((name, ""));
     subject::check_type(catalog, type_name)?;
-    let (resource, entry) = catalog.lower(type_name)?;
-    let availability = catalog.availability([(resource.type_name.clone(), entry)]);
-    let registry = Registry { availability, no_errata: catalog.no_errata, ..Registry::new([resource]) };
+    let (resource, availability) = catalog.lowered(type_name)?.expect("its name was just found");
+    let (availability, no_errata) = (availability.into_owned(), !catalog.follows_errata());
+    let registry = Registry { availability, no_errata, ..Registry::new([resource.into_owned()]) };
     let (resource, baseline) = (&registry.resources[type_name], options.baseline.clone());
     let naming = Naming::new(resource, registry.errata(), &baseline);
     let subject = Subject::find(&naming, path)?;

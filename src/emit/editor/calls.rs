@@ -33,10 +33,9 @@ impl Calls {
 
     fn schema(self, name: &str) -> String {
         let (calls, own) = (reference(self.name()), reference(name));
-        let branches = format!(r#"{{"items":[{{}},{own},{own}]}}"#);
-        format!(
-            r#"{{"description":"","allOf":[{calls}],"if":{{"type":"null"}},"then":{branches},"else":{{"properties":{{"Fn::If":{branches}}}}}}}"#
-        )
+        let branches = [r#"{"items":[{},"#, &own, ",", &own, "]}"].concat();
+        let (start, short_form) = (r#"{"description":"","allOf":["#, r#"],"if":{"type":"null"},"then":"#);
+        [start, &calls, short_form, &branches, r#","else":{"properties":{"Fn::If":"#, &branches, "}}}"].concat()
     }
 }
 
@@ -44,15 +43,13 @@ impl Definitions {
     /// Defines a value that matches one of `literals`, none of which takes objects, or is a call. Editors complete
     /// values from `anyOf`, and not from `if`.
     pub(super) fn add_plain(&mut self, name: &str, literals: &str, calls: Calls) {
-        self.add(name, &format!(r#"{{"anyOf":[{literals},{}]}}"#, calls.schema(name)));
+        self.add_joined(name, &[r#"{"anyOf":["#, literals, ",", &calls.schema(name), "]}"]);
     }
 
     /// Defines a value that is a call or else matches `literal`, which may take objects and so could take a call too.
     pub(super) fn add_object(&mut self, name: &str, literal: &str) {
-        self.add(
-            name,
-            &format!(r#"{{"if":{},"then":{},"else":{literal}}}"#, reference("IsCall"), Calls::Any.schema(name)),
-        );
+        let (is_call, call) = (reference("IsCall"), Calls::Any.schema(name));
+        self.add_joined(name, &[r#"{"if":"#, &is_call, r#","then":"#, &call, r#","else":"#, literal, "}"]);
     }
 }
 

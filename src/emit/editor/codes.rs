@@ -13,4 +13,8 @@ catalogue! {
          `validate` enforces it.",
         "\"dependentExcluded\": { \"VpcId\": [\"SubnetId\"] }\nThe editor takes both keys, since one may be \
          AWS::NoValue.";
+    UNSHOWN_DESCRIPTIONS = "editor-descriptions", Note,
+        "The editor schema repeats a definition's description at each use, and those of one type passed its limit. \
+         The later fields have no hover.",
+        "100,000 properties refer to one definition with a long description.\nThe editor still checks them all.";
 }

@@ -4,7 +4,7 @@ use crate::base::json_text::compact;
 
 /// `"description":…`, and `"markdownDescription":…` too if the text has markup. Editors show the former verbatim.
 pub(super) fn keywords(description: &str) -> String {
-    let plain = format!(r#""description":{}"#, compact(&description));
+    let plain = [r#""description":"#, &compact(&description)].concat();
     if !["`", "](", "*"].iter().any(|markup| description.contains(markup)) {
         return plain;
     }

@@ -28,12 +28,17 @@ struct Definitions(String);
 
 impl Definitions {
     fn add(&mut self, name: &str, schema: &str) {
-        self.0.extend([",\n\"", name, "\":", schema]);
+        self.add_joined(name, &[schema]);
+    }
+
+    /// `format!` would grow a text for each definition, at a quarter of this output's time.
+    fn add_joined(&mut self, name: &str, pieces: &[&str]) {
+        self.0.extend([",\n\"", name, "\":"].iter().chain(pieces).copied());
     }
 }
 
 fn reference(name: &str) -> String {
-    format!(r##"{{"$ref":"#/definitions/{name}"}}"##)
+    [r##"{"$ref":"#/definitions/"##, name, r#""}"#].concat()
 }
 
 fn reference_value(name: &str) -> serde_json::Value {
@@ -50,7 +55,7 @@ pub(crate) struct Editor<'r> {
 impl<'r> Editor<'r> {
     pub fn new(scope: &Scope<'r>) -> Self {
         let type_names = scope.type_names.iter().filter(|name| !Errata::builtin().is_placeholder(name));
-        Self { type_names: type_names.map(|&name| &**name).collect(), errata: scope.errata }
+        Self { type_names: type_names.map(|&name| &**name).collect(), errata: scope.source.errata() }
     }
 }
 

@@ -44,6 +44,11 @@ pub(super) fn describe(name: &str, view: &View<'_>) -> (Definitions, Vec<Loss>) 
     while let Some((name, id)) = writer.pending.pop() {
         writer.define(&name, id);
     }
+    if writer.descriptions.is_spent() {
+        let limit = limits::mebibytes(limits::EDITOR_DESCRIPTION_BYTES as u64);
+        let message = format!("its descriptions pass {limit} in the editor schema; the later fields have none there");
+        writer.losses.push(Loss::new(view.resource, String::new(), codes::UNSHOWN_DESCRIPTIONS, message));
+    }
     (writer.definitions, writer.losses)
 }
 
@@ -95,7 +100,7 @@ impl<'r> Writer<'_, 'r> {
             return name.clone();
         }
         let is_bare = |id: TypeId| view[view.resolve(id)].nodes.iter().all(|node| node.constraints.is_empty());
-        let fresh = format!("{}.{}", self.prefix, self.names.len());
+        let fresh = [self.prefix, ".", &self.names.len().to_string()].concat();
         let name = match &view[id].shape {
             // Most modules' schemas do not say which parameters are lists.
             _ if view.resource.type_name.is_module() && id != View::ROOT => "Any".to_owned(),
@@ -266,7 +271,7 @@ impl<'r> Writer<'_, 'r> {
         if !description.is_empty() {
             schema.extend([",", &hover::keywords(description.trim())]);
         }
-        format!("{}:{schema}}}", compact(&field.name))
+        [&compact(&field.name), ":", &schema, "}"].concat()
     }
 
     fn requires_keys(&self, id: TypeId) -> bool {

@@ -132,8 +132,7 @@ impl Emitter for SpecEmitter<'_> {
             files.spec.extend(&tag, sink)?;
         }
         files.spec.extend(&part.records, sink)?;
-        // A copy has none of the spare room of a buffer that grew.
-        files.resources.push(part.resource.clone());
+        files.resources.push(part.resource.trimmed());
         files.imports.extend(part.imports);
         files.residue.extend(&part.residue, sink)
     }

@@ -86,23 +86,23 @@ pub(super) fn part(naming: &Naming<'_>, translation: &Translation, shared: &BTre
     let scope = Scope { local, global: Some(shared) };
     let implied = imply::schema(naming.type_name(), &translation.resource, &scope, &places, FORMAT_VERSION);
 
-    let mut members = Lines::new(3);
-    members.next(Some("checksum")).compact(&checksum(&translation.resource, &scope));
-    if !places.is_empty() {
-        members.next(Some("places")).compact(&places);
-    }
-    if !names.is_empty() {
-        members.next(Some("names")).compact(&names);
-    }
-    if !unions.is_empty() {
-        members.next(Some("unions")).compact(&unions);
-    }
-    let mut differences = Lines::new(4);
     let source = ir::root_keywords(naming.view.resource);
-    subtract(source, implied.schema, &mut |at, difference| differences.next(Some(at)).compact(difference));
-    members.next(Some("differences")).object(&differences);
     let mut part = Lines::new(2);
-    part.next(Some(naming.type_name())).object(&members);
+    part.next(Some(naming.type_name())).object(|members| {
+        members.next(Some("checksum")).compact(&checksum(&translation.resource, &scope));
+        if !places.is_empty() {
+            members.next(Some("places")).compact(&places);
+        }
+        if !names.is_empty() {
+            members.next(Some("names")).compact(&names);
+        }
+        if !unions.is_empty() {
+            members.next(Some("unions")).compact(&unions);
+        }
+        members.next(Some("differences")).object(|lines| {
+            subtract(source, implied.schema, &mut |at, difference| lines.next(Some(at)).compact(difference));
+        });
+    });
     part
 }
 

@@ -45,11 +45,15 @@ pub(super) struct Page {
 }
 
 impl Page {
-    pub fn add(&mut self, loss: &Loss) {
-        let [resource, pointer, message] = [&*loss.resource, &loss.pointer, &loss.message]
-            .map(|text| self.strings.get_index_of(text).unwrap_or_else(|| self.strings.insert_full(text.into()).0));
-        let (kind, _) = self.kinds.insert_full((loss.code, loss.severity));
-        self.entries.push([resource, pointer, message, kind].map(|index| index as u32));
+    /// Takes the entries of one resource.
+    pub fn add(&mut self, losses: &[Loss]) {
+        let mut index_of =
+            |text: &str| self.strings.get_index_of(text).unwrap_or_else(|| self.strings.insert_full(text.into()).0);
+        let Some(resource) = losses.first().map(|loss| index_of(&loss.resource)) else { return };
+        for loss in losses {
+            let (kind, _) = self.kinds.insert_full((loss.code, loss.severity));
+            self.entries.push([resource, index_of(&loss.pointer), index_of(&loss.message), kind].map(|it| it as u32));
+        }
     }
 
     pub fn write(&self, catalogue: &[&LossKind], type_count: usize, sink: &mut dyn Sink) -> Result<()> {

@@ -42,16 +42,19 @@ impl ReportWriter {
         Self { kinds, type_count: 0, json, summary: Default::default(), page: Default::default() }
     }
 
-    pub fn add(&mut self, losses: &[Loss], sink: &mut dyn Sink) -> Result<()> {
-        self.type_count += 1;
+    /// One resource's part of `report.json`, which any thread can make.
+    pub fn entries(losses: &[Loss]) -> Lines {
         let mut entries = Lines::new(2);
-        for loss in losses {
-            // One to a line suits both `grep` and `diff`.
-            entries.next(None).compact(loss);
-            self.summary.add(loss);
-            self.page.add(loss);
-        }
-        self.json.extend(&entries, sink)
+        // One to a line suits both `grep` and `diff`.
+        losses.iter().for_each(|loss| entries.next(None).compact(loss));
+        entries
+    }
+
+    pub fn add(&mut self, losses: &[Loss], entries: &Lines, sink: &mut dyn Sink) -> Result<()> {
+        self.type_count += 1;
+        losses.iter().for_each(|loss| self.summary.add(loss));
+        self.page.add(losses);
+        self.json.extend(entries, sink)
     }
 
     pub fn finish(self, sink: &mut dyn Sink) -> Result<()> {

@@ -50,7 +50,7 @@ impl<'m> FieldDocs<'m> {
 fn facts_of_field(resource: &Resource, property: Property<'_>) -> String {
     let Property { key, field, later } = property;
     let need = if field.required || field.now_required { " (required)" } else { "" };
-    let mut facts = format!("\n- Key: {}{need}", code(key));
+    let mut facts = ["\n- Key: ", &code(key), need].concat();
     if !later.map_or_else(|| field.later_types.iter().all(|it| !it.is_current), |it| it.is_current) {
         facts.push_str("\n- Today's schema has another type: see the fields whose names end in `_v2` and on");
     }

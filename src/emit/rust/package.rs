@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
+use foldhash::HashMap;
+
 use super::idents::{self, Ident, Namespace, Role, Wish};
 use super::{FOLDER, MARKER, plan};
 use crate::base::diagnostic::Diagnostic;
@@ -157,6 +159,8 @@ pub(crate) struct Package<'r> {
     name: &'r str,
     /// Sorted by vendor and service.
     services: Vec<Service<'r>>,
+    /// Where in `services` each type is.
+    indexes: HashMap<&'r TypeName, [usize; 2]>,
     errata: &'static Errata,
 }
 
@@ -170,13 +174,15 @@ impl<'r> Package<'r> {
         let placed = |names: Vec<(&'r TypeName, u32)>| {
             names.iter().map(|&(name, _)| name).zip(CratePath::of_service(&names)).collect()
         };
-        Ok(Self { name, services: by_service.into_values().map(placed).collect(), errata: scope.errata })
+        let services: Vec<Service> = by_service.into_values().map(placed).collect();
+        let indexes = services.iter().enumerate().flat_map(|(service, types)| {
+            types.iter().enumerate().map(move |(own, &(type_name, _))| (type_name, [service, own]))
+        });
+        Ok(Self { name, indexes: indexes.collect(), services, errata: scope.source.errata() })
     }
 
     pub fn place(&self, name: &TypeName) -> Option<&CratePath> {
-        let service = self.services.binary_search_by_key(&vendor_and_service(name), |it| vendor_and_service(it[0].0));
-        let service = &self.services[service.ok()?];
-        Some(&service[service.binary_search_by_key(&name, |(name, _)| name).ok()?].1)
+        self.indexes.get(name).map(|&[service, own]| &self.services[service][own].1)
     }
 
     /// Every file but those of the resources.

@@ -4,12 +4,13 @@ mod class;
 mod cost;
 mod java;
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use fancy_regex::{Regex, RegexBuilder};
 use foldhash::HashMap;
 
 use crate::base::budget::Budget;
+use crate::base::parallel::lock;
 use cost::Effort;
 use java::{Dialect, Translation};
 
@@ -57,7 +58,7 @@ impl Patterns {
     fn get(&self, pattern: &str) -> Arc<Option<Compiled>> {
         let translated =
             || Some(Compiled { translation: java::translate(pattern, Dialect::Rust)?, by_limit: Default::default() });
-        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut all = lock(&self.0);
         all.get(pattern)
             .cloned()
             .unwrap_or_else(|| all.entry(pattern.to_owned()).or_insert(translated().into()).clone())

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::shape::{Scalar, Type};
 use crate::base::budget::Budget;
 use crate::ir::flatten::References;
-use crate::ir::{Bound, Combinator, Constraint, JsonType, Node, Resource};
+use crate::ir::{Bound, Combinator, Constraint, JsonType, Node, Nodes, Resource};
 
 /// How far [`spell_out`] goes.
 #[derive(Clone, Copy, PartialEq)]
@@ -22,12 +22,7 @@ pub(super) enum Reach {
 }
 
 /// The nodes that `seeds` consist of, each once, in the author's order.
-pub(super) fn spell_out<'r>(
-    resource: &'r Resource,
-    seeds: &[&'r Node],
-    reach: Reach,
-    budget: &Budget,
-) -> Vec<&'r Node> {
+pub(super) fn spell_out<'r>(resource: &'r Resource, seeds: &[&'r Node], reach: Reach, budget: &Budget) -> Nodes<'r> {
     let references = if reach == Reach::Inline { References::Stop } else { References::Replace };
     resource.flatten(seeds, references, |it| reach == Reach::Possible || !it.is_choice(), budget)
 }
@@ -76,7 +71,9 @@ fn common_types(parts: &[&Node]) -> Vec<JsonType> {
 }
 
 fn stated_types(parts: &[&Node]) -> impl Iterator<Item = JsonType> {
-    JsonType::ALL.into_iter().filter(|kind| parts.iter().any(|part| part.types().contains(kind)))
+    let bit = |kind: JsonType| 1 << kind as u8;
+    let stated = parts.iter().flat_map(|part| part.types()).fold(0_u8, |stated, &kind| stated | bit(kind));
+    JsonType::ALL.into_iter().filter(move |&kind| stated & bit(kind) != 0)
 }
 
 /// The JSON types that the keywords of nodes without `type` suggest.

@@ -135,13 +135,14 @@ impl Context<'_> {
         faults
     }
 
-    /// "did you mean `X`?", while the template has not used up its comparisons.
+    /// The known name that a word misspells, while the template has not used up its comparisons.
+    fn closest<'a>(&self, word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+        let counted = known.into_iter().inspect(|_| self.comparisons.spend(1));
+        (!self.comparisons.is_spent()).then(|| text::closest(word, counted)).flatten()
+    }
+
     fn suggest<'a>(&self, word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
-        if self.comparisons.is_spent() {
-            return None;
-        }
-        let count = |_: &&str| self.comparisons.spend(1);
-        text::suggestion(word, known.into_iter().inspect(count))
+        self.closest(word, known).map(text::did_you_mean)
     }
 
     /// Whether a pattern matches, or the warning that it could not be told.

@@ -84,7 +84,11 @@ fn unknown_type(context: &Context<'_>, name: &str, place: Place) -> Fault {
     let regions = if context.comparisons.affords(100) { Vec::from_iter(source.regions_of(name)) } else { Vec::new() };
     let hint = if regions.is_empty() {
         let known = if context.comparisons.is_spent() { Default::default() } else { source.names() };
-        let known = known.into_iter().chain(expansions::transformed_types()).filter(|known| *known != name);
+        let known = known
+            .into_iter()
+            .map(|known| &**known)
+            .chain(expansions::transformed_types())
+            .filter(|known| *known != name);
         let causes = "it is misspelt, newer than the schemas, or private and missing from --schemas";
         context.suggest(name, known).unwrap_or_else(|| causes.to_owned())
     } else {

@@ -2,16 +2,17 @@
 
 use crate::base::diagnostic::Error;
 use crate::ir::IdentifierKinds;
+use crate::ir::TypeSource;
 use crate::ir::errata::{Errata, TemplateFacts};
 use crate::ir::view::{Map, Shape, TypeId, View};
 use crate::template::expansions;
 use crate::template::grammar::{MODULE_SUFFIX, Returns};
-use crate::template::schemas::{Schemas, Source, Views};
+use crate::template::schemas::{Schemas, Views};
 
 /// The schemas of the region that a template is being checked for, or the merged ones.
 #[derive(Clone, Copy)]
 pub(crate) struct Types<'t> {
-    pub source: &'t dyn Source,
+    pub source: &'t dyn TypeSource,
     /// The region in which the template must deploy.
     pub region: Option<&'t str>,
     views: &'t dyn Views,
@@ -36,7 +37,8 @@ impl<'t> Types<'t> {
 
     /// The region that the schemas are of, whether it was asked for or is the only one.
     pub fn named_region(self) -> Option<&'t str> {
-        self.region.or_else(|| <[_; 1]>::try_from(self.source.regions()).ok().map(|[only]| only))
+        let merged = &self.source.availability().regions;
+        self.region.or_else(|| merged.first().filter(|_| merged.len() == 1).map(String::as_str))
     }
 
     pub(super) fn resolve(self, name: &str) -> ResourceType<'t> {

@@ -20,7 +20,7 @@ use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::json_text;
 use crate::base::sink::File;
 use crate::ir::view::Shape;
-use crate::ir::{Registry, Resource};
+use crate::ir::{Registry, Resource, TypeSource};
 use crate::model::names::{Baseline, Naming, Outline};
 use given::Given;
 use kinds::Selection;

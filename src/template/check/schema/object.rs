@@ -89,20 +89,16 @@ impl<'t> Judge<'t> {
         }
         if let Some(part) = refuser {
             let when = self.conditions.presence(&entry.value).maybe;
-            let fault = match self.unknown_key(entry, part) {
+            let closest = self.context.closest(&entry.key, part.fields().map(|(name, _)| name));
+            let fault = match self.unknown_key(entry, part, closest) {
                 fault if is_rewritten => fault.excused("the macro beside it may take it"),
                 fault if self.view.is_none() && grammar::is_tolerant(part) => {
                     fault.excused("CloudFormation ignores it")
                 }
                 fault => fault,
             };
-            if fault.is_error()
-                && when != When::NEVER
-                && !self.context.ignores.hide(&fault)
-                && !self.context.comparisons.is_spent()
-            {
-                intended = text::closest(&entry.key, part.fields().map(|(name, _)| name));
-            }
+            intended =
+                closest.filter(|_| fault.is_error() && when != When::NEVER && !self.context.ignores.hide(&fault));
             self.fail_when(outcome, when, distance::UNKNOWN_KEY, || fault);
         }
         for transform in nodes.iter().filter(|_| self.view.is_none()).filter_map(|it| grammar::transform_needed(it)) {
@@ -122,7 +118,7 @@ impl<'t> Judge<'t> {
             || (self.schema.type_name.is_custom() && is_custom_property())
     }
 
-    fn unknown_key(&self, entry: &Entry, node: &Node) -> Fault {
+    fn unknown_key(&self, entry: &Entry, node: &Node, closest: Option<&str>) -> Fault {
         let key = quote(&entry.key);
         let message = match (self.view, node.definition_name()) {
             (None, _) => format!("{key} is not a key of {}", node.title().unwrap_or("this object")),
@@ -136,7 +132,7 @@ impl<'t> Judge<'t> {
             (Some(_), None) => format!("{key} is not a property here{REGIONS}"),
         };
         let is_attribute = || grammar::Grammar::get().definition("Resource").field(&entry.key).is_some();
-        let hint = self.context.suggest(&entry.key, node.fields().map(|(name, _)| name)).or_else(|| {
+        let hint = closest.map(text::did_you_mean).or_else(|| {
             (self.view.is_some() && node.pointer.is_empty() && is_attribute())
                 .then(|| "it belongs beside `Type`".to_owned())
         });
