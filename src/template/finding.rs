@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::codes::{self, Code};
-use super::document::Place;
+use super::place::Place;
 use crate::base::text;
 
 /// Stands in a message for " in eu-west-1", until it is known in which regions the fault shows.

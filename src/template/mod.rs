@@ -9,12 +9,14 @@ mod finding;
 pub(crate) mod grammar;
 pub(crate) mod limits;
 mod parsed;
+mod place;
 pub(crate) mod render;
 mod schemas;
 pub(crate) mod search;
 pub(crate) mod threads;
 
 pub(crate) use codes::CODES;
-pub(crate) use document::{Entry, Kind, LOOP_PREFIX, Scalar, ScalarType, Span, Value};
+pub(crate) use document::{Entry, Kind, LOOP_PREFIX, Scalar, ScalarType, Value};
 pub use finding::{Finding, FindingSeverity};
 pub(crate) use parsed::{Checker, Parsed};
+pub(crate) use place::Span;

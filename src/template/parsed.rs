@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::check::{self, Types};
-use super::document::{self, Document, Entry, Kind, Span, Value};
+use super::document::{self, Document, Entry, Kind, Value};
 use super::finding::{Fault, Finding};
 use super::grammar::MODULE_SUFFIX;
+use super::place::Span;
 use super::schemas::Schemas;
 use super::{codes, distinct, expansions, limits};
 use crate::base::diagnostic::{Diagnostic, Position};

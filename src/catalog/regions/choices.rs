@@ -6,8 +6,8 @@ use foldhash::HashMap;
 use indexmap::IndexMap;
 use serde_json::{Value, json};
 
-use super::merger::{Merger, Part};
-use super::side::{Object, Side, common};
+use super::merger::Merger;
+use super::side::{Object, Part, Side, common};
 use super::{codes, values};
 use crate::base::pointer;
 

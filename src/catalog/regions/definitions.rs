@@ -12,8 +12,8 @@ use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
 use super::Variant;
-use super::merger::{self, Merger};
-use super::side::{Object, PROSE, Side, common};
+use super::merger::Merger;
+use super::side::{self, Object, PROSE, Side, common};
 use super::stability::{self, Anchor};
 use crate::base::pointer;
 
@@ -78,7 +78,7 @@ impl Definitions<'_> {
 impl<'a> Merger<'a> {
     pub fn all_definitions(&mut self, roots: &[Side<'a>]) -> Object {
         let mut merged = Object::new();
-        for (name, parts) in merger::by_name("definitions", roots) {
+        for (name, parts) in side::by_name("definitions", roots) {
             if !self.definitions.replaced.contains(name) {
                 merged.insert(name.to_owned(), self.node(&parts, &pointer::join("/definitions", name)));
             }

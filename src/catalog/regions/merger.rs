@@ -8,15 +8,12 @@ use serde_json::{Value, json};
 
 use super::definitions::Definitions;
 use super::notes::Notes;
-use super::side::{COMBINATORS, Object, Side, common};
+use super::side::{COMBINATORS, Object, Part, Side, by_name, common, roots};
 use super::stability::Stability;
-use super::{Variant, codes, pointer_lists, values};
+use super::{Variant, codes, values};
 use crate::base::budget::Budget;
 use crate::base::{limits, pointer};
 use crate::catalog::source::json::Size;
-
-/// A subschema, and the index of the version that it belongs to.
-pub(super) type Part<'a> = (usize, &'a Value);
 
 pub(super) struct Merger<'a> {
     pub variants: &'a [Variant<'a>],
@@ -27,8 +24,8 @@ pub(super) struct Merger<'a> {
     budget: Budget,
 }
 
-/// Merges two or more versions; nothing if that passes the limit.
-pub(super) fn run<'a>(variants: &'a [Variant<'a>]) -> Option<(Value, Notes<'a>)> {
+/// Merges two or more versions, but for their lists of pointers. The result is unsound if the merger is past its limit.
+pub(super) fn run<'a>(variants: &'a [Variant<'a>]) -> (Object, Merger<'a>) {
     // Small schemas get more, as their fixed costs weigh more.
     const LEAST_SIZE: u64 = 32 * 1024;
     let size = variants.iter().map(|variant| Size::of(&variant.schema).bytes).sum::<u64>().max(LEAST_SIZE);
@@ -43,8 +40,7 @@ pub(super) fn run<'a>(variants: &'a [Variant<'a>]) -> Option<(Value, Notes<'a>)>
         merger.budget.reset();
         schema = merger.root();
     }
-    pointer_lists::merge(&mut merger, &mut schema);
-    (!merger.is_past_limit()).then(|| (schema.into(), merger.notes))
+    (schema, merger)
 }
 
 impl<'a> Merger<'a> {
@@ -236,19 +232,4 @@ impl<'a> Merger<'a> {
         };
         by_name.into_iter().map_while(member).collect()
     }
-}
-
-/// The members of the sides' objects under `keyword`.
-pub(super) fn by_name<'a>(keyword: &str, sides: &[Side<'a>]) -> IndexMap<&'a str, Vec<Part<'a>>> {
-    let mut by_name = IndexMap::<_, Vec<_>>::new();
-    for side in sides {
-        for (name, schema) in side.members(keyword) {
-            by_name.entry(name.as_str()).or_default().push((side.variant, schema));
-        }
-    }
-    by_name
-}
-
-pub(super) fn roots<'a>(variants: &'a [Variant<'a>]) -> Vec<Side<'a>> {
-    variants.iter().enumerate().map(|(index, variant)| Side::new(index, &variant.schema)).collect()
 }

@@ -47,10 +47,16 @@ pub(crate) fn merge(variants: Vec<Variant<'_>>) -> Result<(Value, TypeAvailabili
     if distinct.len() < 2 {
         return Ok((distinct.pop().map(|only| only.schema).unwrap_or_default(), availability));
     }
-    let (schema, notes) = merger::run(&distinct).ok_or_else(|| {
-        format!("merging its regions passes the limit of {} times their size", limits::REGION_MERGE_GROWTH)
-    })?;
-    notes.record(&schema, &mut availability);
+    let (mut schema, mut merger) = merger::run(&distinct);
+    pointer_lists::merge(&mut merger, &mut schema);
+    if merger.is_past_limit() {
+        return Err(format!(
+            "merging its regions passes the limit of {} times their size",
+            limits::REGION_MERGE_GROWTH
+        ));
+    }
+    let schema = schema.into();
+    merger.notes.record(&schema, &mut availability);
     Ok((schema, availability))
 }
 

@@ -4,15 +4,15 @@ use foldhash::HashSet;
 use indexmap::IndexSet;
 use serde_json::Value;
 
-use super::merger::{self, Merger};
-use super::side::{Object, Side, common};
+use super::merger::Merger;
+use super::side::{self, Object, Side, common};
 use super::{codes, values};
 use crate::base::{limits, pointer};
 use crate::ir::Role;
 use crate::ir::loss::LossKind;
 
 pub(super) fn merge(merger: &mut Merger<'_>, merged: &mut Object) {
-    let roots = merger::roots(merger.variants);
+    let roots = side::roots(merger.variants);
     for keyword in [Role::WriteOnly, Role::Deprecated, Role::ConditionalCreateOnly, Role::Attribute].map(Role::keyword)
     {
         if roots.iter().any(|root| !root.list(keyword).is_empty()) {
@@ -104,7 +104,7 @@ fn create_only<'a>(merger: &mut Merger<'a>, versions: &[Version<'a>], merged: &m
 /// Every action that any version handles, with the permissions that any needs for it.
 fn handlers(merger: &mut Merger<'_>, roots: &[Side<'_>], merged: &mut Object) {
     let Some(Value::Object(handlers)) = merged.get_mut("handlers") else { return };
-    for (action, parts) in merger::by_name("handlers", roots) {
+    for (action, parts) in side::by_name("handlers", roots) {
         let permissions = parts.iter().map(|&(variant, handler)| Side::new(variant, handler).list("permissions"));
         if let Some(listed) = handlers.entry(action).or_insert_with(|| parts[0].1.clone()).get_mut("permissions") {
             *listed = values::union(permissions);

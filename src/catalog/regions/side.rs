@@ -3,8 +3,10 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
+use indexmap::IndexMap;
 use serde_json::{Map, Value};
 
+use super::Variant;
 use crate::ir::JsonType;
 
 pub(super) type Object = Map<String, Value>;
@@ -153,4 +155,22 @@ impl<'a> Side<'a> {
 pub(super) fn common<T: PartialEq>(mut items: impl Iterator<Item = T>) -> Option<T> {
     let first = items.next()?;
     items.all(|item| item == first).then_some(first)
+}
+
+/// A subschema, and the index of the version that it belongs to.
+pub(super) type Part<'a> = (usize, &'a Value);
+
+/// The members of the sides' objects under `keyword`.
+pub(super) fn by_name<'a>(keyword: &str, sides: &[Side<'a>]) -> IndexMap<&'a str, Vec<Part<'a>>> {
+    let mut by_name = IndexMap::<_, Vec<_>>::new();
+    for side in sides {
+        for (name, schema) in side.members(keyword) {
+            by_name.entry(name.as_str()).or_default().push((side.variant, schema));
+        }
+    }
+    by_name
+}
+
+pub(super) fn roots<'a>(variants: &'a [Variant<'a>]) -> Vec<Side<'a>> {
+    variants.iter().enumerate().map(|(index, variant)| Side::new(index, &variant.schema)).collect()
 }

@@ -5,8 +5,7 @@ use foldhash::{HashMap, HashSet};
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
-use super::merger;
-use super::side::{Side, common};
+use super::side::{self, Side, common};
 use crate::base::pointer;
 
 const SECTIONS: [&str; 2] = ["definitions", "properties"];
@@ -37,7 +36,7 @@ impl Stability {
     pub fn new(roots: &[Side<'_>]) -> Self {
         let (mut users, mut pending) = (HashMap::<Anchor, Vec<Anchor>>::default(), Vec::new());
         for section in SECTIONS {
-            for (name, parts) in merger::by_name(section, roots) {
+            for (name, parts) in side::by_name(section, roots) {
                 let anchor = Anchor { section, name: name.to_owned() };
                 let same = common(parts.iter().map(|(_, schema)| *schema));
                 match same.and_then(|schema| anchors(schema).into_iter().collect::<Option<Vec<_>>>()) {

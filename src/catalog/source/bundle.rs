@@ -15,7 +15,7 @@ use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use super::deferred::{Budget, Deferred};
-use super::document::{JsonFile, SchemaFile, Text};
+use super::json_file::{JsonFile, SchemaFile, Text};
 use super::listing::{self, Entry};
 use super::{Found, Selection, json, region};
 use crate::base::diagnostic::Diagnostic;

@@ -7,72 +7,11 @@ use serde::de::IgnoredAny;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::deferred::Deferred;
 use super::strays::Resemblance;
 use super::{file, json};
 use crate::base::diagnostic::Diagnostic;
-use crate::base::tree::Tree;
 use crate::base::{limits, text};
 use crate::ir::TypeName;
-
-/// A JSON file that is kept as text until it is needed. Files with the same text share it.
-#[derive(Debug, Clone)]
-pub(crate) struct JsonFile {
-    /// The path as messages show it.
-    pub origin: String,
-    /// None for a file that belongs to every region.
-    pub region: Option<Arc<str>>,
-    pub(super) text: Text,
-}
-
-#[derive(Debug, Clone)]
-pub(super) enum Text {
-    Read(Arc<str>),
-    Deferred(Arc<Deferred>),
-}
-
-/// Equal for the files of one reading that have the same text.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct TextId(usize);
-
-impl JsonFile {
-    pub fn parse(&self) -> Result<Value, Diagnostic> {
-        self.tree().map(Value::from)
-    }
-
-    pub fn tree(&self) -> Result<Tree<'_>, Diagnostic> {
-        let text = match &self.text {
-            Text::Read(text) => text,
-            Text::Deferred(file) => file.text()?,
-        };
-        json::parse_tree(&self.origin, text, json::Limit { values: limits::DOCUMENT_VALUES, levels: limits::NESTING })
-    }
-
-    pub fn text_id(&self) -> TextId {
-        TextId(match &self.text {
-            Text::Read(text) => text.as_ptr().addr(),
-            Text::Deferred(file) => Arc::as_ptr(file).addr(),
-        })
-    }
-
-    /// Whether it is a bundle's, which is neither read nor checked unless its type is used.
-    pub fn is_deferred(&self) -> bool {
-        matches!(self.text, Text::Deferred(_))
-    }
-
-    pub fn mentions(&self, word: &str) -> bool {
-        matches!(&self.text, Text::Read(text) if text.contains(word))
-    }
-}
-
-/// One resource schema. A catalog asks nothing of the file until the type is lowered.
-#[derive(Debug, Clone)]
-pub(crate) struct SchemaFile {
-    pub type_name: TypeName,
-    pub file: Arc<JsonFile>,
-    /// The regions that it is for; none if it is for all.
-    pub regions: Vec<Arc<str>>,
-}
 
 /// What a file holds.
 #[derive(Debug, Clone)]

@@ -9,6 +9,7 @@ mod deferred;
 mod document;
 pub(crate) mod file;
 pub(crate) mod json;
+mod json_file;
 mod listing;
 mod region;
 mod strays;
@@ -22,8 +23,9 @@ use rayon::prelude::*;
 
 pub(crate) use cache::Cache;
 pub(crate) use contents::Contents;
-use document::{Content, Kind, Text};
-pub(crate) use document::{JsonFile, SchemaFile, TextId};
+use document::{Content, Kind};
+use json_file::Text;
+pub(crate) use json_file::{JsonFile, SchemaFile, TextId};
 use listing::Entry;
 pub(crate) use listing::file_name;
 pub(crate) use region::{is_region, no_region_name};
@@ -267,7 +269,7 @@ impl Found {
         }
         match kind {
             // A shell's `*.json` names it along with the schema, so that is no error.
-            Kind::Schema(type_name) if strays::is_configuration(&type_name, &file) => {
+            Kind::Schema(type_name) if json_file::is_configuration(&type_name, &file) => {
                 self.others.push(OtherJson { file, reason: "it is a type's configuration", is_named: false });
             }
             Kind::Schema(type_name) => self.schemas.push(SchemaFile { type_name, file, regions }),

@@ -1,8 +1,6 @@
 //! Telling the other JSON files of a provider's repository from its resource schemas.
 
-use super::document::JsonFile;
 use super::listing::file_name;
-use crate::base::tree::Tree;
 use crate::ir::TypeName;
 
 /// How much a file that cannot be read as JSON resembles a resource schema.
@@ -38,13 +36,4 @@ impl Resemblance {
             stem == "schema" || TypeName::try_from(stem.replace('-', "::").replace("::module", "")).is_ok();
         self == Self::Close || (self == Self::Unknown && has_schema_name)
     }
-}
-
-/// Whether a file describes the configuration of a type or hook. The CloudFormation CLI writes it with the type's own
-/// `typeName`, as `vendor-service-name-configuration.json` or `configuration-schema.json`.
-pub(super) fn is_configuration(type_name: &TypeName, file: &JsonFile) -> bool {
-    let mentions = |name: &str| name.to_lowercase().matches("configuration").count();
-    let is_resource_key = |key: &str| key == "primaryIdentifier" || key == "handlers";
-    mentions(file_name(&file.origin)) > mentions(type_name)
-        && matches!(file.tree(), Ok(Tree::Object(keys)) if !keys.iter().any(|(key, _)| is_resource_key(key)))
 }

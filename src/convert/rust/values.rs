@@ -5,7 +5,8 @@ use crate::convert::layout::Code;
 use crate::convert::plan::{Expr, Record};
 use crate::emit::rust::MOST_PARAMETERS;
 use crate::emit::rust::idents::REST_SETTER;
-use crate::emit::rust::plan::{Body, Member, ROOT, Struct};
+use crate::emit::rust::items::{Body, Member, Struct};
+use crate::emit::rust::plan::ROOT;
 use crate::emit::rust::types::{Layer, Leaf, RustType};
 
 /// How deeply one `json!` may expand. It recurses for each key and item, and the compiler stops at 128.

@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 
-use super::plan::{Body, Items, Member};
+use super::items::{Body, Items, Member};
 
 /// The most scalars and collections that a member may hold by value, at about 32 bytes each. Without a limit, a few
 /// levels of large structs overflow the stack, and definitions that each use the next twice outgrow memory.

@@ -1,6 +1,7 @@
 //! What the rustdoc of a resource, type or field says.
 
-use super::plan::{Plan, Property};
+use super::items::Property;
+use super::plan::Plan;
 use crate::base::prose::{self, code};
 use crate::model::markdown::{self, regions, with_facts};
 use crate::model::{Attribute, Definition, Resource};

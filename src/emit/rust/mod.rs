@@ -8,6 +8,7 @@ mod boxing;
 mod codes;
 mod docs;
 pub(crate) mod idents;
+pub(crate) mod items;
 mod package;
 pub(crate) mod plan;
 mod print;

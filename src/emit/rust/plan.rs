@@ -5,21 +5,17 @@
 
 use std::collections::BTreeMap;
 
-use indexmap::IndexMap;
-
 use super::idents::{self, Ident, Namespace, Role, Wish};
+use super::items::{Body, Item, Items, Member, Property, Struct};
 use super::types::{Layer, Leaf, RustType};
 use super::{boxing, codes};
 use crate::base::text;
 use crate::ir::TypeName;
 use crate::ir::loss::{Loss, LossKind};
-use crate::model::{self, Attribute, Definition, EnumValue, Field, Gap, LaterType, Resource, Shape, Type};
+use crate::model::{self, Attribute, Definition, EnumValue, Gap, LaterType, Resource, Shape, Type};
 
 /// The key of the resource's own struct among the items.
 pub(crate) const ROOT: &str = "";
-
-/// By name in the model.
-pub(crate) type Items<'m> = IndexMap<&'m str, Item<'m>, foldhash::fast::RandomState>;
 
 pub(crate) struct Plan<'m> {
     pub type_name: &'m TypeName,
@@ -30,53 +26,6 @@ pub(crate) struct Plan<'m> {
     pub attributes_name: String,
     pub accessors: Vec<Accessor<'m>>,
     pub losses: Vec<Loss>,
-}
-
-pub(crate) struct Item<'m> {
-    pub name: String,
-    /// None for the root.
-    pub definition: Option<&'m Definition>,
-    pub body: Body<'m>,
-    /// The first generation in which a template could write it.
-    pub since: u32,
-}
-
-pub(crate) enum Body<'m> {
-    Struct(Struct<'m>),
-    /// Each variant's name, and its value.
-    Enum(Vec<(String, &'m EnumValue)>),
-    Union(Vec<(&'m model::Alternative, Member<'m>)>),
-    Alias(RustType<'m>),
-    /// A collection that no alias can stand for.
-    Newtype(RustType<'m>),
-}
-
-pub(crate) struct Struct<'m> {
-    pub builder: String,
-    /// The fields that are no `Option` and then the others, each sorted by key.
-    pub fields: Vec<(Property<'m>, Member<'m>)>,
-    pub read_only: Vec<&'m str>,
-    /// The type of the values of other keys, if it takes any.
-    pub rest: Option<RustType<'m>>,
-}
-
-/// What a field of a struct holds. A property has one field for each type that it has had.
-#[derive(Clone, Copy)]
-pub(crate) struct Property<'m> {
-    pub key: &'m str,
-    pub field: &'m Field,
-    /// None for the type that it was first published with.
-    pub later: Option<&'m LaterType>,
-}
-
-/// A field of a struct or a variant of a union.
-pub(crate) struct Member<'m> {
-    pub name: String,
-    /// The name of a field's setter, where `name` splits a word. A setter called `name` stays, hidden.
-    pub natural: Option<String>,
-    pub ty: RustType<'m>,
-    pub is_boxed: bool,
-    pub since: u32,
 }
 
 /// A method of the resource's handle.
@@ -116,24 +65,6 @@ impl<'m> Plan<'m> {
     /// The identifier of an item, given its name in the model.
     pub fn name(&self, name: &str) -> &str {
         &self.items[name].name
-    }
-}
-
-impl Member<'_> {
-    /// The name of the setter that the docs show.
-    pub fn setter(&self) -> &str {
-        self.natural.as_ref().unwrap_or(&self.name)
-    }
-}
-
-impl<'m> Property<'m> {
-    /// Whether its field is no `Option`. That stays so once the property need not be set.
-    pub fn is_bare(self) -> bool {
-        self.later.is_none() && (self.field.required || self.field.was_required)
-    }
-
-    pub fn ty(self) -> &'m Type {
-        self.later.map_or(&self.field.ty, |later| &later.ty)
     }
 }
 

@@ -1,8 +1,9 @@
 //! What code can use of a resource's module, read from its plan.
 
 use super::idents::REST_FIELD;
+use super::items::{self, Body};
 use super::package::Package;
-use super::plan::{self, Body, Plan, Reads};
+use super::plan::{Plan, Reads};
 use super::types::{self, RustType};
 use crate::emit::surface::{Item, Language, Layer, Leaf, Member, Source, Surface};
 use crate::ir::TypeName;
@@ -24,7 +25,7 @@ impl Language for Package<'_> {
 }
 
 /// None for an alias, which is only a name of the collection that it stands for.
-fn item<'m>(plan: &Plan<'m>, item: &plan::Item<'m>) -> Option<Item<'m>> {
+fn item<'m>(plan: &Plan<'m>, item: &items::Item<'m>) -> Option<Item<'m>> {
     let (mut members, mut companions) = (Vec::new(), Vec::new());
     let kind = match &item.body {
         Body::Struct(record) => {
@@ -87,7 +88,7 @@ fn member<'m>(plan: &Plan<'m>, identifier: &str, ty: &RustType<'m>) -> Member<'m
         let leaf = match ty.leaf {
             types::Leaf::Item(key) => match &plan.items[key] {
                 // A model that was edited by hand could have a circle of aliases.
-                plan::Item { body: Body::Alias(aliased), name, .. }
+                items::Item { body: Body::Alias(aliased), name, .. }
                     if layers.len() < 64 && !aliased.layers.is_empty() =>
                 {
                     (ty, alias) = (aliased, Some(name.clone()));

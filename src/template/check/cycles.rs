@@ -3,35 +3,16 @@
 //! A dependency inside `Fn::If` holds only when its branch is taken, so a circle counts if all its dependencies can
 //! hold at once.
 
-use std::collections::BTreeMap;
-
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 
 use super::Context;
 use super::conditions::Conditions;
+use super::declared::{Dependencies, Dependency};
 use super::logic::When;
 use crate::template::codes;
-use crate::template::document::{Place, Value};
 use crate::template::finding::{Fault, quote, quote_all};
-
-/// What each name depends on.
-pub(super) type Dependencies<'t> = BTreeMap<&'t str, Vec<Dependency<'t>>>;
-
-pub(super) struct Dependency<'t> {
-    pub target: &'t str,
-    pub place: Place,
-    /// The conditions that it stands under, each with the value that it needs.
-    pub guards: Vec<(&'t Value, bool)>,
-    /// Whether a transform adds it, so that the template has no reference to show.
-    pub is_implied: bool,
-}
-
-impl<'t> Dependency<'t> {
-    pub fn new(target: &'t str, place: Place) -> Self {
-        Self { target, place, guards: Vec::new(), is_implied: false }
-    }
-}
+use crate::template::place::Place;
 
 /// Reports circles that share no name. One wrong reference can close many, and is one mistake.
 pub(super) fn check<'t>(context: &'t Context<'t>, dependencies: &Dependencies<'t>) {

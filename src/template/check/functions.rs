@@ -2,7 +2,8 @@
 
 use foldhash::HashSet;
 
-use super::cycles::{self, Dependencies};
+use super::cycles;
+use super::declared::Dependencies;
 use super::references::{References, Stage};
 use super::schema::Judge;
 use super::{Context, generated, macros, strings};
@@ -45,7 +46,7 @@ pub(super) fn check<'t>(context: &'t Context<'t>, root: &'t Value) {
         dependencies.insert(key, std::mem::take(&mut walk.references.dependencies));
     }
     if context.scope.is_transformed {
-        generated::add_dependencies(&context.scope, root, &mut dependencies);
+        generated::add_dependencies(&context.scope.resources, root, &mut dependencies);
     }
     cycles::check(context, &dependencies);
 

@@ -1,8 +1,8 @@
 //! The resources that transforms add to a template, and the dependencies that they add and take away.
 
-use super::cycles::{Dependencies, Dependency};
+use super::declared::{Declared, type_name};
+use super::declared::{Dependencies, Dependency};
 use super::names::{NamePattern, Names};
-use super::scope::{Declared, Scope, type_name};
 use crate::template::document::{Entry, UNKNOWN_TEXT, Value};
 use crate::template::expansions::{self, ANY_TYPE, Expansion, Generates};
 use crate::template::grammar::MODULE_SUFFIX;
@@ -137,7 +137,11 @@ pub(super) fn detached(resource: &Value) -> Vec<&Value> {
 }
 
 /// Adds what generated resources depend on, and what a resource comes to depend on by being the source of an event.
-pub(super) fn add_dependencies<'t>(scope: &'t Scope<'t>, root: &'t Value, dependencies: &mut Dependencies<'t>) {
+pub(super) fn add_dependencies<'t>(
+    resources: &'t Names<'t, Declared<'t>>,
+    root: &'t Value,
+    dependencies: &mut Dependencies<'t>,
+) {
     // A circle is best reported at a reference that the author wrote, so these are marked.
     let mut implied = Vec::new();
     for Entry { key, value, .. } in root.section("Resources") {
@@ -148,7 +152,7 @@ pub(super) fn add_dependencies<'t>(scope: &'t Scope<'t>, root: &'t Value, depend
                     [] => trigger.default.as_deref(),
                     [found, ..] => found.value.and_then(|target| target.argument_of("Ref").unwrap_or(target).text()),
                 };
-                let Some((id, target)) = target.and_then(|id| Some((id, scope.resources.get(id)?))) else { continue };
+                let Some((id, target)) = target.and_then(|id| Some((id, resources.get(id)?))) else { continue };
                 let properties =
                     target.resource.map_or(globals_of(root, &trigger.type_name), |it| it.get("Properties"));
                 if event.get("Type").is_some_and(|kind| kind.text().is_some())
@@ -160,7 +164,7 @@ pub(super) fn add_dependencies<'t>(scope: &'t Scope<'t>, root: &'t Value, depend
             }
         }
     }
-    for (id, declared) in scope.resources.iter() {
+    for (id, declared) in resources.iter() {
         implied.extend(declared.follows.as_deref().map(|source| (id, Dependency::new(source, root.place))));
     }
     for (id, dependency) in implied {

@@ -4,8 +4,10 @@
 //! attributes and function arguments is the grammar; there a function counts only by its result. [`functions`] visits
 //! every function once, wherever it stands, and checks its arguments and the names that it uses.
 
+mod condition_test;
 mod conditions;
 mod cycles;
+mod declared;
 mod forms;
 mod functions;
 mod generated;
@@ -28,14 +30,15 @@ mod types;
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
+pub(super) use declared::type_name;
 pub(super) use ignores::Ignores;
-pub(super) use scope::type_name;
 pub(super) use types::{Types, schema_name};
 
-use super::document::{Document, Kind, Place, Value};
+use super::document::{Document, Kind, Value};
 use super::finding::{Fault, quote};
 use super::grammar::{Grammar, LANGUAGE_EXTENSIONS};
 use super::limits;
+use super::place::Place;
 use super::{codes, distinct};
 use crate::base::budget::Budget;
 use crate::base::text;

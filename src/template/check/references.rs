@@ -4,16 +4,17 @@ use foldhash::HashSet;
 
 use super::Context;
 use super::conditions::Conditions;
-use super::cycles::Dependency;
+use super::declared::Dependency;
 use super::logic::When;
 use super::names::Names;
 use super::scope::attribute_named;
 use super::types::{self, ResourceType};
 use crate::base::text;
 use crate::template::codes::{self, Code};
-use crate::template::document::{Place, UNKNOWN_TEXT, Value};
+use crate::template::document::{UNKNOWN_TEXT, Value};
 use crate::template::finding::{Fault, REGIONS, quote, quote_all};
 use crate::template::grammar::{LANGUAGE_EXTENSIONS, Returns};
+use crate::template::place::Place;
 
 /// When a value is worked out.
 #[derive(Clone, Copy)]

@@ -1,23 +1,18 @@
 //! What a template's expressions come to once the region is known.
 
-use super::scope::{Mappings, Scope};
+use super::names::Names;
 use crate::ir::errata::TemplateFacts;
 use crate::template::document::Value;
 
 /// Longer text is left unknown, since `Fn::Join` and `Fn::Sub` can multiply it.
 const LONGEST: usize = 256;
 
+pub(super) type Mappings<'t> = Names<'t, Names<'t, Names<'t, &'t Value>>>;
+
 #[derive(Clone, Copy)]
 pub(super) struct Region<'a, 't> {
     pub name: &'a str,
     pub mappings: &'a Mappings<'t>,
-}
-
-impl Scope<'_> {
-    /// The text of a value that rests on the region, and on nothing else that is unknown.
-    pub fn regional_text(&self, value: &Value) -> Option<String> {
-        Region { name: self.types.region?, mappings: &self.mappings }.text(value).filter(|_| is_regional(value))
-    }
 }
 
 impl Region<'_, '_> {

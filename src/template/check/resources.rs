@@ -3,18 +3,20 @@
 use foldhash::HashSet;
 
 use super::conditions::Conditions;
+use super::declared::type_name;
 use super::logic::When;
 use super::schema::Judge;
-use super::scope::{is_rewritten, meant, type_name};
+use super::scope::{is_rewritten, meant};
 use super::types::ResourceType;
 use super::{Context, identifiers};
 use crate::base::text;
 use crate::ir::errata::{Errata, TemplateFacts};
 use crate::ir::view::{Marks, Scalar, Shape, TypeId, View};
 use crate::ir::{IdentifierKinds, Role, TypeName};
-use crate::template::document::{Entry, Kind, Place, Value};
+use crate::template::document::{Entry, Kind, Value};
 use crate::template::finding::{Fault, REGIONS, enumerate, quote, quote_all};
 use crate::template::grammar::{Grammar, MODULE_SUFFIX, Returns};
+use crate::template::place::Place;
 use crate::template::{codes, expansions};
 
 pub(super) fn check<'t>(context: &'t Context<'t>, resource: &'t Value) {

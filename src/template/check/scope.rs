@@ -1,13 +1,14 @@
 //! The names that a template declares, and what its functions return given those.
 
-use super::conditions::{Givens, Test};
+use super::condition_test::{Givens, Test, allowed_values};
+use super::declared::{Declared, type_name};
 use super::generated;
 use super::names::Names;
-use super::region::Region;
+use super::region::{Mappings, Region, is_regional};
 use super::types::{self, ResourceType, Types};
 use crate::base::text;
 use crate::ir::errata::TemplateFacts;
-use crate::template::document::{Entry, Kind, UNKNOWN_TEXT, Value};
+use crate::template::document::{Kind, Value};
 use crate::template::grammar::{Grammar, INCLUDE, PSEUDO_PARAMETERS, Returns};
 
 pub(super) struct Scope<'t> {
@@ -25,24 +26,9 @@ pub(super) struct Scope<'t> {
     pub is_transformed: bool,
 }
 
-pub(super) type Mappings<'t> = Names<'t, Names<'t, Names<'t, &'t Value>>>;
-
 pub(super) struct Parameter<'t> {
     pub returns: Returns,
     pub type_name: Option<&'t str>,
-}
-
-/// A resource that the template has, or that a transform adds.
-pub(super) struct Declared<'t> {
-    pub type_name: Option<&'t str>,
-    /// None for a generated one, whose schema is read only if something names it.
-    pub resolved: Option<ResourceType<'t>>,
-    /// None for a generated one.
-    pub resource: Option<&'t Value>,
-    /// The name of the condition under which it exists.
-    pub condition: Option<&'t Value>,
-    /// The resource that a generated one depends on.
-    pub follows: Option<String>,
 }
 
 /// The value of a key, or else of an unknown key that misspells it. That is a mistake already, and one is enough.
@@ -107,6 +93,11 @@ impl<'t> Scope<'t> {
         second_dot.filter(|(id, _)| self.resources.get(id).is_some()).or_else(|| name.split_once('.'))
     }
 
+    /// The text of a value that rests on the region, and on nothing else that is unknown.
+    pub fn regional_text(&self, value: &Value) -> Option<String> {
+        Region { name: self.types.region?, mappings: &self.mappings }.text(value).filter(|_| is_regional(value))
+    }
+
     pub fn has_transform(&self, name: &str) -> bool {
         self.transforms.contains(&name)
     }
@@ -165,10 +156,6 @@ impl<'t> Scope<'t> {
     }
 }
 
-pub(crate) fn type_name(resource: &Value) -> Option<&str> {
-    resource.get("Type")?.text().filter(|name| !name.contains(UNKNOWN_TEXT))
-}
-
 /// The argument of `Fn::GetAtt` as `Resource.Attribute`, if all of it is literal.
 pub(super) fn attribute_named(argument: &Value) -> Option<String> {
     let steps: Vec<&str> = argument.one_or_many().iter().map(Value::text).collect::<Option<_>>()?;
@@ -192,13 +179,4 @@ pub(super) fn parameter_returns(parameter: &Value) -> Returns {
         Some(_) => Returns::Scalar,
         None => Returns::Any,
     }
-}
-
-fn allowed_values(parameter: &Entry) -> Option<(&str, Vec<u64>)> {
-    // What is allowed for a parameter from Systems Manager is its key, not its value.
-    parameter.value.get("Type")?.text().filter(|name| matches!(*name, "String" | "Number"))?;
-    let mut values: Vec<u64> = parameter.value.get("AllowedValues")?.list()?.iter().map(Value::fingerprint).collect();
-    values.sort_unstable();
-    values.dedup();
-    Some((&parameter.key, values))
 }

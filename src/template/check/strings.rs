@@ -5,8 +5,9 @@ use foldhash::HashSet;
 use super::Context;
 use crate::ir::errata::TemplateFacts;
 use crate::template::codes;
-use crate::template::document::{DYNAMIC_REFERENCE, Place, UNKNOWN_TEXT, Value};
+use crate::template::document::{DYNAMIC_REFERENCE, UNKNOWN_TEXT, Value};
 use crate::template::finding::{Fault, quote, quote_all};
+use crate::template::place::Place;
 
 /// Checks each `{{resolve:service:…}}`, as far as the text holds it. The rest may come from `Fn::Join` or `Fn::Sub`.
 pub(super) fn dynamic_references(context: &Context<'_>, text: &str, place: Place) {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Span;
+use crate::template::place::Span;
 
 /// Moves only forwards, so that one pass counts all lines and columns.
 pub(super) struct Cursor<'t> {

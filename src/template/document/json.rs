@@ -5,9 +5,10 @@ use jsonc_parser::errors::ParseErrorKind;
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{CollectOptions, ParseOptions, Scanner, ScannerOptions, ast};
 
-use super::{Cursor, Entry, Kind, ScalarType, Size, Span, Value, pasting_hint, syntax_error, too_deep};
+use super::{Cursor, Entry, Kind, ScalarType, Size, Value, pasting_hint, syntax_error, too_deep};
 use crate::template::finding::Fault;
 use crate::template::limits;
+use crate::template::place::Span;
 
 const STRICT: ParseOptions = ParseOptions {
     allow_comments: false,

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Entry, Kind, ScalarType, Size, Span, Value, drop_duplicates};
+use super::{Entry, Kind, ScalarType, Size, Value, drop_duplicates};
 use crate::template::finding::Fault;
+use crate::template::place::Span;
 use crate::template::{codes, limits};
 
 pub(crate) const LOOP_PREFIX: &str = "Fn::ForEach::";

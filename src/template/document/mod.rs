@@ -12,10 +12,11 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 pub(crate) use loops::{LOOP_PREFIX, UNKNOWN_TEXT};
-pub(crate) use value::{DYNAMIC_REFERENCE, Entry, Kind, Place, Scalar, ScalarType, Span, Value};
+pub(crate) use value::{DYNAMIC_REFERENCE, Entry, Kind, Scalar, ScalarType, Value};
 
 use self::cursor::Cursor;
 use super::finding::{Fault, quote};
+use super::place::{Place, Span};
 use super::{codes, limits};
 use crate::base::{pointer, text};
 

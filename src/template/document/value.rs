@@ -4,42 +4,13 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use super::UNKNOWN_TEXT;
+use crate::template::place::{Place, Span};
 
 /// How a value that CloudFormation looks up in another service starts.
 pub(crate) const DYNAMIC_REFERENCE: &str = "{{resolve:";
 
 /// How one starts that the transform `AWS::ServiceCatalog` looks up.
 const CATALOG_REFERENCE: &str = "[[servicecatalog:";
-
-/// A stretch of one line. Lines and columns count characters from 1.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Span {
-    pub line: u32,
-    pub column: u32,
-    pub width: u32,
-}
-
-impl Span {
-    pub const START: Self = Self { line: 1, column: 1, width: 1 };
-
-    pub fn new(line: usize, column: usize, width: usize) -> Self {
-        Self { line: line.max(1) as u32, column: column as u32, width: width.max(1) as u32 }
-    }
-}
-
-/// Where something stands, in the text and in the tree.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Place {
-    pub span: Span,
-    /// The document turns this into a pointer.
-    pub id: u32,
-}
-
-impl From<Span> for Place {
-    fn from(span: Span) -> Self {
-        Self { span, id: 0 }
-    }
-}
 
 #[derive(Debug, Clone)]
 pub(crate) struct Value {

@@ -2,10 +2,11 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Cursor, Entry, Kind, Scalar, ScalarType, Size, Span, Value, pasting_hint, syntax_error};
+use super::{Cursor, Entry, Kind, Scalar, ScalarType, Size, Value, pasting_hint, syntax_error};
 use crate::base::yaml::{self, Content, Event, Events, Guarded, Malformed, Meaning, Node};
 use crate::template::codes;
 use crate::template::finding::{Fault, quote};
+use crate::template::place::Span;
 
 pub(super) fn parse(text: &str, faults: &mut Vec<Fault>) -> Result<Value, Fault> {
     let source = Guarded::new(text).map_err(|error| fault(text, error))?;

@@ -4,7 +4,8 @@ use super::source::{Commas, INDENT, Source};
 use super::spell;
 use crate::base::prose;
 use crate::emit::rust::idents::UNLISTED;
-use crate::emit::rust::plan::{Body, Member, Plan};
+use crate::emit::rust::items::{Body, Member};
+use crate::emit::rust::plan::Plan;
 use crate::emit::rust::types::{Layer, Leaf, RustType};
 use crate::model::{Alternative, EnumValue};
 

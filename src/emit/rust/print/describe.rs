@@ -1,8 +1,9 @@
 //! A line or two of Rust about one resource or property.
 
 use super::{RUNTIME, record, resource, spell};
+use crate::emit::rust::items::{Body, Member, Property};
 use crate::emit::rust::package::CratePath;
-use crate::emit::rust::plan::{Body, Member, Plan, Property, ROOT, Reads};
+use crate::emit::rust::plan::{Plan, ROOT, Reads};
 use crate::emit::rust::types::{Leaf, RustType};
 
 pub(in crate::emit::rust) fn describe(plan: &Plan<'_>, place: &CratePath, path: &[&str]) -> Option<String> {

@@ -3,7 +3,8 @@
 use foldhash::{HashMap, HashSet};
 
 use super::source::{Commas, Literal, Source};
-use crate::emit::rust::plan::{Body, Member, Plan, Property, ROOT};
+use crate::emit::rust::items::{Body, Member, Property};
+use crate::emit::rust::plan::{Plan, ROOT};
 use crate::emit::rust::types::{Layer, Leaf};
 use crate::ir::IdentifierKinds;
 use crate::ir::identifier_kind::IdentifierKind;

@@ -13,7 +13,8 @@ use source::Source;
 
 use super::MARKER;
 use super::docs;
-use super::plan::{Body, Plan, ROOT};
+use super::items::Body;
+use super::plan::{Plan, ROOT};
 use super::types::{Layer, Leaf, RustType};
 
 /// How generated code reaches the runtime.

@@ -8,7 +8,8 @@ use super::source::{Commas, INDENT, Literal, Source};
 use super::spell;
 use crate::emit::rust::docs::FieldDocs;
 use crate::emit::rust::idents::{KEPT_FIELD, REST_FIELD, REST_SETTER};
-use crate::emit::rust::plan::{Body, Item, Member, Plan, Property, Struct};
+use crate::emit::rust::items::{Body, Item, Member, Property, Struct};
+use crate::emit::rust::plan::Plan;
 use crate::emit::rust::types::Leaf;
 use crate::model::{TagShape, Tags};
 

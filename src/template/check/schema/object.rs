@@ -8,8 +8,9 @@ use crate::ir::{Bound, Constraint, Dependency, Node, Subschema};
 use crate::template::check::conditions::Presence;
 use crate::template::check::logic::When;
 use crate::template::check::scope::is_rewritten;
-use crate::template::document::{Entry, Kind, Place, Scalar, ScalarType, UNKNOWN_TEXT, Value};
+use crate::template::document::{Entry, Kind, Scalar, ScalarType, UNKNOWN_TEXT, Value};
 use crate::template::finding::{Fault, REGIONS, quote, quote_all};
+use crate::template::place::Place;
 use crate::template::{codes, grammar};
 
 /// An object whose keys are being judged together.

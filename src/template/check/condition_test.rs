@@ -1,0 +1,82 @@
+//! What one condition tests, read so that it can be related to others.
+
+use foldhash::HashMap;
+
+use super::region::{self, Region};
+use crate::template::document::{Entry, Value};
+
+/// A condition, as far as it can be related to others.
+#[derive(Debug)]
+pub(super) enum Test<'t> {
+    Named(&'t str),
+    Not(Box<Test<'t>>),
+    All(Vec<Test<'t>>),
+    Any(Vec<Test<'t>>),
+    /// An expression, by its fingerprint, equals a literal. It has `choices` values, if that is known.
+    Equals {
+        subject: u64,
+        literal: u64,
+        choices: Option<usize>,
+    },
+    /// It holds, or does not, in the region that the template is checked for.
+    Settled(bool),
+    /// A test that the template itself decides, as of two literals. Authors edit such tests as switches, so both outcomes count.
+    Switch {
+        fingerprint: u64,
+        is_on: bool,
+    },
+    /// Anything else, by its fingerprint.
+    Opaque(u64),
+}
+
+/// What is known of the values that tests compare.
+pub(super) struct Givens<'a, 't> {
+    /// The fingerprints of each parameter's allowed values, sorted.
+    pub allowed: HashMap<&'t str, Vec<u64>>,
+    pub region: Option<Region<'a, 't>>,
+}
+
+impl<'t> Test<'t> {
+    pub fn of(value: &'t Value, givens: &Givens<'_, '_>) -> Self {
+        if let Some(name) = value.get("Condition").and_then(Value::text) {
+            return Self::Named(name);
+        }
+        let each = |operands: &'t [Value]| operands.iter().map(|operand| Self::of(operand, givens)).collect();
+        let settled = |left, right| {
+            let region = givens.region.filter(|_| region::is_regional(value))?;
+            Some(region.text(left)? == region.text(right)?)
+        };
+        let switch = |is_on| Self::Switch { fingerprint: value.fingerprint(), is_on };
+        fn literal(value: &Value) -> Option<&str> {
+            value.scalar().filter(|scalar| !scalar.is_deferred()).map(|scalar| &*scalar.text)
+        }
+        match value.call().and_then(|(name, argument)| Some((name, argument.list()?))) {
+            Some(("Fn::Not", [operand])) => Self::Not(Box::new(Self::of(operand, givens))),
+            Some(("Fn::And", operands @ [_, ..])) => Self::All(each(operands)),
+            Some(("Fn::Or", operands @ [_, ..])) => Self::Any(each(operands)),
+            Some(("Fn::Equals", [left, right])) if let Some(holds) = settled(left, right) => Self::Settled(holds),
+            Some(("Fn::Equals", [left, right])) if let Some((left, right)) = literal(left).zip(literal(right)) => {
+                switch(left == right)
+            }
+            Some(("Fn::Equals", [left, right])) if left.scalar().is_some() != right.scalar().is_some() => {
+                let (subject, literal) = if left.scalar().is_some() { (right, left) } else { (left, right) };
+                let values = subject.argument_of("Ref").and_then(|name| givens.allowed.get(name.text()?));
+                let (subject, literal) = (subject.fingerprint(), literal.fingerprint());
+                match values {
+                    Some(values) if values.binary_search(&literal).is_err() => switch(false),
+                    _ => Self::Equals { subject, literal, choices: values.map(Vec::len).filter(|&count| count > 1) },
+                }
+            }
+            _ => value.scalar().and_then(|it| it.boolean()).map_or_else(|| Self::Opaque(value.fingerprint()), switch),
+        }
+    }
+}
+
+pub(super) fn allowed_values(parameter: &Entry) -> Option<(&str, Vec<u64>)> {
+    // What is allowed for a parameter from Systems Manager is its key, not its value.
+    parameter.value.get("Type")?.text().filter(|name| matches!(*name, "String" | "Number"))?;
+    let mut values: Vec<u64> = parameter.value.get("AllowedValues")?.list()?.iter().map(Value::fingerprint).collect();
+    values.sort_unstable();
+    values.dedup();
+    Some((&parameter.key, values))
+}

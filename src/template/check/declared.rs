@@ -1,0 +1,42 @@
+//! The resources of a template, and what depends on what.
+
+use std::collections::BTreeMap;
+
+use super::types::ResourceType;
+use crate::template::document::{UNKNOWN_TEXT, Value};
+use crate::template::place::Place;
+
+/// A resource that the template has, or that a transform adds.
+pub(super) struct Declared<'t> {
+    pub type_name: Option<&'t str>,
+    /// None for a generated one, whose schema is read only if something names it.
+    pub resolved: Option<ResourceType<'t>>,
+    /// None for a generated one.
+    pub resource: Option<&'t Value>,
+    /// The name of the condition under which it exists.
+    pub condition: Option<&'t Value>,
+    /// The resource that a generated one depends on.
+    pub follows: Option<String>,
+}
+
+pub(crate) fn type_name(resource: &Value) -> Option<&str> {
+    resource.get("Type")?.text().filter(|name| !name.contains(UNKNOWN_TEXT))
+}
+
+/// What each name depends on.
+pub(super) type Dependencies<'t> = BTreeMap<&'t str, Vec<Dependency<'t>>>;
+
+pub(super) struct Dependency<'t> {
+    pub target: &'t str,
+    pub place: Place,
+    /// The conditions that it stands under, each with the value that it needs.
+    pub guards: Vec<(&'t Value, bool)>,
+    /// Whether a transform adds it, so that the template has no reference to show.
+    pub is_implied: bool,
+}
+
+impl<'t> Dependency<'t> {
+    pub fn new(target: &'t str, place: Place) -> Self {
+        Self { target, place, guards: Vec::new(), is_implied: false }
+    }
+}
