@@ -74,7 +74,7 @@ impl<'a> Side<'a> {
             !it.is_choice() || it.branches.iter().all(|branch| end(branch) == end(&it.branches[0]))
         };
         let seeds: Vec<_> = declarations.into_iter().map(|node| self.dereference(node)).collect();
-        slot.extra = self.view.resource.flatten(&seeds, References::Join, always_applies, self.budget).to_vec();
+        slot.extra = self.view.resource.flatten(&seeds, References::Join, always_applies, self.budget);
         slot.extra.retain(|&node| end(node) == node.identity() && !own.contains(&node.identity()));
         self.budget.spend(own.len() + 1);
         slot

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::{Combinator, CombinatorKind, Node, Nodes, Resource};
+use super::{Combinator, CombinatorKind, Node, Resource};
 use crate::base::budget::Budget;
 
 /// What [`Resource::flatten`] does at a node with a `$ref`.
@@ -32,12 +32,12 @@ impl Resource {
         references: References,
         enters: impl Fn(&'r Combinator) -> bool,
         budget: &Budget,
-    ) -> Nodes<'r> {
+    ) -> Vec<&'r Node> {
         if let [only] = seeds
             && only.combinators.is_empty()
             && (only.reference.is_none() || references == References::Stop)
         {
-            return Nodes::One(only);
+            return vec![only];
         }
         let (mut parts, mut seen) = (Vec::new(), HashSet::default());
         let mut pending: Vec<&Node> = seeds.iter().rev().copied().collect();
@@ -54,6 +54,6 @@ impl Resource {
                 }
             }
         }
-        Nodes::Any(parts)
+        parts
     }
 }

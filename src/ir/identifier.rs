@@ -208,12 +208,6 @@ impl IdentifierKinds {
 
     /// What a value that matches all of `nodes` is.
     pub(crate) fn of_nodes(resource: &Resource, nodes: &[&Node]) -> Option<Self> {
-        if nodes
-            .iter()
-            .all(|node| node.constraints.is_empty() && node.annotations.is_empty() && node.combinators.is_empty())
-        {
-            return None;
-        }
         let format = |node: &Node| {
             node.constraints.iter().find_map(|constraint| match constraint {
                 Constraint::Format(format) => IdentifierKind::of_format(format),

@@ -31,7 +31,7 @@ impl Definitions {
         self.add_joined(name, &[schema]);
     }
 
-    /// `format!` would grow a text for each definition, at a quarter of this output's time.
+    /// Takes a schema in pieces, since `format!` would allocate and grow a text for each definition.
     fn add_joined(&mut self, name: &str, pieces: &[&str]) {
         self.0.extend([",\n\"", name, "\":"].iter().chain(pieces).copied());
     }

@@ -127,7 +127,7 @@ impl Ident {
     }
 }
 
-/// What heck makes of ASCII, in a tenth of its time. Every field of every type goes through this.
+/// What heck makes of ASCII, in a quarter of its time. Every field of every type goes through this.
 fn snake_case(words: &str) -> String {
     let mut text = String::with_capacity(words.len() * 2);
     for word in words.as_bytes().split(|byte| !byte.is_ascii_alphanumeric()) {

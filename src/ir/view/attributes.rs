@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, VecDeque};
 use super::marks::{self, ReadOnly};
 use super::{Field, List, Scalar, Shape, Type, TypeId, View};
 use crate::base::pointer;
-use crate::ir::Nodes;
 
 /// How many levels of a read-only record's fields are attributes of their own, as in AWS's spec.
 pub(crate) const FIELD_LEVELS: usize = 2;
@@ -57,7 +56,7 @@ pub(super) fn make_text(view: &mut View<'_>) {
         let declared = view.attributes[index].field.ty;
         let (at, is_list) = (view[declared].at, matches!(view.shape(declared), Shape::List(_)));
         let mut add = |shape| {
-            view.types.push(Type { shape, at, nodes: Nodes::NONE });
+            view.types.push(Type { shape, at, nodes: Vec::new() });
             TypeId(view.types.len() - 1)
         };
         let item = add(Shape::Scalar(Scalar::String));

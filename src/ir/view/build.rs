@@ -11,7 +11,7 @@ use super::{links, module, unions};
 use crate::base::budget::Budget;
 use crate::base::limits;
 use crate::ir::errata::{Errata, Rule};
-use crate::ir::{Combinator, Constraint, JsonType, Node, Nodes, Resource};
+use crate::ir::{Combinator, Constraint, JsonType, Node, Resource};
 
 /// All types of a resource, the root first.
 pub(super) fn types<'r>(resource: &'r Resource, errata: &'static Errata) -> Vec<Type<'r>> {
@@ -35,7 +35,7 @@ pub(super) fn types<'r>(resource: &'r Resource, errata: &'static Errata) -> Vec<
 #[derive(Clone)]
 struct Recipe<'r> {
     /// The nodes that all apply. Never empty.
-    seeds: Nodes<'r>,
+    seeds: Vec<&'r Node>,
     /// The choices that are already made: one branch of each is among the seeds.
     settled: Vec<&'r Combinator>,
     /// The one JSON type to take, of several that the seeds allow.
@@ -76,22 +76,22 @@ impl<'r> Builder<'r> {
     }
 
     fn add(&mut self, shape: Shape<'r>, at: &'r Node) -> TypeId {
-        self.types.push(Type { shape, at, nodes: Nodes::NONE });
+        self.types.push(Type { shape, at, nodes: Vec::new() });
         TypeId(self.types.len() - 1)
     }
 
-    fn spell_out(&mut self, seeds: &[&'r Node], reach: Reach) -> Nodes<'r> {
+    fn spell_out(&mut self, seeds: &[&'r Node], reach: Reach) -> Vec<&'r Node> {
         conjunction::spell_out(self.resource, seeds, reach, &self.budget)
     }
 
     /// The type of a value that matches all of `seeds`.
-    fn all(&mut self, seeds: Nodes<'r>) -> TypeId {
+    fn all(&mut self, seeds: Vec<&'r Node>) -> TypeId {
         self.request(Recipe { seeds, settled: Vec::new(), only: None })
     }
 
     /// The type of a value that matches any of `nodes`, which must not be empty.
     fn either(&mut self, nodes: &[&'r Node]) -> TypeId {
-        let alternatives: Vec<_> = nodes.iter().map(|&node| self.all(Nodes::One(node))).collect();
+        let alternatives: Vec<_> = nodes.iter().map(|&node| self.all(vec![node])).collect();
         match alternatives[..] {
             [only] => only,
             _ => self.add(Shape::Union(Union { alternatives, merged: None }), nodes[0]),
@@ -122,25 +122,25 @@ impl<'r> Builder<'r> {
             return Shape::link(named);
         }
         let name = target.definition_name().unwrap_or_default().into_owned();
-        let body = self.all(Nodes::One(target));
+        let body = self.all(vec![target]);
         let named = self.add(Shape::Named(Named { name, target: body }), target);
         self.by_definition.insert(target.identity(), named);
         Shape::link(named)
     }
 
-    fn shape(&mut self, recipe: &Recipe<'r>) -> (Shape<'r>, Nodes<'r>) {
+    fn shape(&mut self, recipe: &Recipe<'r>) -> (Shape<'r>, Vec<&'r Node>) {
         let needs_merging = recipe.seeds.len() > 1 || !recipe.seeds[0].combinators.is_empty();
         if needs_merging && self.budget.is_spent() {
-            return (Shape::Any(Untyped::TooComplex), Nodes::NONE);
+            return (Shape::Any(Untyped::TooComplex), Vec::new());
         }
         let mut parts = self.spell_out(&recipe.seeds, Reach::Inline);
         if parts.iter().any(|part| part.reference.is_some()) {
             if let Some(reference) = self.sole_reference(&parts, recipe) {
-                return (self.reference(reference), Nodes::NONE);
+                return (self.reference(reference), Vec::new());
             }
             let dangles = |part: &&Node| part.reference.is_some() && self.resource.follow(part).is_none();
             if parts.iter().any(dangles) {
-                return (Shape::Any(Untyped::Dangling), Nodes::NONE);
+                return (Shape::Any(Untyped::Dangling), Vec::new());
             }
             parts = self.spell_out(&recipe.seeds, Reach::Certain);
         }
@@ -217,7 +217,7 @@ impl<'r> Builder<'r> {
     }
 
     fn list(&mut self, parts: &[&'r Node]) -> Shape<'r> {
-        let items: Nodes = parts.iter().filter_map(|&part| part.items.as_deref()).collect();
+        let items: Vec<_> = parts.iter().filter_map(|&part| part.items.as_deref()).collect();
         let item = if items.is_empty() { self.add(Shape::Any(Untyped::Unstated), parts[0]) } else { self.all(items) };
         let unique = parts.iter().any(|part| part.constraints.contains(&Constraint::UniqueItems(true)));
         Shape::List(List { item, unique })
@@ -274,7 +274,7 @@ fn unsettled<'r>(parts: &[&'r Node], settled: &[&'r Combinator]) -> impl Iterato
 }
 
 /// Sorted by name.
-fn declarations<'r>(parts: &[&'r Node]) -> Vec<(&'r str, Nodes<'r>)> {
+fn declarations<'r>(parts: &[&'r Node]) -> Vec<(&'r str, Vec<&'r Node>)> {
     let mut by_name: Vec<_> = parts.iter().flat_map(|&part| part.fields()).collect();
     by_name.sort_by_key(|(name, _)| *name);
     by_name.chunk_by(|a, b| a.0 == b.0).map(|run| (run[0].0, run.iter().map(|it| it.1).collect())).collect()

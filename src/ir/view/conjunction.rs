@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::shape::{Scalar, Type};
 use crate::base::budget::Budget;
 use crate::ir::flatten::References;
-use crate::ir::{Bound, Combinator, Constraint, JsonType, Node, Nodes, Resource};
+use crate::ir::{Bound, Combinator, Constraint, JsonType, Node, Resource};
 
 /// How far [`spell_out`] goes.
 #[derive(Clone, Copy, PartialEq)]
@@ -22,7 +22,12 @@ pub(super) enum Reach {
 }
 
 /// The nodes that `seeds` consist of, each once, in the author's order.
-pub(super) fn spell_out<'r>(resource: &'r Resource, seeds: &[&'r Node], reach: Reach, budget: &Budget) -> Nodes<'r> {
+pub(super) fn spell_out<'r>(
+    resource: &'r Resource,
+    seeds: &[&'r Node],
+    reach: Reach,
+    budget: &Budget,
+) -> Vec<&'r Node> {
     let references = if reach == Reach::Inline { References::Stop } else { References::Replace };
     resource.flatten(seeds, references, |it| reach == Reach::Possible || !it.is_choice(), budget)
 }

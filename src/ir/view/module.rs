@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{Field, List, Record, Scalar, Shape, TypeId};
-use crate::ir::{Node, Nodes, Resource};
+use crate::ir::{Node, Resource};
 
 /// The record of a module's inputs. The schema does not say which have defaults, so all are optional.
 pub(super) fn parameters<'r>(resource: &'r Resource, mut add: impl FnMut(Shape<'r>, &'r Node) -> TypeId) -> Record<'r> {
@@ -18,7 +18,7 @@ pub(super) fn parameters<'r>(resource: &'r Resource, mut add: impl FnMut(Shape<'
         if parameter_type.starts_with("List<") || parameter_type == "CommaDelimitedList" {
             ty = add(Shape::List(List { item: ty, unique: false }), node);
         }
-        fields.push(Field::new(name, ty, Nodes::One(node), false));
+        fields.push(Field::new(name, ty, vec![node], false));
     }
     fields.sort_by_key(|field| field.name);
     Record { fields, rest: None }

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::ir::{JsonType, Node, Nodes};
+use crate::ir::{JsonType, Node};
 
 /// A type within one [`View`](super::View).
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -17,7 +17,7 @@ pub(crate) struct Type<'r> {
     pub at: &'r Node,
     /// The nodes that every value must match, with `allOf` and its references spelled out. Constraints and
     /// annotations are read from these. The siblings of a `$ref` are not among them.
-    pub nodes: Nodes<'r>,
+    pub nodes: Vec<&'r Node>,
 }
 
 /// `null` is no shape: CloudFormation has no use for it, so it is dropped from every list of types.
@@ -139,7 +139,7 @@ pub(crate) struct Field<'r> {
     pub name: &'r str,
     pub ty: TypeId,
     /// The entries of `properties` that declare it: several if several branches do. Never empty.
-    pub declarations: Nodes<'r>,
+    pub declarations: Vec<&'r Node>,
     /// Whether every branch requires it, errata applied.
     pub required: bool,
     /// `Conditional` also where the paths disagree.
@@ -155,7 +155,7 @@ pub(crate) struct Field<'r> {
 }
 
 impl<'r> Field<'r> {
-    pub(super) fn new(name: &'r str, ty: TypeId, declarations: Nodes<'r>, required: bool) -> Self {
+    pub(super) fn new(name: &'r str, ty: TypeId, declarations: Vec<&'r Node>, required: bool) -> Self {
         let (update_varies, read_only, write_only, deprecated) = Default::default();
         Self {
             name,

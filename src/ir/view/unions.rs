@@ -7,7 +7,6 @@ use foldhash::{HashMap, HashSet};
 use super::conjunction;
 use super::{Enum, Field, List, Map, Record, Scalar, Shape, Type, TypeId, Union, Untyped};
 use crate::base::budget::Budget;
-use crate::ir::Nodes;
 
 /// Gives every union the form that [`Union`] describes, and tells whether there was any. It leaves links behind.
 pub(super) fn settle(types: &mut Vec<Type<'_>>, budget: &Budget) -> bool {
@@ -172,7 +171,7 @@ impl<'r> Unions<'_, 'r> {
         if id == fresh {
             self.budget.spend(16);
             let at = self.types[members[0].0].at;
-            self.types.push(Type { shape: Shape::Union(Union { alternatives, merged: None }), at, nodes: Nodes::NONE });
+            self.types.push(Type { shape: Shape::Union(Union { alternatives, merged: None }), at, nodes: Vec::new() });
         }
         id
     }

@@ -139,7 +139,7 @@ impl<'t> Judge<'t> {
     /// For each of several branches, the one key that it requires and the others do not all require.
     fn telling_keys(&self, branches: impl Iterator<Item = &'t Node>) -> Option<Vec<&'t str>> {
         const MOST: usize = 64;
-        let required = |branch| self.spell_out(&[branch]).iter().flat_map(|&node| node.required()).take(MOST).collect();
+        let required = |branch| self.spell_out(&[branch]).into_iter().flat_map(Node::required).take(MOST).collect();
         let lists: Vec<Vec<&String>> = branches.take(MOST).map(required).collect();
         let mut keys = Vec::new();
         for list in &lists {

@@ -23,7 +23,7 @@ use super::conditions::Conditions;
 use super::logic::When;
 use crate::ir::flatten::References;
 use crate::ir::view::View;
-use crate::ir::{CombinatorKind, Node, Nodes, Resource};
+use crate::ir::{CombinatorKind, Node, Resource};
 use crate::template::codes;
 use crate::template::document::{Kind, Value};
 use crate::template::finding::{Fault, quote};
@@ -177,7 +177,7 @@ impl<'t> Judge<'t> {
     }
 
     /// The nodes, with all that their references and `allOf` lead to, each once.
-    fn spell_out(&self, nodes: &[&'t Node]) -> Nodes<'t> {
+    fn spell_out(&self, nodes: &[&'t Node]) -> Vec<&'t Node> {
         self.context.steps.spend(1);
         self.schema.flatten(nodes, References::Join, |it| it.kind == CombinatorKind::AllOf, &self.context.steps)
     }
