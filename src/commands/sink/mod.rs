@@ -79,13 +79,17 @@ impl<D: Destination> Changes<D> {
     fn leftovers(&self) -> Vec<PathBuf> {
         let mut found = BTreeMap::new();
         for (owned, marker) in &self.owned {
-            // Only the links that were written through are followed. Others may lead anywhere.
-            let written = self.closed.iter().flat_map(|name| Path::new(name).ancestors().skip(1));
-            let folders = BTreeSet::from_iter(written.filter(|folder| folder.starts_with(owned)));
-            let links = folders.into_iter().map(|folder| self.folder.join(folder)).filter(|path| path.is_symlink());
-            for entry in links.chain([self.folder.join(owned)]).flat_map(WalkDir::new).flatten() {
+            // A link may lead to anything, another build included. Behind one, only the folders written to are ours.
+            let written = self.closed.iter().filter_map(|name| Path::new(name).parent());
+            let is_linked = |folder: &&Path| {
+                folder.ancestors().take_while(|it| it.starts_with(owned)).any(|it| self.folder.join(it).is_symlink())
+            };
+            let linked = BTreeSet::from_iter(written).into_iter().filter(is_linked);
+            let walks = linked.map(|folder| WalkDir::new(self.folder.join(folder)).max_depth(1));
+            for entry in walks.chain([WalkDir::new(self.folder.join(owned))]).flatten().flatten() {
                 let name = entry.path().strip_prefix(&self.folder).unwrap_or(entry.path()).to_string_lossy();
-                let is_ours = || fs::read(entry.path()).is_ok_and(|bytes| bytes.starts_with(marker.as_bytes()));
+                let is_ours =
+                    || File::open(entry.path()).is_ok_and(|mut file| goes_on_with(&mut file, marker.as_bytes()));
                 if entry.file_type().is_file() && !self.closed.contains(&name.replace('\\', "/")) && is_ours() {
                     found.extend(fs::canonicalize(entry.path()).map(|real| (real, entry.into_path())));
                 }
@@ -145,12 +149,9 @@ impl<D: Destination> Sink for Changes<D> {
 
 impl<W: Write> Draft<W> {
     fn push(&mut self, text: &[u8], destination: &mut impl Destination<Writer = W>) -> io::Result<()> {
-        if let (Some(file), None) = (&mut self.present, &self.changed) {
-            let mut present = vec![0; text.len()];
-            if file.read_exact(&mut present).is_ok() && present == text {
-                self.agreed += text.len() as u64;
-                return Ok(());
-            }
+        if self.changed.is_none() && self.present.as_mut().is_some_and(|file| goes_on_with(file, text)) {
+            self.agreed += text.len() as u64;
+            return Ok(());
         }
         let writer = self.writer(destination)?;
         self.changed.insert(writer).write_all(text)
@@ -165,6 +166,12 @@ impl<W: Write> Draft<W> {
         }
         Ok(writer)
     }
+}
+
+/// Reads only as much as `text` has.
+fn goes_on_with(file: &mut File, text: &[u8]) -> bool {
+    let mut next = vec![0; text.len()];
+    file.read_exact(&mut next).is_ok() && next == text
 }
 
 fn unwritable(path: &Path) -> impl FnOnce(io::Error) -> Diagnostic {
