@@ -244,6 +244,6 @@ impl TypeSource for Catalog {
 
     fn check(&self, picks: &(dyn Fn(&TypeName) -> bool + Sync)) -> Result<()> {
         let picked = self.types.par_iter().filter(|(name, _)| picks(name));
-        picked.try_for_each(|(name, _)| self.lowered(name).map(drop)).map_err(|error| self.with_all_faults(error))
+        Error::unless_empty(picked.filter_map(|(_, entry)| self.lower_versions(&entry.versions).err()).collect())
     }
 }

@@ -79,11 +79,19 @@ pub fn diff_sources(old: &Input, new: &Input, options: &DiffOptions) -> Result<C
             let alike = old.alike(&new);
             ([old, new].map(Operand::from), alike)
         }
-        (old_files, new_files) => (
-            Error::both(Operand::read(&old, old_files, options), Operand::read(&new, new_files, options))?,
-            BTreeSet::new(),
-        ),
+        (old_files, new_files) => {
+            match (Operand::read(&old, old_files, options), Operand::read(&new, new_files, options)) {
+                (Ok(side), Err(error)) | (Err(error), Ok(side)) => return Err(with_all_faults(error, &[side])),
+                (old, new) => (Error::both(old, new)?, BTreeSet::new()),
+            }
+        }
     };
+    // A bad file is an error whatever the filters say.
+    let is_left_out = |name: &TypeName| !filter.admits(name) && !alike.contains(name);
+    sides
+        .iter()
+        .try_for_each(|side| side.source.check(&is_left_out))
+        .map_err(|error| with_all_faults(error, &sides))?;
     let mut warnings = Vec::from_iter(BTreeSet::from_iter(sides.iter().flat_map(|side| side.warnings.clone())));
 
     let published = sides.iter().flat_map(|side| &side.release).flat_map(Release::type_names);
@@ -114,12 +122,14 @@ pub fn diff_sources(old: &Input, new: &Input, options: &DiffOptions) -> Result<C
         judges_spec: options.judges_spec,
         outputs: &options.emit,
     };
-    let check_both = |picks| Error::both(old.source.check(picks), new.source.check(picks));
-    // A bad file is an error whatever the filters say.
-    let is_left_out = |name: &TypeName| !filter.admits(name) && !alike.contains(name);
-    let report = check_both(&is_left_out).and_then(|_| diff::compare(old, new, &request));
-    // That stops at the first bad file, and one run should name them all.
-    Ok(Compared { report: report.or_else(|error| check_both(&|_| true).and(Err(error)))?, warnings })
+    let report = diff::compare(old, new, &request).map_err(|error| with_all_faults(error, &sides))?;
+    Ok(Compared { report, warnings })
+}
+
+/// Adds every bad file to an error, so that one run names them all.
+fn with_all_faults(error: Error, sides: &[Operand]) -> Error {
+    let faults = sides.iter().filter_map(|side| side.source.check(&|_| true).err());
+    Error::of(faults.chain([error]).flat_map(|error| error.diagnostics().to_vec()).collect())
 }
 
 /// What an earlier build left. At least one of the two is there.

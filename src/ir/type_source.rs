@@ -38,7 +38,7 @@ pub(crate) trait TypeSource: Sync {
     /// A merged type for one use, after which nothing more stays in memory than did before.
     fn lowered(&self, name: &str) -> Result<Option<Located<'_>>>;
 
-    /// Fails, with every bad file, if one of the types that it `picks` cannot be lowered.
+    /// Fails with the fault of each type that it `picks` and that cannot be lowered.
     fn check(&self, _picks: &(dyn Fn(&TypeName) -> bool + Sync)) -> Result<()> {
         Ok(())
     }

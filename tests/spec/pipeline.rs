@@ -153,20 +153,49 @@ fn links_and_modes_are_kept() {
 
 #[cfg(unix)]
 #[test]
-fn a_module_that_is_gone_is_removed_behind_a_link_and_one_with_two_names_stays() {
+fn behind_a_link_only_a_module_that_is_gone_is_removed() {
     for target in ["../../../moved", "moved"] {
         let scratch = Scratch::new();
         let real = scratch.path("out/rust/src").join(target);
         scratch.write("out/rust/src/own.rs", "").write_json("in/a.json", &with_property(THING, "Name"));
         std::fs::create_dir(&real).unwrap();
         std::os::unix::fs::symlink(target, scratch.path("out/rust/src/example")).unwrap();
-        scratch.write_json("in/b.json", &with_property("Example::Gone::Thing", "Name")).run("build in -o out").exits(0);
-        assert!(real.join("gone/thing.rs").is_file());
+        scratch.write_json("in/b.json", &with_property("Example::Test::Gone", "Name")).run("build in -o out").exits(0);
+        assert!(real.join("test/gone.rs").is_file());
 
         scratch.run("build in/a.json -o out --check").exits(1);
         scratch.run("build in/a.json -o out").exits(0);
-        assert!(!real.join("gone").exists() && real.join("test/thing.rs").is_file(), "{target}");
+        assert!(!real.join("test/gone.rs").exists() && real.join("test/thing.rs").is_file(), "{target}");
         scratch.run("build in/a.json -o out --check").exits(0);
+    }
+
+    let scratch = Scratch::new();
+    scratch.write("out/rust/src/own.rs", "").write_json("in/a.json", &with_property(THING, "Name"));
+    scratch.run("build in -o shared/other --emit rust,typescript").exits(0);
+    std::os::unix::fs::symlink("../../../shared", scratch.path("out/rust/src/example")).unwrap();
+    let before = contents(&scratch, "shared/other");
+    scratch.run("build in -o out").exits(0);
+    assert!(contents(&scratch, "shared/other") == before);
+}
+
+#[test]
+fn diff_names_a_bad_schema_whatever_else_is_wrong() {
+    let scratch = Scratch::new();
+    for side in ["good", "bad", "worse"] {
+        scratch.write_json(&format!("{side}/a.json"), &with_property(THING, side));
+    }
+    scratch.write("bad/b.json", r#"{"typeName": "Z::Z::B", "#).write("worse/c.json", r#"{"typeName": "Z::Z::C", "#);
+    scratch.run("build good -o release --emit spec").exits(0);
+    scratch.write("release/model.json", "{");
+    for (arguments, other) in [
+        ("bad worse", "c.json:1:"),
+        ("bad release", "model.json:1:"),
+        ("release bad", "model.json:1:"),
+        ("good bad --exclude Z::*", ""),
+        ("good bad --include No::*", ""),
+    ] {
+        let said = scratch.run(&format!("diff {arguments}")).exits(2).says("b.json:1:").says(other).stderr;
+        assert!(!said.contains("--keep-going"), "{said}");
     }
 }
 
