@@ -35,16 +35,14 @@ pub(crate) fn object(value: &impl Serialize) -> Map<String, Value> {
 /// Some members of one object or array of an indented document. A large file is written as many of these, each by
 /// the thread that has its data at hand, which can then drop that data.
 pub(crate) struct Lines {
-    /// How many objects and arrays enclose the members.
-    depth: usize,
+    layout: Indented,
     bytes: Vec<u8>,
-    has_members: bool,
 }
 
 impl Lines {
     pub fn new(depth: usize) -> Self {
         // Room for most types, since growing copies.
-        Self { depth, bytes: Vec::with_capacity(16 << 10), has_members: false }
+        Self { layout: Indented { depth, has_members: false }, bytes: Vec::with_capacity(16 << 10) }
     }
 
     /// One indented member, for a [`JsonWriter`]'s object.
@@ -61,10 +59,7 @@ impl Lines {
 
     /// Starts the next member. An array's have no key.
     pub fn next(&mut self, key: Option<&str>) -> &mut Self {
-        if std::mem::replace(&mut self.has_members, true) {
-            self.bytes.push(b',');
-        }
-        self.new_line(self.depth);
+        self.layout.next(&mut self.bytes).expect(INFALLIBLE);
         if let Some(key) = key {
             self.compact(&key);
             self.bytes.extend(b": ");
@@ -79,24 +74,14 @@ impl Lines {
 
     /// Writes the member's value indented.
     pub fn pretty(&mut self, value: &impl Serialize) {
-        let formatter = Indented { depth: self.depth, has_members: false };
-        value.serialize(&mut Serializer::with_formatter(&mut self.bytes, formatter)).expect(INFALLIBLE);
+        value.serialize(&mut Serializer::with_formatter(&mut self.bytes, self.layout)).expect(INFALLIBLE);
     }
 
     /// Writes the member's value as an object, whose members `fill` writes.
     pub fn object(&mut self, fill: impl FnOnce(&mut Self)) {
-        self.bytes.push(b'{');
-        (self.depth, self.has_members) = (self.depth + 1, false);
+        self.layout.open(&mut self.bytes, b'{').expect(INFALLIBLE);
         fill(self);
-        self.depth -= 1;
-        if std::mem::replace(&mut self.has_members, true) {
-            self.new_line(self.depth);
-        }
-        self.bytes.push(b'}');
-    }
-
-    fn new_line(&mut self, depth: usize) {
-        new_line(&mut self.bytes, depth).expect(INFALLIBLE);
+        self.layout.close(&mut self.bytes, b'}').expect(INFALLIBLE);
     }
 }
 
@@ -108,8 +93,9 @@ fn new_line<W: Write + ?Sized>(out: &mut W, depth: usize) -> io::Result<()> {
 }
 
 /// The layout of the library's pretty formatter, which cannot start at a depth, and indents by one copy for each level.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 struct Indented {
+    /// How many objects and arrays enclose the members.
     depth: usize,
     has_members: bool,
 }
@@ -118,6 +104,13 @@ impl Indented {
     fn open<W: Write + ?Sized>(&mut self, out: &mut W, bracket: u8) -> io::Result<()> {
         (self.depth, self.has_members) = (self.depth + 1, false);
         out.write_all(&[bracket])
+    }
+
+    fn next<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        if std::mem::replace(&mut self.has_members, true) {
+            out.write_all(b",")?;
+        }
+        new_line(out, self.depth)
     }
 
     fn close<W: Write + ?Sized>(&mut self, out: &mut W, bracket: u8) -> io::Result<()> {
@@ -146,16 +139,12 @@ impl Formatter for Indented {
         self.close(out, b'}')
     }
 
-    fn begin_array_value<W: Write + ?Sized>(&mut self, out: &mut W, is_first: bool) -> io::Result<()> {
-        self.has_members = true;
-        if !is_first {
-            out.write_all(b",")?;
-        }
-        new_line(out, self.depth)
+    fn begin_array_value<W: Write + ?Sized>(&mut self, out: &mut W, _: bool) -> io::Result<()> {
+        self.next(out)
     }
 
-    fn begin_object_key<W: Write + ?Sized>(&mut self, out: &mut W, is_first: bool) -> io::Result<()> {
-        self.begin_array_value(out, is_first)
+    fn begin_object_key<W: Write + ?Sized>(&mut self, out: &mut W, _: bool) -> io::Result<()> {
+        self.next(out)
     }
 
     fn begin_object_value<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
@@ -168,8 +157,8 @@ pub(crate) struct JsonWriter {
     path: &'static str,
     /// What the sink has yet to take.
     pending: Lines,
-    /// The bracket that closes the member being written, and whether anything is in it yet.
-    open: Option<(u8, bool)>,
+    /// The bracket that closes the member being written.
+    open: Option<u8>,
 }
 
 impl JsonWriter {
@@ -193,8 +182,10 @@ impl JsonWriter {
     }
 
     pub fn extend(&mut self, members: &Lines, sink: &mut dyn Sink) -> Result<()> {
-        let Some((_, is_filled)) = self.open.as_mut().filter(|_| members.has_members) else { return Ok(()) };
-        self.pending.bytes.extend(std::mem::replace(is_filled, true).then_some(b','));
+        if self.open.is_none() || !members.layout.has_members {
+            return Ok(());
+        }
+        self.pending.bytes.extend(std::mem::replace(&mut self.pending.layout.has_members, true).then_some(b','));
         sink.append(self.path, &self.pending.bytes)?;
         self.pending.bytes.clear();
         sink.append(self.path, &members.bytes)
@@ -206,16 +197,14 @@ impl JsonWriter {
     }
 
     fn start(mut self, key: &str, [opening, closing]: [u8; 2]) -> Self {
-        self.close().next(Some(key)).bytes.push(opening);
-        Self { open: Some((closing, false)), ..self }
+        let Lines { layout, bytes } = self.close().next(Some(key));
+        layout.open(bytes, opening).expect(INFALLIBLE);
+        Self { open: Some(closing), ..self }
     }
 
     fn close(&mut self) -> &mut Lines {
-        if let Some((bracket, is_filled)) = self.open.take() {
-            if is_filled {
-                self.pending.new_line(1);
-            }
-            self.pending.bytes.push(bracket);
+        if let Some(bracket) = self.open.take() {
+            self.pending.layout.close(&mut self.pending.bytes, bracket).expect(INFALLIBLE);
         }
         &mut self.pending
     }
