@@ -161,7 +161,7 @@ impl Catalog {
 
     /// Adds every bad file to an error that stopped at the first, so that one run names them all.
     pub(crate) fn with_all_faults(&self, error: Error) -> Error {
-        let failures = self.failures(|_| true);
+        let failures = self.failures(|_, _| true);
         let has_sound_type = failures.len() < self.types.len();
         let mut faults: BTreeSet<_> = failures.into_values().chain(self.found.faults(|_| true)).collect();
         faults.extend(self.found.errors.iter().cloned());
@@ -174,9 +174,9 @@ impl Catalog {
         Error::of([faults, others].concat())
     }
 
-    /// The types that cannot be lowered, and why, of those whose files `picks`.
-    fn failures(&self, picks: impl Fn(&Versions) -> bool + Sync) -> BTreeMap<TypeName, Diagnostic> {
-        let picked = self.types.par_iter().filter(|(_, entry)| picks(&entry.versions));
+    /// The types that cannot be lowered, and why, of those that `picks` by name and files.
+    fn failures(&self, picks: impl Fn(&TypeName, &Versions) -> bool + Sync) -> BTreeMap<TypeName, Diagnostic> {
+        let picked = self.types.par_iter().filter(|(name, entry)| picks(name, &entry.versions));
         picked.filter_map(|(name, entry)| Some((name.clone(), self.lower_versions(&entry.versions).err()?))).collect()
     }
 
@@ -243,7 +243,6 @@ impl TypeSource for Catalog {
     }
 
     fn check(&self, picks: &(dyn Fn(&TypeName) -> bool + Sync)) -> Result<()> {
-        let picked = self.types.par_iter().filter(|(name, _)| picks(name));
-        Error::unless_empty(picked.filter_map(|(_, entry)| self.lower_versions(&entry.versions).err()).collect())
+        Error::unless_empty(self.failures(|name, _| picks(name)).into_values().collect())
     }
 }

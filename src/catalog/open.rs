@@ -126,7 +126,7 @@ impl Catalog {
     pub(super) fn count_sound_types(found: Found) -> Result<usize> {
         let input = Input::default();
         let catalog = Self::of(&input, &input.read_overrides()?, found)?.vet(&input, Patching::default())?;
-        Error::unless_empty(catalog.failures(|_| true).into_values().collect())?;
+        Error::unless_empty(catalog.failures(|_, _| true).into_values().collect())?;
         Ok(catalog.types.len())
     }
 
@@ -216,7 +216,7 @@ impl Catalog {
         }
         // Only a trial run shows which types to leave out, and which other JSON files are imported.
         if input.keep_going || !self.found.others.is_empty() {
-            let failures = self.failures(|versions| input.keep_going || !versions.is_deferred());
+            let failures = self.failures(|_, versions| input.keep_going || !versions.is_deferred());
             self.types.retain(|name, _| !failures.contains_key(name));
             errors.extend(failures.into_values());
             self.judge_other_files(&mut errors);

@@ -1,7 +1,6 @@
 //! The resources that transforms add to a template, and the dependencies that they add and take away.
 
-use super::declared::{Declared, type_name};
-use super::declared::{Dependencies, Dependency};
+use super::declared::{Declared, Dependencies, Dependency, type_name};
 use super::names::{NamePattern, Names};
 use crate::template::document::{Entry, UNKNOWN_TEXT, Value};
 use crate::template::expansions::{self, ANY_TYPE, Expansion, Generates};

@@ -1,10 +1,9 @@
 //! What the `Type` of a resource names, and what `Fn::GetAtt` reads from it.
 
 use crate::base::diagnostic::Error;
-use crate::ir::IdentifierKinds;
-use crate::ir::TypeSource;
 use crate::ir::errata::{Errata, TemplateFacts};
 use crate::ir::view::{Map, Shape, TypeId, View};
+use crate::ir::{IdentifierKinds, TypeSource};
 use crate::template::expansions;
 use crate::template::grammar::{MODULE_SUFFIX, Returns};
 use crate::template::schemas::{Schemas, Views};
