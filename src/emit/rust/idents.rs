@@ -187,9 +187,7 @@ pub(crate) fn with_whole_words(name: &str) -> Option<String> {
         let rest = &bytes[start..];
         let capitals = rest.iter().take_while(|byte| byte.is_ascii_uppercase()).count();
         let is_here = |word: &&&str| {
-            // Comparing a start of fixed length is far cheaper, and rules out nearly all.
-            let is_near = rest.first_chunk::<2>() == word.as_bytes().first_chunk();
-            let after = is_near.then(|| rest.strip_prefix(word.as_bytes())).flatten();
+            let after = rest.strip_prefix(word.as_bytes());
             after
                 .is_some_and(|after| ends_word(after.strip_prefix(b"ps").or(after.strip_prefix(b"s")).unwrap_or(after)))
         };

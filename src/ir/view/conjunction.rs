@@ -76,9 +76,7 @@ fn common_types(parts: &[&Node]) -> Vec<JsonType> {
 }
 
 fn stated_types(parts: &[&Node]) -> impl Iterator<Item = JsonType> {
-    let bit = |kind: JsonType| 1 << kind as u8;
-    let stated = parts.iter().flat_map(|part| part.types()).fold(0_u8, |stated, &kind| stated | bit(kind));
-    JsonType::ALL.into_iter().filter(move |&kind| stated & bit(kind) != 0)
+    JsonType::ALL.into_iter().filter(|kind| parts.iter().any(|part| part.types().contains(kind)))
 }
 
 /// The JSON types that the keywords of nodes without `type` suggest.
