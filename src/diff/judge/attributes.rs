@@ -94,11 +94,19 @@ fn retyped<'a>(name: &str, old: &Slot<'a>, new: &Slot<'a>) -> Option<Finding> {
     let breaks = match (before.scalar(), after.scalar()) {
         _ if admits_kind(&after, &before) => Answer::No,
         (Some(_), Some(_)) => Answer::Maybe,
-        _ if before.is_untyped() || after.is_untyped() => Answer::Maybe,
+        _ if before.is_untyped() || after.is_untyped() || may_pass(&after, &before) => Answer::Maybe,
         _ => Answer::Yes,
     };
     let message = format!("the attribute {} is {}", quote(name), contrast(old, new));
     Some(Finding::new(rules::ATTRIBUTE_TYPE_CHANGED, message).templates(breaks))
+}
+
+/// Whether some alternative of a value passes for one that was expected. No schema says which of them is returned.
+fn may_pass<'a>(value: &Slot<'a>, expected: &Slot<'a>) -> bool {
+    // One alternative of each kind, since a union may have thousands.
+    let kinds = |slot| BTreeMap::from_iter(Slot::alternatives(slot).into_iter().map(|it| (describe_kind(&it), it)));
+    let (values, expected) = (kinds(value), kinds(expected));
+    values.values().any(|value| expected.values().any(|it| admits_kind(value, it)))
 }
 
 fn revalued<'a>(name: &str, old: &Slot<'a>, new: &Slot<'a>) -> Option<Finding> {
