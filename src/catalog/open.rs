@@ -126,7 +126,7 @@ impl Catalog {
     pub(super) fn count_sound_types(found: Found) -> Result<usize> {
         let input = Input::default();
         let catalog = Self::of(&input, &input.read_overrides()?, found)?.vet(&input, Patching::default())?;
-        Error::unless_empty(catalog.failures(|_, _| true).into_values().collect())?;
+        crate::ir::TypeSource::check(&catalog, &|_| true)?;
         Ok(catalog.types.len())
     }
 
