@@ -18,6 +18,10 @@ catalogue! {
         "CloudFormation does not expand YAML merge keys. Deploy through a tool that does, such as `aws cloudformation \
          package`. A warning.",
         "Properties:\n  <<: *defaults  # checked as if its keys stood here";
+    CHANGED_SCALAR = "changed-scalar",
+        "YAML 1.1 reads this unquoted scalar as a number or boolean whose text differs from what is written, so the \
+         service receives other text. Quote it.",
+        "Account: 011122223333  # read as the octal number 1229530843; write \"011122223333\"";
     TEMPLATE_SIZE = "template-size",
         "The file is larger than the 1,000,000 bytes that CloudFormation takes. Minify or split it. A warning.",
         "# a template of 1.2 MB is checked, with this warning on its first line";

@@ -21,6 +21,7 @@ mod parameters;
 mod references;
 mod region;
 mod resources;
+mod scalars;
 mod schema;
 mod scope;
 mod strings;
@@ -79,6 +80,7 @@ pub(super) fn check(
     globals::check(&context, root);
     twins::check(&context, root.section("Resources"));
     functions::check(&context, root);
+    scalars::check(&context, root);
     context.finish(root)
 }
 
