@@ -16,7 +16,7 @@ use crate::ir::{Availability, TypeName};
 /// The types that a caller will ask for.
 pub(crate) struct Wanted {
     pub needed: BTreeSet<TypeName>,
-    /// Those that are not worth reading a whole dump for, if they are not under their usual file names.
+    /// The types whose absence is no mistake, so that no other type's name is needed for a suggestion.
     pub optional: BTreeSet<TypeName>,
 }
 
@@ -40,8 +40,8 @@ impl Catalog {
     }
 
     /// As [`open`](Self::open), but far quicker for a few types of AWS's: of a registry dump or a bundle it reads
-    /// only their files, and lacks the other types. It has all if one of these, or a file that one refers to, does not
-    /// turn up.
+    /// only their files, whatever those are called, and lacks the other types. It has all types if a wanted one is
+    /// missing or refers to another file.
     ///
     /// # Errors
     /// As [`load`](crate::load), for the files that it reads, except that the filters may drop every type.
@@ -65,11 +65,14 @@ impl Catalog {
             let mut catalog = catalog.vet(input, patching)?;
             catalog.keep_all(|(name, entry)| names.contains(*name) || !entry.versions.is_deferred())?;
             catalog.look_elsewhere(input, names);
-            let lacks_import =
-                |name: &TypeName| catalog.resource(name).is_ok_and(|it| it.is_some_and(imports::lacks_any));
+            // Which file a reference leads to depends on all the files that there are.
+            let refers_to_file = |name: &TypeName| {
+                let resource = catalog.resource(name).ok().flatten();
+                resource.is_some_and(|resource| !resource.imports.is_empty() || imports::lacks_any(resource))
+            };
             if !has_unread {
                 return if catalog.excluded.is_empty() { catalog.unless_empty(input) } else { Ok(catalog) };
-            } else if !names.iter().any(lacks_import) {
+            } else if !names.union(optional).any(refers_to_file) {
                 return Ok(catalog);
             }
         }

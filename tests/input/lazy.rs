@@ -58,3 +58,50 @@ fn all_files_are_read_for_a_type_or_an_import_that_does_not_turn_up() {
     validate(&scratch, "T1", json!(1), "").warns_of_nothing();
     validate(&scratch, "T1", json!("many"), "").exits(1);
 }
+
+#[test]
+fn a_type_is_found_by_its_content_as_build_finds_it() {
+    let (narrow, wide) = (schema("T1", json!({ "maximum": 1 })), schema("T1", json!({ "maximum": 9 })));
+    let leading = r#"{"typeName": "AWS::Test::T1", "properties": {"Size": {"maximum": 9}}}"#;
+    let trailing = format!(
+        r#"{{"description": "{}", "properties": {{"Size": {{}}}}, "typeName": "AWS::Test::T1"}}"#,
+        "a".repeat(9000)
+    );
+    let alias = json!({ "TypeName": "AWS::Test::T1", "Schema": schema("Inner", json!({})).to_string() });
+    let utf_16 = Vec::from_iter(format!("\u{feff}{wide}").encode_utf16().flat_map(u16::to_le_bytes));
+    let escaped = leading.replace("T1", r"T\u0031");
+    let fillers = (2..202)
+        .map(|number| (format!("aws-test-t{number}.json"), crate::bytes(&schema(&format!("T{number}"), json!({})))));
+    let files = Vec::from_iter(fillers.chain([("aws-test-t1.json".to_owned(), crate::bytes(&narrow))]));
+    for replacement in [leading.into(), trailing.into_bytes(), crate::bytes(&alias), utf_16, escaped.into_bytes()] {
+        for (name, status) in [("aws-test-z.json", 0), ("aws-test-a.json", 1)] {
+            let mut members = Vec::from_iter(files.iter().map(|(name, content)| (name.as_str(), content.as_slice())));
+            members.push((name, &replacement));
+            let scratch = Scratch::new();
+            scratch.write_zip("all.zip", &members);
+            for (name, content) in members {
+                scratch.write(&format!("us-east-1/{name}"), content);
+            }
+            validate(&scratch, "T1", json!(5), "").exits(status).says("another schema for AWS::Test::T1");
+            scratch.run("validate template.json --schemas all.zip").exits(status);
+        }
+    }
+}
+
+#[test]
+fn a_damaged_file_that_names_a_wanted_type_is_an_error() {
+    let scratch = dump();
+    scratch.write("us-east-1/aws-test-z.json", r#"{"description": "", "typeName": "AWS::Test::T1", "#);
+    validate(&scratch, "T1", json!(1), "").exits(2).says("aws-test-z.json");
+    validate(&scratch, "T2", json!(1), "").warns_of_nothing();
+}
+
+#[test]
+fn a_reference_leads_to_the_same_file_as_in_build() {
+    let scratch = dump();
+    std::fs::remove_file(scratch.path("us-east-1/aws-test-bad.json")).unwrap();
+    let importer = schema("T1", json!({ "$ref": "aws-test-t2.json#/properties/Size" }));
+    scratch.write_json("us-east-1/aws-test-t1.json", &importer);
+    scratch.write_json("us-east-1/a/elsewhere.json", &schema("T2", json!({ "type": "string" })));
+    validate(&scratch, "T1", json!("many"), "").exits(1);
+}

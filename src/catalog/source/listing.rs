@@ -1,7 +1,7 @@
 //! Finding the JSON files that a source holds, without reading them yet.
 
 use std::borrow::Cow;
-use std::io::Cursor;
+use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -64,6 +64,17 @@ impl Entry {
                 file::read_to_limit(&self.origin, member, size, limits::DOCUMENT_BYTES)
             }
         }
+    }
+
+    /// The first bytes of the file, of which no more are unpacked. A file that cannot be read gives none.
+    pub fn peek(&self, length: u64) -> Option<Vec<u8>> {
+        let mut start = Vec::with_capacity(length as usize);
+        let read = match &self.storage {
+            Storage::Disk(path) => std::fs::File::open(path).ok()?.take(length).read_to_end(&mut start),
+            Storage::Memory(bytes) => bytes.as_slice().take(length).read_to_end(&mut start),
+            Storage::Zip(archive, index) => archive.clone().by_index(*index).ok()?.take(length).read_to_end(&mut start),
+        };
+        read.ok().map(|_| start)
     }
 
     /// The text, given the result of [`stored_bytes`](Self::stored_bytes). `count` is told of each byte unpacked.

@@ -7,6 +7,7 @@ pub(crate) mod cache;
 mod contents;
 mod deferred;
 mod document;
+mod dump;
 pub(crate) mod file;
 pub(crate) mod json;
 mod json_file;
@@ -24,6 +25,7 @@ use rayon::prelude::*;
 pub(crate) use cache::Cache;
 pub(crate) use contents::Contents;
 use document::{Content, Kind};
+use dump::Dump;
 use json_file::Text;
 pub(crate) use json_file::{JsonFile, SchemaFile, TextId};
 use listing::Entry;
@@ -39,7 +41,7 @@ use crate::ir::TypeName;
 pub(crate) struct Selection<'a> {
     /// The regions to read; all if there is none.
     pub regions: &'a [String],
-    /// The only types to take from a bundle's regions, or from the files of a registry dump that are named after theirs.
+    /// The only types to take from a bundle's regions, or from a registry dump.
     pub types: Option<BTreeSet<TypeName>>,
 }
 
@@ -187,35 +189,25 @@ impl<'a> Reader<'a> {
         let regions = entries.chunk_by(|a, b| a.region == b.region).filter_map(|run| run[0].region.clone());
         self.count(container, entries.len(), regions)?;
         entries.retain(|entry| self.is_selected(entry));
-        if let Some(types) = &self.selection.types {
-            self.found.has_unread |= skip_unwanted(&mut entries, &types.iter().map(TypeName::file_name).collect());
-        }
+        let dump = self.selection.types.as_ref().and_then(|wanted| Dump::of(&entries, wanted));
+        self.found.has_unread |= dump.is_some();
         let contents = self.contents;
         contents.reserve(entries.len());
-        let read: Vec<_> = entries.par_iter().filter_map(|entry| contents.of(entry)).collect();
+        let read_if_wanted = |entry: &Entry| match &dump {
+            None => contents.of(entry),
+            Some(dump) if dump.starts_unwanted(entry) => None,
+            Some(dump) => {
+                contents.of(entry).filter(|read| !read.as_ref().is_ok_and(|content| dump.is_unwanted(entry, content)))
+            }
+        };
+        let read: Vec<_> = entries.par_iter().map(read_if_wanted).collect();
         if contents.is_past_limit() {
             return Err(listing::past_unpacked_limit(container));
         }
-        entries.into_iter().zip(read).for_each(|(entry, content)| self.found.add(entry, content));
+        let wanted = entries.into_iter().zip(read).filter_map(|(entry, content)| Some((entry, content?)));
+        wanted.for_each(|(entry, content)| self.found.add(entry, content));
         Ok(())
     }
-}
-
-/// File names are trusted only where there are hundreds of AWS's form. Tells whether they were.
-fn skip_unwanted(entries: &mut Vec<Entry>, file_names: &BTreeSet<String>) -> bool {
-    const SMALLEST_DUMP: usize = 200;
-    let has_dump_name = |entry: &Entry| {
-        let name = entry.file_name();
-        name.starts_with("aws-")
-            && name.ends_with(".json")
-            && name.bytes().filter(|&byte| byte == b'-').count() == 2
-            && !name.bytes().any(|byte| byte.is_ascii_uppercase())
-    };
-    let is_dump = entries.iter().filter(|entry| has_dump_name(entry)).nth(SMALLEST_DUMP - 1).is_some();
-    if is_dump {
-        entries.retain(|entry| !has_dump_name(entry) || file_names.contains(entry.file_name()));
-    }
-    is_dump
 }
 
 /// Warns of two files in one source that give one type different schemas.

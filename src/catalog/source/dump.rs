@@ -1,0 +1,62 @@
+//! Reading only the wanted types of a registry dump, which has hundreds of files with names such as `aws-s3-bucket.json`.
+//!
+//! A name only marks a file as part of the dump. The type that the file describes is always taken from its content.
+
+use std::collections::BTreeSet;
+
+use super::document::{self, Content, Kind};
+use super::listing::Entry;
+use crate::ir::TypeName;
+
+/// With fewer files, reading all of them costs little.
+const SMALLEST_DUMP: usize = 200;
+
+/// Enough for the start of a schema, up to the end of its leading `typeName`.
+const PEEKED_BYTES: u64 = 160;
+
+/// Decides which files of a dump to leave out.
+pub(super) struct Dump<'a> {
+    wanted: &'a BTreeSet<TypeName>,
+    /// The usual file names of the wanted types.
+    file_names: BTreeSet<String>,
+}
+
+impl<'a> Dump<'a> {
+    /// None if the files are no dump.
+    pub fn of(entries: &[Entry], wanted: &'a BTreeSet<TypeName>) -> Option<Self> {
+        entries.iter().filter(|entry| has_dump_name(entry)).nth(SMALLEST_DUMP - 1)?;
+        Some(Self { wanted, file_names: wanted.iter().map(TypeName::file_name).collect() })
+    }
+
+    /// Whether the first bytes of a file already show that it describes no wanted type. That is so for nine in ten of
+    /// AWS's files, which then need not be unpacked.
+    pub fn starts_unwanted(&self, entry: &Entry) -> bool {
+        let leading_name = || document::leading_type_name(&String::from_utf8_lossy(&entry.peek(PEEKED_BYTES)?));
+        self.may_leave_out(entry) && leading_name().is_some_and(|name| !self.wanted.contains(&name))
+    }
+
+    /// Whether a file that has been read in full describes no wanted type.
+    pub fn is_unwanted(&self, entry: &Entry, Content { kind, text, alias }: &Content) -> bool {
+        let is_wanted = match kind {
+            Kind::Schema(name) => {
+                self.wanted.contains(name) || alias.as_ref().is_some_and(|(alias, _)| self.wanted.contains(alias))
+            }
+            Kind::Other(_) => false,
+            // A damaged file must be reported if it may have been meant to replace a wanted type.
+            Kind::Faulty(..) => text.is_empty() || self.wanted.iter().any(|name| text.contains(&**name)),
+        };
+        self.may_leave_out(entry) && !is_wanted
+    }
+
+    fn may_leave_out(&self, entry: &Entry) -> bool {
+        has_dump_name(entry) && !self.file_names.contains(entry.file_name())
+    }
+}
+
+fn has_dump_name(entry: &Entry) -> bool {
+    let name = entry.file_name();
+    name.starts_with("aws-")
+        && name.ends_with(".json")
+        && name.bytes().filter(|&byte| byte == b'-').count() == 2
+        && !name.bytes().any(|byte| byte.is_ascii_uppercase())
+}
