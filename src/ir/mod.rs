@@ -19,6 +19,7 @@ mod reference;
 mod resource;
 mod type_name;
 mod type_source;
+pub(crate) mod value_rules;
 pub(crate) mod view;
 
 use std::collections::{BTreeMap, BTreeSet};

@@ -1,11 +1,13 @@
-//! Whether a literal keeps the rules that some bindings enforce. One that does not must pass them by.
+//! Checks a literal against the constraints that the bindings enforce. A value that breaks them is written with `raw`.
 
 use foldhash::HashSet;
+use serde_json::Number;
 
 use super::Context;
 use super::values::Misfit;
 use crate::base::text;
-use crate::ir::pattern;
+use crate::ir::value_rules::{self, ValueRule};
+use crate::ir::{Bound, pattern};
 use crate::model::choices::{self, KeyRule};
 use crate::model::{Constraint, Record};
 use crate::template::{Entry, Kind, Scalar, Value};
@@ -34,16 +36,14 @@ impl Context<'_> {
 
     fn keeps(&self, value: &Value, rule: &Constraint) -> bool {
         match (&value.kind, rule) {
-            (_, Constraint::Bound { value: limit, .. }) => {
-                is_within(value, rule.keyword(), limit.as_f64().unwrap_or_default())
-            }
+            (_, Constraint::Bound { keyword, value: limit }) => is_within(value, *keyword, limit),
             (Kind::Scalar(scalar), Constraint::Pattern(source)) => {
                 self.patterns.search(source, &scalar.text, &self.slow_matches) == Ok(true)
                     || pattern::portable(source).is_none()
             }
-            (Kind::Scalar(scalar), Constraint::Enum(listed)) => listed.iter().any(|it| is_equal(scalar, it)),
+            (Kind::Scalar(scalar), Constraint::Enum(listed)) => scalar.literal().keeps(ValueRule::OneOf(listed)),
             (Kind::Scalar(scalar), Constraint::EnumCaseInsensitive(listed)) => {
-                listed.iter().filter_map(|it| it.as_str()).any(|it| it.to_lowercase() == scalar.text.to_lowercase())
+                scalar.literal().keeps(ValueRule::OneOfInAnyCase(listed))
             }
             (Kind::List(items), Constraint::UniqueItems) => {
                 let mut seen = HashSet::default();
@@ -59,33 +59,19 @@ fn is_deferred(value: &Value) -> bool {
     value.call().is_some() || value.scalar().is_some_and(Scalar::is_deferred)
 }
 
-fn is_equal(scalar: &Scalar, listed: &serde_json::Value) -> bool {
-    match listed {
-        serde_json::Value::Number(number) => number.as_f64() == scalar.number(),
-        serde_json::Value::Bool(truth) => scalar.boolean() == Some(*truth),
-        other => other.as_str() == Some(&scalar.text),
-    }
-}
-
-fn is_within(value: &Value, keyword: &str, limit: f64) -> bool {
+fn is_within(value: &Value, bound: Bound, limit: &Number) -> bool {
     // A function may give `AWS::NoValue`, so it counts for a minimum and not against a maximum.
-    let counts = |parts: Vec<&Value>| (parts.iter().filter(|part| !is_deferred(part)).count(), parts.len());
-    let (least, most) = match (&value.kind, keyword) {
-        (Kind::Scalar(it), "minLength" | "maxLength") => (it.text.chars().count(), it.text.chars().count()),
-        (Kind::List(items), "minItems" | "maxItems") => counts(items.iter().collect()),
-        (Kind::Object(it), "minProperties" | "maxProperties") => counts(it.iter().map(|it| &it.value).collect()),
-        _ => {
-            return value.scalar().and_then(Scalar::number).is_none_or(|number| match keyword {
-                "minimum" => number >= limit,
-                "maximum" => number <= limit,
-                "exclusiveMinimum" => number > limit,
-                "exclusiveMaximum" => number < limit,
-                "multipleOf" => (number / limit).fract() == 0.0,
-                _ => true,
-            });
+    let count = match (&value.kind, bound) {
+        (Kind::Scalar(scalar), _) => return scalar.literal().keeps(ValueRule::Bound(bound, limit)),
+        (Kind::List(items), Bound::MinItems) => items.len(),
+        (Kind::List(items), Bound::MaxItems) => items.iter().filter(|item| !is_deferred(item)).count(),
+        (Kind::Object(entries), Bound::MinProperties) => entries.len(),
+        (Kind::Object(entries), Bound::MaxProperties) => {
+            entries.iter().filter(|entry| !is_deferred(&entry.value)).count()
         }
+        _ => return true,
     };
-    if keyword.starts_with("min") { most as f64 >= limit } else { least as f64 <= limit }
+    value_rules::count_keeps(count, bound, limit)
 }
 
 fn may_have(entries: &[Entry], key: &str) -> bool {

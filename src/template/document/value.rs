@@ -4,6 +4,7 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use super::UNKNOWN_TEXT;
+use crate::ir::value_rules::Literal;
 use crate::template::place::{Place, Span};
 
 /// How a value that CloudFormation looks up in another service starts.
@@ -70,20 +71,21 @@ impl Scalar {
             .any(|at| SIGNS.iter().any(|it| text[at..].starts_with(it.as_bytes())))
     }
 
+    /// The scalar as the rules for values see it.
+    pub fn literal(&self) -> Literal<'_> {
+        Literal::new(&self.text, self.ty == ScalarType::Boolean)
+    }
+
     pub fn number(&self) -> Option<f64> {
-        self.text.trim().parse().ok().filter(|number: &f64| number.is_finite())
+        self.literal().number()
     }
 
     pub fn integer(&self) -> Option<i128> {
-        self.text.trim().parse().ok()
+        self.literal().integer()
     }
 
     pub fn boolean(&self) -> Option<bool> {
-        match &*self.text {
-            "true" | "True" | "TRUE" => Some(true),
-            "false" | "False" | "FALSE" => Some(false),
-            _ => None,
-        }
+        self.literal().boolean()
     }
 }
 

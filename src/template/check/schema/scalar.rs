@@ -1,14 +1,13 @@
 //! The keywords on strings, numbers and booleans, and those that list values.
 
-use std::cmp::Ordering;
-
-use serde_json::{Number, Value as Json};
+use serde_json::Value as Json;
 
 use super::kinds::{Kinds, quoting_hint};
 use super::outcome::{Outcome, distance};
 use super::{Judge, format};
 use crate::base::text;
 use crate::ir::errata::TemplateFacts;
+use crate::ir::value_rules::{self, ValueRule};
 use crate::ir::{Bound, Constraint, JsonType, Node};
 use crate::template::check::logic::When;
 use crate::template::document::{Kind, Scalar, ScalarType, Value};
@@ -51,17 +50,14 @@ impl Judge<'_> {
                     } else {
                         (scalar.text.chars().count(), "character")
                     };
-                    let order = limit.as_f64().and_then(|limit| (length as f64).partial_cmp(&limit));
-                    let (wrong, name) = if *bound == Bound::MinLength {
-                        (Ordering::Less, "minimum")
-                    } else {
-                        (Ordering::Greater, "maximum")
-                    };
+                    let name = if *bound == Bound::MinLength { "minimum" } else { "maximum" };
                     let expected = || format!("has {}, and the {name} is {limit}", text::count(length, unit));
-                    (order == Some(wrong)).then(|| mismatch(codes::WRONG_LENGTH, expected()))
+                    (!value_rules::count_keeps(length, *bound, limit))
+                        .then(|| mismatch(codes::WRONG_LENGTH, expected()))
                 }
-                Constraint::Bound(bound, limit) => out_of_range(scalar, *bound, limit)
-                    .map(|how| mismatch(codes::OUT_OF_RANGE, format!("{how} {limit}"))),
+                Constraint::Bound(bound, limit) => range_complaint(*bound)
+                    .filter(|_| !scalar.literal().keeps(ValueRule::Bound(*bound, limit)))
+                    .map(|complaint| mismatch(codes::OUT_OF_RANGE, format!("{complaint} {limit}"))),
                 _ => None,
             };
             fault.into_iter().for_each(|fault| self.fail(outcome, distance::CONSTRAINT, fault));
@@ -71,11 +67,10 @@ impl Judge<'_> {
     /// `enum`, `enumCaseInsensitive` and `const`.
     pub(super) fn listed_values(&mut self, value: &Value, parts: &[&Node], outcome: &mut Outcome) {
         for constraint in parts.iter().flat_map(|part| &part.constraints) {
-            let (allowed, ignores_case) = match constraint {
-                Constraint::Enum(allowed) => (&allowed[..], false),
-                Constraint::EnumCaseInsensitive(allowed) => (&allowed[..], true),
-                Constraint::Const(only) => (std::slice::from_ref(only), false),
-                _ => continue,
+            let (allowed, ignores_case) = match ValueRule::of(constraint) {
+                Some(ValueRule::OneOf(allowed)) => (allowed, false),
+                Some(ValueRule::OneOfInAnyCase(allowed)) => (allowed, true),
+                Some(ValueRule::Bound(..)) | None => continue,
             };
             self.context.steps.spend(allowed.len() / 8);
             if allowed.iter().any(|candidate| equals(value, candidate, ignores_case)) {
@@ -110,12 +105,7 @@ impl Judge<'_> {
 fn equals(value: &Value, expected: &Json, ignores_case: bool) -> bool {
     match (&value.kind, expected) {
         (Kind::Null, Json::Null) => true,
-        (Kind::Scalar(scalar), Json::String(text)) if ignores_case || scalar.ty == ScalarType::Boolean => {
-            scalar.text.chars().flat_map(char::to_lowercase).eq(text.chars().flat_map(char::to_lowercase))
-        }
-        (Kind::Scalar(scalar), Json::String(text)) => *scalar.text == **text,
-        (Kind::Scalar(scalar), Json::Bool(boolean)) => scalar.boolean() == Some(*boolean),
-        (Kind::Scalar(scalar), Json::Number(number)) => compare(scalar, number) == Some(Ordering::Equal),
+        (Kind::Scalar(scalar), _) => scalar.literal().equals(expected, ignores_case),
         (Kind::List(items), Json::Array(expected)) => {
             items.len() == expected.len() && items.iter().zip(expected).all(|(item, it)| equals(item, it, ignores_case))
         }
@@ -129,30 +119,14 @@ fn equals(value: &Value, expected: &Json, ignores_case: bool) -> bool {
     }
 }
 
-/// Exact for integers, of which `f64` would round the largest.
-fn compare(scalar: &Scalar, limit: &Number) -> Option<Ordering> {
-    match (scalar.integer(), limit.as_i128()) {
-        (Some(value), Some(limit)) => Some(value.cmp(&limit)),
-        _ => scalar.number()?.partial_cmp(&limit.as_f64()?),
-    }
-}
-
-fn out_of_range(scalar: &Scalar, bound: Bound, limit: &Number) -> Option<&'static str> {
-    match (bound, compare(scalar, limit)?) {
-        (Bound::Minimum, Ordering::Less) => Some("is below the minimum of"),
-        (Bound::Maximum, Ordering::Greater) => Some("is above the maximum of"),
-        (Bound::ExclusiveMinimum, Ordering::Less | Ordering::Equal) => Some("must be greater than"),
-        (Bound::ExclusiveMaximum, Ordering::Greater | Ordering::Equal) => Some("must be less than"),
-        (Bound::MultipleOf, _) => (!is_multiple(scalar, limit)?).then_some("is not a multiple of"),
+/// What a message says of a number that breaks this bound. None if the bound is on a count.
+fn range_complaint(bound: Bound) -> Option<&'static str> {
+    match bound {
+        Bound::Minimum => Some("is below the minimum of"),
+        Bound::Maximum => Some("is above the maximum of"),
+        Bound::ExclusiveMinimum => Some("must be greater than"),
+        Bound::ExclusiveMaximum => Some("must be less than"),
+        Bound::MultipleOf => Some("is not a multiple of"),
         _ => None,
     }
-}
-
-fn is_multiple(scalar: &Scalar, step: &Number) -> Option<bool> {
-    if let (Some(value), Some(step)) = (scalar.integer(), step.as_i128()) {
-        return value.checked_rem(step).map(|rest| rest == 0);
-    }
-    // Neither 0.3 nor 0.1 is exact in binary.
-    let quotient = Some(scalar.number()? / step.as_f64()?).filter(|quotient| quotient.is_finite())?;
-    Some((quotient - quotient.round()).abs() <= 8.0 * f64::EPSILON * quotient.abs())
 }
