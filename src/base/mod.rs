@@ -1,6 +1,7 @@
 //! Helpers that know nothing of schemas.
 
 pub(crate) mod budget;
+pub(crate) mod checksum;
 pub(crate) mod codes;
 pub(crate) mod diagnostic;
 pub(crate) mod glob;

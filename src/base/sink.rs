@@ -13,6 +13,6 @@ pub(crate) trait Sink: Send {
     /// Takes the next piece of a file, which stays open until the run ends.
     fn append(&mut self, path: &str, text: &[u8]) -> Result<()>;
 
-    /// Declares that a file at or under `path` that starts with `marker` is ours, and is to go once it is not emitted.
-    fn own(&mut self, path: &str, marker: &'static str);
+    /// Declares that the files which an earlier run wrote at or under `path` are to go, unless this run emits them too.
+    fn own(&mut self, path: &str);
 }

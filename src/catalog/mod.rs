@@ -13,6 +13,7 @@ mod versions;
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
@@ -26,7 +27,7 @@ use versions::{Patched, Versions};
 
 use crate::base::diagnostic::{Diagnostic, Error, Result};
 use crate::base::parallel;
-use crate::ir::{self, Availability, Located, Registry, Resource, TypeAvailability, TypeName, TypeSource};
+use crate::ir::{self, Availability, BadFile, Located, Registry, Resource, TypeAvailability, TypeName, TypeSource};
 
 /// The types that some sources hold. It knows their names and regions, and parses a type only when asked for it.
 ///
@@ -109,6 +110,15 @@ impl Catalog {
         &self.skipped
     }
 
+    /// Where the schemas come from, and the files that they refer to. A member of a zip has a path that leads nowhere.
+    pub(crate) fn files(&self) -> BTreeSet<PathBuf> {
+        let imported = self.importer.imported();
+        let others =
+            self.found.others.iter().map(|other| &other.file).filter(|file| imported.contains(&file.text_id()));
+        let files = self.found.schemas.iter().map(|schema| &schema.file).chain(others);
+        BTreeSet::from_iter(files.map(|file| &file.origin)).into_iter().map(PathBuf::from).collect()
+    }
+
     /// One type, patched and merged across regions. The catalog keeps it for the next call.
     ///
     /// # Errors
@@ -142,11 +152,12 @@ impl Catalog {
     pub fn load(mut self) -> Result<Loaded> {
         parallel::ensure_pool();
         self.keep_all(|_| true)?;
+        let bad_files = self.bad_files();
         let kept = self.types.values_mut().filter_map(|entry| entry.merged.take()?.ok());
         let (resources, entries): (Vec<_>, Vec<_>) = kept.map(|lowered| *lowered).unzip();
         let availability = self.availability.with(resources.iter().map(|it| it.type_name.clone()).zip(entries));
         let Self { no_errata, excluded, warnings, skipped, .. } = self;
-        let registry = Registry { availability, no_errata, excluded, ..Registry::new(resources) };
+        let registry = Registry { availability, no_errata, excluded, bad_files, ..Registry::new(resources) };
         Ok(Loaded { registry, warnings, skipped })
     }
 
@@ -227,6 +238,14 @@ impl TypeSource for Catalog {
 
     fn would_keep(&self, name: &str) -> bool {
         self.filter.admits_served(name)
+    }
+
+    fn bad_files(&self) -> Vec<BadFile> {
+        let bad_file = |origin: &String| {
+            let schema = self.found.schemas.iter().find(|schema| schema.file.origin == *origin);
+            BadFile { origin: origin.clone(), type_name: schema.map(|schema| schema.type_name.clone()) }
+        };
+        self.skipped.iter().filter_map(|fault| fault.file.as_ref()).map(bad_file).collect()
     }
 
     fn resource(&self, name: &str, region: Option<&str>) -> Result<Option<&Resource>> {

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use super::config::Config;
 use crate::base::diagnostic::Result;
 use crate::commands;
+use crate::commands::inputs::InputFiles;
 use crate::emit::BuildOptions;
 
 #[derive(clap::Args)]
@@ -39,6 +40,17 @@ impl BindingFlags {
             allow_break: if self.allow_break.is_empty() { &config.allow_break } else { &self.allow_break }.clone(),
             ..default
         })
+    }
+
+    /// The configuration file and the baseline, which no output may replace. The earlier release is not among them,
+    /// since the next one may take its place, and neither is a baseline that is part of that release.
+    pub fn inputs(&self, config: &Config) -> InputFiles {
+        let release = self.compatible_with.as_ref().or(config.compatible_with.as_ref());
+        let is_apart = |baseline: &&PathBuf| release.is_none_or(|release| !baseline.starts_with(release));
+        let mut inputs = InputFiles::default();
+        inputs
+            .add(self.baseline.as_ref().or(config.baseline.as_ref()).filter(is_apart).into_iter().chain(&config.file));
+        inputs
     }
 
     /// As they were typed.

@@ -12,7 +12,7 @@ use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::text;
 use crate::catalog::Catalog;
 use crate::catalog::{Filter, Input};
-use crate::commands::{self, StaleFile};
+use crate::commands::{self, FolderLock, StaleFile};
 use crate::emit::report::Totals;
 use crate::emit::{BuildOptions, Emit, rust, typescript};
 use crate::ir::loss::Loss;
@@ -61,6 +61,10 @@ pub(super) struct Build {
     #[arg(long)]
     keep_going: bool,
 
+    /// Replace files that cfnforge did not write or that were edited since, and the folder's history
+    #[arg(long, conflicts_with = "check")]
+    force: bool,
+
     #[command(flatten)]
     schemas: SchemaFlags,
 }
@@ -75,6 +79,12 @@ impl Build {
             let hint = "give -o DIR, or set `output` in cfnforge.toml".to_owned();
             return Err(Diagnostic::new("no output folder").hint(hint).into());
         };
+        let shown = target.display().to_string();
+        let folder = text::terminal(&shown);
+        let lock =
+            || FolderLock::acquire(target, || console.status(&format!("Waiting for another run to leave {folder}")));
+        // The folder may be the earlier release too, so no other run may change it between reading and writing.
+        let early_lock = (!self.check && target.is_dir()).then(lock).transpose()?;
         let options = self.options(config)?;
         options.compatible_with.iter().for_each(|release| console.warnings(release.warnings()));
         console.warnings(&idle_breaks(&options)?);
@@ -87,8 +97,8 @@ impl Build {
             denied.add(&loss, &deny);
             NOUNS.iter().position(|(kind, ..)| kind.explanation.code == loss.code).inspect(|&index| kept[index] += 1);
         };
-        let (types, folder) = (text::count(catalog.names().len(), "resource type"), target.display().to_string());
-        let (task, folder) = (format!("Compiling {types}"), text::terminal(&folder));
+        let types = text::count(catalog.names().len(), "resource type");
+        let task = format!("Compiling {types}");
         let mut stale = Vec::new();
         if self.check {
             stale = console.busy(&task, || commands::stale_in(&catalog, &options, target, on_loss))?;
@@ -97,10 +107,13 @@ impl Build {
                 stale => show_stale(stale, console)?,
             }
         } else {
-            let files = console.busy(&task, || commands::build_into(&catalog, &options, target, on_loss))?;
+            let (lock, mut inputs) = (early_lock.map_or_else(lock, Ok)?, self.bindings.inputs(config));
+            inputs.add(input.sources.iter().chain(&input.overrides));
+            let files = console.busy(&task, || commands::build_locked(&catalog, &options, &lock, inputs, on_loss))?;
             console.status(&format!("Compiled {types} into {} in {folder}", text::count(files, "file")));
         }
         if options.compatible_with.is_some() {
+            console.warnings(filtered_out(&catalog, &options)?.as_slice());
             console.status(&kept_summary(kept));
         }
         if options.emit.contains(&Emit::Report) {
@@ -121,6 +134,7 @@ impl Build {
         Ok(BuildOptions {
             emit: Some(self.schemas.emit(&self.emit)?).filter(|emit| !emit.is_empty()).unwrap_or(default.emit),
             spec_version: self.spec_version.clone().or(config.spec_version.clone()).unwrap_or(default.spec_version),
+            force: self.force,
             ..default
         })
     }
@@ -135,6 +149,16 @@ fn idle_breaks(options: &BuildOptions) -> Result<Vec<Diagnostic>> {
             Filter::new(globs, &[])?.idle_globs(&Vec::from_iter(release.type_names().map(|it| &**it)))
         }
     })
+}
+
+/// Warns that the new release lacks types of the earlier one because of a filter.
+fn filtered_out(catalog: &Catalog, options: &BuildOptions) -> Result<Option<Diagnostic>> {
+    let names = commands::filtered_out(catalog, options)?;
+    Ok(names.first().map(|first| {
+        let count = text::count(names.len(), "type");
+        Diagnostic::new(format!("the filters drop {count} of the earlier release, such as {first}"))
+            .hint("this output has no history of them, so do not publish it in place of that release".to_owned())
+    }))
 }
 
 fn kept_summary(counts: [usize; NOUNS.len()]) -> String {

@@ -48,6 +48,9 @@ pub(super) struct Config {
     /// The report's codes and severities on which `build` exits 1.
     #[schemars(with = "Vec<String>")]
     pub deny: Vec<Spanned<String>>,
+    /// The file that these settings were read from.
+    #[serde(skip)]
+    pub file: Option<PathBuf>,
 }
 
 fn some_outputs<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Emit>, D::Error> {
@@ -91,7 +94,7 @@ impl Config {
             *source = fetched_region(source, &beside)
                 .map_or(Ok(beside), |region| Ok(source::Cache::locate()?.zip(region)))?;
         }
-        Ok(config)
+        Ok(Self { file: Some(path.to_owned()), ..config })
     }
 }
 

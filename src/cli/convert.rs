@@ -6,8 +6,9 @@ use super::bindings::BindingFlags;
 use super::schemas::{self, SchemaFlags};
 use super::{Console, Verdict};
 use crate::base::diagnostic::{Diagnostic, Error, Result};
-use crate::commands::Output;
+use crate::commands;
 use crate::commands::convert::{ConvertOptions, ConvertTo, convert};
+use crate::commands::inputs::InputFiles;
 use crate::commands::validate::{self, Template};
 
 /// Turn a template into Rust or TypeScript that prints it again, or into JSON or YAML
@@ -30,7 +31,7 @@ pub(super) struct Convert {
     #[arg(short, long = "schemas", value_name = "SOURCE")]
     sources: Vec<PathBuf>,
 
-    /// The file to write [default: standard output]
+    /// The file to write, or - for standard output [default: -]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
@@ -51,11 +52,16 @@ impl Convert {
         let (templates, failures) = Template::find([&self.template]);
         let [template] = &templates[..] else { return Err(Error::of(failures)) };
         let (mut catalog, mut options) = (None, ConvertOptions::default());
+        let mut inputs = InputFiles::default();
         if self.to.needs_schemas() {
             template.0.readable()?;
             let input = self.schemas.input(&self.sources)?;
             catalog = Some(schemas::open(&input, validate::wanted_types(&templates).as_ref(), console)?);
             options.build = self.bindings.options(self.schemas.config()?)?;
+            inputs = self.bindings.inputs(self.schemas.config()?);
+            inputs.add(
+                catalog.iter().filter(|_| self.output.is_some()).flat_map(|catalog| schemas::files(&input, catalog)),
+            );
             let sources = self.sources.iter().map(|source| source.display().to_string());
             for word in sources.chain(self.schemas.words()).chain(self.bindings.words()) {
                 options.build_command += &format!(" {}", shell_word(&word));
@@ -63,10 +69,19 @@ impl Convert {
         }
         let converted = convert(template, self.to, catalog.as_ref(), &options)?;
         console.warnings(&converted.warnings);
-        match &self.output {
-            Some(path) => write(path, converted.text)?,
-            None => console.result(&converted.text)?,
+        let Some(path) = self.output.filter(|path| path != Path::new("-")) else {
+            return console.result(&converted.text).map(|()| Verdict::Clean);
+        };
+        if path.is_dir() || path.file_name().is_none() {
+            return Err(Diagnostic::in_file(path.display(), "is no name for a file").into());
         }
+        // A template that comes through `<` is a file too.
+        let template = if self.template == Path::new("-") { Path::new("/dev/stdin") } else { &self.template };
+        inputs.add([template]);
+        inputs.add(self.sources.iter().chain(&self.schemas.overrides));
+        inputs.add(options.build.compatible_with.iter().flat_map(|release| &release.0.files));
+        inputs.refuse_to_replace([path.clone()])?;
+        commands::replace_file(&path, &converted.text)?;
         Ok(Verdict::Clean)
     }
 }
@@ -74,13 +89,4 @@ impl Convert {
 fn shell_word(word: &str) -> String {
     let is_plain = !word.is_empty() && word.chars().all(|it| it.is_alphanumeric() || "-_./:@+=,".contains(it));
     if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
-}
-
-/// Replaces the file whole or not at all.
-fn write(path: &Path, text: String) -> Result<()> {
-    let name = path.file_name().and_then(|name| name.to_str()).filter(|_| !path.is_dir());
-    let name = name.ok_or_else(|| Diagnostic::in_file(path.display(), "is no name for a file"))?;
-    let mut output = Output::default();
-    output.extend([(name.to_owned(), text)]);
-    output.write_to(path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new(".")))
 }

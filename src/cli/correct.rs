@@ -41,6 +41,10 @@ pub(super) struct Correct {
     #[arg(long, value_name = "GLOB")]
     pin: Vec<String>,
 
+    /// Replace files that cfnforge did not write or that were edited since, and the folder's history
+    #[arg(long)]
+    force: bool,
+
     #[command(flatten)]
     schemas: SchemaFlags,
 }
@@ -48,9 +52,14 @@ pub(super) struct Correct {
 impl Correct {
     pub fn run(self, console: &Console) -> Result<Verdict> {
         let spec = commands::read_spec(&self.spec)?;
-        let loaded = schemas::load(&self.schemas.input(&self.sources)?, console)?;
+        let input = self.schemas.input(&self.sources)?;
+        let catalog = schemas::open(&input, None, console)?;
+        let files = schemas::files(&input, &catalog);
+        let loaded = console.busy("Reading the schemas", || catalog.load())?;
         let options = CorrectOptions { only: self.only, skip: self.skip, pin: self.pin };
-        let corrected = spec.correct_with(&loaded.registry, &options)?;
+        let mut corrected = spec.correct_with(&loaded.registry, &options)?;
+        corrected.output.set_force(self.force);
+        corrected.output.inputs_mut().add(files.iter().chain(&self.schemas.config()?.file));
         console.warnings(corrected.output.warnings());
         corrected.output.write_to(&self.output)?;
         account(&corrected.corrections).iter().for_each(|line| console.status(&text::terminal(line)));

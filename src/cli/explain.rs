@@ -39,6 +39,10 @@ pub(super) struct Explain {
     #[arg(long, value_name = "SPEC")]
     baseline: Option<PathBuf>,
 
+    /// Describe it as `build` publishes it with this --compatible-with, what is only kept included
+    #[arg(long, value_name = "RELEASE")]
+    compatible_with: Option<PathBuf>,
+
     /// The outputs that you publish, as for `build`; with typescript, it is shown too
     #[arg(long, value_name = "OUTPUT", value_delimiter = ',')]
     emit: Vec<Emit>,
@@ -73,13 +77,18 @@ impl Explain {
         }
         let type_name = TypeName::try_from(name.split('.').next().unwrap_or(name).to_owned()).ok();
         let catalog = schemas::open(&input?, type_name.map(|name| Wanted::only([name].into())).as_ref(), console)?;
-        let baseline = commands::read_baseline(self.baseline.as_ref().or(self.schemas.config()?.baseline.as_ref()))?;
+        let config = self.schemas.config()?;
+        let baseline = commands::read_baseline(self.baseline.as_ref().or(config.baseline.as_ref()))?;
+        // The configured release does not exist before the first build.
+        let release = self.compatible_with.as_ref().or(config.compatible_with.as_ref().filter(|path| path.exists()));
         explain(
             &catalog,
             name,
             &ExplainOptions {
                 depth: self.depth,
                 baseline,
+                compatible_with: release.map(commands::read_release).transpose()?,
+                allow_break: config.allow_break.clone(),
                 json: self.format == Format::Json,
                 emit: self.schemas.emit(&self.emit)?,
             },

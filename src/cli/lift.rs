@@ -19,12 +19,17 @@ pub(super) struct Lift {
     /// The folder to write one schema per type to
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
+
+    /// Replace files that cfnforge did not write, or that were edited since
+    #[arg(long)]
+    force: bool,
 }
 
 impl Lift {
     pub fn run(self, console: &Console) -> Result<Verdict> {
         let spec = commands::read_spec(&self.spec)?;
-        let output = spec.lift()?;
+        let mut output = spec.lift()?;
+        output.set_force(self.force);
         console.warnings(output.warnings());
         output.write_to(&self.output)?;
         console.warnings(&commands::other_schemas(&self.output, &output));

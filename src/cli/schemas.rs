@@ -9,7 +9,7 @@ use super::config::{self, Config};
 use crate::base::diagnostic::{Diagnostic, Error, Result};
 use crate::catalog::source::cache::ENHANCED;
 use crate::catalog::source::{self, Cache};
-use crate::catalog::{Catalog, Input, Loaded, Wanted};
+use crate::catalog::{Catalog, Input, Wanted};
 use crate::emit::Emit;
 
 #[derive(clap::Args)]
@@ -165,8 +165,7 @@ pub(super) fn open(input: &Input, wanted: Option<&Wanted>, console: &Console) ->
     Ok(catalog)
 }
 
-/// Loads the schemas and prints what came up.
-pub(super) fn load(input: &Input, console: &Console) -> Result<Loaded> {
-    let catalog = open(input, None, console)?;
-    console.busy("Reading the schemas", || catalog.load())
+/// Every file that was read for a catalog.
+pub(super) fn files(input: &Input, catalog: &Catalog) -> Vec<PathBuf> {
+    input.sources.iter().chain(&input.overrides).cloned().chain(catalog.files()).collect()
 }

@@ -1,14 +1,16 @@
 //! From schemas to the files of every output.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::sink::{Changes, Comparison, Output, Staging, StaleFile};
-use crate::base::diagnostic::Result;
+use super::inputs::InputFiles;
+use super::sink::{Changes, Comparison, Folder, FolderLock, Lineage, Output, StaleFile, WritePolicy};
+use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::sink::Sink;
 use crate::catalog::{Catalog, Filter};
 use crate::emit::{self, BuildOptions, Scope};
 use crate::ir::loss::Loss;
-use crate::ir::{Registry, TypeSource};
+use crate::ir::{BadFile, Registry, TypeName, TypeSource};
 
 /// Compiles a registry into files, in memory.
 ///
@@ -17,7 +19,7 @@ use crate::ir::{Registry, TypeSource};
 pub fn build(registry: &Registry, options: &BuildOptions) -> Result<Output> {
     let (mut output, mut losses) = (Output::default(), Vec::new());
     emit::begin(&scope(registry, options)?, options, &mut output)?.run(&mut |more| losses.extend(more))?;
-    output.losses = losses;
+    (output.losses, output.policy) = (losses, policy(registry, options, InputFiles::default())?);
     Ok(output)
 }
 
@@ -39,9 +41,22 @@ pub fn build_into(
     catalog: &Catalog,
     options: &BuildOptions,
     folder: impl AsRef<Path>,
+    on_loss: impl FnMut(Loss) + Send,
+) -> Result<usize> {
+    build_locked(catalog, options, &FolderLock::acquire(folder.as_ref(), || ())?, InputFiles::default(), on_loss)
+}
+
+/// As [`build_into`], for a caller that holds the folder's lock, and has read `inputs` beside the catalog's files.
+pub(crate) fn build_locked(
+    catalog: &Catalog,
+    options: &BuildOptions,
+    lock: &FolderLock,
+    mut inputs: InputFiles,
     mut on_loss: impl FnMut(Loss) + Send,
 ) -> Result<usize> {
-    let mut sink = Changes::new(folder.as_ref(), Staging::new(folder.as_ref())?);
+    inputs.add(catalog.files());
+    let policy = policy(catalog, options, inputs)?;
+    let mut sink = Changes::new(lock.folder(), Folder::new(lock, &policy)?);
     stream(catalog, options, &mut sink, &mut on_loss)?;
     let file_count = sink.file_count();
     sink.finish().map(|()| file_count)
@@ -63,11 +78,57 @@ pub fn stale_in(
 }
 
 pub(super) fn scope<'a>(source: &'a dyn TypeSource, options: &'a BuildOptions) -> Result<Scope<'a>> {
+    let mut scope = Scope { source, type_names: source.names(), history: None };
+    if let Some(release) = &options.compatible_with {
+        let bound = Filter::new(&[], &options.allow_break)?;
+        let mut history = release.history(|name| passes_filters(source, name) && bound.admits(name));
+        history.unreadable = unreadable_types(source, &history.kept)?;
+        scope.type_names.retain(|name| !history.unreadable.contains(name));
+        scope.history = Some(history);
+    }
+    Ok(scope)
+}
+
+/// The filters drop an earlier release's types like any others.
+fn passes_filters(source: &dyn TypeSource, name: &str) -> bool {
+    !source.is_excluded(name) && source.would_keep(name)
+}
+
+/// The types of the earlier release that the filters drop, although no `allow_break` names them.
+pub(crate) fn filtered_out<'a>(source: &dyn TypeSource, options: &'a BuildOptions) -> Result<BTreeSet<&'a TypeName>> {
     let bound = Filter::new(&[], &options.allow_break)?;
-    // The filters drop an earlier release's types like any others.
-    let is_kept = |name: &str| !source.is_excluded(name) && source.would_keep(name) && bound.admits(name);
-    let history = options.compatible_with.as_ref().map(|release| release.history(is_kept));
-    Ok(Scope { source, type_names: source.names(), history })
+    let published = options.compatible_with.iter().flat_map(|release| release.type_names());
+    Ok(published.filter(|name| !passes_filters(source, name) && bound.admits(name)).collect())
+}
+
+/// The `published` types whose schema may be in a bad file. A bad file says nothing of what upstream has.
+fn unreadable_types<'a>(source: &dyn TypeSource, published: &BTreeSet<&'a TypeName>) -> Result<BTreeSet<&'a TypeName>> {
+    let (mut unreadable, present) = (BTreeSet::new(), BTreeSet::from_iter(source.names()));
+    for BadFile { origin, type_name } in &source.bad_files() {
+        let file_name = Path::new(origin).file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        let named = type_name.as_ref().or_else(|| published.iter().copied().find(|name| name.file_name() == file_name));
+        match named {
+            Some(name) => unreadable.extend(published.get(name)),
+            None if file_name.contains(".json") => {
+                unreadable.extend(published.iter().filter(|name| !present.contains(*name)))
+            }
+            None => {
+                let message =
+                    "cannot be left out of a compatible build, since all that it holds would count as removed";
+                return Err(Diagnostic::in_file(origin, message).into());
+            }
+        }
+    }
+    Ok(unreadable)
+}
+
+fn policy(source: &dyn TypeSource, options: &BuildOptions, inputs: InputFiles) -> Result<WritePolicy> {
+    let is_whole = filtered_out(source, options)?.is_empty();
+    let lineage = options.compatible_with.as_ref().map_or(Lineage::Fresh, |release| Lineage::Compatible {
+        whole_model: release.0.model_checksum.clone().filter(|_| is_whole),
+        allow_break: options.allow_break.clone(),
+    });
+    Ok(WritePolicy { force: options.force, inputs, lineage })
 }
 
 fn stream(

@@ -4,6 +4,7 @@ mod build;
 pub(crate) mod convert;
 pub(crate) mod diff;
 pub(crate) mod explain;
+pub(crate) mod inputs;
 mod release;
 mod sink;
 mod spec_file;
@@ -11,7 +12,9 @@ mod stored;
 pub(crate) mod validate;
 
 pub use build::{build, build_into, stale_in};
+pub(crate) use build::{build_locked, filtered_out};
 pub use release::read_release;
+pub(crate) use sink::{FolderLock, replace_file};
 pub use sink::{Output, StaleFile};
 pub use spec_file::{Corrected, SpecFile, read_spec};
 pub(crate) use spec_file::{is_spec, other_schemas, read_baseline};

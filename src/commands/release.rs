@@ -10,10 +10,11 @@ use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
 use super::{spec_file, stored};
+use crate::base::checksum::Checksum;
 use crate::base::diagnostic::{Diagnostic, Error, Result};
 use crate::base::{limits, parallel, text};
 use crate::catalog::source::{file, json};
-use crate::emit::legacy::{PropertyType, PublishedSpec, SPEC_FILE};
+use crate::emit::legacy::{PropertyType, PublishedSpec, RESIDUE_FILE, SPEC_FILE};
 use crate::emit::release::Published;
 use crate::emit::{MODEL_FILE, Release};
 use crate::ir::{Availability, TypeName, TypeSource};
@@ -42,28 +43,61 @@ pub fn read_release(path: impl AsRef<Path>) -> Result<Release> {
         }
         _ => (None, path.to_owned()),
     };
-    let (models, carried) = match model.filter(|it| it.exists()) {
-        Some(model) => read_model(&model).map(|(models, carried)| (Some(models), carried))?,
-        None => (None, None),
-    };
-    let published = match (models, carried, spec.exists()) {
-        (Some(models), Some(carried), _) => {
-            let beside = file::read_text(&spec, limits::SPEC_BYTES).ok().and_then(|it| serde_json::from_str(&it).ok());
-            let is_known = |name: &TypeName, record: &str, key: &str| {
-                carried.types.get(name).is_some_and(|it| it.has(record, key))
-            };
-            beside.map_or(Ok(()), |beside| check_same_build(&spec, &PublishedSpec::of(&beside), is_known))?;
-            Published { models, spec: carried, ..Published::default() }
-        }
-        (Some(models), None, false) => Published { models, ..Published::default() },
-        (models, _, true) => from_spec(&spec, models)?,
-        (None, _, false) => {
-            let message = format!("is no release: it has neither {MODEL_FILE} nor {SPEC_FILE}");
-            let hint = "build the earlier schemas into it again, with `--emit spec,model` among the outputs".to_owned();
-            return Err(Diagnostic::in_file(path.display(), message).hint(hint).into());
-        }
-    };
-    Ok(Release(Arc::new(published)))
+    let files = Vec::from_iter(model.iter().chain([&spec]).cloned());
+    let published =
+        match (model.filter(|model| model.exists()).map(|model| read_model(&model)).transpose()?, spec.exists()) {
+            (Some(published), _) if published.model_checksum.is_some() => with_later_spec(published, &spec),
+            (Some(published), false) => published,
+            (published, true) => from_spec(&spec, published.map(|published| published.models))?,
+            (None, false) => {
+                let message = format!("is no release: it has neither {MODEL_FILE} nor {SPEC_FILE}");
+                let hint =
+                    "build the earlier schemas into it again, with `--emit spec,model` among the outputs".to_owned();
+                return Err(Diagnostic::in_file(path.display(), message).hint(hint).into());
+            }
+        };
+    let residue =
+        Some(spec.with_file_name(RESIDUE_FILE)).filter(|residue| spec.ends_with(SPEC_FILE) && residue.is_file());
+    let residue = residue.and_then(|residue| file::read_text(&residue, limits::SPEC_BYTES).ok());
+    Ok(Release(Arc::new(Published { files, residue, ..published })))
+}
+
+/// Reads a `model.json` under any name, and nothing beside it.
+pub(super) fn read_model_alone(path: &Path) -> Result<Release> {
+    Ok(Release(Arc::new(read_model(path)?)))
+}
+
+/// Whether a `--compatible-with` build wrote this folder. Either of two files tells, in case the other is damaged.
+pub(super) fn has_history(folder: &Path) -> bool {
+    model_has_history(&folder.join(MODEL_FILE)) || spec_file::has_any_key(&folder.join(RESIDUE_FILE), &["hasHistory"])
+}
+
+pub(super) fn model_has_history(model: &Path) -> bool {
+    spec_file::has_any_key(model, &["spec"])
+}
+
+/// Adds to a compatible release what only the spec beside its model has. The two can be from different builds after a
+/// merge in git, or after a kill. Both were published, so the next release keeps what either has.
+fn with_later_spec(mut published: Published, path: &Path) -> Published {
+    let beside = file::read_text(path, limits::SPEC_BYTES).ok().and_then(|text| serde_json::from_str(&text).ok());
+    let types = beside.map(|spec| PublishedSpec::of(&spec).types).unwrap_or_default();
+    let mut grown = Vec::new();
+    for (name, entries) in types.into_iter().filter(|(name, _)| !name.is_placeholder()) {
+        let has_grown = match published.spec.types.get_mut(&name) {
+            Some(known) => known.add_missing(entries),
+            None => published.spec.types.insert(name.clone(), entries).is_none(),
+        };
+        grown.extend(has_grown.then_some(name));
+    }
+    published.warnings.extend(grown.first().map(|first| {
+        let message = format!(
+            "is from another build than the {MODEL_FILE} beside it, and has more in {}, such as {first}; \
+             the spec keeps that, and the bindings do if the schemas still have it",
+            text::count(grown.len(), "type")
+        );
+        Diagnostic::in_file(path.display(), message)
+    }));
+    published
 }
 
 type Models = BTreeMap<TypeName, Resource>;
@@ -79,15 +113,17 @@ struct ModelFile<'a> {
     shared: BTreeMap<String, PropertyType>,
 }
 
-/// The models, and the spec's entries if the file carries them.
-fn read_model(path: &Path) -> Result<(Models, Option<PublishedSpec>)> {
+/// Reads the models, and the spec's entries if the file carries them.
+fn read_model(path: &Path) -> Result<Published> {
     let (origin, text) = (path.display().to_string(), file::read_text(path, limits::SPEC_BYTES)?);
     stored::check_version(&origin, &text, model::FORMAT_VERSION)?;
     let ModelFile { resources, spec, shared } =
         serde_json::from_str(&text).map_err(|error| json::diagnostic(&origin, &text, &error))?;
     let models = each(&origin, &text, resources, history::check)?;
     let spec = spec.map(|types| each(&origin, &text, types, |_| Ok(()))).transpose()?;
-    Ok((models, spec.map(|types| PublishedSpec { types, shared })))
+    let model_checksum = spec.is_some().then(|| Checksum::of_text(&text));
+    let spec = spec.map(|types| PublishedSpec { types, shared }).unwrap_or_default();
+    Ok(Published { models, spec, model_checksum, ..Published::default() })
 }
 
 fn each<T: DeserializeOwned + Send>(
@@ -112,10 +148,11 @@ fn each<T: DeserializeOwned + Send>(
     })
 }
 
-/// A later build that wrote no model leaves the earlier one behind, and what it added would then be lost in silence.
-fn check_same_build(path: &Path, spec: &PublishedSpec, is_known: impl Fn(&TypeName, &str, &str) -> bool) -> Result<()> {
+/// Refuses a model without history that a later build left behind. What that build added would be lost in silence.
+fn check_same_build(path: &Path, spec: &PublishedSpec, models: &Models) -> Result<()> {
     for (name, entries) in spec.types.iter().filter(|(name, _)| !name.is_placeholder()) {
-        if let Some((record, key)) = entries.keys().find(|(record, key)| !is_known(name, record, key)) {
+        let is_known = |key: &str| models.get(name).is_some_and(|model| model.properties.fields.contains_key(key));
+        if let Some((record, key)) = entries.keys().find(|(record, key)| record.is_empty() && !is_known(key)) {
             let subject = text::quoted(&history::subject(record, key));
             let message =
                 format!("is of another build than the {MODEL_FILE} beside it, which lacks {subject} of {name}");
@@ -130,10 +167,7 @@ fn from_spec(path: &Path, models: Option<Models>) -> Result<Published> {
     let file = spec_file::read_leniently(path)?;
     let spec = PublishedSpec::of(&file.spec);
     if let Some(models) = models {
-        let is_known = |name: &TypeName, record: &str, key: &str| {
-            !record.is_empty() || models.get(name).is_some_and(|it| it.properties.fields.contains_key(key))
-        };
-        check_same_build(path, &spec, is_known)?;
+        check_same_build(path, &spec, &models)?;
         return Ok(Published { models, spec, ..Published::default() });
     }
     let names = file.baseline();

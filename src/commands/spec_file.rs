@@ -9,6 +9,7 @@ use serde::de::IgnoredAny;
 use serde_json::Value;
 use walkdir::WalkDir;
 
+use super::inputs::InputFiles;
 use super::{Output, stored};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::{json_text, limits, parallel, text};
@@ -22,6 +23,8 @@ use crate::model::names::Baseline;
 #[derive(Debug)]
 pub struct SpecFile {
     origin: String,
+    /// The spec and its residue.
+    files: InputFiles,
     /// The whole file, with the keys that the grammar does not know.
     json: Value,
     pub(super) spec: Spec,
@@ -55,7 +58,9 @@ fn read(path: &Path, drops_odd_words: bool) -> Result<SpecFile> {
         Spec::drop_odd_words(&mut json);
         Spec::deserialize(&json).ok().filter(|_| drops_odd_words).ok_or(error)
     });
-    Ok(SpecFile { spec: spec?, residue: residue?, origin, json })
+    let mut files = InputFiles::default();
+    files.add(residue_beside(path).as_deref().into_iter().chain([path]));
+    Ok(SpecFile { spec: spec?, residue: residue?, origin, files, json })
 }
 
 /// The names of the spec at `path`; none if there is no path.
@@ -77,8 +82,8 @@ pub(super) fn has_any_key(path: &Path, wanted: &[&str]) -> bool {
     keys.is_some_and(|keys| wanted.iter().any(|&key| keys.contains_key(key)))
 }
 
-/// A warning for each resource schema in `folder` that is not among the `lifted`. None is removed, since nothing tells
-/// what an earlier run wrote from a user's own schema.
+/// A warning for each resource schema in `folder` that is not among the `lifted`. None is removed, since several
+/// specs may be lifted into one folder.
 pub(crate) fn other_schemas(folder: &Path, lifted: &Output) -> Vec<Diagnostic> {
     let files = WalkDir::new(folder).max_depth(1).sort_by_file_name().into_iter().flatten();
     let warning = |path: &Path| {
@@ -109,6 +114,11 @@ impl SpecFile {
         self.residue.is_some()
     }
 
+    /// Whether the spec is the one that its residue was made for, without edits that change its meaning.
+    pub(super) fn matches_its_residue(&self) -> bool {
+        self.residue.as_ref().is_some_and(|residue| legacy::is_unedited(&self.spec, residue))
+    }
+
     pub(crate) fn type_count(&self) -> usize {
         self.spec.resource_types.keys().filter(|name| !self.residue.as_ref().is_some_and(|it| it.is_gone(name))).count()
     }
@@ -121,7 +131,7 @@ impl SpecFile {
     pub fn lift(&self) -> Result<Output> {
         let lifted = legacy::lift(&self.origin, &self.spec, self.residue.as_ref())?;
         let mut output = Output::default();
-        output.warnings = lifted.warnings;
+        (output.warnings, output.policy.inputs) = (lifted.warnings, self.files.clone());
         let mut taken = BTreeSet::new();
         for resource in &lifted.resources {
             // Type names that differ only in case share a file name.
@@ -177,7 +187,7 @@ impl SpecFile {
         let corrected = legacy::correct(&self.spec, self.json, registry, options)?;
         let mut output = Output::default();
         output.extend(corrected.files);
-        output.warnings = corrected.warnings;
+        (output.warnings, output.policy.inputs) = (corrected.warnings, self.files);
         Ok(Corrected { output, corrections: corrected.corrections, changed_types: corrected.changed_types })
     }
 }

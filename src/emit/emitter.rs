@@ -31,7 +31,7 @@ impl<'a> Scope<'a> {
     /// The model that a build publishes for one of [`modelled`](Self::modelled), but for its regions.
     pub fn model(&self, name: &TypeName, baseline: &Baseline) -> Result<Option<Resource>> {
         let Some(schema) = self.source.resource(name, None)? else {
-            return Ok(self.history.as_ref().and_then(|it| it.model(name)).map(Resource::without_schema));
+            return Ok(self.history.as_ref().and_then(|history| history.model_without_schema(name)));
         };
         let (naming, availability) = (Naming::new(schema, self.source.errata(), baseline), self.source.availability());
         Ok(Subject::new(naming, availability, self.history.as_ref())?.model()?.cloned())

@@ -12,6 +12,8 @@ use crate::model::names::{Baseline, Naming};
 pub(crate) struct History<'a> {
     /// The types whose earlier form counts.
     pub kept: BTreeSet<&'a TypeName>,
+    /// Those of the kept types whose schema is in a bad file. They are published again as they were.
+    pub unreadable: BTreeSet<&'a TypeName>,
     /// All of the release's. A type that may break still keeps its generation, so that it displaces no other.
     models: &'a BTreeMap<TypeName, Resource>,
     /// The names of a release that is only a spec.
@@ -23,11 +25,16 @@ pub(crate) struct History<'a> {
 impl<'a> History<'a> {
     pub fn new(kept: BTreeSet<&'a TypeName>, models: &'a BTreeMap<TypeName, Resource>, names: &'a Baseline) -> Self {
         let next_generation = models.values().map(|it| it.since.saturating_add(1)).max().unwrap_or(0);
-        Self { kept, models, names, next_generation }
+        Self { kept, unreadable: BTreeSet::new(), models, names, next_generation }
     }
 
     pub fn model(&self, name: &TypeName) -> Option<&'a Resource> {
         self.models.get(name).filter(|_| self.kept.contains(name))
+    }
+
+    /// The model to publish for a type that no schema is read for.
+    pub fn model_without_schema(&self, name: &TypeName) -> Option<Resource> {
+        self.model(name).map(if self.unreadable.contains(name) { Resource::clone } else { Resource::without_schema })
     }
 
     pub fn generation(&self, name: &TypeName) -> u32 {

@@ -19,7 +19,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-pub(crate) use emitter::Scope;
+pub(crate) use emitter::{Scope, Subject};
 pub(crate) use model::FILE as MODEL_FILE;
 pub(crate) use pipeline::Pipeline;
 pub use release::Release;
@@ -68,6 +68,8 @@ pub struct BuildOptions {
     pub compatible_with: Option<Release>,
     /// Globs of the types that are built as if that release did not have them.
     pub allow_break: Vec<String>,
+    /// Whether writing may replace files that cfnforge did not write or that were edited, and a folder's history.
+    pub force: bool,
 }
 
 impl Default for BuildOptions {
@@ -79,8 +81,28 @@ impl Default for BuildOptions {
             baseline: Baseline::default(),
             compatible_with: None,
             allow_break: Vec::new(),
+            force: false,
         }
     }
+}
+
+impl BuildOptions {
+    /// The entries of the earlier release's spec. There are none without a release.
+    pub(crate) fn earlier_spec(&self) -> &PublishedSpec {
+        static NO_SPEC: PublishedSpec = PublishedSpec { types: BTreeMap::new(), shared: BTreeMap::new() };
+        self.compatible_with.as_ref().map_or(&NO_SPEC, |release| &release.0.spec)
+    }
+}
+
+/// Whether the file at this path below an output folder shows what a compatible release keeps.
+pub(crate) fn shows_history(path: &str) -> bool {
+    let outputs = [legacy::SPEC_FILE, legacy::RESIDUE_FILE, MODEL_FILE, rust::FOLDER, typescript::FOLDER];
+    path.split('/').next().is_some_and(|output| outputs.contains(&output))
+}
+
+fn unreadable_residues(scope: &Scope<'_>, release: Option<&Release>) -> legacy::EarlierResidue {
+    let type_names = scope.history.iter().flat_map(|history| &history.unreadable).map(|name| name.to_string());
+    legacy::EarlierResidue::new(release.and_then(|release| release.0.residue.as_deref()), type_names.collect())
 }
 
 /// Begins the outputs that `options` ask for.
@@ -91,17 +113,20 @@ pub(crate) fn begin<'a>(
 ) -> Result<Pipeline<'a>> {
     let emits = |output| options.emit.contains(&output);
     let mut pipeline = Pipeline::new(scope, &options.baseline, sink);
-    static NO_SPEC: PublishedSpec = PublishedSpec { types: BTreeMap::new(), shared: BTreeMap::new() };
-    let earlier = options.compatible_with.as_ref().map(|release| &release.0.spec);
+    let (release, earlier) = (options.compatible_with.as_ref(), options.earlier_spec());
     match emits(Emit::Spec) {
-        true => pipeline.add(legacy::SpecEmitter::new(&options.spec_version, earlier.unwrap_or(&NO_SPEC))?)?,
-        false => pipeline.add(legacy::LossesOnly(earlier.unwrap_or(&NO_SPEC)))?,
+        true => pipeline.add(legacy::SpecEmitter::new(
+            &options.spec_version,
+            earlier,
+            unreadable_residues(scope, release),
+        )?)?,
+        false => pipeline.add(legacy::LossesOnly(earlier))?,
     }
     if emits(Emit::Ir) {
         pipeline.add(ir::IrEmitter(scope))?;
     }
-    if emits(Emit::Model) || earlier.is_some() {
-        pipeline.add(model::ModelEmitter(options.compatible_with.as_ref()))?;
+    if emits(Emit::Model) || release.is_some() {
+        pipeline.add(model::ModelEmitter(release))?;
     }
     if emits(Emit::Rust) {
         pipeline.add(rust::Package::new(&options.crate_name, scope)?)?;

@@ -40,7 +40,8 @@ impl<'a> Pipeline<'a> {
     pub fn run(self, on_losses: &mut (dyn FnMut(Vec<Loss>) + Send)) -> Result<()> {
         let Self { scope, baseline, sink, emitters, mut report } = self;
         let make_parts = |name: &&TypeName| -> Result<_> {
-            let Some((resource, availability)) = scope.source.lowered(name)? else {
+            let lowered = scope.type_names.binary_search(name).is_ok().then(|| scope.source.lowered(name));
+            let Some((resource, availability)) = lowered.transpose()?.flatten() else {
                 return Ok(kept_parts(&emitters, name, scope.history.as_ref()));
             };
             let naming = Naming::new(&resource, scope.source.errata(), baseline);
@@ -74,9 +75,12 @@ fn kept_parts<'e>(
     name: &TypeName,
     history: Option<&History<'_>>,
 ) -> (Vec<WritePart<'e>>, Vec<Loss>) {
-    let model = history.and_then(|history| history.model(name)).map(model::Resource::without_schema);
-    let message = "the schemas no longer have this type; it stays".to_owned();
-    let mut losses = vec![Loss::of_type(name, String::new(), codes::RESOURCE, message)];
+    let model = history.and_then(|history| history.model_without_schema(name));
+    let message = match history.is_some_and(|history| history.unreadable.contains(name)) {
+        true => "no schema of this type could be read; it stays as it was released",
+        false => "the schemas no longer have this type; it stays",
+    };
+    let mut losses = vec![Loss::of_type(name, String::new(), codes::RESOURCE, message.to_owned())];
     let parts = emitters.iter().filter_map(|it| it.kept_part(name, model.as_ref(), &mut losses)).collect();
     losses.sort();
     losses.dedup();

@@ -19,9 +19,6 @@ const FORMAT_VERSION: u32 = 1;
 
 const FILE: &str = "regions.json";
 
-/// What the file starts with, by which a later run knows it for ours.
-const MARKER: &str = "{\n  \"formatVersion\": 1,\n  \"regions\": [";
-
 type Regions = BTreeSet<String>;
 
 /// Where each type and property exists.
@@ -53,7 +50,7 @@ impl Emitter for RegionsEmitter<'_> {
     type State = Option<JsonWriter>;
 
     fn begin(&self, sink: &mut dyn Sink) -> Result<Self::State> {
-        sink.own(FILE, MARKER);
+        sink.own(FILE);
         let regions = &self.0.source.availability().regions;
         let file = JsonWriter::new(FILE).value("formatVersion", &FORMAT_VERSION).value("regions", regions);
         Ok((!regions.is_empty()).then(|| file.object("types")))

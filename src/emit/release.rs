@@ -1,11 +1,13 @@
 //! An earlier release, in memory.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::emitter::Subject;
 use super::history::History;
 use super::legacy::{self, Entries, PublishedSpec};
+use crate::base::checksum::Checksum;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::json_text::Lines;
 use crate::ir::TypeName;
@@ -23,6 +25,12 @@ pub(crate) struct Published {
     pub spec: PublishedSpec,
     /// The spec's names, if there are no models.
     pub names: Baseline,
+    /// The files that it was read from.
+    pub files: Vec<PathBuf>,
+    /// The checksum of its `model.json`, if that carries history.
+    pub model_checksum: Option<Checksum>,
+    /// The text of its residue. It is parsed only if the schema of one of its types cannot be read today.
+    pub residue: Option<String>,
     pub warnings: Vec<Diagnostic>,
 }
 

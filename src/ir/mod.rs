@@ -37,7 +37,7 @@ pub(crate) use reference::{DeadEnd, file_of, referenced_file};
 pub(crate) use resource::web_link;
 pub use resource::{Handler, Resource, Role};
 pub use type_name::TypeName;
-pub(crate) use type_source::{Located, TypeSource};
+pub(crate) use type_source::{BadFile, Located, TypeSource};
 
 /// The version of `ir.json` that this release writes.
 pub(crate) const FORMAT_VERSION: u32 = 1;
@@ -60,6 +60,8 @@ pub struct Registry {
     /// The types that the sources have and the filters drop, so that a message can tell them from a typing mistake.
     #[serde(skip)]
     pub(crate) excluded: BTreeSet<String>,
+    #[serde(skip)]
+    pub(crate) bad_files: Vec<BadFile>,
 }
 
 impl Registry {
@@ -71,6 +73,7 @@ impl Registry {
             availability: Availability::default(),
             no_errata: false,
             excluded: BTreeSet::new(),
+            bad_files: Vec::new(),
         }
     }
 }

@@ -10,6 +10,14 @@ use crate::base::diagnostic::Result;
 /// A type, and the merged regions with its entry.
 pub(crate) type Located<'r> = (Cow<'r, Resource>, Cow<'r, Availability>);
 
+/// A file that `keep_going` left out.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct BadFile {
+    pub origin: String,
+    /// The type that it describes, if that much of it can be read.
+    pub type_name: Option<TypeName>,
+}
+
 pub(crate) trait TypeSource: Sync {
     fn follows_errata(&self) -> bool;
 
@@ -31,6 +39,8 @@ pub(crate) trait TypeSource: Sync {
 
     /// Whether the filters would keep a type that the sources lack, such as a custom one or one that is gone.
     fn would_keep(&self, name: &str) -> bool;
+
+    fn bad_files(&self) -> Vec<BadFile>;
 
     /// A type as one region has it, or merged. It stays in memory.
     fn resource(&self, name: &str, region: Option<&str>) -> Result<Option<&Resource>>;
@@ -67,6 +77,10 @@ impl TypeSource for Registry {
 
     fn would_keep(&self, _: &str) -> bool {
         true
+    }
+
+    fn bad_files(&self) -> Vec<BadFile> {
+        self.bad_files.clone()
     }
 
     fn resource(&self, name: &str, region: Option<&str>) -> Result<Option<&Resource>> {

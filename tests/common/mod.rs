@@ -1,6 +1,7 @@
 //! What all integration tests share: a scratch folder to run the command in, and the path to real data.
 #![allow(dead_code, reason = "each test binary uses its own part")]
 
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -51,6 +52,9 @@ pub fn deadline() -> std::sync::mpsc::Sender<()> {
     running
 }
 
+/// Everything below a folder, by relative path: the text of each file, and nothing for each folder.
+pub type Contents = BTreeMap<String, Option<String>>;
+
 /// A temporary working folder, with a cache folder of its own.
 pub struct Scratch(tempfile::TempDir);
 
@@ -88,6 +92,24 @@ impl Scratch {
 
     pub fn read_json(&self, path: &str) -> Value {
         serde_json::from_str(&self.read(path)).unwrap()
+    }
+
+    pub fn contents(&self, folder: &str) -> Contents {
+        let root = self.path(folder);
+        let described = |entry: walkdir::DirEntry| {
+            let path = entry.into_path();
+            (path.strip_prefix(&root).unwrap().to_str().unwrap().replace('\\', "/"), fs::read_to_string(&path).ok())
+        };
+        walkdir::WalkDir::new(&root).into_iter().map(Result::unwrap).map(described).collect()
+    }
+
+    /// Puts a folder back to earlier [`contents`](Self::contents).
+    pub fn restore(&self, folder: &str, contents: &Contents) {
+        fs::remove_dir_all(self.path(folder)).unwrap();
+        for (path, text) in contents {
+            let path = self.path(folder).join(path);
+            text.as_ref().map_or_else(|| fs::create_dir_all(&path), |text| fs::write(&path, text)).unwrap();
+        }
     }
 
     /// The command, set to run in this folder.

@@ -5,6 +5,8 @@ use serde_json::json;
 use crate::common::{Run, Scratch, schema};
 use crate::support::*;
 
+const RECORD: &str = ".cfnforge-record";
+
 fn with_schema() -> Scratch {
     let scratch = Scratch::new();
     scratch.write_json("in/a.json", &schema(json!({ "properties": { "Name": { "type": "string", "maxLength": 3 } } })));
@@ -22,14 +24,17 @@ fn listing(scratch: &Scratch, folder: &str) -> Vec<String> {
 fn it_writes_what_is_asked_for_and_sums_up() {
     let scratch = with_schema();
     let run = scratch.run("build in --emit spec --spec-version 7.1 -o out").exits(0);
-    assert_eq!(listing(&scratch, "out"), ["spec.json", "spec.residue.json"]);
+    assert_eq!(listing(&scratch, "out"), [RECORD, "spec.json", "spec.residue.json"]);
     assert_eq!(scratch.read_json("out/spec.json")["ResourceSpecificationVersion"], "7.1");
     let summary = "Compiled 1 resource type into 2 files in out\nNext: the same command with --check tells when this is out of date\n";
     assert_eq!((run.stdout.as_str(), run.stderr.as_str()), ("", summary));
     let totals = "Report: 0 schema faults, 0 lost types, 1 lost constraint, 1 note\n";
     scratch.run("build in --emit spec,report -o both").exits(0).says(totals);
     assert_eq!(scratch.run("build in --emit report -o out --quiet").exits(0).stderr, "");
-    assert_eq!(listing(&scratch, "out"), ["report.html", "report.json", "report.md", "spec.json", "spec.residue.json"]);
+    assert_eq!(
+        listing(&scratch, "out"),
+        [RECORD, "report.html", "report.json", "report.md", "spec.json", "spec.residue.json"]
+    );
 }
 
 #[test]
@@ -95,14 +100,14 @@ fn a_write_that_runs_out_of_room_leaves_no_half_written_file() {
     for (trap, code) in [("trap '' XFSZ;", Some(2)), ("", None)] {
         let scratch = with_schema();
         scratch.write("out/spec.json", "earlier");
-        let script = format!("{trap} ulimit -c 0; ulimit -f 1; exec \"$0\" build in --emit spec -o out");
+        let script = format!("{trap} ulimit -c 0; ulimit -f 1; exec \"$0\" build in --emit spec -o out --force");
         let mut shell = std::process::Command::new("sh");
         let run = Run::of(shell.args(["-c", &script, env!("CARGO_BIN_EXE_cfnforge")]).current_dir(scratch.path("")));
         assert_eq!(run.code, code, "{}", run.stderr);
         assert_eq!(scratch.read("out/spec.json"), "earlier");
         assert!(!scratch.path("out/spec.residue.json").exists());
-        scratch.run("build in --emit spec -o out").exits(0);
-        assert_eq!(listing(&scratch, "out"), ["spec.json", "spec.residue.json"]);
+        scratch.run("build in --emit spec -o out --force").exits(0);
+        assert_eq!(listing(&scratch, "out"), [RECORD, "spec.json", "spec.residue.json"]);
     }
 }
 

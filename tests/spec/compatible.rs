@@ -15,6 +15,14 @@ impl Weekly {
         Self(scratch)
     }
 
+    /// Starts from the spec `theirs.json`.
+    fn after_spec(scratch: Scratch) -> Self {
+        scratch.run("build in --emit spec,report,rust --compatible-with theirs.json -o out").exits(0);
+        let weekly = Self(scratch);
+        weekly.0.run("build in --emit spec,report,rust --compatible-with out -o out --check").exits(0);
+        weekly
+    }
+
     fn then(self, keywords: Value) -> Self {
         self.0.write_json("in/thing.json", &schema(keywords));
         self.build("");
@@ -92,7 +100,10 @@ fn a_type_that_goes_stays_until_its_break_is_allowed() {
     assert_eq!(spelled(&weekly.entry("Name")), "String");
     weekly.0.run("lift out/spec.json -o lifted").exits(0);
     assert_eq!(weekly.0.read_json("lifted/example-test-thing.json")["typeName"], "Example::Test::THING");
-    assert_eq!(std::fs::read_dir(weekly.0.path("lifted")).unwrap().count(), 1);
+    assert_eq!(
+        Vec::from_iter(weekly.0.contents("lifted").into_keys()),
+        ["", ".cfnforge-record", "example-test-thing.json"]
+    );
 
     assert!(weekly.build("--allow-break Other::*").contains("`Other::*` matches no type"));
     weekly.0.write("cfnforge.toml", "compatible-with = 'out'\nallow-break = ['*::Thing']");
@@ -182,9 +193,8 @@ fn a_bare_spec_binds_its_words_and_names_but_not_the_types_of_the_bindings() {
     });
     let rule = record(json!({ "Port": integer(), "Host": string() }));
     let source = schema(with(json!({ "Mode": { "enum": ["on"] }, "Rules": list(rule), "Odd": string() })));
-    scratch.write_json("out/spec.json", &spec).write_json("in/thing.json", &source);
-    let weekly = Weekly(scratch);
-    weekly.build("");
+    scratch.write_json("theirs.json", &spec).write_json("in/thing.json", &source);
+    let weekly = Weekly::after_spec(scratch);
     let types = ["Mode", "Rules", "Odd", "OldRule.Port", "OldRule.Host"].map(|path| spelled(&weekly.entry(path)));
     assert_eq!(types, ["Timestamp", "Rules", "String", "Long", "String"]);
     let alias = &weekly.0.read_json("out/spec.json")["PropertyTypes"][format!("{THING}.Rules")];
@@ -213,10 +223,9 @@ fn shared_types_are_kept_and_neither_hide_nor_are_hidden_by_local_ones() {
     });
     let definitions = json!({ "Settings": record(json!({ "Y": string() })), "Tag": key_value() });
     let properties = json!({ "B": to("Settings"), "Tags": list(to("Tag")) });
-    scratch.write_json("out/spec.json", &spec);
+    scratch.write_json("theirs.json", &spec);
     scratch.write_json("in/thing.json", &schema(json!({ "definitions": definitions, "properties": properties })));
-    let weekly = Weekly(scratch);
-    weekly.build("");
+    let weekly = Weekly::after_spec(scratch);
     let types = ["A", "B", "Mark", "Tags", "Tag2.Key"].map(|path| spelled(&weekly.entry(path)));
     assert_eq!(types, ["Settings", "Settings2", "Tag", "List<Tag2>", "String"]);
     assert_eq!(keys(&weekly.0.read_json("out/spec.json")["PropertyTypes"]["Tag"]["Properties"]), ["Extra"]);
@@ -232,12 +241,17 @@ fn a_model_that_is_stale_or_lost_does_not_pass_in_silence() {
         .exits(0)
         .says("model.json is missing; the spec is kept, but code against the bindings may break");
 
+    // A spec that is later than its model: the next release keeps what either has.
+    let with_c = schema(with(json!({ "C": string() })));
+    scratch.write_json("c.json", &with_c).run("build c.json --emit spec -o out --force").exits(0);
     std::fs::rename(scratch.path("model.json"), scratch.path("out/model.json")).unwrap();
-    scratch
-        .write_json("in/thing.json", &schema(with(json!({ "C": string() }))))
-        .run("build in --emit spec -o out")
-        .exits(0);
-    scratch.run(again).exits(2).says("is of another build than the model.json beside it, which lacks `C`");
+    scratch.run(again).exits(0).says("is from another build than the model.json beside it");
+    assert_eq!(keys(&scratch.read_json("next/spec.json")["ResourceTypes"][THING]["Properties"]), ["A", "B", "C"]);
+
+    scratch.run("build in --emit model -o plain").exits(0);
+    scratch.run("build c.json --emit spec -o plain").exits(0);
+    let refused = scratch.run("build in --compatible-with plain -o new").exits(2);
+    refused.says("is of another build than the model.json beside it, which lacks `C`");
 }
 
 #[test]

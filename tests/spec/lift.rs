@@ -39,7 +39,7 @@ fn the_examples_come_back_with_the_file_that_they_share() {
         assert_eq!(canonical(scratch.read_json(&format!("lifted/{name}"))), canonical(source), "{name}");
         count += 1;
     }
-    assert_eq!(std::fs::read_dir(scratch.path("lifted")).unwrap().count(), count);
+    assert_eq!(scratch.contents("lifted").keys().filter(|name| name.ends_with(".json")).count(), count);
 }
 
 #[test]

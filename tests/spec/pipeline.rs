@@ -1,7 +1,5 @@
 //! The catalog, and the sinks that a build streams into.
 
-use std::collections::BTreeMap;
-
 use cfnforge::{BuildOptions, Catalog, DiffOptions, Emit, ExplainOptions, Input};
 use serde_json::{Value, json};
 
@@ -11,12 +9,6 @@ const THING: &str = "Example::Test::Thing";
 
 fn with_property(type_name: &str, name: &str) -> Value {
     schema(json!({ "typeName": type_name, "properties": { name: { "type": "string" } } }))
-}
-
-/// Everything below a folder, with each file's content.
-fn contents(scratch: &Scratch, folder: &str) -> BTreeMap<std::path::PathBuf, Option<Vec<u8>>> {
-    let entries = walkdir::WalkDir::new(scratch.path(folder)).into_iter().map(Result::unwrap);
-    entries.map(|entry| (entry.path().to_owned(), std::fs::read(entry.path()).ok())).collect()
 }
 
 #[test]
@@ -92,7 +84,7 @@ fn a_file_that_differs_anywhere_is_stale_and_rewritten_and_no_other_is_touched()
         [spec.clone() + "more", spec[..spec.len() - 3].to_owned(), spec.replace("Name", "Nome"), String::new()]
     {
         scratch.write("out/spec.json", edited).run("build in --emit spec -o out --check").exits(1);
-        scratch.run("build in --emit spec -o out").exits(0);
+        scratch.run("build in --emit spec -o out --force").exits(0);
         assert_eq!((scratch.read("out/spec.json"), modified()), (spec.clone(), before));
     }
 }
@@ -108,9 +100,9 @@ fn a_failure_while_streaming_or_moving_leaves_the_folder_as_it_was() {
     // A file stands where the last module's folder has to go, which shows only once others have been moved.
     scratch.write_json("in/b.json", &with_property("New::Test::Thing", "Name")).write("out/rust/src/zed", "");
     scratch.write_json("in/z.json", &with_property("Zed::Test::Thing", "Name"));
-    let before = contents(&scratch, "out");
+    let before = scratch.contents("out");
     scratch.run("build in -o out").exits(2).says("cannot be written");
-    assert!(contents(&scratch, "out") == before);
+    assert!(scratch.contents("out") == before);
 }
 
 #[cfg(unix)]
@@ -136,8 +128,8 @@ fn links_and_modes_are_kept() {
     for (path, mode) in modes {
         std::fs::set_permissions(scratch.path(path), PermissionsExt::from_mode(mode)).unwrap();
     }
-    for name in [THING, "Other::Test::Thing"] {
-        scratch.write_json("in/a.json", &with_property(name, "Name")).run("build in -o out").exits(0);
+    for (name, flags) in [(THING, "--force"), ("Other::Test::Thing", "")] {
+        scratch.write_json("in/a.json", &with_property(name, "Name")).run(&format!("build in -o out {flags}")).exits(0);
         scratch.run("build in -o out --check").exits(0);
         assert!(
             scratch.read("kept.json").contains(name) && links.iter().all(|(link, _)| scratch.path(link).is_symlink())
@@ -173,9 +165,9 @@ fn behind_a_link_only_a_module_that_is_gone_is_removed() {
     scratch.write("out/rust/src/own.rs", "").write_json("in/a.json", &with_property(THING, "Name"));
     scratch.run("build in -o shared/other --emit rust,typescript").exits(0);
     std::os::unix::fs::symlink("../../../shared", scratch.path("out/rust/src/example")).unwrap();
-    let before = contents(&scratch, "shared/other");
+    let before = scratch.contents("shared/other");
     scratch.run("build in -o out").exits(0);
-    assert!(contents(&scratch, "shared/other") == before);
+    assert!(scratch.contents("shared/other") == before);
 }
 
 #[test]

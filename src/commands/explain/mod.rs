@@ -2,6 +2,7 @@
 
 pub(crate) mod codes;
 mod json;
+mod kept;
 mod subject;
 mod tree;
 
@@ -9,12 +10,14 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 
-use crate::base::diagnostic::Result;
+use super::{Output, build};
+use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::text;
 use crate::catalog::{Catalog, regions};
-use crate::emit::{BuildOptions, Emit, legacy, rust, typescript};
+use crate::emit::{self, BuildOptions, Emit, Release, Scope, legacy, rust, typescript};
 use crate::ir::loss::{Loss, Severity};
-use crate::ir::{Node, Registry, Resource, TypeName, TypeSource};
+use crate::ir::{Availability, Node, Resource, TypeName, TypeSource};
+use crate::model::history::codes::CODES as KEPT_CODES;
 use crate::model::names::{Baseline, Naming};
 use crate::model::{self, Ref};
 use subject::Subject;
@@ -30,6 +33,10 @@ pub struct ExplainOptions {
     pub depth: u8,
     /// The type names to keep, as with [`BuildOptions`].
     pub baseline: Baseline,
+    /// The earlier release, as with [`BuildOptions`]. What it keeps is described too.
+    pub compatible_with: Option<Release>,
+    /// Globs of the types that the earlier release does not bind, as with [`BuildOptions`].
+    pub allow_break: Vec<String>,
     /// Give JSON in the form of `model.json`, and not text for people.
     pub json: bool,
     /// The outputs that are published. The text shows TypeScript too if it is among them.
@@ -38,7 +45,8 @@ pub struct ExplainOptions {
 
 impl Default for ExplainOptions {
     fn default() -> Self {
-        Self { depth: 8, baseline: Baseline::default(), json: false, emit: Vec::new() }
+        let (baseline, compatible_with, allow_break, json, emit) = Default::default();
+        Self { depth: 8, baseline, compatible_with, allow_break, json, emit }
     }
 }
 
@@ -50,65 +58,114 @@ pub fn explain_code(code: &str) -> Option<String> {
 /// Describes `Vendor::Service::Resource`, or with `.Property.Property` after it one property.
 ///
 /// # Errors
-/// If the catalog has no such type or property, or the type's file is bad.
+/// If neither the catalog nor the earlier release has such a type or property, or the type's file is bad.
 pub fn explain(catalog: &Catalog, name: &str, options: &ExplainOptions) -> Result<String> {
-    let (type_name, path) = name.split_once('.').unwrap_or((name, ""));
-    subject::check_type(catalog, type_name)?;
-    let (resource, availability) = catalog.lowered(type_name)?.expect("its name was just found");
-    let (availability, no_errata) = (availability.into_owned(), !catalog.follows_errata());
-    let registry = Registry { availability, no_errata, ..Registry::new([resource.into_owned()]) };
-    let (resource, baseline) = (&registry.resources[type_name], options.baseline.clone());
-    let naming = Naming::new(resource, registry.errata(), &baseline);
-    let subject = Subject::find(&naming, path)?;
-    let model = || model::Resource::new(&naming, &registry.availability);
+    let (type_name, dotted) = name.split_once('.').unwrap_or((name, ""));
+    let ExplainOptions { depth, baseline, compatible_with, allow_break, .. } = options.clone();
+    let shown = [Emit::TemplateSchema, Emit::Rust].into_iter();
+    let emit = shown.chain(options.emit.iter().copied().filter(|output| *output == Emit::Typescript)).collect();
+    let build = BuildOptions { emit, baseline, compatible_with, allow_break, ..BuildOptions::default() };
+    let mut scope = build::scope(catalog, &build)?;
+    let type_name = subject::find_type(catalog, &scope, type_name)?;
+    scope.type_names.retain(|name| *name == type_name);
+    scope.history.iter_mut().for_each(|history| history.kept.retain(|name| *name == type_name));
+
+    let lowered = catalog.lowered(type_name)?;
+    let today = lowered.as_ref().map(|(resource, availability)| {
+        let naming = Naming::new(resource, catalog.errata(), &build.baseline);
+        emit::Subject::new(naming, availability, scope.history.as_ref())
+    });
+    let today = today.transpose()?;
+    let model = match &today {
+        Some(today) => today.model()?.cloned(),
+        None => scope.model(type_name, &build.baseline)?,
+    };
+    let written_path = Vec::from_iter(dotted.split('.').filter(|step| !step.is_empty() && *step != "*"));
+    let is_published = model.as_ref().is_some_and(|model| model.field_at(&written_path).is_some());
+    // None if only the earlier release has what was asked for.
+    let in_schema = match today.as_ref().map(|today| Subject::find(&today.naming, dotted).map(|found| (today, found))) {
+        Some(Err(_)) if is_published => None,
+        None if !is_published && !written_path.is_empty() => {
+            return Err(Diagnostic::new(format!("{} is no property of {type_name}", text::quoted(dotted))).into());
+        }
+        found => found.transpose()?,
+    };
+    let path = in_schema.as_ref().map_or(&written_path, |(_, subject)| &subject.path);
     if options.json {
-        return json::text(&resource.type_name, model()?, &subject.path);
+        let of_schema = || today.as_ref().map(|today| model::Resource::new(&today.naming, today.availability));
+        let lacking = || Diagnostic::new(format!("only the earlier spec has {type_name}, so it has no model"));
+        return json::text(type_name, model.clone().map(Ok).or_else(of_schema).ok_or_else(lacking)??, path);
     }
 
     let mut page = Page(String::new());
-    page.line(0, &[type_name].into_iter().chain(subject.path.iter().copied()).collect::<Vec<_>>().join("."));
-    let description = subject.field.map_or(resource.root.description.as_deref(), |it| naming.view.description(it));
-    if let Some(first_line) = description.and_then(|text| text.lines().map(str::trim).find(|line| !line.is_empty())) {
-        page.line(1, &text::abbreviate(first_line, 400));
+    page.line(0, &[&[&**type_name], &path[..]].concat().join("."));
+    match (&in_schema, &model) {
+        (Some((today, subject)), _) => describe(&mut page, &today.naming, today.availability, subject, depth.into()),
+        (None, Some(model)) => kept::describe(&mut page, type_name.resource(), model, path, depth.into()),
+        (None, None) => page.line(1, "Kept for earlier releases, in the spec alone"),
     }
-    if let Some(entry) = registry.availability.types.get(type_name) {
+    page.section("In the spec", legacy::describe(type_name, today.as_ref(), build.earlier_spec(), path)?);
+    let mut language = |output, title, describe: fn(&TypeName, &model::Resource, &[&str]) -> Option<String>| {
+        let model = model.as_ref().filter(|_| build.emit.contains(&output));
+        let code = model.and_then(|model| describe(type_name, model, path));
+        page.section(title, code.iter().flat_map(|code| code.lines()).map(str::to_owned));
+    };
+    language(Emit::Rust, "In Rust", rust::describe);
+    language(Emit::Typescript, "In TypeScript", typescript::describe);
+    if let Some((today, subject)) = &in_schema {
+        report(&mut page, &scope, &build, today.naming.view.resource, subject)?;
+    }
+    Ok(page.0)
+}
+
+/// Adds what today's schema says: the description, the regions, `Ref`, the type tree and the attributes.
+fn describe(
+    page: &mut Page,
+    naming: &Naming<'_>,
+    availability: &Availability,
+    subject: &Subject<'_, '_>,
+    depth: usize,
+) {
+    let view = &naming.view;
+    page.description(subject.field.map_or(view.resource.root.description.as_deref(), |field| view.description(field)));
+    if let Some(entry) = availability.types.get(naming.type_name()) {
         page.line(1, &format!("Regions: {}", regions::list(entry.regions.iter().map(String::as_str))));
     }
     if subject.path.is_empty() {
-        page.line(
-            1,
-            &match naming.view.ref_value() {
-                Ref::PrimaryIdentifier { property } => format!("Ref: {property}, its primary identifier"),
-                Ref::Exception { property } => format!("Ref: {property}, as the errata know"),
-                Ref::Unknown => "Ref: unknown".to_owned(),
-            },
-        );
+        let line = match view.ref_value() {
+            Ref::PrimaryIdentifier { property } => format!("Ref: {property}, its primary identifier"),
+            Ref::Exception { property } => format!("Ref: {property}, as the errata know"),
+            Ref::Unknown => "Ref: unknown".to_owned(),
+        };
+        page.line(1, &line);
     }
-    page.section("Type", tree::lines(&naming, &registry.availability, &subject, options.depth.into()));
-    let attributes = naming.view.attributes.iter().filter(|it| it.is_listed && subject.covers(&it.name));
-    page.section("Attributes", attributes.map(|it| format!("{}: {}", it.name, tree::type_name(&naming, it.field.ty))));
-    page.section("In the spec", [legacy::describe(&naming, &subject.path)]);
-    let model = (!resource.type_name.is_placeholder()).then(model).transpose()?;
-    let mut emit = vec![Emit::TemplateSchema];
-    let mut language = |output, title, describe: fn(&TypeName, &model::Resource, &[&str]) -> Option<String>| {
-        let code = model.as_ref().and_then(|model| describe(&resource.type_name, model, &subject.path));
-        page.section(title, code.iter().flat_map(|code| code.lines()).map(str::to_owned));
-        emit.push(output);
-    };
-    language(Emit::Rust, "In Rust", rust::describe);
-    if options.emit.contains(&Emit::Typescript) {
-        language(Emit::Typescript, "In TypeScript", typescript::describe);
-    }
+    page.section("Type", tree::lines(naming, availability, subject, depth));
+    let attributes = view.attributes.iter().filter(|attribute| attribute.is_listed && subject.covers(&attribute.name));
+    let lines =
+        attributes.map(|attribute| format!("{}: {}", attribute.name, tree::type_name(naming, attribute.field.ty)));
+    page.section("Attributes", lines);
+}
 
-    let options = BuildOptions { emit, baseline, ..BuildOptions::default() };
-    let output = super::build(&registry, &options)?;
+/// Builds the one type of `scope`, and adds the report's entries about the subject.
+fn report(
+    page: &mut Page,
+    scope: &Scope<'_>,
+    options: &BuildOptions,
+    resource: &Resource,
+    subject: &Subject<'_, '_>,
+) -> Result<()> {
+    let mut entries = Vec::new();
+    emit::begin(scope, options, &mut Output::default())?.run(&mut |more| entries.extend(more))?;
     let within = subject.field.map(|field| pointers_below(resource, &field.declarations));
     let is_relevant = |loss: &&Loss| {
         let parent = loss.pointer.rsplit_once('/').map_or("", |(parent, _)| parent);
         within.as_ref().is_none_or(|within| within.contains(&*loss.pointer) || within.contains(parent))
     };
-    page.section("What is lost", losses(output.losses().iter().filter(is_relevant).collect()));
-    Ok(page.0)
+    let is_kept = |loss: &&Loss| KEPT_CODES.iter().any(|kind| kind.explanation.code == loss.code);
+    let (kept, lost): (Vec<_>, _) = entries.iter().filter(is_relevant).partition(is_kept);
+    page.section("Kept for earlier releases", kept.iter().map(|loss| loss.message.clone()));
+    page.section("What is lost", losses(lost));
+    Ok(())
 }
 
 /// The pointers to some nodes and to all that they lead to.
@@ -138,6 +195,14 @@ struct Page(String);
 impl Page {
     fn line(&mut self, indent: usize, line: &str) {
         self.0.extend(["  ".repeat(indent).as_str(), &text::terminal(line), "\n"]);
+    }
+
+    /// Adds the first line of a description.
+    fn description(&mut self, description: Option<&str>) {
+        if let Some(first_line) = description.and_then(|text| text.lines().map(str::trim).find(|line| !line.is_empty()))
+        {
+            self.line(1, &text::abbreviate(first_line, 400));
+        }
     }
 
     /// Leaves out a section that has no lines.

@@ -1,12 +1,14 @@
 //! Finding what a name on the command line stands for.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use foldhash::{HashMap, HashSet};
 
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::text;
 use crate::catalog::Catalog;
+use crate::emit::Scope;
+use crate::ir::TypeName;
 use crate::ir::view::{Field, View};
 use crate::model::names::Naming;
 
@@ -18,15 +20,17 @@ pub(super) struct Subject<'m, 'r> {
     pub field: Option<&'m Field<'r>>,
 }
 
-pub(super) fn check_type(catalog: &Catalog, name: &str) -> Result<()> {
-    if catalog.names().any(|known| &**known == name) {
-        return Ok(());
+/// Looks a type up among today's, and among those that the earlier release keeps.
+pub(super) fn find_type<'a>(catalog: &'a Catalog, scope: &Scope<'a>, name: &str) -> Result<&'a TypeName> {
+    let all = || catalog.names().chain(scope.history.iter().flat_map(|history| &history.kept).copied());
+    if let Some(type_name) = all().find(|known| &***known == name) {
+        return Ok(type_name);
     }
     if catalog.is_excluded(name) {
         return Err(Diagnostic::new(format!("the filters drop the type `{name}`")).into());
     }
     const MOST_COMPLETIONS: usize = 5;
-    let known = || catalog.names().map(|name| &**name);
+    let known = || BTreeSet::from_iter(all().map(|name| &**name)).into_iter();
     let ending = format!("::{}", name.to_lowercase());
     let completions: Vec<_> = known().filter(|it| it.to_lowercase().ends_with(&ending)).collect();
     let completion = || match completions.len() {

@@ -76,8 +76,7 @@ impl Tree<'_, '_> {
             leaf => {
                 self.expanded.extend(leaf);
                 for (index, field) in fields.iter().enumerate() {
-                    let (branch, below) =
-                        if index + 1 == fields.len() { ("└─ ", "   ") } else { ("├─ ", "│  ") };
+                    let (branch, below) = branches(index + 1 == fields.len());
                     let place = place.field(field.name);
                     self.lines.push(format!("{indent}{branch}{}", self.describe(field, place)));
                     self.expand(field.ty, place, &format!("{indent}{below}"), depth - 1);
@@ -127,7 +126,12 @@ impl Tree<'_, '_> {
     }
 }
 
-fn with_facts(heading: String, facts: Vec<String>) -> String {
+/// What stands before a field in the tree, and before the lines below that field.
+pub(super) fn branches(is_last: bool) -> (&'static str, &'static str) {
+    if is_last { ("└─ ", "   ") } else { ("├─ ", "│  ") }
+}
+
+pub(super) fn with_facts(heading: String, facts: Vec<String>) -> String {
     if facts.is_empty() { heading } else { format!("{heading}  [{}]", facts.join("; ")) }
 }
 

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::{Changes, Comparison, Destination, Staging, StaleFile};
+use super::{Changes, Comparison, Destination, Folder, FolderLock, StaleFile, WritePolicy};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::sink::{File, Sink};
+use crate::commands::inputs::InputFiles;
 use crate::ir::loss::Loss;
 
 /// The result of a command that writes files.
@@ -13,7 +14,8 @@ use crate::ir::loss::Loss;
 pub struct Output {
     files: BTreeMap<String, String>,
     /// What [`Sink::own`] was told.
-    owned: Vec<(String, &'static str)>,
+    owned: Vec<String>,
+    pub(in crate::commands) policy: WritePolicy,
     pub(crate) losses: Vec<Loss>,
     pub(crate) warnings: Vec<Diagnostic>,
 }
@@ -43,10 +45,23 @@ impl Output {
     /// earlier output as it was. A file that has not changed is not touched, which spares its readers a rebuild. One
     /// that is replaced keeps its permissions, and a symbolic link is written through.
     ///
+    /// The folder gets a `.cfnforge-record`, by which a later call knows which files it may replace or remove.
+    ///
     /// # Errors
-    /// If the folder or a file cannot be written.
+    /// If the folder or a file cannot be written. Also, with nothing written, if that would replace an input, a file
+    /// that cfnforge did not write, one that has been edited since, or the history of a compatible release.
     pub fn write_to(&self, folder: impl AsRef<Path>) -> Result<()> {
-        self.send(folder.as_ref(), Staging::new(folder.as_ref())?)
+        let lock = FolderLock::acquire(folder.as_ref(), || ())?;
+        self.send(folder.as_ref(), Folder::new(&lock, &self.policy)?)
+    }
+
+    /// Sets whether [`write_to`](Self::write_to) may replace users' files and a folder's history, as `--force` does.
+    pub fn set_force(&mut self, force: bool) {
+        self.policy.force = force;
+    }
+
+    pub(crate) fn inputs_mut(&mut self) -> &mut InputFiles {
+        &mut self.policy.inputs
     }
 
     /// The files below `folder` that [`write_to`](Self::write_to) would change, add or remove. A checkout that only
@@ -63,7 +78,7 @@ impl Output {
 
     fn send<D: Destination>(&self, folder: &Path, destination: D) -> Result<D::Outcome> {
         let mut sink = Changes::new(folder, destination);
-        self.owned.iter().for_each(|(path, marker)| sink.own(path, marker));
+        self.owned.iter().for_each(|path| sink.own(path));
         self.files().try_for_each(|(path, text)| sink.add(path, text))?;
         sink.finish()
     }
@@ -80,7 +95,7 @@ impl Sink for Output {
         Ok(())
     }
 
-    fn own(&mut self, path: &str, marker: &'static str) {
-        self.owned.push((path.to_owned(), marker));
+    fn own(&mut self, path: &str) {
+        self.owned.push(path.to_owned());
     }
 }

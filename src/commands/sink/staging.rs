@@ -1,29 +1,37 @@
-//! Changing a folder all at once or not at all. Files are written aside, and moved into place when all are done.
+//! Changing files all at once or not at all. They are written aside, and moved into place when all are done.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
-use super::{Destination, unwritable};
+use super::unwritable;
 use crate::base::diagnostic::Result;
 
-/// What the name of a folder starts with in which files wait.
+/// The start of the name of a folder in which files wait.
 const PREFIX: &str = ".cfnforge-staging-";
 
-const BUFFER_BYTES: usize = 256 << 10;
-
-/// As many as Linux follows.
+/// As many symbolic links as Linux follows.
 const MOST_LINKS: usize = 40;
 
-/// Dropped before it has finished, it takes back all that it did.
-pub(in crate::commands) struct Staging {
+/// Files that wait to be moved. If it is dropped before [`commit`](Self::commit) has succeeded, it undoes every move.
+pub(super) struct Staging {
     /// The first is in the output folder. A link to another file system needs one there too.
     asides: Vec<Aside>,
-    /// The files to replace. Each one's new text is in the first of `asides`, named by its index here.
-    targets: Vec<PathBuf>,
-    done: Vec<Step>,
+    /// How many moves have been planned.
+    count: usize,
+    /// Each file that has been replaced, with the place where the earlier file is kept, if there was one.
+    replaced: Vec<(PathBuf, Option<PathBuf>)>,
+    made: MadeFolders,
+}
+
+/// A planned change to one file.
+pub(super) struct Move {
+    target: PathBuf,
+    /// The name of the waiting file.
+    number: usize,
+    is_removal: bool,
 }
 
 /// A folder for waiting files. The lock tells other runs that it is in use.
@@ -32,32 +40,66 @@ struct Aside {
     _lock: Option<File>,
 }
 
-enum Step {
-    MadeFolder(PathBuf),
-    /// With the place where the earlier file is kept, if there was one.
-    Replaced(PathBuf, Option<PathBuf>),
+/// Writes one file, whole or not at all.
+pub(crate) fn replace_file(path: &Path, text: &str) -> Result<()> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    let mut staging = Staging::new(folder.unwrap_or(Path::new(".")))?;
+    let replacement = staging.stage_text(path, text)?;
+    staging.commit(&[replacement])
 }
 
 impl Staging {
     pub fn new(folder: &Path) -> Result<Self> {
-        let mut staging = Self { asides: Vec::new(), targets: Vec::new(), done: Vec::new() };
-        staging.make_folder(folder).and_then(|()| staging.add_aside(folder)).map_err(unwritable(folder))?;
+        let mut staging = Self { asides: Vec::new(), count: 0, replaced: Vec::new(), made: MadeFolders::default() };
+        staging.made.make(folder).and_then(|()| staging.add_aside(folder)).map_err(unwritable(folder))?;
         Ok(staging)
     }
 
-    fn make_folder(&mut self, folder: &Path) -> io::Result<()> {
-        let missing = folder.ancestors().take_while(|it| !it.as_os_str().is_empty() && !it.is_dir());
-        for folder in Vec::from_iter(missing).into_iter().rev() {
-            let folder = follow_links(folder)?;
-            fs::create_dir_all(&folder)?;
-            self.done.push(Step::MadeFolder(folder));
+    /// Plans to replace the file at `path`, and opens the file that takes its new text.
+    pub fn stage(&mut self, path: &Path) -> io::Result<(Move, File)> {
+        let replacement = self.plan(follow_links(path)?, false);
+        let file = File::create(self.waiting_file(&replacement))?;
+        match fs::metadata(&replacement.target) {
+            Ok(earlier) if earlier.is_file() => file.set_permissions(earlier.permissions())?,
+            Ok(earlier) if earlier.is_dir() => return Err(io::Error::other("it is a folder")),
+            Ok(_) => return Err(io::Error::other("it is no regular file")),
+            Err(_) => {}
         }
+        Ok((replacement, file))
+    }
+
+    pub fn stage_text(&mut self, path: &Path, text: &str) -> Result<Move> {
+        let staged = self.stage(path).and_then(|(planned, mut file)| file.write_all(text.as_bytes()).map(|()| planned));
+        Ok(staged.map_err(unwritable(path))?)
+    }
+
+    /// Plans to remove a file, and the folders that this leaves empty.
+    pub fn stage_removal(&mut self, path: PathBuf) -> Move {
+        self.plan(path, true)
+    }
+
+    /// Where the new text waits.
+    pub fn waiting_file(&self, planned: &Move) -> PathBuf {
+        self.in_aside(0, planned)
+    }
+
+    /// Makes the moves in order.
+    pub fn commit(mut self, moves: &[Move]) -> Result<()> {
+        for planned in moves {
+            self.make_move(planned).map_err(unwritable(&planned.target))?;
+        }
+        self.replaced.clear();
         Ok(())
+    }
+
+    fn plan(&mut self, target: PathBuf, is_removal: bool) -> Move {
+        self.count += 1;
+        Move { target, number: self.count, is_removal }
     }
 
     fn add_aside(&mut self, parent: &Path) -> io::Result<()> {
         let lock = |folder: &Path| File::open(folder).ok().filter(|handle| handle.try_lock().is_ok());
-        // What is not locked was left by a run that was killed.
+        // A staging folder that is not locked was left by a run that was killed.
         for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
             if entry.file_name().to_string_lossy().starts_with(PREFIX) && lock(&entry.path()).is_some() {
                 let _ = fs::remove_dir_all(entry.path());
@@ -68,94 +110,82 @@ impl Staging {
         Ok(())
     }
 
-    fn waiting(&self, aside: usize, index: usize) -> PathBuf {
-        self.asides[aside].folder.path().join(index.to_string())
+    fn in_aside(&self, aside: usize, planned: &Move) -> PathBuf {
+        self.asides[aside].folder.path().join(planned.number.to_string())
     }
 
-    /// Replaces `target` with the waiting file `index`, or removes it if there is none.
-    fn replace(&mut self, target: &Path, index: usize) -> io::Result<()> {
-        let parent = target.parent().unwrap_or(target);
-        self.make_folder(parent)?;
-        // The latest folder comes first, since the files behind one link follow each other.
+    fn make_move(&mut self, planned: &Move) -> io::Result<()> {
+        let parent = planned.target.parent().unwrap_or(&planned.target);
+        if !planned.is_removal {
+            self.made.make(parent)?;
+        }
+        // The latest folder is tried first, since the files behind one link follow each other.
         for aside in (0..self.asides.len()).rev() {
-            match self.replace_from(aside, target, index) {
+            match self.move_from(aside, planned) {
                 Err(error) if error.kind() == ErrorKind::CrossesDevices => {}
                 outcome => return outcome,
             }
         }
         self.add_aside(parent)?;
-        self.replace_from(self.asides.len() - 1, target, index)
+        self.move_from(self.asides.len() - 1, planned)
     }
 
-    fn replace_from(&mut self, aside: usize, target: &Path, index: usize) -> io::Result<()> {
-        let (new, has_new) = (self.waiting(aside, index), index < self.targets.len());
-        if has_new && aside > 0 {
-            fs::copy(self.waiting(0, index), &new)?;
-        }
+    fn move_from(&mut self, aside: usize, planned: &Move) -> io::Result<()> {
+        let (target, new) = (&planned.target, self.in_aside(aside, planned));
         let earlier = target.exists().then(|| new.with_extension("earlier"));
-        match &earlier {
-            // With a hard link, no reader finds the file missing.
-            Some(earlier) if has_new && fs::hard_link(target, earlier).is_ok() => {}
-            Some(earlier) => fs::rename(target, earlier)?,
-            None => {}
+        if planned.is_removal {
+            if let Some(earlier) = earlier {
+                fs::rename(target, &earlier)?;
+                self.replaced.push((target.clone(), Some(earlier)));
+            }
+            // This stops at the first folder that holds something. The output folder holds the staging folder.
+            let _ = target.ancestors().skip(1).filter(|folder| folder.exists()).try_for_each(fs::remove_dir);
+            return Ok(());
         }
-        self.done.push(Step::Replaced(target.to_owned(), earlier));
-        if has_new { fs::rename(new, target) } else { Ok(()) }
-    }
-}
-
-impl Destination for Staging {
-    type Writer = BufWriter<File>;
-    type Outcome = ();
-
-    fn start(&mut self, path: &Path) -> io::Result<Self::Writer> {
-        let target = follow_links(path)?;
-        let file = File::create(self.waiting(0, self.targets.len()))?;
-        match fs::metadata(&target) {
-            Ok(earlier) if earlier.is_file() => file.set_permissions(earlier.permissions())?,
-            Ok(earlier) if earlier.is_dir() => return Err(io::Error::other("it is a folder")),
-            Ok(_) => return Err(io::Error::other("it is no regular file")),
-            Err(_) => {}
+        if aside > 0 {
+            fs::copy(self.waiting_file(planned), &new)?;
         }
-        self.targets.push(target);
-        Ok(BufWriter::with_capacity(BUFFER_BYTES, file))
-    }
-
-    fn end(&mut self, _: &Path, mut text: Self::Writer) -> io::Result<()> {
-        text.flush()
-    }
-
-    fn finish(mut self, leftovers: Vec<PathBuf>) -> Result<()> {
-        for (index, target) in self.targets.clone().iter().chain(&leftovers).enumerate() {
-            self.replace(target, index).map_err(unwritable(target))?;
+        // The file stays in place until its successor arrives, so that neither a reader nor a kill finds it missing.
+        if let Some(earlier) = &earlier {
+            fs::hard_link(target, earlier).or_else(|_| fs::copy(target, earlier).map(drop))?;
         }
-        self.done.clear();
-        // The first one stays for now, and so keeps the output folder itself from being removed.
-        self.asides.truncate(1);
-        for path in leftovers {
-            // This fails, rightly, at the first folder that still holds something.
-            let _ = path.ancestors().skip(1).try_for_each(fs::remove_dir);
-        }
+        fs::rename(new, target)?;
+        self.replaced.push((target.clone(), earlier));
         Ok(())
     }
 }
 
 impl Drop for Staging {
     fn drop(&mut self) {
-        for step in self.done.iter().rev() {
-            let _ = match step {
-                Step::Replaced(target, Some(earlier)) => fs::rename(earlier, target),
-                Step::Replaced(target, None) => fs::remove_file(target),
-                Step::MadeFolder(_) => Ok(()),
+        for (target, earlier) in self.replaced.iter().rev() {
+            let _ = match earlier {
+                // A removal may have taken the file's folder with it.
+                Some(earlier) => target.parent().map_or(Ok(()), fs::create_dir_all).and(fs::rename(earlier, target)),
+                None => fs::remove_file(target),
             };
         }
-        // The folders that were made may hold these.
-        self.asides.clear();
-        for step in self.done.iter().rev() {
-            if let Step::MadeFolder(folder) = step {
-                let _ = fs::remove_dir(folder);
-            }
+    }
+}
+
+/// The folders that a run has made. When this is dropped, those that are empty are removed again.
+#[derive(Default)]
+pub(super) struct MadeFolders(Vec<PathBuf>);
+
+impl MadeFolders {
+    pub fn make(&mut self, folder: &Path) -> io::Result<()> {
+        let missing = folder.ancestors().take_while(|folder| !folder.as_os_str().is_empty() && !folder.is_dir());
+        for folder in Vec::from_iter(missing).into_iter().rev() {
+            let folder = follow_links(folder)?;
+            fs::create_dir_all(&folder)?;
+            self.0.push(folder);
         }
+        Ok(())
+    }
+}
+
+impl Drop for MadeFolders {
+    fn drop(&mut self) {
+        self.0.iter().rev().for_each(|folder| _ = fs::remove_dir(folder));
     }
 }
 

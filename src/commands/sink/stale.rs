@@ -1,11 +1,11 @@
 //! Comparing an output with the folder that it was once written to.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use similar::algorithms::{Capture, Replace, lcs};
 
-use super::Destination;
+use super::{Destination, Emitted, Record};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::{limits, text};
 use crate::catalog::source::file;
@@ -53,9 +53,13 @@ impl Destination for Comparison {
         Ok(())
     }
 
-    fn finish(mut self, leftovers: Vec<PathBuf>) -> Result<Vec<StaleFile>> {
+    fn finish(mut self, emitted: &Emitted) -> Result<Vec<StaleFile>> {
         self.0.sort_by(|a, b| a.problem.cmp(&b.problem));
-        self.0.extend(leftovers.iter().map(|path| StaleFile::new(path, "is no longer generated")));
+        let record = Record::of(&emitted.folder)?;
+        let leftovers = emitted.leftovers(&record).into_iter().map(|name| emitted.folder.join(name));
+        self.0.extend(
+            leftovers.filter(|path| path.is_file()).map(|path| StaleFile::new(&path, "is no longer generated")),
+        );
         Ok(self.0)
     }
 }

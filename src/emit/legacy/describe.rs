@@ -1,13 +1,29 @@
 //! A line about what one resource or property becomes in the spec.
 
 use super::grammar::{Properties, Property};
-use super::{links, translate};
+use super::translate::Translation;
+use super::{PublishedSpec, links, translated};
+use crate::base::diagnostic::Result;
 use crate::base::{json_text, text};
-use crate::model::names::{GLOBAL_TAG, Naming};
+use crate::emit::emitter::Subject;
+use crate::ir::TypeName;
+use crate::model::names::GLOBAL_TAG;
 
-/// `path` is the field names from the root; empty for the resource.
-pub(crate) fn describe(naming: &Naming<'_>, path: &[&str]) -> String {
-    let (translation, type_name) = (translate::resource(naming), naming.type_name());
+/// `path` is the field names from the root; empty for the resource. Without `today`, only `earlier` has the type.
+pub(crate) fn describe(
+    type_name: &TypeName,
+    today: Option<&Subject<'_>>,
+    earlier: &PublishedSpec,
+    path: &[&str],
+) -> Result<Option<String>> {
+    let translation = match today {
+        Some(subject) => Some(translated(subject, earlier, &mut Vec::new())?),
+        None => earlier.types.get(type_name).map(|entries| entries.spelled_out(type_name)),
+    };
+    Ok(translation.map(|translation| line(type_name, &translation, path)))
+}
+
+fn line(type_name: &TypeName, translation: &Translation, path: &[&str]) -> String {
     let resource = &translation.resource;
     let Some(top) = path.first() else {
         let (records, attributes) = (

@@ -52,6 +52,11 @@ pub(crate) fn lift<'a>(origin: &str, spec: &Spec, residue: Option<&'a Residue>) 
     Ok(Lifted { resources, files, warnings })
 }
 
+/// Whether a spec has the entries that a residue was made for, and no other resource types.
+pub(crate) fn is_unedited(spec: &Spec, residue: &Residue) -> bool {
+    spec.resource_types.len() == residue.resources.len() && mismatch("", spec, residue).is_none()
+}
+
 /// The warning that the spec has other entries than those that the residue was made for.
 fn mismatch(origin: &str, spec: &Spec, residue: &Residue) -> Option<Diagnostic> {
     const NAMED: usize = 5;

@@ -27,10 +27,10 @@ pub(crate) use correct::correct;
 pub use correct::{CorrectOptions, Correction, CorrectionKind, CorrectionOutcome};
 pub(crate) use describe::describe;
 pub(crate) use grammar::{PropertyType, Spec};
-pub(crate) use lift::lift;
+pub(crate) use lift::{is_unedited, lift};
 pub(crate) use outline::baseline;
 pub(crate) use published::{Entries, PublishedSpec};
-pub(crate) use residue::{FORMAT_VERSION as RESIDUE_VERSION, Residue};
+pub(crate) use residue::{EarlierResidue, FORMAT_VERSION as RESIDUE_VERSION, Residue};
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -53,6 +53,7 @@ pub(crate) const RESIDUE_FILE: &str = "spec.residue.json";
 pub(super) struct SpecEmitter<'a> {
     version: &'a str,
     earlier: &'a PublishedSpec,
+    earlier_residue: EarlierResidue,
 }
 
 /// One resource's entries in the spec and in its residue.
@@ -86,12 +87,12 @@ pub(super) struct Files {
 }
 
 impl<'a> SpecEmitter<'a> {
-    pub fn new(version: &'a str, earlier: &'a PublishedSpec) -> Result<Self> {
+    pub fn new(version: &'a str, earlier: &'a PublishedSpec, earlier_residue: EarlierResidue) -> Result<Self> {
         if version.contains(|character: char| character.is_control() || character == '"' || character == '\\') {
             let message = format!("the spec version `{version}` needs a JSON escape, which some consumers cannot read");
             return Err(Diagnostic::new(message).into());
         }
-        Ok(Self { version, earlier })
+        Ok(Self { version, earlier, earlier_residue })
     }
 }
 
@@ -124,7 +125,8 @@ impl Emitter for SpecEmitter<'_> {
 
     fn kept_part(&self, type_name: &TypeName, _: Option<&Resource>, _: &mut Vec<Loss>) -> Option<Part> {
         let translation = self.earlier.types.get(type_name)?.spelled_out(type_name);
-        Some(Part::new(type_name, &translation, residue::gone(type_name), Imports::new()))
+        let (residue, imports) = self.earlier_residue.part_without_schema(type_name);
+        Some(Part::new(type_name, &translation, residue, imports))
     }
 
     fn write(&self, files: &mut Files, part: Part, sink: &mut dyn Sink) -> Result<()> {

@@ -91,8 +91,19 @@ impl Entries {
         self.records.iter().flat_map(|(name, words)| words.keys().map(move |key| (name.as_str(), key.as_str())))
     }
 
-    pub fn has(&self, record: &str, key: &str) -> bool {
-        self.records.get(record).is_some_and(|words| words.contains_key(key))
+    /// Adds the types, properties and attributes that only `other` has. Tells whether there were any.
+    pub fn add_missing(&mut self, other: Self) -> bool {
+        fn add<T>(own: &mut BTreeMap<String, T>, other: BTreeMap<String, T>) -> bool {
+            let count = own.len();
+            other.into_iter().for_each(|(key, value)| _ = own.entry(key).or_insert(value));
+            own.len() > count
+        }
+        let mut has_added = add(&mut self.attributes, other.attributes);
+        for (name, words) in other.records.into_iter().filter(|(name, _)| !self.aliases.contains_key(name)) {
+            has_added |= add(self.records.entry(name).or_default(), words);
+        }
+        let aliases = other.aliases.into_iter().filter(|(name, _)| !self.records.contains_key(name));
+        add(&mut self.aliases, aliases.collect()) || has_added
     }
 
     pub(in crate::emit::legacy) fn new<'a>(

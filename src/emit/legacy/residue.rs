@@ -1,6 +1,6 @@
 //! `spec.residue.json`: what the schemas say and the legacy grammar cannot.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use foldhash::HashSet;
@@ -106,9 +106,42 @@ pub(super) fn part(naming: &Naming<'_>, translation: &Translation, shared: &BTre
     part
 }
 
-/// The entry of a type that the spec only keeps.
-pub(super) fn gone(type_name: &str) -> Lines {
-    Lines::member(type_name, &BTreeMap::from([("isGone", true)]))
+/// The earlier release's residue, for the types whose schema cannot be read today.
+pub(crate) struct EarlierResidue {
+    unreadable: BTreeSet<String>,
+    /// Null if no type needs it, or if the release has no residue of today's version.
+    json: Value,
+}
+
+impl EarlierResidue {
+    pub fn new(text: Option<&str>, unreadable: BTreeSet<String>) -> Self {
+        let json = text.filter(|_| !unreadable.is_empty()).and_then(|text| serde_json::from_str::<Value>(text).ok());
+        Self { unreadable, json: json.filter(|json| json["formatVersion"] == FORMAT_VERSION).unwrap_or_default() }
+    }
+
+    /// The entry of a type that no schema is read for, and the files that it refers to. An unreadable type has its
+    /// earlier entry again, so that `lift` and `diff` find it unchanged. Any other type is marked as removed.
+    pub(super) fn part_without_schema(&self, type_name: &str) -> (Lines, Imports) {
+        if !self.unreadable.contains(type_name) {
+            return (Lines::member(type_name, &BTreeMap::from([("isGone", true)])), Imports::new());
+        }
+        let mut part = Lines::new(2);
+        let Some(entry) = self.json["resources"][type_name].as_object() else { return (part, Imports::new()) };
+        part.next(Some(type_name)).object(|members| {
+            for (key, value) in entry {
+                match value.as_object().filter(|_| key == "differences") {
+                    Some(differences) => members.next(Some(key)).object(|lines| {
+                        differences.iter().for_each(|(at, difference)| lines.next(Some(at)).compact(difference));
+                    }),
+                    None => members.next(Some(key)).compact(value),
+                }
+            }
+        });
+        let files = self.json["files"].as_object().into_iter().flatten();
+        let lowered =
+            |(name, json): (&String, &Value)| Some((name.clone(), ir::lower_import(name, json.clone()).ok()?));
+        (part, files.filter_map(lowered).map(|(name, root)| (name, Arc::new(root))).collect())
+    }
 }
 
 fn places(view: &View<'_>, translation: &Translation) -> Places {

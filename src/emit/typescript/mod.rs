@@ -38,7 +38,7 @@ impl Emitter for Package<'_> {
     type State = BTreeMap<String, (usize, Module)>;
 
     fn begin(&self, sink: &mut dyn Sink) -> Result<Self::State> {
-        sink.own(&format!("{FOLDER}/lib"), MARKER);
+        sink.own(FOLDER);
         self.files().try_for_each(|(path, text)| sink.add(&path, &text))?;
         Ok(self.sizes().into_iter().map(|(subpath, size)| (subpath, (size, Module::default()))).collect())
     }

@@ -1,0 +1,95 @@
+//! Keeping a run from erasing the history in its output folder.
+//!
+//! History is what a `--compatible-with` build has recorded. The guard does not ask why a run would lose some: a
+//! forgotten flag, a filter, another release and a build that ran in the meantime all show in the same way, as a new
+//! release that breaks the users of the one in the folder.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use super::{Checksum, Emitted};
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::text;
+use crate::catalog::Filter;
+use crate::commands::release::{self, read_release};
+use crate::diff::{self, Request, Version};
+use crate::emit::{self, Emit, MODEL_FILE, Release};
+use crate::ir::Registry;
+use crate::model::names::Baseline;
+
+/// How many of the types that would lose history are named.
+const MOST_NAMED: usize = 5;
+
+/// How the files of a run stand to earlier releases.
+#[derive(Debug, Clone, Default)]
+pub(in crate::commands) enum Lineage {
+    /// They carry no history.
+    #[default]
+    Fresh,
+    Compatible {
+        /// The checksum of the `model.json` that the run went on from, if no filter dropped a type of it. If that is
+        /// the model in the folder, nothing can be lost, and the two releases need not be compared.
+        whole_model: Option<Checksum>,
+        /// Globs of the types that may lose their history.
+        allow_break: Vec<String>,
+    },
+}
+
+/// Fails if the run would erase history. `new_model` is where its `model.json` waits, if that differs from the folder's.
+pub(super) fn check(emitted: &Emitted, removed: &[&str], lineage: &Lineage, new_model: Option<&Path>) -> Result<()> {
+    let folder = &emitted.folder;
+    let refusal = |message: String, hint: String| Err(Diagnostic::in_file(folder.display(), message).hint(hint).into());
+    let Lineage::Compatible { whole_model, allow_break } = lineage else {
+        let mut touched = emitted.changed.iter().map(String::as_str).chain(removed.iter().copied());
+        if !touched.any(emit::shows_history) || !release::has_history(folder) {
+            return Ok(());
+        }
+        return refusal(
+            "holds the history of a compatible release, which this run would erase".to_owned(),
+            format!(
+                "nothing was written; build with `--compatible-with {}`, choose another folder, or pass --force",
+                folder.display()
+            ),
+        );
+    };
+    let Some(new_model) = new_model else { return Ok(()) };
+    let is_continued = whole_model.is_some() && Checksum::of_file(&folder.join(MODEL_FILE)).ok() == *whole_model;
+    if is_continued || !release::has_history(folder) {
+        return Ok(());
+    }
+    let broken = broken_types(&read_release(folder)?, &release::read_model_alone(new_model)?, allow_break)?;
+    let Some(first) = broken.first() else { return Ok(()) };
+    let names = text::abridged(broken.iter().cloned(), (MOST_NAMED, MOST_NAMED), |rest| {
+        format!("{} more", text::thousands(rest))
+    });
+    refusal(
+        format!("holds history that this build would erase, of {}", text::series(&names, "and")),
+        format!(
+            "nothing was written; a filter, or another release than this folder's own, leaves that history out. \
+             Build into another folder, drop a type on purpose with `--allow-break {first}`, or pass --force"
+        ),
+    )
+}
+
+/// Whether a forced run would leave a `model.json` behind whose history the other files no longer follow.
+pub(super) fn is_left_behind(emitted: &Emitted) -> bool {
+    !emitted.files.contains_key(MODEL_FILE)
+        && emitted.files.keys().any(|name| emit::shows_history(name))
+        && release::model_has_history(&emitted.folder.join(MODEL_FILE))
+}
+
+/// The types whose users in any language, or whose consumers of the spec, the step from `old` to `new` breaks.
+fn broken_types(old: &Release, new: &Release, allow_break: &[String]) -> Result<BTreeSet<String>> {
+    let (no_schemas, baseline, bound) = (Registry::new([]), Baseline::default(), Filter::new(&[], allow_break)?);
+    let [old, new] = [old, new].map(|release| Version {
+        source: &no_schemas,
+        has_schemas: false,
+        baseline: &baseline,
+        release: Some(release),
+        spec: Some(&release.0.spec),
+    });
+    let outputs = &[Emit::Rust, Emit::Typescript];
+    let request = Request { alike: &BTreeSet::new(), admits: &|_| true, judges_spec: true, outputs };
+    let breaks = diff::compare(old, new, &request)?.changes.into_iter().filter(|change| !change.breaks.is_empty());
+    Ok(breaks.map(|change| change.resource).filter(|name| bound.admits(name)).collect())
+}
