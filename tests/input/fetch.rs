@@ -279,12 +279,88 @@ fn a_proxy_that_cannot_be_used_is_an_error_and_no_direct_connection() {
 }
 
 #[test]
-fn no_proxy_may_have_spaces_and_ports() {
-    let (scratch, origin, proxy) = (Scratch::new(), Server::start(vec![ok("A"); 3]), Server::start(vec![ok("A")]));
+fn no_proxy_may_have_spaces_ports_and_ranges() {
+    let (scratch, origin, proxy) = (Scratch::new(), Server::start(vec![ok("A"); 4]), Server::start(vec![ok("A")]));
     let own_port = format!("127.0.0.1:{}", origin.port);
-    for list in ["a.example, 127.0.0.1 ,b.example", "a.example 127.0.0.1", &own_port, " , a.example,"] {
+    for list in [
+        "a.example, 127.0.0.1 ,b.example",
+        "a.example 127.0.0.1",
+        &own_port,
+        "127.0.0.0/8",
+        " , a.example,127.0.1.0/24",
+    ] {
         let mut command = command(&scratch, &url(&origin), "us-east-1");
         Run::of(command.env("HTTP_PROXY", format!("127.0.0.1:{}", proxy.port)).env("no_proxy", list)).exits(0);
     }
-    assert_eq!([origin.requests().len(), proxy.requests().len()], [3, 1]);
+    assert_eq!([origin.requests().len(), proxy.requests().len()], [4, 1]);
+}
+
+#[test]
+fn a_proxy_s_refusal_is_final_and_its_own_failure_is_retried() {
+    for (status, tries, message) in [(403, 1, "403 Forbidden"), (407, 1, "USER:PASSWORD@"), (503, 2, "gave up after 2")]
+    {
+        for scheme in ["http:", "https:"] {
+            let (scratch, origin, proxy) =
+                (Scratch::new(), Server::start(vec![ok("A")]), Server::start(vec![answer(status, "", b""); 3]));
+            let mut command = command(&scratch, &url(&origin).replace("http:", scheme), "us-east-1 --retries 1");
+            Run::of(command.env("ALL_PROXY", format!("127.0.0.1:{}", proxy.port))).exits(2).says(message);
+            assert_eq!([proxy.requests().len(), origin.requests().len()], [tries, 0], "{status} for {scheme}");
+        }
+    }
+}
+
+#[test]
+fn plain_http_is_handed_to_the_proxy_with_decoded_credentials() {
+    let moved = answer(302, "Location: /moved.zip\r\n", b"");
+    let (scratch, origin, proxy) =
+        (Scratch::new(), Server::start(vec![ok("A")]), Server::start(vec![moved, ok("Proxied")]));
+    let mut command = command(&scratch, &(url(&origin).replace("//", "//a%40b:c%3Ad@") + "?v=1"), "us-east-1");
+    Run::of(command.env("HTTP_PROXY", format!("http://user:p%40ss@127.0.0.1:{}", proxy.port))).exits(0);
+    let requests = proxy.requests();
+    for (request, path) in requests.iter().zip(["us-east-1.zip?v=1", "moved.zip"]) {
+        assert!(request.starts_with(&format!("get http://127.0.0.1:{}/{path} http/1.1\n", origin.port)), "{request}");
+        assert!(request.contains("\nproxy-authorization: basic dxnlcjpwqhnz\n"), "{request}");
+    }
+    // This is `a@b:c:d` in Base64, in lower case.
+    assert!(requests[0].contains("\nauthorization: basic yubiomm6za==\n"), "{}", requests[0]);
+    assert_eq!(cached_types(&scratch), ["Proxied"]);
+}
+
+#[test]
+fn a_request_is_conditional_only_for_the_same_address() {
+    let (scratch, server) = (Scratch::new(), Server::start(vec![ok("A"); 5]));
+    let plain = url(&server);
+    let addresses = [
+        format!("{plain}?v=1"),
+        format!("{plain}?v=1"),
+        format!("{plain}?v=2"),
+        plain.clone(),
+        plain.replace("//", "//other@"),
+    ];
+    for address in addresses {
+        Run::of(&mut command(&scratch, &address, "us-east-1")).exits(0);
+    }
+    let conditional = Vec::from_iter(server.requests().iter().map(|request| request.contains("if-")));
+    assert_eq!(conditional, [false, true, false, false, false]);
+}
+
+#[test]
+fn a_redirect_to_another_file_is_downloaded_whatever_its_marks() {
+    let to = |path: &str| answer(302, &format!("Location: {path}\r\n"), b"");
+    let unchanged = answer(304, "", b"");
+    let answers = vec![
+        to("/1.zip?signature=a"),
+        ok("Old"),
+        to("/1.zip?signature=b"),
+        unchanged.clone(),
+        to("/2.zip"),
+        unchanged,
+        to("/2.zip"),
+        ok("New"),
+    ];
+    let (scratch, server) = (Scratch::new(), Server::start(answers));
+    for said in ["Fetched", "is up to date", "Fetched"] {
+        fetch(&scratch, &server, "us-east-1").exits(0).says(said);
+    }
+    assert_eq!(cached_types(&scratch), ["New"]);
 }

@@ -49,12 +49,13 @@ pub fn answer(status: u16, headers: &str, body: &[u8]) -> Vec<u8> {
 
 impl Server {
     /// Gives one answer to each connection, in order. An empty one keeps the connection open and silent.
-    /// As a proxy, it answers inside the tunnel itself and connects to nothing.
+    /// As a proxy, it connects to nothing, and gives its answer to a request for a tunnel too.
     pub fn start(answers: Vec<Vec<u8>>) -> Self {
         Self::serve(answers, None)
     }
 
-    /// As [`start`](Self::start), over TLS. As a proxy, it so stands for one that inspects traffic.
+    /// As [`start`](Self::start), over TLS. As a proxy, it grants each tunnel and answers inside it, as one does
+    /// that inspects traffic.
     pub fn start_secure(answers: Vec<Vec<u8>>, authority: &Authority) -> Self {
         Self::serve(answers, Some(authority.config.clone()))
     }
@@ -69,6 +70,11 @@ impl Server {
                 let (mut socket, mut head, mut first) = (stream.unwrap(), String::new(), [0]);
                 if socket.peek(&mut first).is_ok() && first == *b"C" {
                     head = read_head(&mut socket);
+                    if tls.is_none() {
+                        requests.lock().unwrap().push(head);
+                        socket.write_all(&answer).unwrap();
+                        continue;
+                    }
                     socket.write_all(b"HTTP/1.1 200 OK\r\n\r\n").unwrap();
                 }
                 let mut stream: Box<dyn Stream> = match &tls {

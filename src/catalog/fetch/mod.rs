@@ -1,5 +1,7 @@
 //! Downloading a region's schemas, or the enhanced bundle, into the cache. Nothing else in the crate uses the network.
 
+mod address;
+mod forward;
 mod proxy;
 mod trust;
 
@@ -9,11 +11,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use ureq::http::{Response, StatusCode, Uri, header};
-use ureq::{Agent, Body};
+use ureq::unversioned::resolver::DefaultResolver;
+use ureq::{Agent, Body, ResponseExt};
 
+use self::address::Address;
+use self::forward::ForwardingConnector;
 use super::Catalog;
 use super::source;
-use super::source::cache::{Cache, ENHANCED, Receipt};
+use super::source::cache::{self, Cache, ENHANCED, Receipt};
 use super::source::file::Counted;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::{limits, text};
@@ -127,18 +132,23 @@ impl Fetcher {
         let timeout = self.timeout;
         // To time a name's look-up ureq starts a thread, and panics if it cannot.
         let has_threads = std::thread::Builder::new().spawn(|| ()).is_ok_and(|thread| thread.join().is_ok());
-        let config = Agent::config_builder()
-            .tls_config(trust::tls_config(address.scheme_str() == Some("https"))?)
-            .proxy(proxy::from_environment(address)?)
-            .http_status_as_error(false)
-            .user_agent(concat!("cfnforge/", env!("CARGO_PKG_VERSION")))
-            .timeout_resolve(has_threads.then_some(timeout))
-            .timeout_connect(Some(timeout))
-            .timeout_per_read(Some(timeout))
-            .timeout_per_write(Some(timeout))
-            .timeout_recv_body(timeout.checked_mul(TIMEOUTS_PER_TRY))
-            .timeout_global(timeout.checked_mul(TIMEOUTS_PER_TRY).filter(|_| has_threads));
-        Ok(config.build().into())
+        let tls = trust::tls_config(address.scheme_str() == Some("https"))?;
+        let config = |proxy| {
+            Agent::config_builder()
+                .tls_config(tls.clone())
+                .proxy(proxy)
+                .http_status_as_error(false)
+                .user_agent(concat!("cfnforge/", env!("CARGO_PKG_VERSION")))
+                .timeout_resolve(has_threads.then_some(timeout))
+                .timeout_connect(Some(timeout))
+                .timeout_per_read(Some(timeout))
+                .timeout_per_write(Some(timeout))
+                .timeout_recv_body(timeout.checked_mul(TIMEOUTS_PER_TRY))
+                .timeout_global(timeout.checked_mul(TIMEOUTS_PER_TRY).filter(|_| has_threads))
+                .build()
+        };
+        let connector = ForwardingConnector::new(config(None));
+        Ok(Agent::with_parts(config(proxy::from_environment(address)?), connector, DefaultResolver::default()))
     }
 
     /// Brings the zip of a region, or of [`ENHANCED`], up to date. On any failure, the cache stays as it was.
@@ -148,7 +158,9 @@ impl Fetcher {
         let url = self.mirror.as_ref().map_or_else(|| aws_url(name), |mirror| Ok(mirror.replace(PLACEHOLDER, name)))?;
         let address = Address::parse(&url)?;
         let agent = self.agent(&address.uri)?;
-        let known = cache.receipt(name).filter(|receipt| receipt.url == address.shown);
+        let known = cache
+            .receipt(name)
+            .filter(|receipt| receipt.url == address.shown && receipt.hidden_crc32 == address.hidden_checksum());
         let mut tries = 0;
         let Download { zip, receipt } = loop {
             tries += 1;
@@ -187,18 +199,26 @@ impl Fetcher {
         for (name, value) in marks.into_iter().flatten().filter_map(|(name, value)| Some((name, value.as_ref()?))) {
             request = request.header(name, value);
         }
+        if let Some(credentials) = address.authorization() {
+            request = request.header(header::AUTHORIZATION, credentials);
+        }
         let response = request.call().map_err(|error| Self::transport_failure(agent, address, &error))?;
-        let status = response.status();
+        let (status, served_from) = (response.status(), Address::of(response.get_uri().clone()).map(|last| last.shown));
         let refusal = say(format!("the server answered {status}"));
         match status {
             StatusCode::OK => {}
-            StatusCode::NOT_MODIFIED if known.is_some() => return Ok(None),
+            StatusCode::NOT_MODIFIED if let Some(known) = known => {
+                // If a redirect now leads to another file, the old file's marks say nothing about the new one.
+                let has_moved = known.served_from.is_some() && known.served_from != served_from;
+                return if has_moved { Self::download(agent, address, None, tell) } else { Ok(None) };
+            }
+            StatusCode::PROXY_AUTHENTICATION_REQUIRED => {
+                return Err(Failure::Final(refusal.hint(proxy::CREDENTIALS_ADVICE.to_owned())));
+            }
             StatusCode::NOT_FOUND => {
                 return Err(Failure::Final(refusal.hint("check the region's name, or --url".to_owned())));
             }
-            _ if status.is_server_error()
-                || matches!(status, StatusCode::TOO_MANY_REQUESTS | StatusCode::REQUEST_TIMEOUT) =>
-            {
+            _ if may_pass(status) => {
                 let pause = header_text(&response, header::RETRY_AFTER).and_then(|seconds| seconds.parse().ok());
                 return Err(Failure::Passing(refusal, pause.map(Duration::from_secs)));
             }
@@ -223,7 +243,14 @@ impl Fetcher {
         if zip.len() as u64 > limits::ZIP_BYTES {
             return Err(too_large());
         }
-        let receipt = Receipt::new(address.shown.clone(), etag, last_modified, &zip);
+        let receipt = Receipt {
+            url: address.shown.clone(),
+            hidden_crc32: address.hidden_checksum(),
+            served_from,
+            etag,
+            last_modified,
+            crc32: cache::checksum(&zip),
+        };
         Ok(Some(Download { zip: zip.into(), receipt }))
     }
 
@@ -236,6 +263,12 @@ impl Fetcher {
         let proxy = agent.config().proxy().filter(|proxy| !proxy.is_no_proxy(&address.uri));
         let hint = proxy
             .map(|it| format!("the environment names the proxy {}:{}; NO_PROXY bypasses it", it.host(), it.port()));
+        if let Some(status) = proxy::refusal(error) {
+            let wants_credentials = status == StatusCode::PROXY_AUTHENTICATION_REQUIRED;
+            let hint = if wants_credentials { Some(proxy::CREDENTIALS_ADVICE.to_owned()) } else { hint };
+            let refusal = Diagnostic::in_file(&address.shown, format!("the proxy answered {status}")).hint(hint);
+            return if may_pass(status) { Failure::Passing(refusal, None) } else { Failure::Final(refusal) };
+        }
         let diagnostic = Diagnostic::in_file(&address.shown, format!("the request failed: {error}")).hint(hint);
         match error {
             Io(_) | Timeout(_) | HostNotFound | ConnectionFailed | ConnectProxyFailed(_) | Protocol(_) => {
@@ -246,24 +279,9 @@ impl Fetcher {
     }
 }
 
-struct Address {
-    uri: Uri,
-    /// Without the password and the query, which may be secrets.
-    shown: String,
-}
-
-impl Address {
-    fn parse(url: &str) -> Result<Self, Diagnostic> {
-        let shown = |uri: &Uri| {
-            let scheme = uri.scheme_str().filter(|scheme| matches!(*scheme, "http" | "https"))?;
-            Some(format!("{scheme}://{}{}", uri.authority()?.as_str().rsplit('@').next()?, uri.path()))
-        };
-        let address = url.parse().ok().and_then(|uri| Some(Self { shown: shown(&uri)?, uri }));
-        address.ok_or_else(|| {
-            Diagnostic::new("--url is no http or https address")
-                .hint("a zip on disk needs no fetching; name it as a source".to_owned())
-        })
-    }
+/// Whether a server or a proxy that gave this status may answer better the next time.
+fn may_pass(status: StatusCode) -> bool {
+    status.is_server_error() || matches!(status, StatusCode::TOO_MANY_REQUESTS | StatusCode::REQUEST_TIMEOUT)
 }
 
 fn header_text(response: &Response<Body>, name: header::HeaderName) -> Option<String> {

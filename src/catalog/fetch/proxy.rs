@@ -1,9 +1,20 @@
 //! The proxy that the environment names. ureq's own reading connects directly where it cannot use one.
 
-use ureq::http::Uri;
+use std::net::IpAddr;
+
+use ureq::http::{StatusCode, Uri};
 use ureq::{Proxy, ProxyProtocol};
 
 use crate::base::diagnostic::Diagnostic;
+
+pub(super) const CREDENTIALS_ADVICE: &str =
+    "name the proxy as http://USER:PASSWORD@HOST:PORT, with the user and the password percent-encoded";
+
+/// The status with which a proxy refused a tunnel. ureq gives it only as text, such as `proxy server responded 403/403`.
+pub(super) fn refusal(error: &ureq::Error) -> Option<StatusCode> {
+    let ureq::Error::ConnectProxyFailed(reason) = error else { return None };
+    reason.strip_prefix("proxy server responded ")?.get(..3)?.parse().ok()
+}
 
 /// The proxy for this address and for those that it redirects to.
 pub(super) fn from_environment(address: &Uri) -> Result<Option<Proxy>, Diagnostic> {
@@ -47,5 +58,18 @@ fn exemptions(address: &Uri) -> Vec<String> {
     let port = address.port_u16().unwrap_or(if address.scheme_str() == Some("https") { 443 } else { 80 });
     let entries = list.split(|it: char| it == ',' || it.is_whitespace()).filter(|entry| !entry.is_empty());
     let hosts = entries.map(|entry| entry.strip_suffix(&format!(":{port}")).unwrap_or(entry).trim_start_matches('.'));
+    let own_host = address.host().unwrap_or_default();
+    let hosts = hosts.map(|host| if range_holds(host, own_host) == Some(true) { own_host } else { host });
     hosts.flat_map(|host| [host.to_owned(), format!(".{host}")]).collect()
+}
+
+/// Whether a range such as `10.0.0.0/8` holds a host. None unless the range and the host are of one IP version.
+fn range_holds(range: &str, host: &str) -> Option<bool> {
+    let (network, prefix) = range.split_once('/')?;
+    let shared_bits = match (network.parse().ok()?, host.trim_matches(['[', ']']).parse().ok()?) {
+        (IpAddr::V4(network), IpAddr::V4(host)) => (network.to_bits() ^ host.to_bits()).leading_zeros(),
+        (IpAddr::V6(network), IpAddr::V6(host)) => (network.to_bits() ^ host.to_bits()).leading_zeros(),
+        _ => return None,
+    };
+    Some(shared_bits >= prefix.parse().ok()?)
 }

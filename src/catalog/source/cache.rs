@@ -71,19 +71,21 @@ impl Cache {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(in crate::catalog) struct Receipt {
+    /// The address that was asked for, without its user, password and query.
     pub url: String,
+    /// A checksum of the user and the query, if the address had either.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hidden_crc32: Option<u32>,
+    /// The address that answered, in the same form as `url`. Early receipts lack it.
+    #[serde(default)]
+    pub served_from: Option<String>,
     pub etag: Option<String>,
     pub last_modified: Option<String>,
-    crc32: u32,
+    /// The checksum of the zip.
+    pub crc32: u32,
 }
 
-impl Receipt {
-    pub fn new(url: String, etag: Option<String>, last_modified: Option<String>, zip: &[u8]) -> Self {
-        Self { url, etag, last_modified, crc32: checksum(zip) }
-    }
-}
-
-fn checksum(bytes: &[u8]) -> u32 {
+pub(in crate::catalog) fn checksum(bytes: &[u8]) -> u32 {
     let mut crc = flate2::Crc::new();
     crc.update(bytes);
     crc.sum()
