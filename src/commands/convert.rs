@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::build;
-use super::validate::{Template, ValidateOptions, Validator};
+use super::validate::{Finding, Template, ValidateOptions, Validator};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::catalog::Catalog;
 use crate::convert::{self, Bindings, Language, Models};
 use crate::emit::BuildOptions;
-use crate::template::{Kind, Value};
+use crate::ir::Registry;
+use crate::template::{CODES, Kind, Value};
 
 /// What [`convert`] makes of a template.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -81,8 +82,12 @@ pub fn convert(
 ) -> Result<Converted> {
     let (root, mut warnings) = template.0.as_written()?;
     let language = match to {
-        ConvertTo::Json => return Ok(Converted { text: convert::to_json(&root), warnings }),
-        ConvertTo::Yaml => return Ok(Converted { text: convert::to_yaml(&root), warnings }),
+        ConvertTo::Json | ConvertTo::Yaml => {
+            let text = if to == ConvertTo::Json { convert::to_json(&root) } else { convert::to_yaml(&root) };
+            warnings.extend(changed_scalars(template, catalog)?.into_iter().map(warning));
+            warnings.sort();
+            return Ok(Converted { text, warnings });
+        }
         ConvertTo::Rust => Language::Rust,
         ConvertTo::Typescript => Language::TypeScript,
     };
@@ -107,12 +112,26 @@ pub fn convert(
     let findings = Validator::from_catalog(catalog, &ValidateOptions::default())?.check(template);
     // Reading has warned of duplicate keys, with what became of them.
     let findings = findings.into_iter().filter(|finding| finding.code != "duplicate-key");
-    warnings.extend(
-        findings.map(|it| Diagnostic::in_file(it.file, format!("{} [{}]", it.message, it.code)).at(it.line, it.column)),
-    );
+    warnings.extend(findings.map(warning));
     warnings.extend(escapes);
     warnings.sort();
     Ok(Converted { text, warnings })
+}
+
+/// The findings about scalars that YAML changes. Without a catalog, any property may be a string.
+fn changed_scalars(template: &Template, catalog: Option<&Catalog>) -> Result<Vec<Finding>> {
+    const CODE: &str = "changed-scalar";
+    let ignore = CODES.iter().map(|kind| kind.code).filter(|code| *code != CODE).map(str::to_owned).collect();
+    let (options, no_schemas) = (ValidateOptions { ignore, ..ValidateOptions::default() }, Registry::new([]));
+    let validator = match catalog {
+        Some(catalog) => Validator::from_catalog(catalog, &options)?,
+        None => Validator::new(&no_schemas, &options)?,
+    };
+    Ok(validator.check(template).into_iter().filter(|finding| finding.code == CODE).collect())
+}
+
+fn warning(Finding { file, message, code, line, column, .. }: Finding) -> Diagnostic {
+    Diagnostic::in_file(file, format!("{message} [{code}]")).at(line, column)
 }
 
 fn type_names(root: &Value) -> BTreeSet<&str> {

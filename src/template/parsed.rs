@@ -8,6 +8,7 @@ use super::finding::{Fault, Finding};
 use super::grammar::MODULE_SUFFIX;
 use super::place::Span;
 use super::schemas::Schemas;
+use super::search::recognize;
 use super::{codes, distinct, expansions, limits};
 use crate::base::diagnostic::{Diagnostic, Position};
 use crate::base::text;
@@ -17,9 +18,6 @@ use crate::ir::pattern::Patterns;
 
 /// The largest template that CloudFormation takes.
 const QUOTA_BYTES: usize = 1_000_000;
-
-/// The keys of which every template has one.
-pub(super) const SIGNS: [&str; 2] = ["AWSTemplateFormatVersion", "Resources"];
 
 /// A template, or the reason why a file is none.
 #[derive(Debug)]
@@ -75,20 +73,9 @@ impl Parsed {
     /// Whether a file that was only found in a folder is meant as a template.
     pub fn is_template(&self) -> bool {
         match &self.document {
-            Ok(document) => {
-                let declares_types = |section: &Entry| {
-                    section
-                        .value
-                        .entries()
-                        .iter()
-                        .filter_map(|it| check::type_name(&it.value))
-                        .any(|it| it.contains("::"))
-                };
-                SIGNS.iter().any(|key| document.root.get(key).is_some())
-                    || document.root.entries().iter().any(declares_types)
-            }
+            Ok(document) => recognize::is_template(&document.root),
             Err(_) if self.text.is_empty() => super::search::may_hold_template(self.name.as_ref()),
-            Err(_) => SIGNS.iter().any(|key| self.text.contains(key)),
+            Err(_) => recognize::is_broken_template(&self.name, &self.text),
         }
     }
 

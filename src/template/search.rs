@@ -1,13 +1,15 @@
 //! Finding the files below a folder that may be templates.
 
+pub(super) mod recognize;
+
 use std::collections::HashSet;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
+use self::recognize::SIGNS;
 use super::limits::TEMPLATE_BYTES;
-use super::parsed::SIGNS;
 use crate::base::diagnostic::Diagnostic;
 
 /// The JSON and YAML files, sorted by path. A folder that several links lead to is searched once.

@@ -44,14 +44,12 @@ fn formats_need_no_schemas_and_keep_order_digits_and_loops() {
         "Fn::ForEach::L": ["K", ["a"], {"R${K}": {"Type": "A::B::C"}}]}, "Description": "a\u007f\u001b[2J"}"#;
     let scratch = Scratch::new();
     let yaml = scratch.write("in.json", text).run("convert in.json --to yaml").exits(0).stdout;
-    assert!(yaml.contains("V: 1.10\n      Id: '012'\n      Of: !Ref 'Y'\n"), "{yaml}");
+    assert!(yaml.contains("V: '1.10'\n      Id: '012'\n      Of: !Ref 'Y'\n"), "{yaml}");
     let json = scratch.run("convert in.json --to json").exits(0);
     assert!(json.stdout.contains("1.10"));
     let again = scratch.write("in.yaml", yaml).run("convert in.yaml --to json").exits(0).json().to_string();
-    assert_eq!(
-        [again, json.json().to_string()],
-        [0; 2].map(|_| text.parse::<serde_json::Value>().unwrap().to_string())
-    );
+    let parsed = |text: &str| text.parse::<serde_json::Value>().unwrap().to_string();
+    assert_eq!([again, json.json().to_string()], [parsed(&text.replace("1.10", r#""1.10""#)), parsed(text)]);
 }
 
 #[test]
@@ -146,4 +144,20 @@ fn long_chains_and_nested_unions_take_no_longer_than_their_size() {
     scratch.write_json("in.json", &json!({ "Resources": resources }));
     let code = scratch.run("convert in.json --to rust -s s.json -q").exits(0).stdout;
     assert!(code.find("let r5000 ").unwrap() < code.find("let r1 ").unwrap() && code.contains("fns::raw"));
+}
+
+#[test]
+fn the_tag_of_another_tool_keeps_its_name() {
+    let template =
+        "Metadata:\n  A: !Rain::Include a.json\n  B: !Rain::S3 {Path: b}\n  C: !Acme::Secret c\n  AWS::D: [d]\n";
+    let metadata = json!({
+        "A": { "Rain::Include": "a.json" }, "B": { "Rain::S3": { "Path": "b" } }, "C": { "Acme::Secret": "c" }, "AWS::D": ["d"],
+    });
+    assert_eq!(convert(template, "json").exits(0).json()["Metadata"], metadata);
+    let yaml = convert(template, "yaml").exits(0).stdout;
+    assert!(yaml.contains("A: !Rain::Include a.json\n"), "{yaml}");
+    assert_eq!(convert(&yaml, "json").exits(0).json()["Metadata"], metadata);
+    for to in ["rust", "typescript"] {
+        assert!(convert(template, to).exits(0).stdout.contains(r#""Rain::Include": "a.json""#));
+    }
 }

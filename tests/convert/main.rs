@@ -3,5 +3,6 @@
 mod command;
 #[path = "../common/mod.rs"]
 mod common;
+mod numbers;
 mod random;
 mod round_trip;

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::command::scratch;
 use crate::common::{Run, repository};
-use crate::random;
+use crate::{numbers, random};
 
 const SYNTHESISE: &str = r#"
 const { App, DefaultStackSynthesizer } = require("aws-cdk-lib/core");
@@ -28,13 +28,18 @@ fn templates() -> Vec<Value> {
     [shop, numbers, json!({ "Resources": {} })].into_iter().chain((0..seeds).map(random::template)).collect()
 }
 
+/// The text of each template, and what its code must print.
+fn cases() -> (Vec<String>, Vec<Value>) {
+    templates().into_iter().map(|template| (template.to_string(), template)).chain(numbers::templates()).unzip()
+}
+
 /// Writes the bindings into `root`, and each template's code into its `src`.
-fn convert_all(templates: &[Value], language: &str, root: &Path, extension: &str) {
+fn convert_all(templates: &[String], language: &str, root: &Path, extension: &str) {
     let scratch = scratch();
     Run::of(scratch.command().args(["build", "gadget.json", "--emit", language, "-o"]).arg(root)).exits(0);
     let _ = fs::remove_dir_all(root.join("src"));
     for (index, template) in templates.iter().enumerate() {
-        let mut convert = scratch.write_json("in.json", template).command();
+        let mut convert = scratch.write("in.json", template).command();
         let file = root.join(format!("src/t{index}.{extension}"));
         Run::of(convert.args(["convert", "in.json", "--to", language, "-s", "gadget.json", "-o"]).arg(file)).exits(0);
     }
@@ -93,8 +98,8 @@ fn through_yaml() {
 
 #[test]
 fn through_rust() {
-    let (templates, root) = (templates(), Path::new(env!("CARGO_TARGET_TMPDIR")).join("convert"));
-    convert_all(&templates, "rust", &root, "rs");
+    let ((texts, templates), root) = (cases(), Path::new(env!("CARGO_TARGET_TMPDIR")).join("convert"));
+    convert_all(&texts, "rust", &root, "rs");
     let each = |line: &str| String::from_iter((0..templates.len()).map(|index| line.replace('#', &index.to_string())));
     let (modules, calls) = (each("mod t#;\n"), each("println!(\"{}\", t#::template().unwrap().to_json());\n"));
     fs::write(root.join("src/main.rs"), format!("#![deny(warnings)]\n{modules}fn main() {{\n{calls}}}\n")).unwrap();
@@ -114,10 +119,10 @@ profile.dev = { debug = false, incremental = false }
 #[test]
 #[ignore = "needs the tools that .ci/typescript installs"]
 fn through_typescript() {
-    let (templates, tools) = (templates(), repository("target/typescript"));
+    let ((texts, templates), tools) = (cases(), repository("target/typescript"));
     let root = tools.join("work/convert");
     let _ = fs::remove_dir_all(&root);
-    convert_all(&templates, "typescript", &root, "ts");
+    convert_all(&texts, "typescript", &root, "ts");
     fs::create_dir(root.join("node_modules")).unwrap();
     fs::rename(root.join("typescript"), root.join("node_modules/cfn-resources")).unwrap();
     let options = json!({

@@ -43,7 +43,7 @@ fn formats() {
     assert!(rules.as_array().unwrap().iter().all(|rule| rule["fullDescription"]["text"].is_string()));
     assert_eq!(
         result["locations"][0]["physicalLocation"],
-        json!({ "artifactLocation": { "uri": "in/deep/bad.yml" }, "region": { "startLine": 5, "startColumn": 7, "endColumn": 11 } }),
+        json!({ "artifactLocation": { "uri": "in/deep/bad.yml" }, "region": { "startLine": 5, "startColumn": 7, "endLine": 5, "endColumn": 11 } }),
     );
 }
 
@@ -77,7 +77,9 @@ fn what_is_no_template_is_passed_over_even_if_it_cannot_be_read() {
 fn codes_can_be_ignored() {
     let run = |codes: &str| scratch().run(&format!("validate in -s schema.json --ignore {codes}"));
     run("unknown-property").exits(1).says("1 error,");
-    run("unknown-property,value-not-allowed --ignore read-only-property").exits(0).says("0 errors, 1 warning");
+    run("unknown-property,value-not-allowed,changed-scalar --ignore read-only-property")
+        .exits(0)
+        .says("0 errors, 1 warning");
     run("unknown-propery").exits(2).says("did you mean `unknown-property`?");
 }
 
@@ -137,4 +139,36 @@ fn a_closed_pipe_keeps_the_verdict() {
     let mut command = scratch.command();
     command.args(["validate", "in", "-s", "schema.json"]).stdout(writer).stderr(Stdio::piped());
     Run::of(&mut command).exits(1).says("checked 2 templates");
+}
+
+#[test]
+fn a_folder_s_faulty_templates_are_checked_and_its_other_files_are_not() {
+    let resources = "  Resources:\n    Jobs:\n      Type: Example::Test::Thing\n";
+    let faulty = [
+        format!("Parameters:\n  Stage: {{Type: String}}\n{resources}"),
+        format!("Conditions:\n  Live: !Equals [a, b]\n{resources}"),
+        format!("Mappings:\n  Sizes:\n{}", resources.replace("  ", "    ")),
+        format!("Description: >\n  The jobs.\n{resources}"),
+        format!("Transform: AWS::Serverless-2016-10-31\n{resources}"),
+        r#"{"Outputs": {"Resources": {"Jobs": {"Type": "Queue"}}}}"#.to_owned(),
+        "Resources:\n  - Type: Example::Test::Thing\n".to_owned(),
+        "Parameters: {}\nResources: []\nOutput: {}\n".to_owned(),
+    ];
+    let others = [
+        ("appspec.yml", "version: 0.0\nResources:\n  - Web: {Type: AWS::ECS::Service}\nHooks: []\n".to_owned()),
+        ("deploy.json", r#"{"version": 0.0, "Resources": [{"Job": {"Type": "AWS::Lambda::Function"}}]}"#.to_owned()),
+        ("AppSpec.yaml", "version: 0.0\nResources:\n  - Web: {{ service }}\n".to_owned()),
+        ("event.json", r#"{"Source": "shop", "Resources": ["arn"]}"#.to_owned()),
+        ("serverless.yml", format!("service: shop\nresources:\n{resources}")),
+        ("live.json", r#"{"Parameters": {"Stage": "live"}, "Tags": {"Type": "a"}}"#.to_owned()),
+    ];
+    let scratch = scratch();
+    scratch.write("all/good.yaml", GOOD);
+    for (name, text) in others {
+        scratch.write(&format!("all/{name}"), text);
+    }
+    scratch.run("validate all -s schema.json").exits(0).says("checked 1 template");
+    for text in faulty {
+        scratch.write("all/jobs.yaml", text).run("validate all -s schema.json").exits(1).says("checked 2 templates");
+    }
 }

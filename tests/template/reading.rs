@@ -2,7 +2,9 @@
 
 use std::io::Write;
 
-use crate::common::Scratch;
+use serde_json::json;
+
+use crate::common::{self, Scratch};
 use crate::{assert_marked, findings, registry, thing};
 
 #[test]
@@ -142,4 +144,112 @@ fn a_yaml_error_names_its_cause() {
         assert_eq!((found[0].code, found[0].column), ("syntax-error", column), "{template}");
         assert!(found[0].message.ends_with(cause), "{found:?}");
     }
+}
+
+#[test]
+fn a_changed_scalar_is_named_wherever_it_serves_as_a_string() {
+    let found = assert_marked(
+        &registry([thing()]),
+        "
+Transform: AWS::LanguageExtensions
+Parameters:
+  Account:
+    Type: String
+    Default: 011122223333 #= changed-scalar?
+    AllowedValues: ['1', 011122223333] #= changed-scalar?
+  Engine: {Type: Number, Default: 5.70} #= changed-scalar?
+Mappings:
+  Accounts:
+    011122223333: #= changed-scalar?
+      Country: NO #= changed-scalar?
+      Ports: [22:22] #= changed-scalar?
+      Unused: 1.10 #= changed-scalar?
+Conditions:
+  IsOn: !Equals [!Ref Account, on] #= changed-scalar?
+Resources:
+  Main:
+    Type: Example::Test::Thing
+    Metadata: {mode: 000644} #= changed-scalar?
+    Properties:
+      Name: !If [IsOn, +12025550123, !FindInMap [Accounts, !Ref Account, Country]] #= changed-scalar?
+      Names: !FindInMap [Accounts, !Ref Account, Ports]
+      Policy: {Principal: {AWS: 011122223333}} #= changed-scalar?
+  Other:
+    Type: Example::Test::Thing
+    Properties:
+      Name: True #= changed-scalar?
+      Names:
+        - !Join ['', [a, 0x1F]] #= changed-scalar?
+        - !Sub ['${V}-${Engine}', {V: 1_000}] #= changed-scalar?
+  Fn::ForEach::Each:
+    - Id
+    - [007] #= changed-scalar?
+    - Job${Id}: {Type: Custom::Job, Properties: {ServiceToken: a}}
+Outputs:
+  Version: {Value: !Select [0, [3.10]]} #= changed-scalar?
+",
+    );
+    let octal =
+        "YAML reads `011122223333` as the octal number `1229530843`; to keep the text, write `\"011122223333\"`";
+    assert_eq!((&*found[0].message, &*found[0].pointer), (octal, "/Parameters/Account/Default"));
+    assert_eq!(found[3].pointer, "/Mappings/Accounts/011122223333");
+}
+
+#[test]
+fn a_scalar_that_keeps_its_text_or_serves_as_no_string_passes() {
+    let either = json!({ "anyOf": [{ "type": "string" }, { "type": "number" }] });
+    let other = json!({ "typeName": "Example::Test::Other", "properties": { "Either": either } });
+    assert_marked(
+        &registry([thing(), common::schema(other)]),
+        "
+Parameters:
+  Count: {Type: Number, Default: 010, MinValue: 1.50}
+  Flag: {Type: String, Default: True, AllowedValues: [True, False], NoEcho: yes}
+Mappings:
+  Sizes: {live: {Size: 0x10, Open: yes, Flag: False}}
+Conditions:
+  IsSet: !Equals [!Ref Flag, True]
+Resources:
+  Main:
+    Type: Example::Test::Thing
+    Properties:
+      Size: !If [IsSet, !Ref Count, !FindInMap [Sizes, live, Size]]
+      Open: !If [IsSet, off, !FindInMap [Sizes, live, Open]]
+      Name: !Join ['', [80, true, 1.5, 2.0, 0.00001, 012345678901, 03:00, 2012-10-17, '010', !!str NO, !Select [01, [a, b]]]]
+      Lid: {Colour: red, Hinges: 010}
+      Policy: {Enabled: True}
+  Other: {Type: Example::Test::Other, Properties: {Either: 0.50}}
+",
+    );
+}
+
+#[test]
+fn a_change_that_breaks_the_schema_gives_one_finding() {
+    let template =
+        "Resources: {A: {Type: Example::Test::Thing, Properties: {Lid: {Colour: OFF}}}} #= value-not-allowed";
+    let found = assert_marked(&registry([thing()]), template);
+    assert!(found[0].message.contains("did you mean `\"OFF\"`? YAML reads"), "{found:?}");
+}
+
+#[test]
+fn a_directive_of_rain_may_stand_for_any_value() {
+    assert_marked(
+        &registry([thing()]),
+        "
+Rain: {Constants: {Team: shop}}
+Resources:
+  Main:
+    Type: Example::Test::Thing
+    Properties:
+      Name: !Rain::Embed name.txt
+      Size: {Rain::Env: SIZE}
+      Lid: !Rain::Include lid.yaml
+      Names: [!Rain::S3 {Path: a.zip}]
+  Whole: {Type: Example::Test::Thing, Properties: !Rain::Include thing.yaml}
+  Module: {Type: !Rain::Module bucket.yaml, Properties: {Name: a}}
+Outputs:
+  Arn: {Value: !GetAtt Module.Arn}
+  Slip: {Value: !AWS::Region ''} #= unknown-function
+",
+    );
 }

@@ -14,3 +14,5 @@ pub(crate) use events::{Content, Event, Events, Node};
 pub(crate) use guard::Guarded;
 pub(crate) use malformed::{KEY_IS_NO_TEXT, MERGES_NO_OBJECT, Malformed, QUOTE_STAR, SECOND_DOCUMENT};
 pub(crate) use plain_scalar::Meaning;
+#[allow(unused_imports, reason = "the Rust bindings have no use for it")]
+pub(crate) use short_tag::RAIN_PREFIX;

@@ -29,12 +29,24 @@ fn number(written: &str) -> Option<String> {
     }
     let sign = if written.starts_with('-') { "-" } else { "" };
     let digits = unsigned.replace('_', "");
-    if digits.contains('.') {
+    let magnitude = match digits.split_once('.') {
+        None => integer(&digits)?.to_string(),
+        // `1:30.5` is in base 60 up to its point.
+        Some((whole, fraction)) if whole.contains(':') => float(&format!("{}.{fraction}", integer(whole)?))?,
+        Some(_) => float(&digits)?,
+    };
+    Some(format!("{sign}{magnitude}"))
+}
+
+/// The shortest digits of a number that has a point.
+fn float(digits: &str) -> Option<String> {
+    let number = digits.parse::<f64>().ok().filter(|number| number.is_finite())?;
+    match digits.split_once(['e', 'E']) {
         // YAML 1.1 wants a sign in the exponent.
-        let is_float = digits.split_once(['e', 'E']).is_none_or(|(_, exponent)| exponent.starts_with(['+', '-']));
-        return digits.parse::<f64>().ok().filter(|n| is_float && n.is_finite()).map(|n| format!("{sign}{n:?}"));
+        Some((_, exponent)) => exponent.starts_with(['+', '-']).then(|| format!("{number:?}")),
+        None if number.fract() == 0.0 => Some(format!("{number}.0")),
+        None => Some(number.to_string()),
     }
-    integer(&digits).map(|magnitude| format!("{sign}{magnitude}"))
 }
 
 fn integer(digits: &str) -> Option<u128> {
@@ -70,6 +82,8 @@ mod tests {
             ("0x1F", number("31")),
             ("1_000", number("1000")),
             ("1:30", number("90")),
+            ("1:30.50", number("90.5")),
+            ("0.00001", number("0.00001")),
         ] {
             assert_eq!(resolve(written), expected);
         }

@@ -169,11 +169,18 @@ impl Writer<'_> {
         }
     }
 
-    /// To YAML 1.1, `1e3` is text: an exponent needs a point before it, and a sign.
+    /// A number that YAML would read with other digits, as it reads `1.10` as `1.1`, is put in quotes.
     fn number(&mut self, numeral: &str) {
-        let Some((digits, exponent)) = numeral.split_once(['e', 'E']) else { return self.text.push_str(numeral) };
-        let point = if digits.contains('.') { "" } else { ".0" };
-        self.text.extend([digits, point, if exponent.starts_with(['+', '-']) { "e" } else { "e+" }, exponent]);
+        // To YAML 1.1, `1e21` is text: an exponent needs a point before it, and a sign.
+        let plain = numeral.split_once(['e', 'E']).map_or(numeral.to_owned(), |(digits, exponent)| {
+            let point = if digits.contains('.') { "" } else { ".0" };
+            [digits, point, if exponent.starts_with(['+', '-']) { "e" } else { "e+" }, exponent].concat()
+        });
+        if plain_scalar::resolve(&plain) == Meaning::Number(numeral.replace('+', "")) {
+            self.text.push_str(&plain);
+        } else {
+            self.text.extend(["'", numeral, "'"]);
+        }
     }
 
     fn one_line(&mut self, text: &str, is_in_list: bool) {

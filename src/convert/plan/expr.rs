@@ -1,5 +1,6 @@
 //! The values of a plan.
 
+use super::number::Float;
 use crate::template::{Kind, Scalar, ScalarType, Value};
 
 /// A value with its type settled. Names of types are those of the model of the resource that it stands in.
@@ -7,9 +8,9 @@ pub(crate) enum Expr<'t> {
     Null,
     Boolean(bool),
     Integer(i64),
-    Float(f64),
+    Float(Float<'t>),
     Text(&'t str),
-    /// A number such as `8.0` where text is wanted, so that its digits matter.
+    /// A number such as `8.0` or `3.10` whose digits matter, and which some language would print with others.
     Numeral(&'t str),
     /// Free JSON, which may hold calls.
     Array(Vec<Self>),
@@ -133,12 +134,12 @@ impl<'t> Expr<'t> {
     fn as_written(scalar: &'t Scalar) -> Self {
         match scalar.ty {
             ScalarType::Boolean => Self::Boolean(scalar.boolean() == Some(true)),
-            ScalarType::Number if let Ok(integer) = scalar.text.parse() => Self::Integer(integer),
-            ScalarType::Number if let Some(float) = scalar.number().filter(|_| scalar.integer().is_none()) => {
-                if scalar.text.contains(['.', 'e', 'E']) { Self::Float(float) } else { Self::Text(&scalar.text) }
-            }
-            // CloudFormation reads the digits of a number that no language's type holds.
-            ScalarType::Number | ScalarType::String => Self::Text(&scalar.text),
+            ScalarType::Number => match (scalar.text.parse::<i64>(), Float::of(&scalar.text)) {
+                (Ok(integer), _) if integer.to_string() == *scalar.text => Self::Integer(integer),
+                (_, Some(float)) if float.prints_as_written() => Self::Float(float),
+                _ => Self::Numeral(&scalar.text),
+            },
+            ScalarType::String => Self::Text(&scalar.text),
         }
     }
 
@@ -150,10 +151,10 @@ impl<'t> Expr<'t> {
             let whole = || scalar.number().filter(|it| it.fract() == 0.0 && it.abs() < 1e15).map(|it| it as i64);
             scalar.text.parse().ok().or_else(whole).filter(|it: &i64| is_exact(it)).map(Self::Integer)
         };
-        let float = || scalar.number().filter(|it| scalar.integer().is_none() && is_exact(it)).map(Self::Float);
+        let float = || Float::of(&scalar.text).filter(|float| is_exact(&float.value)).map(Self::Float);
         match sort {
             Sort::Text | Sort::TextEnum => Some(match Self::as_written(scalar) {
-                Self::Float(float) if float.fract() == 0.0 => Self::Numeral(&scalar.text),
+                numeral @ Self::Numeral(_) => numeral,
                 _ => Self::Text(&scalar.text),
             }),
             Sort::Integer | Sort::IntegerEnum => integer(),

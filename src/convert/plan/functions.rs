@@ -49,7 +49,7 @@ impl<'t> Fitter<'_, 't> {
                     _ => return None,
                 };
                 let mut arguments = vec![self.argument(top, &TEXT), self.argument(second, &TEXT)];
-                arguments.extend(default.map(|it| self.untyped(it)));
+                arguments.extend(default.map(|default| self.argument(default, &ANY)));
                 match string(mapping) {
                     Some(id) => Call::FindInMap(self.name(&[Section::Mappings], id, value), arguments),
                     None => {
@@ -94,7 +94,7 @@ impl<'t> Fitter<'_, 't> {
         if matches!(wanted, Sort::Text | Sort::Any) && items.list().unwrap_or_default().iter().all(is_text) {
             return self.argument(items, &TEXTS);
         }
-        match self.untyped(items) {
+        match self.argument(items, &ANY) {
             Expr::Call(call, _) if !matches!(*call, Call::If(..) | Call::Plain(Function::Select, _)) => {
                 Expr::Call(call, Sort::Other)
             }

@@ -3,6 +3,7 @@
 
 mod expr;
 mod functions;
+mod number;
 mod order;
 mod resource;
 mod rules;
@@ -13,6 +14,7 @@ use std::collections::BTreeMap;
 
 pub(super) use expr::{Call, Expr, Function, Gap, Name, Predicate, Record, Sort};
 use foldhash::HashMap;
+pub(super) use number::Float;
 pub(super) use resource::{Attribute, Override, Properties, Resource};
 pub(super) use sections::{Body, Output, Parameter, Rule};
 use values::Fitter;

@@ -8,7 +8,7 @@ use super::values::{Fitter, Misfit, entries, is_function_key, is_step};
 use super::{Note, Section, has_transform};
 use crate::base::text;
 use crate::ir::TypeName;
-use crate::ir::errata::TemplateFacts;
+use crate::ir::errata::{Errata, TemplateFacts};
 use crate::model;
 use crate::template::{Entry, Kind, Span, Value};
 
@@ -56,12 +56,16 @@ impl<'t> Fitter<'_, 't> {
             return None;
         }
         let given = value.get("Properties").filter(|it| entries(it).is_some());
+        // The provider of a custom resource receives every scalar as a string.
+        let errata = Errata::builtin();
+        self.is_in_document =
+            !errata.is_open(type_name) && !errata.type_prefixes().any(|(prefix, _)| type_name.starts_with(prefix));
         let properties = self.typed_properties(type_name, given).unwrap_or_else(|misfit| {
             let message = format!("this {} {misfit}, so its properties have no types", text::quoted(type_name));
             self.notes.push(Note { span: value.place.span, message });
             Properties::Untyped(given.map(|it| self.untyped(it)))
         });
-        self.model = None;
+        (self.model, self.is_in_document) = (None, false);
         let is_attribute = |it: &&Entry| &*it.key != "Type" && (&*it.key != "Properties" || given.is_none());
         let attributes = value.entries().iter().filter(is_attribute).map(|entry| self.attribute_of(entry)).collect();
         Some(Resource { type_name, properties, attributes, overrides: std::mem::take(&mut self.overrides) })

@@ -148,7 +148,9 @@ fn parameter(value: &Value) -> Option<Parameter<'_>> {
     let allowed = value.get("AllowedValues").and_then(Value::list).unwrap_or_default();
     let mut values = ["Default", "MinValue", "MaxValue"].into_iter().filter_map(|key| value.get(key)).chain(allowed);
     let sort = match type_name {
-        "Number" if values.all(|it| Expr::scalar(it, Sort::Integer).is_some()) => Sort::Integer,
+        "Number" if values.all(|value| matches!(parameter_value(value, Sort::Integer), Some(Expr::Integer(_)))) => {
+            Sort::Integer
+        }
         "Number" => Sort::Number,
         _ if type_name.contains("List<") || type_name.contains("CommaDelimitedList") => Sort::Texts,
         _ => Sort::Text,
@@ -158,10 +160,10 @@ fn parameter(value: &Value) -> Option<Parameter<'_>> {
     for Entry { key, value, .. } in value.entries() {
         let typed = match &**key {
             "Type" => continue,
-            "Default" => Expr::scalar(value, of_value),
+            "Default" => parameter_value(value, of_value),
             "AllowedValues" => value
                 .list()
-                .and_then(|items| items.iter().map(|item| Expr::scalar(item, of_value)).collect::<Option<_>>())
+                .and_then(|items| items.iter().map(|item| parameter_value(item, of_value)).collect::<Option<_>>())
                 .map(Expr::List),
             "AllowedPattern" | "Description" | "ConstraintDescription" => value.text().map(Expr::Text),
             "MinLength" | "MaxLength" => Expr::scalar(value, Sort::Integer),
@@ -177,17 +179,20 @@ fn parameter(value: &Value) -> Option<Parameter<'_>> {
     Some(parameter)
 }
 
+/// A default or an allowed value. `Ref` gives even a `Number` parameter as text, so its digits matter.
+fn parameter_value(value: &Value, sort: Sort) -> Option<Expr<'_>> {
+    match Expr::literal(value) {
+        numeral @ Expr::Numeral(_) => Some(numeral),
+        _ => Expr::scalar(value, sort),
+    }
+}
+
 fn mapping(value: &Value) -> Option<Body<'_>> {
     fn table(value: &Value) -> Option<&[Entry]> {
         entries(value).filter(|it| !it.is_empty() && !it.iter().any(|entry| is_function_key(&entry.key)))
     }
-    // What is found in a mapping is text.
-    let cell = |value| match Expr::scalar(value, Sort::Text) {
-        Some(numeral @ Expr::Numeral(_)) => numeral,
-        _ => Expr::literal(value),
-    };
     let rows = table(value)?.iter().map(|row| {
-        Some((&*row.key, table(&row.value)?.iter().map(|entry| (&*entry.key, cell(&entry.value))).collect()))
+        Some((&*row.key, table(&row.value)?.iter().map(|entry| (&*entry.key, Expr::literal(&entry.value))).collect()))
     });
     rows.collect::<Option<_>>().map(Body::Mapping)
 }

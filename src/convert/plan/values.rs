@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use super::expr::{Expr, Member, Record, Sort};
+use super::number::Float;
 use super::{Context, Note, Override};
 use crate::base::text;
 use crate::model::{self, Constraint, Field, Kind as ModelKind, Shape, Type};
@@ -25,6 +26,8 @@ pub(super) struct Fitter<'c, 't> {
     /// The entries that were referred to.
     pub needs: Vec<usize>,
     pub overrides: Vec<Override<'t>>,
+    /// Whether free JSON here reaches a service that tells numbers from strings, as a state machine's definition does.
+    pub is_in_document: bool,
     path: Vec<String>,
     /// Whether a function stands above, so that no path leads here.
     is_computed: bool,
@@ -45,7 +48,17 @@ pub(super) fn is_step(key: &str) -> bool {
 impl<'c, 't> Fitter<'c, 't> {
     pub fn new(context: &'c Context<'t>) -> Self {
         let (notes, needs, overrides, path) = Default::default();
-        Self { context, model: None, notes, needs, overrides, path, is_computed: false, is_trial: false }
+        Self {
+            context,
+            model: None,
+            notes,
+            needs,
+            overrides,
+            is_in_document: false,
+            path,
+            is_computed: false,
+            is_trial: false,
+        }
     }
 
     /// Says something of the value at the current path.
@@ -65,10 +78,24 @@ impl<'c, 't> Fitter<'c, 't> {
     pub fn untyped(&mut self, value: &'t Value) -> Expr<'t> {
         match &value.kind {
             _ if let Some(Ok(call)) = self.function(value, &ANY) => call,
-            Kind::Null | Kind::Scalar(_) => Expr::literal(value),
+            Kind::Null | Kind::Scalar(_) => match Expr::literal(value) {
+                Expr::Numeral(digits) if self.is_in_document => self.number_in_document(value, digits),
+                literal => literal,
+            },
             Kind::List(items) => Expr::Array(items.iter().map(|item| self.untyped(item)).collect()),
             Kind::Object(entries) => Expr::Object(entries.iter().map(|it| (&*it.key, self.under_key(it))).collect()),
         }
+    }
+
+    /// A whole number such as `2.0` stays a number. Any other can keep its digits only as text.
+    fn number_in_document(&mut self, value: &Value, digits: &'t str) -> Expr<'t> {
+        Float::of(digits).filter(Float::is_whole_as_written).map(Expr::Float).unwrap_or_else(|| {
+            self.note(
+                value,
+                &format!("has the number {}, which is written as text to keep its digits", text::quoted(digits)),
+            );
+            Expr::Text(digits)
+        })
     }
 
     /// In a loop's body, a name may be the loop's own.
@@ -79,8 +106,9 @@ impl<'c, 't> Fitter<'c, 't> {
     /// An argument of a function.
     pub fn argument(&mut self, value: &'t Value, ty: &'t Type) -> Expr<'t> {
         let was_trial = std::mem::replace(&mut self.is_trial, false);
+        let was_in_document = std::mem::replace(&mut self.is_in_document, false);
         let expr = self.branch(value, ty).unwrap_or_else(|_| unreachable!("only a trial fails"));
-        self.is_trial = was_trial;
+        (self.is_trial, self.is_in_document) = (was_trial, was_in_document);
         expr
     }
 
@@ -102,7 +130,7 @@ impl<'c, 't> Fitter<'c, 't> {
             return Err(misfit);
         }
         self.note(value, &format!("{misfit}, so it is passed as it is"));
-        Ok(Expr::Raw(Box::new(self.untyped(value))))
+        Ok(Expr::Raw(Box::new(if value.scalar().is_some() { Expr::literal(value) } else { self.untyped(value) })))
     }
 
     /// Leaves nothing behind if it fails.

@@ -37,6 +37,12 @@ pub(super) fn parameter_sort(parameter: &Parameter<'_>) -> Sort {
     }
 }
 
+/// Whether `allowed_values` takes these items for a parameter of this sort.
+fn is_typed_list(items: &[Expr<'_>], sort: Sort) -> bool {
+    let has_numeral = items.iter().any(|item| matches!(item, Expr::Numeral(_)));
+    sort != Sort::Texts && !items.is_empty() && !(sort == Sort::Number && has_numeral)
+}
+
 /// What is found in it.
 pub(super) fn mapping_sort(rows: &Rows<'_>) -> Sort {
     let all = |test: fn(&Expr<'_>) -> bool| rows.iter().flat_map(|(_, cells)| cells).all(|(_, value)| test(value));
@@ -103,9 +109,8 @@ impl<'p> Printer<'p> {
                 ("Default", Expr::Text(truth), Sort::Boolean) => Some((*truth).into()),
                 ("Default", Expr::Text(items), Sort::Texts) => Some(Code::group("[", items.split(',').map(text), ']')),
                 ("NoEcho", Expr::Boolean(true), _) => None,
-                ("AllowedValues", Expr::List(items), _) if sort != Sort::Texts && !items.is_empty() => {
-                    Some(self.value(value))
-                }
+                ("Default", Expr::Numeral(digits), Sort::Number) => Some(Code::call("fns::raw", [text(digits)])),
+                ("AllowedValues", Expr::List(items), _) if is_typed_list(items, sort) => Some(self.value(value)),
                 ("MinLength" | "MaxLength", Expr::Integer(0..=0xffff), Sort::Text)
                 | ("Default" | "MinValue" | "MaxValue", _, Sort::Integer | Sort::Number)
                 | ("Default", _, Sort::Text)

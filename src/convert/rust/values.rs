@@ -2,7 +2,7 @@
 
 use super::{Class, Printer, literals};
 use crate::convert::layout::Code;
-use crate::convert::plan::{Expr, Record};
+use crate::convert::plan::{Expr, Float, Record};
 use crate::emit::rust::MOST_PARAMETERS;
 use crate::emit::rust::idents::REST_SETTER;
 use crate::emit::rust::items::{Body, Member, Struct};
@@ -14,6 +14,11 @@ const MOST_EXPANSIONS: usize = 96;
 
 pub(super) fn text(content: &str) -> Code {
     literals::string(content).into()
+}
+
+/// Whether the digits are those of a whole number such as `8.0`, which Rust prints just so.
+fn is_whole(digits: &str) -> bool {
+    Float::of(digits).is_some_and(|float| float.is_whole_as_written())
 }
 
 /// At least how many macros expand inside each other for a value in `json!`.
@@ -44,11 +49,9 @@ impl<'p> Printer<'p> {
         match expr {
             Expr::Boolean(truth) => truth.to_string().into(),
             Expr::Integer(number) => literals::integer(*number).into(),
-            Expr::Float(number) => format!("{number:?}").into(),
+            Expr::Float(number) => number.to_string().into(),
             Expr::Text(content) => text(content),
-            Expr::Numeral(digits) if digits.parse().is_ok_and(|it: f64| format!("{it:?}") == *digits) => {
-                format!("fns::raw({digits})").into()
-            }
+            Expr::Numeral(digits) if is_whole(digits) => format!("fns::raw({digits})").into(),
             Expr::Numeral(digits) => text(digits),
             Expr::Null | Expr::Array(_) | Expr::Object(_) => self.json(expr),
             Expr::Variant { name, value } => {
@@ -92,6 +95,7 @@ impl<'p> Printer<'p> {
     fn in_json(&mut self, expr: &'p Expr<'p>) -> Code {
         match expr {
             Expr::Null => "null".into(),
+            Expr::Numeral(digits) if is_whole(digits) => (*digits).into(),
             Expr::Array(items) => Code::group("[", items.iter().map(|item| self.in_json(item)), ']'),
             Expr::Object(entries) => {
                 let entries = entries.iter().map(|(key, it)| self.in_json(it).after(literals::string(key) + ": "));

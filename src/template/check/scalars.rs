@@ -1,6 +1,231 @@
-//! YAML scalars whose text changes when CloudFormation reads them.
+//! Unquoted YAML scalars whose text changes when CloudFormation reads them, such as `011122223333`, `22:22` and `NO`.
+//!
+//! The change does harm only where a string is wanted, so one walk follows the template with what each place wants. The
+//! values of a mapping or of a `Number` parameter are judged last, by the places that use them.
+
+use foldhash::{HashMap, HashSet};
 
 use super::Context;
-use crate::template::document::Value;
+use super::declared::type_name;
+use super::types::ResourceType;
+use crate::ir::view::{self, Enum, Shape, TypeId, View};
+use crate::template::codes;
+use crate::template::document::{Entry, Kind, Scalar, ScalarType, Value};
 
-pub(super) fn check(_: &Context<'_>, _: &Value) {}
+pub(super) fn check<'t>(context: &'t Context<'t>, root: &'t Value) {
+    if !root.holds(&|value| value.scalar().is_some_and(|scalar| scalar.written.is_some())) {
+        return;
+    }
+    let mut walk = Walk { context, parameter_uses: HashMap::default(), mapping_uses: HashMap::default() };
+    root.section("Resources").iter().for_each(|resource| walk.resource(&resource.value));
+    for Entry { key, value, .. } in root.entries() {
+        match &**key {
+            "Outputs" | "Description" => walk.value(value, &Wanted::Text),
+            "Conditions" | "Rules" | "Transform" => walk.value(value, &Wanted::Unknown),
+            _ => {}
+        }
+    }
+    root.section("Parameters").iter().for_each(|parameter| walk.parameter(parameter));
+    root.section("Mappings").iter().for_each(|mapping| walk.mapping(mapping));
+}
+
+/// What a place takes.
+#[derive(Clone)]
+enum Wanted<'t> {
+    Text,
+    /// A string cannot be ruled out, or the value is only compared with others that YAML has read in the same way.
+    Unknown,
+    /// A number or a boolean, whose spelling does not matter.
+    NoText,
+    /// Any of these types of a resource's schema.
+    Typed(&'t View<'t>, Vec<TypeId>),
+}
+
+/// How surely a scalar serves as a string, from least to most.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum TextUse {
+    Never,
+    Possible,
+    Certain,
+}
+
+impl<'t> Wanted<'t> {
+    /// The shapes that a typed place takes, with unions spelt out.
+    fn shapes(view: &'t View<'t>, types: &[TypeId]) -> Vec<&'t Shape<'t>> {
+        let (mut pending, mut seen, mut shapes) = (types.to_vec(), HashSet::default(), Vec::new());
+        while let Some(ty) = pending.pop() {
+            match view.shape(ty) {
+                _ if !seen.insert(view.resolve(ty)) => {}
+                Shape::Union(union) => pending.extend(&union.alternatives),
+                shape => shapes.push(shape),
+            }
+        }
+        shapes
+    }
+
+    /// What is wanted of the value under a key, or without a key of an item.
+    fn inside(&self, key: Option<&str>) -> Self {
+        let Self::Typed(view, types) = self else { return self.clone() };
+        let inner = Self::shapes(view, types).into_iter().filter_map(|shape| match (shape, key) {
+            (Shape::List(list), None) => Some(list.item),
+            (Shape::Map(map), Some(_)) => map.value,
+            (Shape::Record(record), Some(key)) => {
+                record.field(key).map(|field| field.ty).or_else(|| record.rest.as_ref()?.value)
+            }
+            _ => None,
+        });
+        let inner = Vec::from_iter(inner);
+        if inner.is_empty() { Self::Unknown } else { Self::Typed(view, inner) }
+    }
+
+    /// How surely a scalar of this type serves as a string here.
+    fn text_use(&self, given: ScalarType) -> TextUse {
+        let shapes = match self {
+            Self::Text => return TextUse::Certain,
+            Self::Unknown => return TextUse::Possible,
+            Self::NoText => return TextUse::Never,
+            Self::Typed(view, types) => Self::shapes(view, types),
+        };
+        let mut found = TextUse::Never;
+        for shape in shapes {
+            match shape {
+                Shape::Scalar(scalar) | Shape::Enum(Enum { scalar, .. }) => match scalar {
+                    view::Scalar::String => found = TextUse::Certain,
+                    _ if (*scalar == view::Scalar::Boolean) == (given == ScalarType::Boolean) => return TextUse::Never,
+                    _ => {}
+                },
+                Shape::Any(_) => found = found.max(TextUse::Possible),
+                Shape::List(_) | Shape::Map(_) | Shape::Record(_) | Shape::Union(_) | Shape::Named(_) => {}
+            }
+        }
+        found
+    }
+}
+
+struct Walk<'t> {
+    context: &'t Context<'t>,
+    /// For each parameter, how surely some place takes its number as a string.
+    parameter_uses: HashMap<&'t str, TextUse>,
+    /// The same for each `Fn::FindInMap`, by its mapping and its second key. A name that a function gives is `None`.
+    mapping_uses: HashMap<[Option<&'t str>; 2], TextUses>,
+}
+
+/// The use that a place makes of a number, and of a boolean.
+type TextUses = [TextUse; 2];
+
+impl<'t> Walk<'t> {
+    fn resource(&mut self, resource: &'t Value) {
+        let described = type_name(resource).map(|name| self.context.scope.types.resolve(name));
+        for Entry { key, value, .. } in resource.entries() {
+            let wanted = match &**key {
+                "Properties" => match described {
+                    Some(ResourceType::Described(view)) => Wanted::Typed(view, vec![View::ROOT]),
+                    _ => Wanted::Unknown,
+                },
+                "CreationPolicy" | "UpdatePolicy" => Wanted::NoText,
+                _ => Wanted::Unknown,
+            };
+            self.value(value, &wanted);
+        }
+    }
+
+    fn value(&mut self, value: &'t Value, wanted: &Wanted<'t>) {
+        self.context.steps.spend(1);
+        match &value.kind {
+            _ if self.context.steps.is_spent() => {}
+            _ if let Some((function, argument)) = value.call() => self.call(function, argument, wanted),
+            Kind::Scalar(scalar) if scalar.written.is_some() => self.judge(value, scalar, wanted.text_use(scalar.ty)),
+            Kind::Null | Kind::Scalar(_) => {}
+            Kind::List(items) => {
+                let wanted = wanted.inside(None);
+                items.iter().for_each(|item| self.value(item, &wanted));
+            }
+            Kind::Object(entries) => {
+                entries.iter().for_each(|entry| self.value(&entry.value, &wanted.inside(Some(&entry.key))));
+            }
+        }
+    }
+
+    fn call(&mut self, function: &str, argument: &'t Value, wanted: &Wanted<'t>) {
+        match (function, argument.one_or_many()) {
+            ("Ref", [name]) if let Some(name) = name.text() => self.use_parameter(name, wanted),
+            ("Fn::If", [_, branches @ ..]) => branches.iter().for_each(|branch| self.value(branch, wanted)),
+            ("Fn::Select", [index, items]) => {
+                self.value(index, &Wanted::NoText);
+                items.one_or_many().iter().for_each(|item| self.value(item, wanted));
+            }
+            ("Fn::FindInMap", arguments @ [mapping, _, second, options @ ..]) => {
+                arguments[..3].iter().for_each(|key| self.value(key, &Wanted::Unknown));
+                options
+                    .iter()
+                    .filter_map(|option| option.get("DefaultValue"))
+                    .for_each(|default| self.value(default, wanted));
+                let uses = [ScalarType::Number, ScalarType::Boolean].map(|given| match wanted.text_use(given) {
+                    // The place may want a list, which a mapping can hold.
+                    TextUse::Never if let inner @ Wanted::Typed(..) = wanted.inside(None) => inner.text_use(given),
+                    direct => direct,
+                });
+                let known = self.mapping_uses.entry([mapping.text(), second.text()]).or_insert(uses);
+                *known = [known[0].max(uses[0]), known[1].max(uses[1])];
+            }
+            ("Fn::Sub", [text, variables @ ..]) => {
+                let gaps = text.text().into_iter().flat_map(|text| text.split("${").skip(1));
+                gaps.filter_map(|gap| gap.split_once('}'))
+                    .for_each(|(name, _)| self.use_parameter(name, &Wanted::Text));
+                std::iter::once(text).chain(variables).for_each(|part| self.value(part, &Wanted::Text));
+            }
+            ("Fn::Join" | "Fn::Split" | "Fn::Base64" | "Fn::ImportValue", _) => self.value(argument, &Wanted::Text),
+            ("Fn::Cidr" | "Fn::Length", _) => self.value(argument, &Wanted::NoText),
+            _ => self.value(argument, &Wanted::Unknown),
+        }
+    }
+
+    fn use_parameter(&mut self, name: &'t str, wanted: &Wanted<'t>) {
+        let known = self.parameter_uses.entry(name).or_insert(TextUse::Never);
+        *known = wanted.text_use(ScalarType::Number).max(*known);
+    }
+
+    fn parameter(&mut self, Entry { key: name, value: parameter, .. }: &'t Entry) {
+        let is_number = type_name(parameter).is_some_and(|name| matches!(name, "Number" | "List<Number>"));
+        let is_text = !is_number || self.parameter_uses.get(&**name) == Some(&TextUse::Certain);
+        for Entry { key, value, .. } in parameter.entries() {
+            match &**key {
+                "Default" | "AllowedValues" if is_text => self.value(value, &Wanted::Unknown),
+                "AllowedPattern" | "Description" | "ConstraintDescription" => self.value(value, &Wanted::Text),
+                _ => {}
+            }
+        }
+    }
+
+    fn mapping(&self, Entry { key: name, value: mapping, .. }: &'t Entry) {
+        for Entry { key, value: cell, .. } in mapping.entries().iter().flat_map(|row| row.value.entries()) {
+            let (name, key) = (Some(&**name), Some(&**key));
+            let lookups = [[name, key], [name, None], [None, key], [None, None]];
+            for (value, scalar) in cell.one_or_many().iter().filter_map(|value| Some((value, value.scalar()?))) {
+                let uses = lookups.iter().filter_map(|lookup| self.mapping_uses.get(lookup));
+                let surest = uses.map(|uses| uses[usize::from(scalar.ty == ScalarType::Boolean)]).max();
+                self.judge(value, scalar, surest.unwrap_or(TextUse::Possible));
+            }
+        }
+    }
+
+    fn judge(&self, value: &Value, scalar: &Scalar, text_use: TextUse) {
+        let is_harmful = match text_use {
+            TextUse::Never => false,
+            TextUse::Possible => !scalar.changes_only_case(),
+            TextUse::Certain => true,
+        };
+        if let Some(fault) = scalar.change(value.place).filter(|_| is_harmful) {
+            // A value that breaks its schema because of the change has been reported with that cause.
+            let is_explained = self.context.faults.borrow().iter().any(|other| {
+                other.place == value.place
+                    && other.code != codes::CHANGED_SCALAR
+                    && other.message.contains("YAML reads")
+            });
+            self.context.steps.spend(self.context.faults.borrow().len() / 64);
+            if !is_explained {
+                self.context.record(fault);
+            }
+        }
+    }
+}

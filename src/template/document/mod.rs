@@ -1,6 +1,7 @@
 //! A template as read: one tree for JSON and YAML, in which every value knows where it stands.
 
 mod cursor;
+mod directives;
 mod globals;
 mod json;
 mod loops;
@@ -22,7 +23,7 @@ use crate::base::{pointer, text};
 
 #[derive(Debug)]
 pub(super) struct Document {
-    /// With aliases, merge keys, loops and SAM's `Globals` expanded, and without duplicate keys.
+    /// With aliases, merge keys, loops and SAM's `Globals` expanded, Rain's directives masked, and no duplicate keys.
     pub root: Value,
     /// What came up while reading.
     pub faults: Vec<Fault>,
@@ -42,9 +43,14 @@ impl Document {
     pub fn parse(name: &str, text: &str) -> Result<Self, Fault> {
         let mut faults = Vec::new();
         let mut root = read(name, text, &mut faults)?;
-        let mut index = Index { paths: vec![(0, Step::Index(0))], faults, first_loop: None };
+        let changed_keys = faults.extract_if(.., |fault| fault.code == codes::CHANGED_SCALAR);
+        let changed_keys = changed_keys.map(|fault| (fault.place.span, fault)).collect();
+        let mut index = Index { paths: vec![(0, Step::Index(0))], faults, changed_keys, first_loop: None };
         index.visit(&mut root);
-        let Index { paths, mut faults, first_loop } = index;
+        let Index { paths, mut faults, first_loop, .. } = index;
+        if text.contains("Rain") {
+            directives::mask(&mut root);
+        }
         if first_loop.is_some() {
             root = loops::expand(&root, &mut faults)?;
         }
@@ -107,6 +113,8 @@ pub(super) fn keep_last_values(value: &mut Value, dropped: &mut Vec<Entry>) {
 struct Index {
     paths: Vec<(u32, Step)>,
     faults: Vec<Fault>,
+    /// The warnings about keys, which reading could place only in the text.
+    changed_keys: HashMap<Span, Fault>,
     first_loop: Option<Place>,
 }
 
@@ -125,13 +133,22 @@ impl Index {
                         entry.value.place.span = entry.key_span;
                     }
                     self.add(parent, Step::Key(entry.key.clone()), &mut entry.value);
+                    let changed_key = self.changed_keys.remove(&entry.key_span);
+                    self.faults.extend(changed_key.map(|fault| Fault { place: entry.key_place(), ..fault }));
                     if entry.key.starts_with(LOOP_PREFIX) {
                         self.first_loop.get_or_insert(entry.key_place());
+                        self.warn_of_loop_items(&entry.value);
                     }
                 }
                 drop_duplicates(entries, &mut self.faults);
             }
         }
+    }
+
+    /// The items of a loop become text, and are gone from the tree by the time that the checks run.
+    fn warn_of_loop_items(&mut self, arguments: &Value) {
+        let items = arguments.list().and_then(|arguments| arguments.get(1)?.list()).unwrap_or_default();
+        self.faults.extend(items.iter().filter_map(|item| item.scalar()?.change(item.place)).take(limits::FINDINGS));
     }
 
     fn add(&mut self, parent: u32, step: Step, value: &mut Value) {

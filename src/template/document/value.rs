@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use super::UNKNOWN_TEXT;
 use crate::ir::value_rules::Literal;
+use crate::template::codes;
+use crate::template::finding::{Fault, quote};
 use crate::template::place::{Place, Span};
 
 /// How a value that CloudFormation looks up in another service starts.
@@ -69,6 +71,28 @@ impl Scalar {
         let ([one, two, three], text) = (SIGNS.map(|sign| sign.as_bytes()[0]), self.text.as_bytes());
         memchr::memchr3_iter(one, two, three, text)
             .any(|at| SIGNS.iter().any(|it| text[at..].starts_with(it.as_bytes())))
+    }
+
+    /// The warning that YAML has changed the text, if it has.
+    pub(in crate::template) fn change(&self, place: Place) -> Option<Fault> {
+        let written = self.written.as_deref()?;
+        let digits = written.trim_start_matches(['+', '-']);
+        let kind = match self.ty {
+            ScalarType::Boolean => "boolean",
+            _ if digits.contains(':') => "base-60 number",
+            _ if digits.starts_with("0x") => "hexadecimal number",
+            _ if digits.starts_with("0b") => "binary number",
+            _ if digits.len() > 1 && digits.starts_with('0') && !digits.contains('.') => "octal number",
+            _ => "number",
+        };
+        let (read, quoted) = (quote(&self.text), quote(&format!("\"{written}\"")));
+        let message = format!("YAML reads {} as the {kind} {read}; to keep the text, write {quoted}", quote(written));
+        Some(Fault::warning(codes::CHANGED_SCALAR, place, message))
+    }
+
+    /// Whether YAML has only made `true` of `True`, or the like.
+    pub fn changes_only_case(&self) -> bool {
+        self.written.as_ref().is_some_and(|written| written.eq_ignore_ascii_case(&self.text))
     }
 
     /// The scalar as the rules for values see it.

@@ -4,14 +4,22 @@ use foldhash::{HashMap, HashSet};
 
 use super::{Cursor, Entry, Kind, Scalar, ScalarType, Size, Value, pasting_hint, syntax_error};
 use crate::base::yaml::{self, Content, Event, Events, Guarded, Malformed, Meaning, Node};
-use crate::template::codes;
 use crate::template::finding::{Fault, quote};
 use crate::template::place::Span;
+use crate::template::{codes, limits};
 
 pub(super) fn parse(text: &str, faults: &mut Vec<Fault>) -> Result<Value, Fault> {
     let source = Guarded::new(text).map_err(|error| fault(text, error))?;
     let (text, anchors, size) = (source.text(), HashMap::default(), Size::default());
-    let mut reader = Reader { text, events: Events::new(&source), cursor: Cursor::new(text), anchors, size, faults };
+    let mut reader = Reader {
+        text,
+        events: Events::new(&source),
+        cursor: Cursor::new(text),
+        anchors,
+        size,
+        has_merged: false,
+        faults,
+    };
     let mut root = Value::new(Span::START, Kind::Null);
     loop {
         match reader.next()? {
@@ -37,6 +45,8 @@ struct Reader<'t> {
     cursor: Cursor<'t>,
     anchors: HashMap<String, Value>,
     size: Size,
+    /// Only the first merge key gets a warning.
+    has_merged: bool,
     faults: &'t mut Vec<Fault>,
 }
 
@@ -95,7 +105,10 @@ impl Reader<'_> {
             let is_merge = matches!(&event, Event::Node(Node { content: Content::Scalar(_, Meaning::Merge), .. }));
             let key = match event {
                 Event::End => break,
-                Event::Node(Node { content: Content::Scalar(text, _), anchor: None, function: None }) => text.into(),
+                Event::Node(Node { content: Content::Scalar(text, meaning), anchor: None, function: None }) => {
+                    self.warn_of_key(&text, meaning, key_span);
+                    text.into()
+                }
                 event => match self.value(event, key_span, depth + 1)?.kind {
                     Kind::Scalar(scalar) => scalar.written.unwrap_or(scalar.text),
                     _ => return Err(syntax_error(key_span, yaml::KEY_IS_NO_TEXT)),
@@ -116,8 +129,19 @@ impl Reader<'_> {
         Ok(Kind::Object(entries))
     }
 
+    /// A key keeps its text here, so that one mistake does not also break every reference to the key.
+    fn warn_of_key(&mut self, written: &str, meaning: Meaning, at: Span) {
+        if matches!(meaning, Meaning::Boolean(_) | Meaning::Number(_))
+            && self.faults.len() <= limits::FINDINGS
+            && let Kind::Scalar(key) = scalar(written, meaning)
+            && !key.changes_only_case()
+        {
+            self.faults.extend(key.change(at.into()));
+        }
+    }
+
     fn merge(&mut self, value: Value, at: Span, merged: &mut Vec<Entry>) -> Result<(), Fault> {
-        if self.faults.is_empty() {
+        if !std::mem::replace(&mut self.has_merged, true) {
             let message = "CloudFormation does not expand merge keys; package the template before deploying it";
             self.faults.push(Fault::warning(codes::MERGE_KEY, at.into(), message));
         }

@@ -28,7 +28,7 @@ pub(crate) fn sarif(findings: &[Finding]) -> String {
             "locations": [{
                 "physicalLocation": {
                     "artifactLocation": { "uri": uri(&finding.file) },
-                    "region": { "startLine": line, "startColumn": column, "endColumn": column + width },
+                    "region": { "startLine": line, "startColumn": column, "endLine": line, "endColumn": column + width },
                 },
                 "logicalLocations": [{ "fullyQualifiedName": finding.pointer }],
             }],

@@ -16,7 +16,7 @@ Resources:
       Image: !GetAtt Store.Endpoint.Address
       Replicas: !If [Live, 2, !Ref 'AWS::NoValue']
       Environment:
-        VERSION: 1.10
+        VERSION: '1.10'
         ANSWER: 'yes'
         TIME: '12:30'
         SCRIPT:
@@ -84,9 +84,15 @@ fn any_text_comes_back_as_it_was() -> Result<(), Error> {
 }
 
 #[test]
-fn a_number_with_an_exponent_stays_a_number() -> Result<(), Error> {
-    let yaml = Template::from_json(r#"{ "Metadata": [1e3, 2.5E-2], "Resources": {} }"#)?.to_yaml();
-    assert_eq!(yaml, "Metadata:\n  - 1.0e+3\n  - 2.5e-2\n\nResources: {}\n");
+fn a_number_deploys_with_the_same_digits_in_either_format() -> Result<(), Error> {
+    let yaml = Template::from_json(r#"{ "Metadata": [1e3, 1.10, 1.5, 2.0, 1e21], "Resources": {} }"#)?.to_yaml();
+    assert_eq!(yaml, "Metadata:\n  - '1e3'\n  - '1.10'\n  - 1.5\n  - 2.0\n  - 1.0e+21\n\nResources: {}\n");
+    assert_eq!(Template::from_yaml("Metadata: 1.10\nResources: {}")?.to_json(), r#"{"Metadata":1.1,"Resources":{}}"#);
+
+    let json = r#"{"Resources":{"Web":{"Type":"Example::Container::Service","Properties":{"Image":1.10}}}}"#;
+    let stack = Template::from_json(json)?;
+    assert_eq!(stack.get::<CfnService>("Web")?.image.to_json(), "1.10");
+    assert_eq!(stack.to_json(), json);
     Ok(())
 }
 

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::entry::{Entry, Services};
-use super::numerals::Numerals;
+use super::numerals::{Digits, Numerals};
 use super::origin::Trace;
 use super::read::{is_call, is_function_key};
 use super::record::missing;
@@ -61,7 +61,11 @@ impl Template {
     }
 
     #[inline]
-    pub(super) fn read(sections: Object, numerals: Numerals, services: Services) -> Result<Self, Error> {
+    pub(super) fn read(
+        sections: Object,
+        (numerals, digits): (Numerals, Digits),
+        services: Services,
+    ) -> Result<Self, Error> {
         let transforms = Transforms::of(&sections);
         let mut template = Self::of_sections(sections, numerals);
         if transforms != Transforms::Macros {
@@ -70,7 +74,7 @@ impl Template {
         let places = template.sections.get_mut(RESOURCES).and_then(Json::as_object_mut).into_iter().flatten();
         for (id, json) in places.filter(|(id, _)| !is_function_key(id)) {
             if let Some(entry) =
-                Entry::read(json, transforms, services).map_err(|error| error.under(id).under(RESOURCES))?
+                Entry::read(json, transforms, services, &digits).map_err(|error| error.under(id).under(RESOURCES))?
             {
                 template.resources.insert(id.clone(), entry);
                 *json = Json::Null;
@@ -136,7 +140,7 @@ pub(super) fn declared_transforms(sections: &Object) -> Vec<&str> {
 impl<'de> Deserialize<'de> for Template {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let sections = parse::sections(deserializer, &Cell::new(None))?;
-        Self::read(sections, Numerals::default(), crate::SERVICES).map_err(de::Error::custom)
+        Self::read(sections, Default::default(), crate::SERVICES).map_err(de::Error::custom)
     }
 }
 

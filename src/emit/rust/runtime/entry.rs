@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::document::Transforms;
 use super::facts::serves;
+use super::numerals::Digits;
 use super::read::{Reader, branches, crowded_function, is_call, wrong_kind};
 use super::record::missing;
 use super::spelling::Spelling;
@@ -83,7 +84,12 @@ impl Entry {
 
     /// None if the value is macro syntax for a resource rather than one.
     #[inline]
-    pub fn read(json: &Json, transforms: Transforms, services: Services) -> Result<Option<Self>, Error> {
+    pub fn read(
+        json: &Json,
+        transforms: Transforms,
+        services: Services,
+        digits: &Digits,
+    ) -> Result<Option<Self>, Error> {
         let (object, type_name) = match (json.as_object(), json.get("Type")) {
             (Some(object), Some(Json::String(type_name))) => (object, type_name),
             _ if transforms == Transforms::Macros => return Ok(None),
@@ -112,7 +118,7 @@ impl Entry {
             // A macro beside `Properties` may supply them, and one among them may supply the rest.
             let may_change =
                 transforms == Transforms::Macros || is_call(object) || properties.as_object().is_some_and(is_call);
-            match read_properties(read, properties) {
+            match read_properties(read, properties, digits) {
                 Ok(Some(typed)) => entry.properties = typed.into(),
                 Ok(None) => entry.misfit = Some(Error::new(ErrorKind::WrongKind, "Fn::If supplies them")),
                 Err(error) if may_change && (transforms == Transforms::Macros || branches(properties).is_none()) => {
@@ -182,14 +188,14 @@ impl Entry {
 
 /// None if an `Fn::If` supplies the properties, and its branches are sound.
 #[inline]
-fn read_properties(read: Read, json: &Json) -> Result<Option<Box<dyn AnyProperties>>, Error> {
+fn read_properties(read: Read, json: &Json, digits: &Digits) -> Result<Option<Box<dyn AnyProperties>>, Error> {
     let Some(branches) = branches(json) else {
-        let mut reader = Reader::default();
+        let mut reader = Reader::with_digits(digits.clone());
         return read(json, &mut reader).map(Some).ok_or_else(|| reader.into_error());
     };
     for (index, branch) in ["1", "2"].into_iter().zip(branches) {
         if self::branches(branch).is_some() || !branch.as_object().is_some_and(is_call) {
-            read_properties(read, branch).map_err(|error| error.under(index).under("Fn::If"))?;
+            read_properties(read, branch, digits).map_err(|error| error.under(index).under("Fn::If"))?;
         }
     }
     Ok(None)

@@ -3,8 +3,10 @@
 //!
 //! The numbers in a template's text are those in its JSON, in the same order, so the two are walked side by side.
 
+use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::Range;
+use std::sync::Arc;
 
 use serde_json::Number;
 
@@ -14,6 +16,18 @@ use super::{Error, ErrorKind, Json, Object};
 /// writes them.
 #[derive(Clone, Default)]
 pub(super) struct Numerals(Object);
+
+/// How the numbers that `serde_json` respells were written, by their address in the JSON that is being read. A string
+/// field that is given such a number takes its text from here.
+#[derive(Clone, Default)]
+pub(super) struct Digits(Arc<HashMap<usize, String>>);
+
+impl Digits {
+    #[inline]
+    pub fn of(&self, number: &Number) -> String {
+        self.0.get(&std::ptr::from_ref(number).addr()).cloned().unwrap_or_else(|| number.to_string())
+    }
+}
 
 #[inline]
 fn key(path: Path, number: &Number) -> String {
@@ -26,15 +40,17 @@ type Path = u64;
 impl Numerals {
     /// `text` is what `sections` was parsed from, or just its numbers.
     #[inline]
-    pub fn read(text: &str, sections: &Object) -> Result<Self, Error> {
-        let (mut numerals, mut tokens, mut any_differs) = (Object::new(), tokens(text), false);
+    pub fn read(text: &str, sections: &Object) -> Result<(Self, Digits), Error> {
+        let (mut numerals, mut tokens, mut respelt) = (Object::new(), tokens(text), HashMap::new());
         each_number_in(sections, 0, &mut |path, number| {
             let written = &text[tokens.next().unwrap_or_default()];
             let is_rounded = number.is_f64() && number.as_f64().is_some_and(|float| format!("{float:.0}") != written);
             if is_rounded && !written.contains(['.', 'e', 'E']) {
                 return Err(Error::new(ErrorKind::WrongKind, "this integer does not fit 64 bits; put it in quotes"));
             }
-            any_differs |= written != number.to_string();
+            if written != number.to_string() {
+                respelt.insert(std::ptr::from_ref(number).addr(), written.to_owned());
+            }
             if let Json::Array(earlier) = numerals.entry(key(path, number)).or_insert(Json::Array(Vec::new())) {
                 earlier.push(written.into());
             }
@@ -45,7 +61,7 @@ impl Numerals {
                 written.reverse();
             }
         }
-        Ok(if any_differs { Self(numerals) } else { Self::default() })
+        Ok((if respelt.is_empty() { Self::default() } else { Self(numerals) }, Digits(respelt.into())))
     }
 
     /// `text`, which was printed from `json`, with the digits that its numbers were read with.

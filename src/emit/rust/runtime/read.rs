@@ -3,6 +3,7 @@
 use std::any::TypeId;
 use std::collections::HashMap;
 
+use super::numerals::Digits;
 use super::record::Slot;
 use super::{Error, ErrorKind, Json, Kind, Object};
 
@@ -12,6 +13,7 @@ use super::{Error, ErrorKind, Json, Kind, Object};
 pub struct Reader {
     error: Option<Error>,
     leniency: Leniency,
+    pub(super) digits: Digits,
     /// How each union was read. Without it, unions within unions would be tried in exponential time.
     choices: HashMap<Attempt, Result<Choice, Error>>,
 }
@@ -109,6 +111,11 @@ pub(super) fn wrong_kind(expected: &str, json: &Json) -> Error {
 }
 
 impl Reader {
+    #[inline]
+    pub(super) fn with_digits(digits: Digits) -> Self {
+        Self { digits, ..Self::default() }
+    }
+
     #[inline]
     pub(super) fn into_error(mut self) -> Error {
         self.take_error()

@@ -290,7 +290,7 @@ impl Template {
     #[inline]
     fn insert_raw(&mut self, section: &str, key: &str, value: Json) -> Result<(), Error> {
         let is_resource = section == RESOURCES && !is_function_key(key);
-        let entry = if is_resource { Entry::read(&value, Transforms::Macros, &[])? } else { None };
+        let entry = if is_resource { Entry::read(&value, Transforms::Macros, &[], &Default::default())? } else { None };
         self.insert_unchecked(section, key, if entry.is_some() { Json::Null } else { value })?;
         if let Some(entry) = entry {
             self.resources.insert(key.to_owned(), entry);

@@ -155,7 +155,8 @@ impl Kind for String {
     fn read(json: &Json, reader: &mut Reader) -> Option<Self> {
         match json {
             Json::String(text) => Some(text.clone()),
-            Json::Number(_) | Json::Bool(_) if reader.coerces() => Some(json.to_string()),
+            Json::Number(number) if reader.coerces() => Some(reader.digits.of(number)),
+            Json::Bool(truth) if reader.coerces() => Some(truth.to_string()),
             _ => reader.expected("a string", json),
         }
     }

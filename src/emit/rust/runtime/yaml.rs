@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::numerals::{self, Numerals};
+use super::numerals::{self, Digits, Numerals};
 use super::read::wrong_kind;
 use super::{Error, ErrorKind, Json, Object, Template, parse};
 use crate::yaml_rules::{self, Content, Event, Events, Guarded, Malformed, Meaning, Node};
@@ -15,7 +15,7 @@ const MOST_COPIED: usize = 64 << 20;
 
 impl Template {
     /// Reads a template in YAML 1.1 as CloudFormation does, with short tags such as `!Ref`. Aliases and merge keys are
-    /// expanded, and comments are dropped. Needs the feature `yaml`.
+    /// expanded, comments are dropped, and a bare `1.10` is the number 1.1. Needs the feature `yaml`.
     ///
     /// # Errors
     /// As [`from_json`](Self::from_json), and if the text is no YAML.
@@ -34,7 +34,7 @@ impl Template {
     }
 }
 
-fn sections(text: &str) -> Result<(Object, Numerals), Error> {
+fn sections(text: &str) -> Result<(Object, (Numerals, Digits)), Error> {
     let text = text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n").replace('\r', "\n");
     let source = Guarded::new(&text).map_err(|malformed| syntax_error(&text, malformed))?;
     let mut reader = Reader { events: Events::new(&source), anchors: HashMap::new(), copied: 0 };
@@ -73,8 +73,6 @@ enum Tree {
 impl Tree {
     fn scalar(written: String, meaning: Meaning) -> Self {
         let json = match meaning {
-            // Where JSON can, it keeps the author's digits.
-            Meaning::Number(_) if written.parse::<serde_json::Number>().is_ok() => return Self::Number(written),
             Meaning::Number(decimal) => return Self::Number(decimal),
             Meaning::Text | Meaning::Merge => written.as_str().into(),
             Meaning::Null => Json::Null,

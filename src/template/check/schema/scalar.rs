@@ -25,7 +25,7 @@ impl Judge<'_> {
         for (part, constraint) in parts.iter().flat_map(|part| part.constraints.iter().map(move |it| (part, it))) {
             let mismatch = |code, expected: String| {
                 let message = format!("{} {expected}", quote(&scalar.text));
-                Fault::error(code, value.place, message).hint(quoting_hint(scalar))
+                Fault::error(code, value.place, message).hint(quoting_advice(scalar))
             };
             let search = |pattern: &str| self.context.search(pattern, &scalar.text, value.place);
             let fault = match constraint {
@@ -85,7 +85,7 @@ impl Judge<'_> {
             let near = value.scalar().and_then(|scalar| {
                 let is_meant =
                     |written: &&std::sync::Arc<str>| names.iter().any(|name| name.eq_ignore_ascii_case(written));
-                let quoting = scalar.written.as_ref().filter(is_meant).and_then(|_| quoting_hint(scalar));
+                let quoting = scalar.written.as_ref().filter(is_meant).and_then(|_| quoting_advice(scalar));
                 let misspelling = || self.context.suggest(&scalar.text, names.iter().map(String::as_str));
                 quoting.or_else(|| scalar.number().is_none().then(misspelling)?)
             });
@@ -99,6 +99,12 @@ impl Judge<'_> {
             self.fail(outcome, distance, Fault::error(codes::VALUE_NOT_ALLOWED, value.place, message).hint(hint));
         }
     }
+}
+
+/// What to do about text that YAML has changed, with the quoted form.
+fn quoting_advice(scalar: &Scalar) -> Option<String> {
+    let quoted = format!("\"{}\"", scalar.written.as_ref()?);
+    Some(format!("{} {}", text::did_you_mean(&quoted), quoting_hint(scalar)?))
 }
 
 /// Equality after coercion.

@@ -1,0 +1,34 @@
+//! The directives of Rain, such as `!Rain::Include`, which that tool replaces before CloudFormation sees the template.
+
+use super::{Entry, Kind, ScalarType, Value};
+use crate::base::yaml::RAIN_PREFIX;
+use crate::template::grammar::INCLUDE;
+
+/// The top-level section in which Rain finds its constants.
+const RAIN_SECTION: &str = "Rain";
+
+/// Turns each directive into a call of `AWS::Include`, because the checks already let that stand for any value.
+pub(super) fn mask(root: &mut Value) {
+    if let Kind::Object(sections) = &mut root.kind {
+        sections.retain(|section| &*section.key != RAIN_SECTION);
+    }
+    mask_inside(root);
+}
+
+fn mask_inside(value: &mut Value) {
+    let place = value.place;
+    match &mut value.kind {
+        Kind::Null | Kind::Scalar(_) => {}
+        Kind::List(items) => items.iter_mut().for_each(mask_inside),
+        Kind::Object(entries) if matches!(&entries[..], [only] if only.key.starts_with(RAIN_PREFIX)) => {
+            let entry = |key: &str, kind| Entry { key: key.into(), key_span: place.span, value: Value { place, kind } };
+            let location = entry("Location", Kind::scalar(ScalarType::String, "s3://rain/packaged"));
+            let name = entry("Name", Kind::scalar(ScalarType::String, INCLUDE));
+            *entries = vec![entry(
+                "Fn::Transform",
+                Kind::Object(vec![name, entry("Parameters", Kind::Object(vec![location]))]),
+            )];
+        }
+        Kind::Object(entries) => entries.iter_mut().for_each(|entry| mask_inside(&mut entry.value)),
+    }
+}
