@@ -143,3 +143,43 @@ fn a_name_is_not_handed_to_another_type() {
     assert_eq!(rebuilt(inline(map(leaf("Depth"))), inline(leaf("North"))).ty("Limits"), "Limits");
     assert_eq!(rebuilt(inline(list(leaf("Depth"))), inline(leaf("Depth"))).ty("Limits"), "LimitsItems");
 }
+
+#[test]
+fn an_empty_property_type_keeps_its_properties_key_in_every_release() {
+    let scratch = Scratch::new();
+    let latch = json!({ "Documentation": "", "Required": false, "UpdateType": "Mutable", "Type": "Latch" });
+    let empty = json!({ "Documentation": "", "Properties": {} });
+    let names =
+        [format!("{THING}.Latch"), format!("{THING}.Unused"), "Example::Test::Gone.Latch".into(), "Shared".into()];
+    let mut spec = json!({
+        "PropertyTypes": Value::from_iter(names.iter().map(|name| (name.clone(), empty.clone()))),
+        "ResourceTypes": { THING: { "Properties": { "Latch": latch } }, "Example::Test::Gone": { "Properties": {} } },
+    });
+    // An earlier cfnforge wrote an empty type in this form.
+    spec["PropertyTypes"][&names[1]] = json!({ "Documentation": "" });
+    spec["PropertyTypes"][format!("{THING}.Alias")] = json!({ "Type": "List", "ItemType": "Latch" });
+    scratch.write_json("0/spec.json", &spec);
+    scratch.write_json("schema.json", &schema(json!({ "properties": { "Latch": record(json!({})) } })));
+    for release in 1..=3 {
+        scratch.run(&format!("build schema.json --emit spec --compatible-with {} -o {release}", release - 1)).exits(0);
+        let types = &scratch.read_json(&format!("{release}/spec.json"))["PropertyTypes"];
+        for name in &names {
+            assert_eq!(types[name]["Properties"], json!({}), "{name} in release {release}");
+        }
+        assert_eq!(types[format!("{THING}.Alias")].get("Properties"), None);
+    }
+}
+
+#[test]
+fn retyped_free_keys_are_reported_and_keep_their_own_rules() {
+    let scratch = Scratch::new();
+    let with_free_keys =
+        |values: Value| schema(json!({ "properties": { "A": string() }, "additionalProperties": values }));
+    scratch.write_json("old.json", &with_free_keys(string()));
+    scratch.write_json("new.json", &with_free_keys(json!({ "type": "integer", "maximum": 3 })));
+    scratch.run("build old.json --emit spec,model -o old").exits(0);
+    scratch.run("build new.json --emit spec,report --compatible-with old -o new").exits(0);
+    let other_keys = &scratch.read_json("new/model.json")["resources"][THING]["properties"]["otherKeys"];
+    assert_eq!(*other_keys, json!({ "kind": "string" }));
+    assert!(scratch.read("new/report.json").contains("takes another type of value under its other keys"));
+}

@@ -73,19 +73,39 @@ pub(crate) struct ResourceType {
     pub(super) properties: Properties,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[serde(default, rename_all = "PascalCase")]
 pub(crate) struct PropertyType {
     pub(super) documentation: String,
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub(super) properties: Properties,
     /// What the type stands for if it is no record. We write one only to keep it, with the two keys below.
-    #[serde(flatten, skip_serializing_if = "Type::is_unstated")]
+    #[serde(flatten)]
     pub(super) alias: Type,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) required: Option<bool>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) update_type: Option<Update>,
+}
+
+/// Consumers tell a record from an alias by the key `Properties`, so a record has that key even when it is empty.
+impl Serialize for PropertyType {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        #[serde(rename_all = "PascalCase")]
+        struct Keys<'a> {
+            documentation: &'a str,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            properties: Option<&'a Properties>,
+            #[serde(flatten)]
+            alias: Option<&'a Type>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            required: Option<bool>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            update_type: Option<Update>,
+        }
+        let alias = self.alias();
+        let properties = alias.is_none().then_some(&self.properties);
+        let Self { documentation, required, update_type, .. } = self;
+        Keys { documentation, properties, alias, required: *required, update_type: *update_type }.serialize(serializer)
+    }
 }
 
 impl PropertyType {
@@ -150,8 +170,12 @@ impl Type {
         "InclusiveItemTypes",
     ];
 
-    fn is_unstated(&self) -> bool {
-        *self == Self::Unstated
+    /// Whether the entry names no type, or is a list or map that names none for its items.
+    pub fn is_incomplete(&self) -> bool {
+        match self {
+            Self::List(item) | Self::Map(item) => **item == Self::Unstated,
+            other => *other == Self::Unstated,
+        }
     }
 
     /// The property type that this is, or is a collection of.

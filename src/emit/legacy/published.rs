@@ -175,7 +175,7 @@ impl Type {
     }
 
     /// The type that a reader finds once this one is written.
-    fn as_written(&self) -> Self {
+    pub(super) fn as_written(&self) -> Self {
         match self {
             _ if self.is_writable() => self.clone(),
             Self::List(_) => Self::List(Box::new(Self::JSON)),

@@ -144,6 +144,9 @@ impl Refresher<'_> {
                     .collect()
             })
             .collect();
+        let mut free_keys = sources.iter().filter_map(|source| source.other_keys.as_ref());
+        let are_free_keys_retyped = (record.other_keys.as_ref())
+            .is_some_and(|old| old.kind != Kind::Any && free_keys.any(|new| !fits(published, old, self.today, new)));
         let Some(record) = published.record_mut(name) else { return };
         let mut earlier = sources.iter().any(|it| !it.constraints.is_empty()).then(|| record.clone());
         earlier.iter_mut().for_each(|it| it.fields.retain(|_, field| field.since < self.generation));
@@ -161,11 +164,16 @@ impl Refresher<'_> {
         record.was_looser |= earlier.is_some_and(|earlier| choices::are_stricter(record, &earlier));
         if let Some(other_keys) = &mut record.other_keys {
             let open: Vec<_> = sources.iter().filter_map(|it| it.other_keys.as_ref()).collect();
+            let name = if name == ROOT { "Properties" } else { name };
             if open.is_empty() {
-                let name = if name == ROOT { "Properties" } else { name };
                 self.keep(codes::OPEN, name, pointer, "no longer takes other keys; it stays open");
+            } else if are_free_keys_retyped {
+                // Today's rules are about values of another type, so the published type does not take them.
+                let what = "takes another type of value under its other keys; the bindings keep the first";
+                self.keep(codes::TYPE, name, pointer, what);
+            } else {
+                self.take_rules(other_keys, open);
             }
-            self.take_rules(other_keys, open);
         }
     }
 
