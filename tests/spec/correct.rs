@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use cfnforge::{CorrectOptions, CorrectionKind, CorrectionOutcome};
 use serde_json::{Value, json};
 
-use crate::common::{Scratch, schema};
+use crate::common::{Scratch, repository, schema};
 use crate::support::*;
 
 fn entry(mut keys: Value) -> Value {
@@ -264,6 +264,7 @@ fn one_of_each_kind() -> (Value, Value) {
         entry(keys)
     };
     let theirs = json!({
+        "missing-type": entry(json!({})),
         "wrong-type": entry(json!({ "PrimitiveType": "Boolean" })),
         "vague-type": entry(json!({ "PrimitiveType": "Json" })),
         "type-keys": text(json!({ "Type": "Lost" })),
@@ -370,4 +371,58 @@ fn the_library_gives_an_account_of_each_correction() {
     );
     options.pin = vec!["[".into()];
     assert!(read().correct_with(&registry, &options).unwrap_err().to_string().contains("`[` is no valid glob"));
+}
+
+#[test]
+fn an_entry_without_a_type_gets_one() {
+    let (bare_list, bare_map) = (|| json!({ "Type": "List" }), || json!({ "Type": "Map" }));
+    for (theirs, node, expected) in [
+        (json!({}), string(), "String"),
+        (json!({}), json!({ "type": ["object", "string"] }), "Json"),
+        (json!({}), json!({}), "Json"),
+        (json!({}), list(list(string())), "Json"),
+        (json!({ "PrimitiveItemType": "String" }), list(string()), "List<String>"),
+        (bare_list(), list(record(json!({ "A": string() }))), "List<SubjectItems>"),
+        (bare_list(), json!({ "type": "array" }), "List<Json>"),
+        (bare_list(), json!({ "oneOf": [string(), list(integer())] }), "List<Integer>"),
+        (bare_list(), string(), "String"),
+        (bare_map(), map(list(string())), "Map<Json>"),
+    ] {
+        let spec = spec_of(json!({ "Subject": entry(theirs) }), json!({}));
+        assert_eq!(corrected(&spec, schema(json!({ "properties": { "Subject": node } }))).ty("Subject"), expected);
+    }
+}
+
+#[test]
+fn no_entry_of_a_type_with_a_schema_is_left_without_a_type_unless_it_is_pinned() {
+    const OTHER: &str = "Example::Test::Other";
+    let untyped = || entry(json!({}));
+    let mut spec = spec_of(
+        json!({ "Gone": untyped(), "Arn": untyped(), "Name": untyped() }),
+        json!({ "Unused": { "Properties": { "Items": entry(json!({ "Type": "List" })) } } }),
+    );
+    spec["ResourceTypes"][THING]["Attributes"] = json!({ "Arn": {}, "Gone": {} });
+    spec["ResourceTypes"][OTHER] = json!({ "Properties": { "Rules": untyped() } });
+    let source = schema(
+        json!({ "properties": { "Arn": string(), "Name": string() }, "readOnlyProperties": ["/properties/Arn"] }),
+    );
+
+    let built = corrected(&spec, source.clone());
+    assert_eq!(["Gone", "Arn", "Unused.Items"].map(|path| built.ty(path)), ["Json", "String", "List<Json>"]);
+    assert_eq!(["Arn", "Gone"].map(|name| spelled(&built.resource()["Attributes"][name])), ["String", "Json"]);
+    assert_eq!(built.spec["ResourceTypes"][OTHER], spec["ResourceTypes"][OTHER]);
+
+    let (built, said, _) = corrected_with(&spec, source, "--pin */Name");
+    assert_eq!((built.ty("Name"), said.matches("Pinned: ").count()), (String::new(), 1));
+}
+
+#[test]
+fn the_documented_recipe_changes_no_entry_that_code_is_made_from() {
+    let page = std::fs::read_to_string(repository("docs/correct.md")).unwrap();
+    let section = page.split_once("## Corrections that break no code").unwrap().1;
+    let flags = section.lines().find_map(|line| line.split_once(" -o corrected ")).unwrap().1;
+    let (spec, source) = one_of_each_kind();
+    let (built, ..) = corrected_with(&spec, source, flags);
+    assert_eq!(changed(&spec, &built), ["missing-attribute", "missing-property", "update-type"].into());
+    assert_eq!(built.entry("missing-property")["Required"], false);
 }

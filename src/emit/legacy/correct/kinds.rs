@@ -19,7 +19,9 @@ pub enum CorrectionKind {
     DeprecatedProperty,
     /// Adds an attribute.
     MissingAttribute,
-    /// Replaces a type that refuses the schema's values, or names no type.
+    /// Gives a type to an entry that states none, or none for its items.
+    MissingType,
+    /// Replaces a type that refuses the schema's values, or that the spec does not define.
     WrongType,
     /// Replaces `Json` by the type that the schema states.
     VagueType,
@@ -42,6 +44,7 @@ impl CorrectionKind {
         Self::MissingProperty,
         Self::DeprecatedProperty,
         Self::MissingAttribute,
+        Self::MissingType,
         Self::WrongType,
         Self::VagueType,
         Self::TypeKeys,
@@ -58,6 +61,7 @@ impl CorrectionKind {
             Self::MissingProperty => "missing-property",
             Self::DeprecatedProperty => "deprecated-property",
             Self::MissingAttribute => "missing-attribute",
+            Self::MissingType => "missing-type",
             Self::WrongType => "wrong-type",
             Self::VagueType => "vague-type",
             Self::TypeKeys => "type-keys",

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::super::grammar::{Properties, PropertyType, ResourceType, Scope, Type};
 use super::super::translate::{self, Translation};
-use super::given::{Given, ROOT};
+use super::given::{self, Given, ROOT};
 use super::kinds::{Correction, CorrectionKind, CorrectionOutcome};
 use super::round::{self, Entry, Findings};
 use crate::ir::view::{TypeId, View};
@@ -22,12 +22,8 @@ pub(super) struct Mended {
 }
 
 pub(super) fn resource(given: &Given<'_>, naming: &Naming<'_>) -> Mended {
-    let (spec, type_name) = (given.spec, naming.type_name().to_string());
-    let records = spec.types_of(&type_name).local.into_iter().map(|(name, it)| (name.to_owned(), it.clone())).collect();
-    let existing = spec.resource_types.get(&type_name);
-    let mut mended =
-        Mended { type_name, resource: existing.cloned().unwrap_or_default(), records, corrections: BTreeSet::new() };
-    if existing.is_none() && !mended.add_resource(given, naming) {
+    let (spec, mut mended) = (given.spec, Mended::unchanged(given, naming.type_name()));
+    if !spec.resource_types.contains_key(&mended.type_name) && !mended.add_resource(given, naming) {
         return mended;
     }
     for _ in 0..MOST_ROUNDS {
@@ -47,10 +43,50 @@ pub(super) fn resource(given: &Given<'_>, naming: &Naming<'_>) -> Mended {
         }
         mended.add_records(&naming.view, offered);
     }
+    mended.complete_types(given);
     mended
 }
 
 impl Mended {
+    fn unchanged(given: &Given<'_>, type_name: &str) -> Self {
+        let records = given.spec.types_of(type_name).local;
+        Self {
+            type_name: type_name.to_owned(),
+            resource: given.spec.resource_types.get(type_name).cloned().unwrap_or_default(),
+            records: records.into_iter().map(|(name, record)| (name.to_owned(), record.clone())).collect(),
+            corrections: BTreeSet::new(),
+        }
+    }
+
+    /// Writes `Json` where an entry lacks a type and the schema has no such member to take one from.
+    fn complete_types(&mut self, given: &Given<'_>) {
+        let judged = self.corrections.iter().filter(|correction| correction.kind == CorrectionKind::MissingType);
+        let judged: BTreeSet<_> = judged.map(|correction| (correction.path(), correction.is_attribute)).collect();
+        let records = self.records.iter_mut().map(|(name, record)| (name.as_str(), &mut record.properties));
+        let properties = records.chain([(ROOT, &mut self.resource.properties)]).flat_map(|(owner, properties)| {
+            properties.iter_mut().map(move |(name, property)| (owner, name, false, &mut property.ty))
+        });
+        let attributes = self.resource.attributes.iter_mut().map(|(name, ty)| (ROOT, name, true, ty));
+        for (owner, name, is_attribute, ty) in properties.chain(attributes).filter(|(.., ty)| ty.is_incomplete()) {
+            let mut correction = Correction {
+                type_name: given::key(&self.type_name, owner),
+                member: Some(name.clone()),
+                is_attribute,
+                kind: CorrectionKind::MissingType,
+                outcome: CorrectionOutcome::Made,
+                reason: round::lacked_type(&ty.as_written()),
+            };
+            if judged.contains(&(correction.path(), is_attribute)) {
+                continue;
+            }
+            correction.outcome = given.selection.outcome(&correction);
+            if correction.outcome == CorrectionOutcome::Made {
+                *ty = ty.as_written();
+            }
+            self.corrections.insert(correction);
+        }
+    }
+
     /// Whether the options let it be added.
     fn add_resource(&mut self, given: &Given<'_>, naming: &Naming<'_>) -> bool {
         let mut correction = Correction {

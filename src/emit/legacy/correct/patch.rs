@@ -148,7 +148,9 @@ fn describe(Correction { member, is_attribute, kind, reason, .. }: &Correction) 
 fn keys_of(kind: Kind) -> Vec<&'static str> {
     match kind {
         Kind::MissingResource | Kind::MissingProperty | Kind::DeprecatedProperty | Kind::MissingAttribute => Vec::new(),
-        Kind::WrongType | Kind::VagueType | Kind::TypeKeys => [&Type::KEYS[..], &["DuplicatesAllowed"]].concat(),
+        Kind::MissingType | Kind::WrongType | Kind::VagueType | Kind::TypeKeys => {
+            [&Type::KEYS[..], &["DuplicatesAllowed"]].concat()
+        }
         Kind::Required | Kind::Optional => vec!["Required"],
         Kind::UpdateType => vec!["UpdateType"],
         Kind::Duplicates => vec!["DuplicatesAllowed"],

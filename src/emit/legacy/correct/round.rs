@@ -71,8 +71,16 @@ impl<'a, 'r> Round<'a, 'r> {
                 self.edit(member, Entry::Property(Property { required: Some(false), ..stated.clone() }));
             }
         }
-        for (name, uses) in uses.into_iter().filter(|(_, uses)| !uses.iter().all(|field| field.read_only)) {
+        for (name, uses) in uses {
             let member = Member { owner, name, is_attribute: false };
+            if uses.iter().all(|field| field.read_only) {
+                if let Some(stated) = stated.get(name).filter(|stated| stated.ty.is_incomplete())
+                    && let Some(ty) = self.retyped(member, &stated.ty, &uses)
+                {
+                    self.edit(member, Entry::Property(Property { ty, ..stated.clone() }));
+                }
+                continue;
+            }
             let is_required = uses.len() == records.len() && uses.iter().all(|field| field.required);
             let property = match stated.get(name) {
                 Some(stated) => Some(self.mended(member, stated, &uses, is_required)).filter(|it| it != stated),
@@ -87,9 +95,10 @@ impl<'a, 'r> Round<'a, 'r> {
         let view = &self.judge.naming.view;
         for attribute in view.attributes.iter().filter(|attribute| attribute.is_listed) {
             let member = Member { owner: ROOT, name: &attribute.name, is_attribute: true };
+            let is_writable = view.root().field(member.name).is_some_and(|field| !field.read_only);
             let ty = match resource.attributes.get(member.name) {
                 // What Fn::GetAtt makes of a writable property, only the spec knows.
-                Some(_) if view.root().field(member.name).is_some_and(|field| !field.read_only) => None,
+                Some(stated) if is_writable && !stated.is_incomplete() => None,
                 Some(stated) => self.retyped(member, stated, &[&attribute.field]),
                 None => (self.propose(member, Kind::MissingAttribute, "is missing"))
                     .then(|| self.translator.ty(attribute.field.ty)),
@@ -175,6 +184,10 @@ impl<'a, 'r> Round<'a, 'r> {
             }
         }
         let fits = fits(stated);
+        if stated.is_incomplete() {
+            let ty = self.completed(stated, uses, fits.contains(&Fit::Wrong));
+            return self.propose(member, Kind::MissingType, &lacked_type(&ty)).then_some(ty);
+        }
         let (best, worst) = (*fits.iter().min()?, *fits.iter().max().filter(|&&worst| worst != Fit::Right)?);
         let mut wanted: Vec<Type> = uses.iter().map(|field| self.translator.ty(field.ty)).collect();
         // Records that differ can share one property type, which the next round fills with the fields of all.
@@ -191,6 +204,29 @@ impl<'a, 'r> Round<'a, 'r> {
         }
         let kind = if worst == Fit::Vague { Kind::VagueType } else { Kind::WrongType };
         (ty != *stated && self.propose(member, kind, &format!("is {ty}, not {stated}"))).then_some(ty)
+    }
+
+    /// The type for an entry that states none. A list or map stays one, unless the schema refuses it.
+    fn completed(&mut self, stated: &Type, uses: &[&Field<'r>], is_refused: bool) -> Type {
+        let view = &self.judge.naming.view;
+        let is_stated_kind = |&id: &TypeId| {
+            matches!((stated, view.shape(id)), (Type::List(_), Shape::List(_)) | (Type::Map(_), Shape::Map(_)))
+        };
+        let mut wanted = Vec::new();
+        for field in uses {
+            let count = wanted.len();
+            if let Shape::Union(union) = view.shape(view.merged(field.ty)) {
+                wanted.extend(union.alternatives.iter().copied().filter(is_stated_kind));
+            }
+            wanted.extend((wanted.len() == count).then_some(field.ty));
+        }
+        let mut wanted: Vec<Type> = wanted.into_iter().map(|id| self.translator.ty(id)).collect();
+        wanted.dedup_by(|one, other| is_alike(one, other));
+        match wanted.pop() {
+            Some(only) if wanted.is_empty() && only != Type::JSON => only,
+            _ if is_refused => Type::JSON,
+            _ => stated.as_written(),
+        }
     }
 
     /// Records a correction, and tells whether it is to be made.
@@ -210,6 +246,11 @@ impl<'a, 'r> Round<'a, 'r> {
     fn edit(&mut self, member: Member<'_>, entry: Entry) {
         self.edits.push((member.owner.to_owned(), member.name.to_owned(), entry));
     }
+}
+
+/// The reason for a correction of the kind `missing-type`.
+pub(super) fn lacked_type(ty: &Type) -> String {
+    format!("lacks a type, and is {ty}")
 }
 
 /// Whether an entry's keys state two types, or items of what is no collection. The CDK's unions have other keys.
