@@ -357,3 +357,25 @@ fn a_placeholder_id_is_no_input_although_it_is_create_only() {
     };
     assert_eq!([inputs("Id"), inputs("BerthId")], [0, 1]);
 }
+
+#[test]
+fn a_list_definition_with_prefix_items_gives_its_name_to_its_record() {
+    let key = record(json!({ "Name": string(), "Role": string() }));
+    let mut tuple = list(key.clone());
+    tuple["prefixItems"] = json!([{ "required": ["Role"] }]);
+    let built = build(json!({
+        "properties": {
+            "Key": { "oneOf": [to("Key"), { "type": "object" }] },
+            "Local": record(json!({ "Key": to("Key") })),
+            "Copy": record(json!({ "Key": list(key.clone()) })),
+            "Other": record(json!({ "Key": list(record(json!({ "Name": string() }))) })),
+            "Plain": to("Plain"),
+        },
+        "definitions": { "Key": tuple, "Plain": list(key) },
+    }));
+    assert_eq!(
+        ["Local.Key", "Copy.Key", "Other.Key", "Plain"].map(|path| built.ty(path)),
+        ["List<Key>", "List<Key>", "List<KeyItems>", "List<PlainItems>"]
+    );
+    assert_eq!(canonical(built.lifted(|_| {})), canonical(built.source.clone()));
+}

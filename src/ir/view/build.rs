@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::conjunction::{self, Reach};
 use super::{Enum, Field, List, Map, Named, Record, Scalar, Shape, Type, TypeId, Union, Untyped, View};
-use super::{links, module, unions};
+use super::{links, module, tuples, unions};
 use crate::base::budget::Budget;
 use crate::base::limits;
 use crate::ir::errata::{Errata, Rule};
@@ -118,14 +118,23 @@ impl<'r> Builder<'r> {
 
     fn reference(&mut self, node: &'r Node) -> Shape<'r> {
         let Some(target) = self.resource.follow(node) else { return Shape::Any(Untyped::Dangling) };
-        if let Some(&named) = self.by_definition.get(&target.identity()) {
-            return Shape::link(named);
+        Shape::link(if tuples::record_of(target).is_some() {
+            self.all(vec![target])
+        } else {
+            self.named(target, target)
+        })
+    }
+
+    /// The type of `body` under the name of `definition`.
+    fn named(&mut self, definition: &'r Node, body: &'r Node) -> TypeId {
+        if let Some(&named) = self.by_definition.get(&definition.identity()) {
+            return named;
         }
-        let name = target.definition_name().unwrap_or_default().into_owned();
-        let body = self.all(vec![target]);
-        let named = self.add(Shape::Named(Named { name, target: body }), target);
-        self.by_definition.insert(target.identity(), named);
-        Shape::link(named)
+        let name = definition.definition_name().unwrap_or_default().into_owned();
+        let target = self.all(vec![body]);
+        let named = self.add(Shape::Named(Named { name, target }), body);
+        self.by_definition.insert(definition.identity(), named);
+        named
     }
 
     fn shape(&mut self, recipe: &Recipe<'r>) -> (Shape<'r>, Vec<&'r Node>) {
@@ -217,8 +226,17 @@ impl<'r> Builder<'r> {
     }
 
     fn list(&mut self, parts: &[&'r Node]) -> Shape<'r> {
-        let items: Vec<_> = parts.iter().filter_map(|&part| part.items.as_deref()).collect();
-        let item = if items.is_empty() { self.add(Shape::Any(Untyped::Unstated), parts[0]) } else { self.all(items) };
+        let lists: Vec<&Node> = parts.iter().copied().filter(|part| part.items.is_some()).collect();
+        let item = match lists[..] {
+            [] => self.add(Shape::Any(Untyped::Unstated), parts[0]),
+            [list]
+                if let Some(definition) = tuples::definition_for(self.resource, list)
+                    && let Some(record) = tuples::record_of(definition) =>
+            {
+                self.named(definition, record)
+            }
+            _ => self.all(lists.iter().filter_map(|list| list.items.as_deref()).collect()),
+        };
         let unique = parts.iter().any(|part| part.constraints.contains(&Constraint::UniqueItems(true)));
         Shape::List(List { item, unique })
     }

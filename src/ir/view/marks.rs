@@ -140,13 +140,13 @@ pub(super) fn is_placeholder_id(resource: &Resource, pointer: &str) -> bool {
         && resource.pointers(Role::PrimaryIdentifier) == [pointer]
 }
 
-struct Target<'v, 'r> {
+pub(super) struct Target<'v, 'r> {
     path: Vec<&'r str>,
     field: &'v Field<'r>,
     in_collection: bool,
 }
 
-fn follow<'v, 'r>(view: &'v View<'r>, text: &str) -> Result<Target<'v, 'r>, PointerProblem> {
+pub(super) fn follow<'v, 'r>(view: &'v View<'r>, text: &str) -> Result<Target<'v, 'r>, PointerProblem> {
     let below_root = text.strip_prefix("/properties").filter(|rest| rest.starts_with('/'));
     let mut target: Option<Target> = None;
     for segment in pointer::segments(below_root.ok_or(PointerProblem::Dangling)?).filter(|segment| segment != "*") {

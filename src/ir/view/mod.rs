@@ -14,6 +14,7 @@ mod marks;
 mod module;
 mod routes;
 pub(crate) mod shape;
+mod tuples;
 mod unions;
 mod usage;
 
@@ -86,6 +87,11 @@ impl<'r> View<'r> {
 
     pub fn attribute(&self, name: &str) -> Option<&Attribute<'r>> {
         self.attributes.binary_search_by_key(&name, |it| &it.name).ok().map(|index| &self.attributes[index])
+    }
+
+    /// Whether a property pointer names no property.
+    pub fn is_dangling(&self, pointer: &str) -> bool {
+        marks::follow(self, pointer).is_err_and(|problem| problem == PointerProblem::Dangling)
     }
 
     /// The type behind a name; any other type is itself.
