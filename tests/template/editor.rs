@@ -45,3 +45,18 @@ fn what_it_cannot_state_is_reported() {
         ["/dependentExcluded", "/properties/A/pattern", "/properties/C/maxLength"]
     );
 }
+
+#[test]
+fn no_enum_lists_one_number_twice() {
+    let properties = serde_json::json!({
+        "Text": { "type": "string", "enum": ["1", "1.0", "1e0", "0", "-0", "2.5", "2.50"] },
+        "Number": { "type": "number", "enum": [1, 1.0, 2] },
+    });
+    let scratch = Scratch::new();
+    scratch.write_json("schema.json", &common::schema(serde_json::json!({ "properties": properties })));
+    scratch.run("build schema.json -o out --emit template-schema").exits(0);
+    let schema = scratch.read_json("out/template.schema.json").to_string();
+    for listed in [r#"["1","1.0","1e0","0","-0","2.5","2.50"]"#, "[-0.0,1,2.5]", "[1,2]", r#"["1","1.0","2"]"#] {
+        assert!(schema.contains(&format!(r#""enum":{listed}"#)), "{listed}");
+    }
+}

@@ -1,6 +1,6 @@
 //! The definitions of one resource type.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use serde_json::Value;
 
 use super::calls::{self, Calls};
@@ -341,14 +341,30 @@ fn enumeration(choices: &Enum<'_>) -> String {
         },
         other => Some(other.to_string().into()),
     };
-    let mut twins: Vec<String> = choices.values.iter().filter_map(converted).map(|twin| twin.to_string()).collect();
-    twins.sort();
-    twins.dedup();
+    let mut twins: Vec<Value> = choices.values.iter().filter_map(converted).collect();
+    twins.sort_by_cached_key(Value::to_string);
+    let twins = distinct(&twins);
     // Behind `if`, they are not suggested.
-    let twins = (!twins.is_empty()).then(|| format!(r#",{{"if":{{}},"then":{{"enum":[{}]}}}}"#, twins.join(",")));
-    let listed = compact(&choices.values);
+    let twins = (!twins.is_empty()).then(|| format!(r#",{{"if":{{}},"then":{{"enum":{}}}}}"#, compact(&twins)));
+    let listed = compact(&distinct(choices.values.iter().copied()));
     let ty = if choices.values.iter().all(|value| value.is_string()) { r#""type":"string","# } else { "" };
     format!(r#"{{{ty}"enum":{listed}}}{},{}"#, twins.unwrap_or_default(), reference("DeferredText"))
+}
+
+/// The first of each group of values that JSON Schema counts as equal, such as 1 and 1.0. An `enum` that repeats a
+/// value makes strict validators refuse the whole file.
+fn distinct<'v>(values: impl IntoIterator<Item = &'v Value>) -> Vec<&'v Value> {
+    // Editors read every number as a double. Adding zero turns -0 into 0.
+    fn as_read(value: &Value) -> Value {
+        match value {
+            Value::Number(number) => number.as_f64().map(|double| double + 0.0).into(),
+            Value::Array(items) => items.iter().map(as_read).collect(),
+            Value::Object(members) => members.iter().map(|(key, member)| (key.clone(), as_read(member))).collect(),
+            Value::Null | Value::Bool(_) | Value::String(_) => value.clone(),
+        }
+    }
+    let mut seen = HashSet::default();
+    values.into_iter().filter(|value| seen.insert(as_read(value))).collect()
 }
 
 /// For each of the node's choices between keys, a schema that demands at least one.
