@@ -45,7 +45,7 @@ impl<'a> Allowed<'a> {
         (slot.scalar() == Some(Scalar::Boolean)).then(|| Self { texts: texts(), ignores_case: false })
     }
 
-    fn contains(&self, text: &str) -> bool {
+    pub fn contains(&self, text: &str) -> bool {
         if self.ignores_case { self.texts.contains(&*text.to_lowercase()) } else { self.texts.contains(text) }
     }
 

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 
 use foldhash::HashMap;
 
-use super::admitted::{admits_kind, allowed_values, describe_kind};
-use super::side::{Object, Slot};
+use super::admitted::{Allowed, admits_kind, allowed_values, describe_kind};
+use super::side::{Object, Side, Slot};
 
 pub(super) struct Pairing<'a> {
     pub old: Vec<Slot<'a>>,
@@ -39,6 +39,7 @@ pub(super) fn pair<'a>(old: &Slot<'a>, new: &Slot<'a>) -> Pairing<'a> {
     // More candidates than this are left unpaired unless they are equal, since each is tried against each.
     const MOST_TRIALS: usize = 250_000;
     let side = old.side;
+    let (old_union, new_union) = (old, new);
     let (old, new) = (old.alternatives(), new.alternatives());
     let mut fates = vec![Fate::Removed; old.len()];
 
@@ -60,13 +61,26 @@ pub(super) fn pair<'a>(old: &Slot<'a>, new: &Slot<'a>) -> Pairing<'a> {
 
     let left: Vec<usize> = (0..old.len()).filter(|&index| fates[index] == Fate::Removed).collect();
     if left.len() * new.len() <= MOST_TRIALS {
+        let values = |slots: &[Slot<'a>]| Vec::from_iter(slots.iter().filter(|_| !left.is_empty()).map(Allowed::of));
+        let (old_values, new_values) = (values(&old), values(&new));
+        let (old_names, new_names) = (telling_names(old_union, &old), telling_names(new_union, &new));
         let mut candidates = Vec::new();
         for &from in &left {
             side.budget.spend(new.len() * (1 + old[from].object().map_or(0, |object| object.fields.len())));
-            let each = new.iter().enumerate();
-            candidates.extend(each.filter_map(|(to, slot)| Some((Reverse(likeness(&old[from], slot)?), from, to))));
+            for (to, slot) in new.iter().enumerate() {
+                let has_same_name = old_names[from].is_some() && old_names[from] == new_names[to];
+                let Some(mut likeness) = likeness(&old[from], slot, has_same_name) else { continue };
+                if slot.scalar().is_some() && !side.budget.is_spent() {
+                    side.budget.spend(old_values[from].as_ref().map_or(0, |values| values.texts.len() / 16));
+                    likeness.shared = share_of_values(old_values[from].as_ref(), new_values[to].as_ref());
+                }
+                candidates.push((Reverse(likeness), from, to));
+            }
         }
-        candidates.sort();
+        // Content decides between candidates that are equally alike, so that the author's order does not.
+        let (old_content, new_content) =
+            (Vec::from_iter(old.iter().map(content)), Vec::from_iter(new.iter().map(content)));
+        candidates.sort_by_key(|&(likeness, from, to)| (likeness, old_content[from], new_content[to]));
         let is_sole = |slots: &[Slot<'_>]| slots.iter().filter(|slot| slot.object().is_some()).count() == 1;
         let objects_must_pair = is_sole(&old) && is_sole(&new);
         for &(Reverse(likeness), from, to) in &candidates {
@@ -90,26 +104,33 @@ struct Likeness {
     /// Whether the new alternative can be taken for an edit of the old one.
     is_evident: bool,
     has_same_name: bool,
-    /// In thousandths.
-    share_of_fields: usize,
+    /// The share of fields or of listed values that the two have in common, in thousandths.
+    shared: usize,
     /// Whether the new alternative has room for the values of the old one.
     takes_values: bool,
 }
 
-fn likeness<'a>(old: &Slot<'a>, new: &Slot<'a>) -> Option<Likeness> {
-    let has_same_name = old.name().is_some() && old.name() == new.name();
+/// The name of each alternative, if it says something about it. Inline alternatives with the same label get their
+/// names in the order in which they stand, so those names say nothing.
+fn telling_names<'a>(union: &Slot<'a>, alternatives: &[Slot<'a>]) -> Vec<Option<&'a str>> {
+    let Side { naming, view, .. } = union.side;
+    let labels = Vec::from_iter(alternatives.iter().map(|slot| naming.label(union.ty, slot.ty)));
+    let mut uses = HashMap::<&str, usize>::default();
+    labels.iter().for_each(|label| *uses.entry(label).or_default() += 1);
+    let name = |(slot, label): (&Slot<'a>, &String)| {
+        slot.name().filter(|_| uses[label.as_str()] == 1 || view[slot.ty].at.definition_name().is_some())
+    };
+    alternatives.iter().zip(&labels).map(name).collect()
+}
+
+fn likeness<'a>(old: &Slot<'a>, new: &Slot<'a>, has_same_name: bool) -> Option<Likeness> {
     let (Some(before), Some(after)) = (old.object(), new.object()) else {
         let (is_evident, takes_values) = (describe_kind(old) == describe_kind(new), admits_kind(old, new));
-        let share_of_fields = match (old.item(), new.item()) {
+        let shared = match (old.item(), new.item()) {
             (Some(old), Some(new)) if describe_kind(&old) == describe_kind(&new) => 1000,
             _ => 0,
         };
-        return (is_evident || takes_values).then_some(Likeness {
-            is_evident,
-            has_same_name,
-            share_of_fields,
-            takes_values,
-        });
+        return (is_evident || takes_values).then_some(Likeness { is_evident, has_same_name, shared, takes_values });
     };
     let shared = shared_fields(before, after);
     let share_of_fields = match before.fields.len() + after.fields.len() - shared {
@@ -120,11 +141,24 @@ fn likeness<'a>(old: &Slot<'a>, new: &Slot<'a>) -> Option<Likeness> {
     Some(Likeness {
         is_evident: !has_other_tag && (has_same_name || share_of_fields >= 500),
         has_same_name,
-        share_of_fields,
+        shared: share_of_fields,
         takes_values: !has_other_tag
             && before.fields.iter().all(|field| after.admits(field.name))
             && after.fields.iter().all(|field| !field.required || before.requires(field.name)),
     })
+}
+
+/// How many thousandths of the old alternative's listed values the new one lists too, or takes by listing none.
+fn share_of_values(old: Option<&Allowed<'_>>, new: Option<&Allowed<'_>>) -> usize {
+    match (old, new) {
+        (None, None) => 1000,
+        // An alternative that still lists every value is the likelier successor.
+        (Some(_), None) => 999,
+        (None, Some(_)) => 0,
+        (Some(old), Some(new)) => {
+            1000 * old.texts.iter().filter(|text| new.contains(text)).count() / old.texts.len().max(1)
+        }
+    }
 }
 
 fn shared_fields(one: Object<'_>, other: Object<'_>) -> usize {

@@ -207,8 +207,12 @@ catalogue! {
         r#"old: "additionalIdentifiers": []"#, r#"new: "additionalIdentifiers": [["/properties/Name"]]"#,
         "breaks nobody";
     TAGGING_CHANGED = "tagging-changed",
-        "What the type can do with tags has changed. Losing an ability is for review.",
+        "What the type can do with tags has changed, or the permissions that it needs for them. Losing an ability is for review.",
         r#"old: "tagging": {"tagUpdatable": true}"#, r#"new: "tagging": {"tagUpdatable": false}"#, "for review";
+    TAG_PROPERTY_CHANGED = "tag-property-changed",
+        "A type's tags go to another property, or its schema no longer says where they go. That decides where a stack's tags and those of `Tags.of` and `tag_all` are written, so it is for review.",
+        r#"old: "tagging": {"tagProperty": "/properties/Tags"}"#,
+        r#"new: "tagging": {"tagProperty": "/properties/Labels"}"#, "for review";
     TRANSFORM_CHANGED = "transform-changed",
         "The expression that tells drift detection how the service rewrites a property has changed.",
         r#"old: "propertyTransform": {}"#, r#"new: "propertyTransform": {"/properties/Name": "$lowercase(Name)"}"#,

@@ -17,6 +17,7 @@ pub(crate) mod pattern;
 pub(crate) mod raise;
 mod reference;
 mod resource;
+pub(crate) mod tagging;
 mod type_name;
 mod type_source;
 pub(crate) mod value_rules;

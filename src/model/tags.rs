@@ -9,6 +9,7 @@ use super::{Deprecation, Kind, Record, Resource, Shape, Type, is_default};
 use crate::base::pointer;
 use crate::ir;
 use crate::ir::errata::{Errata, TagHabit};
+use crate::ir::tagging::DEFAULT_TAG_PROPERTY;
 
 /// The step of a path that stands for every item of a list.
 const EACH: &str = "*";
@@ -56,21 +57,17 @@ pub enum TagShape {
 
 /// The property that `tagging` names, or else `Tags`, if its type can hold any key with any value.
 pub(super) fn find(schema: &ir::Resource, resource: &Resource, errata: &Errata) -> Option<Tags> {
-    let tagging = |key| schema.metadata.get("tagging")?.get(key);
-    let habit = errata.tag_habit(&schema.type_name);
-    if habit.is_none() && tagging("taggable").or(schema.metadata.get("taggable")).is_some_and(|it| it == false) {
+    let (tagging, habit) = (schema.tagging(), errata.tag_habit(&schema.type_name));
+    if habit.is_none() && !tagging.is_taggable() {
         return None;
     }
-    let named = tagging("tagProperty").and_then(|it| it.as_str());
-    // Authors write `/properties/Tags`, `#/properties/Tags` and `Tags`.
-    let named = named.map(|it| format!("/{}", it.trim_start_matches(['#', '/']).trim_start_matches("properties/")));
     let habit = habit.cloned().unwrap_or_default();
-    named.iter().map(String::as_str).chain(["/Tags"]).find_map(|place| at(resource, place, &habit))
+    [&tagging.property(), DEFAULT_TAG_PROPERTY].into_iter().find_map(|place| at(resource, place, &habit))
 }
 
 fn at(resource: &Resource, place: &str, habit: &TagHabit) -> Option<Tags> {
     let (mut path, mut ty) = (Vec::new(), None);
-    for key in pointer::segments(place).filter(|key| key != EACH) {
+    for key in pointer::segments(place).skip(1).filter(|key| key != EACH) {
         let owner = match ty.map(|ty| resource.unaliased(ty)) {
             None => &resource.properties,
             Some(Type { kind: Kind::List { items }, .. }) => {

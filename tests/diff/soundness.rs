@@ -1,10 +1,12 @@
 //! Random edits against a validator of the test's own: no value may be refused in silence.
 
+use std::collections::BTreeSet;
+
 use cfnforge::DiffAudience;
 use fastrand::Rng;
 use serde_json::{Map, Value, json};
 
-use crate::{changes, with_property};
+use crate::{changes, verdict, with_property};
 
 const KEYS: [&str; 3] = ["A", "B", "C"];
 const WORDS: [&str; 4] = ["", "a", "bb", "ccc"];
@@ -115,4 +117,44 @@ fn a_value_that_is_newly_refused_is_a_break_or_for_review() {
         }
     }
     assert!(refusals > 500 && passes > 250, "the edits must fall on both sides: {refusals} and {passes}");
+}
+
+/// The same schema with the branches of each `anyOf` in a random order.
+fn shuffled(schema: &Value, rng: &mut Rng) -> Value {
+    let Some(members) = schema.as_object() else { return schema.clone() };
+    let member = |(key, value): (&String, &Value)| match value {
+        Value::Array(branches) if key == "anyOf" => {
+            let mut branches: Vec<Value> = branches.iter().map(|branch| shuffled(branch, rng)).collect();
+            rng.shuffle(&mut branches);
+            (key.clone(), branches.into())
+        }
+        other => (key.clone(), shuffled(other, rng)),
+    };
+    members.iter().map(member).collect()
+}
+
+/// Generated names may follow the order of alternatives, so the verdicts on bindings are left aside.
+#[test]
+fn no_verdict_depends_on_the_order_of_alternatives() {
+    let mut rng = Rng::with_seed(11);
+    for round in 0..600 {
+        let mut dice: Vec<[u8; 24]> = (0..3).map(|_| std::array::from_fn(|_| rng.u8(..))).collect();
+        let union =
+            |dice: &[[u8; 24]]| json!({ "anyOf": Value::from_iter(dice.iter().map(|own| Dice(own.iter()).schema(2))) });
+        let old = union(&dice);
+        for _ in 0..rng.usize(..6) {
+            dice[rng.usize(..3)][rng.usize(..5)] = rng.u8(..);
+        }
+        let new = union(&dice);
+        let outputs = if round % 2 == 0 { json!([]) } else { json!(["/properties/P"]) };
+        let judged = |old: &Value, new: &Value| {
+            let side = |node: &Value| json!({ "properties": { "P": node }, "readOnlyProperties": outputs });
+            let mut found = changes(side(old), side(new));
+            found.iter_mut().for_each(|change| change.breaks.retain(|&audience| audience != DiffAudience::Bindings));
+            found.retain(|change| change.review || !change.breaks.is_empty());
+            BTreeSet::from_iter(found.iter().map(verdict))
+        };
+        let (other_old, other_new) = (shuffled(&old, &mut rng), shuffled(&new, &mut rng));
+        assert_eq!(judged(&old, &new), judged(&other_old, &other_new), "\n{old}\n{new}\n{other_old}\n{other_new}");
+    }
 }

@@ -53,7 +53,7 @@ fn attribute<'a>(
             let (before, after) = (value(old, was), value(new, is));
             // The walk judges the values of an attribute that templates also write.
             let is_output = name.contains('.') || new.view.marks.field(name).is_some_and(|it| it.has(Role::ReadOnly));
-            retyped(name, &before, &after).or_else(|| is_output.then(|| revalued(name, &before, &after))?)
+            retyped(name, &before, &after).or_else(|| is_output.then(|| revalued((was, &before), (is, &after)))?)
         }
         (Some(was), Some(_)) if was.is_listed => Some(removed("now only stands for `Ref`")),
         (_, Some(is)) => is.is_listed.then(|| {
@@ -103,15 +103,19 @@ fn retyped<'a>(name: &str, old: &Slot<'a>, new: &Slot<'a>) -> Option<Finding> {
 
 /// Whether some alternative of a value passes for one that was expected. No schema says which of them is returned.
 fn may_pass<'a>(value: &Slot<'a>, expected: &Slot<'a>) -> bool {
-    // One alternative of each kind, since a union may have thousands.
-    let kinds = |slot| BTreeMap::from_iter(Slot::alternatives(slot).into_iter().map(|it| (describe_kind(&it), it)));
-    let (values, expected) = (kinds(value), kinds(expected));
-    values.values().any(|value| expected.values().any(|it| admits_kind(value, it)))
+    // Only the kind of what was expected counts, so one alternative of each kind stands for a union of thousands.
+    let kinds = BTreeMap::from_iter(expected.alternatives().into_iter().map(|slot| (describe_kind(&slot), slot)));
+    value.alternatives().iter().any(|value| kinds.values().any(|expected| admits_kind(value, expected)))
 }
 
-fn revalued<'a>(name: &str, old: &Slot<'a>, new: &Slot<'a>) -> Option<Finding> {
-    let message = || format!("the schema limits the values of the attribute {} in another way", quote(name));
-    (old.scalar().is_some() && old.fingerprint() != new.fingerprint())
+fn revalued<'a>(old: (&Attribute<'a>, &Slot<'a>), new: (&Attribute<'a>, &Slot<'a>)) -> Option<Finding> {
+    // Where several alternatives declare the field, all of their declarations count, in any order.
+    let rules = |(attribute, value): (&Attribute<'a>, &Slot<'a>)| match &attribute.field.declarations[..] {
+        [] | [_] => BTreeSet::from([value.fingerprint()]),
+        several => several.iter().map(|node| value.side.fingerprint(node)).collect(),
+    };
+    let message = || format!("the schema limits the values of the attribute {} in another way", quote(&old.0.name));
+    (old.1.scalar().is_some() && rules(old) != rules(new))
         .then(|| Finding::new(rules::ATTRIBUTE_VALUES_CHANGED, message()))
 }
 

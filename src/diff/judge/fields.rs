@@ -1,8 +1,7 @@
 //! Changes in one field of a record: its presence, whether it is required, its default and its regions.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
-
-use serde_json::Value;
 
 use super::conditions::is_demanded;
 use super::kinds::describe;
@@ -56,16 +55,22 @@ pub(in crate::diff) fn field<'a>(old: &Slot<'a>, new: &Slot<'a>, pair: FieldPair
     }
 }
 
-fn default<'a>(field: &Field<'a>, value: &Slot<'a>) -> Option<&'a Value> {
-    field.declarations.iter().copied().chain(value.nodes()).find_map(Node::default_value)
+/// A field's own default, or else its type's. Alternatives may each state one, and their order means nothing.
+fn default<'a>(field: &Field<'a>, value: &Slot<'a>) -> Option<String> {
+    let mut texts: BTreeSet<Cow<str>> =
+        field.declarations.iter().copied().filter_map(Node::default_value).map(text_of).collect();
+    if texts.is_empty() {
+        texts.extend(value.nodes().filter_map(Node::default_value).map(text_of));
+    }
+    (!texts.is_empty()).then(|| Vec::from_iter(texts).join(" or "))
 }
 
 /// A default acts only on a template that leaves the property out, and one that is valid before and after.
-fn default_changed(before: Option<&Value>, after: Option<&Value>, is_always_set: bool) -> Option<Finding> {
-    if before == after || before.map(text_of) == after.map(text_of) {
+fn default_changed(before: Option<String>, after: Option<String>, is_always_set: bool) -> Option<Finding> {
+    if before == after {
         return None;
     }
-    let [was, is] = quote_apart([before, after].map(|value| value.map(text_of)));
+    let [was, is] = quote_apart([before.as_ref(), after.as_ref()]);
     let acts = match (before, after) {
         _ if is_always_set => Answer::No,
         (Some(_), Some(_)) => Answer::Yes,

@@ -9,6 +9,7 @@ mod limits;
 mod paths;
 mod patterns;
 mod provider;
+mod tagging;
 mod unions;
 mod values;
 

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
+use super::tagging::tagging;
 use crate::base::codes::Explanation;
 use crate::diff::finding::{Answer, Finding, edit, quote, quote_all};
 use crate::diff::fingerprint::text_of;
@@ -70,7 +71,7 @@ pub(in crate::diff) fn soften(finding: &mut Finding) {
         [ENUM_ADDED, PATTERN_ADDED, LIMIT_NARROWED, UNIQUENESS_ADDED, TYPE_NARROWED, KEYS_NARROWED, CONDITION_NARROWED];
     if is_any(&rules_on_values) && finding.breaks(DiffAudience::Templates) {
         finding.set(DiffAudience::Templates, Answer::Maybe);
-    } else if is_any(&[REPLACEMENT_ADDED, REPLACEMENT_STRATEGY_CHANGED, TAGGING_CHANGED])
+    } else if is_any(&[REPLACEMENT_ADDED, REPLACEMENT_STRATEGY_CHANGED, TAGGING_CHANGED, TAG_PROPERTY_CHANGED])
         // A default that both versions state has really changed.
         || (is_any(&[DEFAULT_CHANGED]) && !finding.breaks(DiffAudience::Deployments))
     {
@@ -112,18 +113,6 @@ fn replacement_strategy(old: &Resource, new: &Resource) -> Option<Finding> {
         if after { "deletes the old resource before it creates the new" } else { "creates the new resource first" };
     let finding = || Finding::new(rules::REPLACEMENT_STRATEGY_CHANGED, format!("a replacement now {order}"));
     (before != after).then(|| finding().deployments(Answer::Maybe.max(after.into())))
-}
-
-fn tagging(old: &Resource, new: &Resource) -> impl Iterator<Item = Finding> {
-    let flag = |resource: &Resource, key: &str| {
-        let stated = resource.metadata.get("tagging").and_then(|tagging| tagging.get(key));
-        stated.or_else(|| resource.metadata.get(key)).and_then(Value::as_bool)
-    };
-    ["taggable", "tagOnCreate", "tagUpdatable", "cloudFormationSystemTags"].into_iter().filter_map(move |key| {
-        let after = flag(new, key).filter(|&after| flag(old, key) == Some(!after))?;
-        let finding = Finding::new(rules::TAGGING_CHANGED, edit(&quote(key), Some(quote(!after)), Some(quote(after))));
-        Some(finding.deployments(if after { Answer::No } else { Answer::Maybe }))
-    })
 }
 
 fn transforms(old: &Resource, new: &Resource) -> Option<Finding> {
