@@ -48,7 +48,6 @@ impl<'a> Literal<'a> {
     }
 
     /// The literal that a value in a schema is, such as a `default`. Null, a list and an object are none.
-    #[allow(dead_code, reason = "the schema-fault rules are about to call it")]
     pub fn of_json(value: &'a Value) -> Option<Self> {
         match value {
             Value::String(text) => Some(Self::new(text, false)),

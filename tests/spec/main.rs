@@ -8,6 +8,7 @@ mod command;
 mod compatible;
 mod correct;
 mod explain;
+mod faults;
 mod golden;
 mod histories;
 mod history_stays;

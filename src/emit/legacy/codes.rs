@@ -13,7 +13,7 @@ catalogue! {
     r##""definitions": { "Key": { "$ref": "#/definitions/Key" } }"##;
 
     DANGLING_POINTER = "schema-dangling-pointer", SchemaFault,
-    "An entry of a list such as `createOnlyProperties` names no property, so it has no effect.",
+    "A `tagProperty`, or an entry of a list such as `createOnlyProperties`, names no property, so it has no effect.",
     r#""createOnlyProperties": ["/properties/Nmae"]"#;
 
     MALFORMED = "schema-malformed-keyword", SchemaFault,
@@ -23,6 +23,18 @@ catalogue! {
     CONTRADICTION = "schema-contradiction", SchemaFault,
     "Two keywords of a schema disagree. The entry says which one the outputs follow.",
     r##""Mode": { "type": "object", "$ref": "#/definitions/ModeName" }, where ModeName is a string"##;
+
+    BROKEN_PATTERN = "schema-broken-pattern", SchemaFault,
+    "A `pattern` or a key of `patternProperties` is no regular expression, so no value is checked against it.",
+    r#""Code": { "type": "string", "pattern": "^(ab" }"#;
+
+    EMPTY_RANGE = "schema-empty-range", SchemaFault,
+    "No value lies between the lower and the upper bound of a number, a length or a count, so no template can set the property.",
+    r#""Width": { "type": "integer", "minimum": 9, "maximum": 3 }"#;
+
+    INVALID_DEFAULT = "schema-invalid-default", SchemaFault,
+    "A `default` breaks its own schema, so a template that writes it out is refused.",
+    r#""Flow": { "type": "string", "enum": ["low", "high"], "default": "medium" }"#;
 
     TOO_COMPLEX = "schema-too-complex", SchemaFault,
     "Merging the schema's `allOf`, `anyOf` and `oneOf` passed the limit of 2,000,000 steps. What was left takes any value. Or its read-only records have over 10,000 fields, and the rest are no attributes.",

@@ -2,10 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use super::java::{Dialect, Translator};
+use super::java::{Dialect, LAST_BACKSLASH, Mistake, Translator};
 
 const HIGH_SURROGATES: RangeInclusive<u32> = 0xD800..=0xDBFF;
 const LOW_SURROGATES: RangeInclusive<u32> = 0xDC00..=0xDFFF;
+
+const BAD_CODE: Mistake = "the code of a character is malformed";
 
 pub(super) enum Escape {
     /// A code point, or half a surrogate pair.
@@ -19,6 +21,10 @@ impl Translator<'_> {
     pub fn class(&mut self, depth: usize) -> Option<()> {
         let is_negated = self.eat("^");
         self.output.push_str(if is_negated { "[^" } else { "[" });
+        // JavaScript reads `[]` and `[^]` as whole classes, where Java reads on to the next `]`.
+        if self.rest.strip_prefix(']').is_some_and(|rest| !rest.contains(']')) {
+            return None;
+        }
         let mut is_first = true;
         while std::mem::take(&mut is_first) || !self.eat("]") {
             if self.rest.starts_with('[')
@@ -42,7 +48,7 @@ impl Translator<'_> {
     }
 
     fn member(&mut self) -> Option<Escape> {
-        match self.next()? {
+        match self.next().or_else(|| self.refuse("a class is never closed"))? {
             '\\' => self.escape(),
             character => Some(Escape::Character(character.into())),
         }
@@ -53,7 +59,8 @@ impl Translator<'_> {
         if !self.rest.starts_with("-]") && !self.rest.starts_with("-[") && self.eat("-") {
             match self.member()? {
                 Escape::Character(end) if end >= first => last = end,
-                Escape::Character(_) | Escape::Set(_) => return None,
+                Escape::Character(_) => return self.refuse("a range ends before it starts"),
+                Escape::Set(_) => return self.refuse("a range ends in a class"),
             }
         }
         let ends = (char::from_u32(first), char::from_u32(last));
@@ -74,7 +81,7 @@ impl Translator<'_> {
 
     /// Reads an escape that stands for characters, after its backslash.
     pub fn escape(&mut self) -> Option<Escape> {
-        let letter = self.next()?;
+        let letter = self.next().or_else(|| self.refuse(LAST_BACKSLASH))?;
         let set = |members: &str| {
             Some(Escape::Set(format!("[{}{members}]", if letter.is_ascii_uppercase() { "^" } else { "" })))
         };
@@ -89,7 +96,11 @@ impl Translator<'_> {
             'v' | 'V' => return self.only_rust().and(set(r"\n-\r\u0085\u2028\u2029")),
             'p' | 'P' => {
                 self.only_rust()?;
-                let name = if self.eat("{") { self.until('}')?.to_owned() } else { self.next()?.to_string() };
+                let name =
+                    if self.eat("{") { self.until('}').map(str::to_owned) } else { self.next().map(String::from) };
+                let Some(name) = name.filter(|name| may_name_class(name)) else {
+                    return self.refuse("a `\\p` names no class of characters");
+                };
                 return set(&named_class(&name)?);
             }
             't' => 0x09,
@@ -98,12 +109,19 @@ impl Translator<'_> {
             'r' => 0x0D,
             'a' => 0x07,
             'e' => 0x1B,
-            'c' => u32::from(self.next()?) ^ 0x40,
+            'c' => u32::from(self.next().or_else(|| self.refuse(BAD_CODE))?) ^ 0x40,
             '0' => self.digits(8, self.rest.bytes().take(3).take_while(|byte| (b'0'..=b'7').contains(byte)).count())?,
-            'x' | 'u' if self.eat("{") => u32::from_str_radix(self.until('}')?, 16).ok()?,
-            'x' => self.digits(16, 2)?,
-            'u' => self.utf16()?,
-            _ if letter.is_ascii_alphanumeric() => return None,
+            'x' | 'u' if self.eat("{") => {
+                let code = self.until('}').and_then(|digits| u32::from_str_radix(digits, 16).ok());
+                code.or_else(|| self.refuse(BAD_CODE))?
+            }
+            'x' => self.digits(16, 2).or_else(|| self.refuse(BAD_CODE))?,
+            'u' => self.utf16().or_else(|| self.refuse(BAD_CODE))?,
+            // Java or JavaScript gives each of these a meaning somewhere.
+            '1'..='9' | 'A' | 'B' | 'E' | 'G' | 'N' | 'Q' | 'R' | 'X' | 'Z' | 'b' | 'k' | 'z' => return None,
+            _ if letter.is_ascii_alphabetic() => {
+                return self.refuse("a backslash stands before a letter that is no escape");
+            }
             _ => letter.into(),
         }))
     }
@@ -129,12 +147,24 @@ impl Translator<'_> {
     }
 }
 
+const POSIX: [&str; 13] = [
+    "Lower", "Upper", "ASCII", "Alpha", "Digit", "Alnum", "Punct", "Graph", "Print", "Blank", "Cntrl", "XDigit",
+    "Space",
+];
+
+/// Whether `\p{name}` is known to Java or to Unicode. Names with one of Java's prefixes are taken on trust.
+fn may_name_class(name: &str) -> bool {
+    // Looking a name up builds its class, so the commonest categories are listed too.
+    const KNOWN: [&str; 11] = ["L", "M", "N", "P", "S", "Z", "C", "Cs", "LD", "L1", "all"];
+    KNOWN.contains(&name)
+        || POSIX.contains(&name)
+        || name.contains('=')
+        || ["In", "Is", "java"].iter().any(|prefix| name.starts_with(prefix))
+        || regex_syntax::parse(&format!(r"\p{{{name}}}")).is_ok()
+}
+
 /// The members of `\p{name}`. Java's POSIX classes hold only ASCII.
 fn named_class(name: &str) -> Option<String> {
-    const POSIX: [&str; 13] = [
-        "Lower", "Upper", "ASCII", "Alpha", "Digit", "Alnum", "Punct", "Graph", "Print", "Blank", "Cntrl", "XDigit",
-        "Space",
-    ];
     if POSIX.contains(&name) {
         return Some(format!("[:{}:]", name.to_lowercase()));
     }

@@ -1,5 +1,7 @@
 //! Rewriting a pattern from Java's dialect, in which schemas are written, for another engine.
 
+use foldhash::HashSet;
+
 use super::class::{self, Escape};
 use super::cost::Cost;
 
@@ -25,17 +27,37 @@ pub(super) struct Translation {
 
 /// None if the pattern is malformed, or the dialect cannot state it.
 pub(super) fn translate(pattern: &str, dialect: Dialect) -> Option<Translation> {
-    // A class that Java finds unclosed was written for a dialect in which `[` is a literal there.
-    [true, false].into_iter().find_map(|nests_classes| {
-        let (output, group, outer, has_assertion) = Default::default();
-        let mut translator = Translator { rest: pattern, dialect, nests_classes, output, group, outer, has_assertion };
-        while let Some(character) = translator.next() {
-            translator.term(character)?;
-        }
-        let Translator { output, group, outer, has_assertion, .. } = translator;
-        outer.is_empty().then_some(Translation { text: output, cost: group.cost, has_assertion })
-    })
+    attempt(pattern, dialect).ok()
 }
+
+/// The error is the mistake in the pattern. It is none if the pattern may be sound, but cannot be translated.
+pub(super) fn attempt(pattern: &str, dialect: Dialect) -> Result<Translation, Option<Mistake>> {
+    let read = |nests_classes| {
+        let (output, group, outer, has_assertion, group_names, mistake) = Default::default();
+        let mut translator = Translator {
+            rest: pattern,
+            dialect,
+            nests_classes,
+            output,
+            group,
+            outer,
+            has_assertion,
+            group_names,
+            mistake,
+        };
+        translator.whole().ok_or(translator.mistake)?;
+        let Translator { output, group, has_assertion, .. } = translator;
+        Ok(Translation { text: output, cost: group.cost, has_assertion })
+    };
+    // A class that Java finds unclosed was written for a dialect in which `[` is a literal there.
+    read(true).or_else(|in_java: Option<Mistake>| read(false).map_err(|elsewhere| elsewhere.and(in_java)))
+}
+
+/// What is wrong with a pattern, as a clause such as "a group is never closed".
+pub(super) type Mistake = &'static str;
+
+const UNCLOSED_GROUP: Mistake = "a group is never closed";
+pub(super) const LAST_BACKSLASH: Mistake = "it ends in a backslash";
 
 pub(super) struct Translator<'p> {
     pub rest: &'p str,
@@ -45,6 +67,10 @@ pub(super) struct Translator<'p> {
     group: Group,
     outer: Vec<Group>,
     has_assertion: bool,
+    /// The named groups that were opened so far.
+    group_names: HashSet<&'p str>,
+    /// Why the translation stopped, if the pattern itself is at fault.
+    mistake: Option<Mistake>,
 }
 
 #[derive(Default, Clone, Copy)]
@@ -97,6 +123,27 @@ impl<'p> Translator<'p> {
         (self.dialect == Dialect::Rust).then_some(())
     }
 
+    /// Stops the translation because the pattern is malformed.
+    pub fn refuse<T>(&mut self, mistake: Mistake) -> Option<T> {
+        self.mistake = Some(mistake);
+        None
+    }
+
+    fn whole(&mut self) -> Option<()> {
+        while let Some(character) = self.next() {
+            self.term(character)?;
+        }
+        if self.outer.is_empty() { Some(()) } else { self.refuse(UNCLOSED_GROUP) }
+    }
+
+    /// Whether the text after a `{` starts like a count, and is none. Other dialects disagree about `{,3}`.
+    fn has_broken_count(&self) -> bool {
+        let is_digit = |character: char| character.is_ascii_digit();
+        let after_counts = self.rest.trim_start_matches(|character| is_digit(character) || character == ',');
+        self.rest.strip_prefix(',').is_some_and(|rest| rest.starts_with(is_digit))
+            || (self.rest.starts_with(is_digit) && !after_counts.starts_with('}'))
+    }
+
     fn term(&mut self, character: char) -> Option<()> {
         let (mut start, mut cost) = (self.output.len(), Cost::default());
         let atom = match character {
@@ -107,18 +154,16 @@ impl<'p> Translator<'p> {
                 return Some(());
             }
             ')' => {
-                let closed = std::mem::replace(&mut self.group, self.outer.pop()?);
+                let outer = self.outer.pop().or_else(|| self.refuse("a `)` closes no group"))?;
+                let closed = std::mem::replace(&mut self.group, outer);
                 self.group.is_ambiguous |= closed.is_ambiguous;
                 self.output.push(')');
                 start = closed.start;
                 cost = if closed.is_look_around || closed.is_atomic { closed.cost.atomic() } else { closed.cost };
                 if closed.is_look_around { Atom::Assertion } else { Atom::Group { is_ambiguous: closed.is_ambiguous } }
             }
-            '*' | '+' | '?' => return None,
-            // Java refuses `{,3}`, and other dialects disagree about it.
-            '{' if self.rest.strip_prefix(',').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit())) => {
-                return None;
-            }
+            '*' | '+' | '?' => return self.refuse("a quantifier has nothing to repeat"),
+            '{' if self.has_broken_count() => return self.refuse("a count is none of `{n}`, `{n,}` and `{n,m}`"),
             '^' => self.write("^", Atom::Assertion),
             '$' if self.group.is_multiline => self.write("$", Atom::Assertion),
             '$' => self.end_of_text(),
@@ -161,7 +206,8 @@ impl<'p> Translator<'p> {
             return Some(Atom::Group { is_ambiguous: false });
         }
         let unescaped = self.rest;
-        Some(match (self.next()?, self.dialect) {
+        let letter = self.next().or_else(|| self.refuse(LAST_BACKSLASH))?;
+        Some(match (letter, self.dialect) {
             ('Z', _) => self.end_of_text(),
             ('A', Dialect::Portable) => self.write("^", Atom::Assertion),
             ('z', Dialect::Portable) => self.write("$", Atom::Assertion),
@@ -170,7 +216,8 @@ impl<'p> Translator<'p> {
                 self.write(&format!(r"(?:\{letter})"), Atom::Group { is_ambiguous: false })
             }
             ('k', Dialect::Rust) => {
-                let name = self.until('>')?;
+                let name = self.until('>').filter(|name| self.group_names.contains(name.trim_start_matches('<')));
+                let name = name.or_else(|| self.refuse("a `\\k` names no group"))?;
                 self.write(&format!(r"\k{name}>"), Atom::Group { is_ambiguous: false })
             }
             _ => {
@@ -199,7 +246,9 @@ impl<'p> Translator<'p> {
             self.only_rust()?;
             group.is_look_around = true;
         } else if self.eat("?<") {
-            self.only_rust().and(self.until('>'))?;
+            self.only_rust()?;
+            let name = self.until('>').or_else(|| self.refuse("a group's name is never closed"))?;
+            self.group_names.insert(name);
         } else if self.eat("?>") {
             self.only_rust()?;
             group.is_atomic = true;
@@ -207,7 +256,7 @@ impl<'p> Translator<'p> {
             self.only_rust()?;
             let mut is_on = true;
             loop {
-                match self.next()? {
+                match self.next().or_else(|| self.refuse(UNCLOSED_GROUP))? {
                     '-' => is_on = false,
                     's' => group.dot_matches_all = is_on,
                     'm' => group.is_multiline = is_on,
@@ -219,7 +268,8 @@ impl<'p> Translator<'p> {
                         self.output.extend(["(", &source[..source.len() - self.rest.len()]]);
                         return Some(());
                     }
-                    _ => return None,
+                    'c' | 'd' | 'x' | 'U' => return None,
+                    _ => return self.refuse("`(?` starts no kind of group that Java has"),
                 }
             }
         }
@@ -234,9 +284,11 @@ impl<'p> Translator<'p> {
         let Some(Quantifier { text, least, most }) = self.quantifier() else { return Some(()) };
         let mode = ["?", "+"].into_iter().find(|mode| self.eat(mode)).unwrap_or_default();
         // Java reads a count that follows a quantifier, as in `a+{1,9}`, as repeating nothing.
-        while self.rest.starts_with('{') && self.quantifier().is_some() {}
+        while self.rest.starts_with('{') && self.quantifier().is_some() {
+            _ = self.eat("?") || self.eat("+");
+        }
         if most.is_some_and(|most| most < least) {
-            return None;
+            return self.refuse("a count's minimum is above its maximum");
         }
         if atom == Atom::Assertion {
             self.output.truncate(if least == 0 { start } else { self.output.len() });

@@ -19,6 +19,12 @@ pub(crate) fn portable(pattern: &str) -> Option<String> {
     Some(java::translate(pattern, Dialect::Portable)?.text)
 }
 
+/// What is wrong with a pattern, such as "a group is never closed". It is only parsed, since compiling every pattern
+/// of the registry would take several times as long as a build.
+pub(crate) fn mistake(pattern: &str) -> Option<&'static str> {
+    java::attempt(pattern, Dialect::Rust).err()?
+}
+
 /// Why a pattern gave no answer.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Undecided {

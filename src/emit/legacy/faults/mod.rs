@@ -1,27 +1,39 @@
 //! Mistakes in a schema itself, in unused definitions too. Every report lists them, whichever outputs are written.
 
+mod defaults;
+mod ranges;
+
 use std::collections::BTreeSet;
 
 use foldhash::HashMap;
 
 use super::codes;
-use crate::base::{json_text, pointer, text};
+use crate::base::budget::Budget;
+use crate::base::{json_text, limits, pointer, text};
 use crate::ir;
+use crate::ir::flatten::References;
 use crate::ir::loss::{Loss, LossKind};
+use crate::ir::pattern::{self, Patterns};
 use crate::ir::view::{Type, View};
-use crate::ir::{CombinatorKind, DeadEnd, JsonType, Node, Resource};
+use crate::ir::{CombinatorKind, Constraint, DeadEnd, JsonType, Node, Resource};
 
 pub(super) fn record(view: &View<'_>, losses: &mut Vec<Loss>) {
     let resource = view.resource;
-    let mut finder = Finder { resource, losses, is_circular: HashMap::default() };
+    let (is_circular, patterns) = Default::default();
+    let mut finder = Finder { resource, losses, is_circular, patterns, budget: Budget::new(limits::MERGE_STEPS) };
     resource.root.walk(&mut |node| {
         finder.reference(node);
         finder.contradictions(node);
         finder.keywords(node);
+        finder.values(node);
     });
+    finder.tag_property(view);
     view.types().filter(|ty| ty.has_rival_types()).for_each(|ty| finder.rival_types(ty));
     for import in resource.imports.values() {
-        import.walk(&mut |node| finder.reference(node));
+        import.walk(&mut |node| {
+            finder.reference(node);
+            finder.values(node);
+        });
     }
 }
 
@@ -34,9 +46,68 @@ struct Finder<'a> {
     resource: &'a Resource,
     losses: &'a mut Vec<Loss>,
     is_circular: HashMap<usize, bool>,
+    patterns: Patterns,
+    /// Once it is spent, ranges and defaults are no longer judged.
+    budget: Budget,
 }
 
-impl Finder<'_> {
+/// The nodes that a value of this node must match, through `$ref` and `allOf`.
+fn conjuncts<'r>(resource: &'r Resource, node: &'r Node, budget: &Budget) -> Vec<&'r Node> {
+    resource.flatten(&[node], References::Join, |combinator| !combinator.is_choice(), budget)
+}
+
+/// A pointer may cross a list by the index of an item, as in `/properties/Specifications/0/Tags`.
+fn without_indexes(pointer: &str) -> String {
+    Vec::from_iter(pointer.split('/').filter(|segment| segment.parse::<usize>().is_err())).join("/")
+}
+
+impl<'a> Finder<'a> {
+    /// Finds the rules on values that cannot be applied or met, and a default that breaks its rules.
+    fn values(&mut self, node: &'a Node) {
+        self.patterns(node);
+        // A bare reference adds nothing to its target, which is judged where it is written.
+        let adds_rules = !node.constraints.is_empty() || !node.combinators.is_empty();
+        if adds_rules && !self.budget.is_spent() {
+            for range in ranges::empty(&conjuncts(self.resource, node, &self.budget)) {
+                self.fault(range.node, range.keyword, codes::EMPTY_RANGE, range.message);
+            }
+        }
+        let judge = defaults::Judge { resource: self.resource, patterns: &self.patterns, budget: &self.budget };
+        if let Some(default) = node.default_value()
+            && let Some(objection) = judge.objection(node, default, 0)
+        {
+            let shown = json_text::compact(default);
+            let message = format!("the default {} {objection}", text::quoted(&shown));
+            self.fault(node, "default", codes::INVALID_DEFAULT, message);
+        }
+    }
+
+    fn patterns(&mut self, node: &Node) {
+        let of_values = node.constraints.iter().filter_map(|constraint| match constraint {
+            Constraint::Pattern(pattern) => Some(("pattern", pattern.as_str())),
+            _ => None,
+        });
+        for (keyword, source) in of_values.chain(node.key_patterns().map(|(source, _)| ("patternProperties", source))) {
+            if let Some(mistake) = pattern::mistake(source) {
+                let message = format!("{} is no regular expression: {mistake}", text::quoted(source));
+                self.fault(node, keyword, codes::BROKEN_PATTERN, message);
+            }
+        }
+    }
+
+    fn tag_property(&mut self, view: &View<'_>) {
+        let tagging = self.resource.tagging();
+        let Some(written) = tagging.get("tagProperty") else { return };
+        let (kind, message) = match (written.as_str(), tagging.stated_property()) {
+            (Some(written), Some(pointer)) if view.is_dangling(&without_indexes(&pointer)) => {
+                (codes::DANGLING_POINTER, format!("{} names no property; it is ignored", text::quoted(written)))
+            }
+            (Some(_), _) => return,
+            (None, _) => (codes::MALFORMED, "tagProperty is no string; it is ignored".to_owned()),
+        };
+        self.losses.push(Loss::new(self.resource, "/tagging/tagProperty".to_owned(), kind, message));
+    }
+
     fn fault(&mut self, node: &Node, keyword: &str, kind: &LossKind, message: String) {
         self.losses.push(Loss::new(self.resource, pointer::join(&node.pointer, keyword), kind, message));
     }
