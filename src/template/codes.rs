@@ -12,7 +12,8 @@ catalogue! {
         "The file is not well-formed JSON or YAML. Nothing in it was checked.",
         "Resources:\n  Inbox: {Type: Example::Post::Box  # the brace is never closed";
     DUPLICATE_KEY = "duplicate-key",
-        "An object has one key twice, so one of the values would be lost. Rename or remove one.",
+        "An object has one key twice, so one of the values would be lost, or a name is taken by a parameter, a loop or a \
+         resource that SAM generates. Rename or remove one.",
         "Resources:\n  Inbox: {Type: Example::Post::Box}\n  Inbox: {Type: Example::Post::Van}  # replaces the first";
     MERGE_KEY = "merge-key",
         "CloudFormation does not expand YAML merge keys. Deploy through a tool that does, such as `aws cloudformation \
@@ -22,6 +23,10 @@ catalogue! {
         "YAML 1.1 reads this unquoted scalar as a number or boolean whose text differs from what is written, so the \
          service receives other text. Quote it.",
         "Account: 011122223333  # read as the octal number 1229530843; write \"011122223333\"";
+    YAML_ALIAS = "yaml-alias",
+        "CloudFormation does not expand YAML aliases. Deploy through a tool that does, such as `aws cloudformation \
+         package`. A warning, which SAM's templates do not get.",
+        "Inbox: &box {Type: Example::Post::Box}\nOutbox: *box  # checked as if the anchor's value stood here";
     TEMPLATE_SIZE = "template-size",
         "The file is larger than the 1,000,000 bytes that CloudFormation takes. Minify or split it. A warning.",
         "# a template of 1.2 MB is checked, with this warning on its first line";
@@ -75,8 +80,12 @@ catalogue! {
         "Two resources of one type have the same primary identifier, so the second cannot be created. A warning where \
          that depends on parameters or conditions.",
         "A: {Type: Example::Post::Box, Properties: {Name: main}}\nB: {Type: Example::Post::Box, Properties: {Name: main}}";
+    DUPLICATE_EXPORT = "duplicate-export",
+        "Two outputs export the same name. A warning if each can exist without the other.",
+        "A: {Value: a, Export: {Name: post}}\nB: {Value: b, Export: {Name: post}}";
     INVALID_DYNAMIC_REFERENCE = "invalid-dynamic-reference",
-        "A `{{resolve:…}}` names no service of dynamic references, or is not of that service's form.",
+        "A `{{resolve:…}}` names no service of dynamic references, is not of that service's form, or stands where \
+         CloudFormation refuses it. A warning where it would be passed on as it is written.",
         "Key: '{{resolve:secretmanager:post}}'  # did you mean `secretsmanager`?";
     MISSING_SUB = "missing-sub",
         "Text outside `Fn::Sub` has a `${…}` that names a parameter or a resource. It is not filled in. A warning.",
@@ -100,9 +109,13 @@ catalogue! {
         "This function, section or type exists only under a transform that the template does not declare.",
         "Slots: !Length [a, b]  # needs `Transform: AWS::LanguageExtensions`";
     UNKNOWN_TRANSFORM = "unknown-transform",
-        "The name looks like that of one of AWS's transforms, but is none that is known. It is taken for a macro, so \
-         errors in what it may rewrite become warnings. A warning.",
+        "The name misspells one of AWS's transforms. Any other unknown name that starts with `AWS::` is taken for a \
+         macro, with a warning.",
         "Transform: AWS::LanguageExtension  # did you mean `AWS::LanguageExtensions`?";
+    MISPLACED_TRANSFORM = "misplaced-transform",
+        "One of AWS's transforms stands after one that it must precede, or in `Fn::Transform` although it applies only \
+         to a whole template.",
+        "Transform: [AWS::Serverless-2016-10-31, AWS::LanguageExtensions]  # swap the two";
     UNKNOWN_REFERENCE = "unknown-reference",
         "`Ref`, `Fn::GetAtt`, `Fn::Sub` or `DependsOn` names a parameter or resource that the template lacks.",
         "Street: !Ref Stret  # did you mean `Street`?";

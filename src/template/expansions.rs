@@ -18,6 +18,7 @@ pub(crate) struct Expansion {
     pub globals: Vec<String>,
     pub replaced: Vec<String>,
     pub lenient: Vec<String>,
+    pub misdescribed: Vec<String>,
     pub tolerant: Vec<String>,
     pub formats: BTreeMap<String, String>,
     pub detached: Vec<String>,
@@ -35,6 +36,7 @@ pub(crate) struct Generates {
     #[serde(rename = "type")]
     pub type_name: Option<String>,
     pub follows: bool,
+    pub always: bool,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -58,6 +60,12 @@ fn all() -> &'static [Expansion] {
 /// The entries about a type.
 pub(crate) fn of(type_name: &str) -> impl Iterator<Item = &'static Expansion> {
     all().iter().filter(move |expansion| expansion.types.iter().any(|name| name == type_name))
+}
+
+/// The type of the resource that takes over the logical id of a transform's resource, where it is stated.
+pub(crate) fn becomes(type_name: &str) -> Option<&'static str> {
+    let mut generated = of(type_name).flat_map(|expansion| &expansion.generates);
+    generated.find(|generates| generates.names == ["{id}"])?.type_name.as_deref()
 }
 
 /// The types that exist only under a transform. Some are repeated.

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
+use super::document::Value;
 use crate::ir::errata::TemplateFacts;
 use crate::ir::{Node, Resource};
 
@@ -105,6 +106,11 @@ pub(crate) fn is_literal(node: &Node) -> bool {
     node.unknown.as_ref().is_some_and(|keywords| keywords.contains_key("literal"))
 }
 
+/// Whether a function may stand for this literal node under [`LANGUAGE_EXTENSIONS`].
+pub(crate) fn is_computable(node: &Node) -> bool {
+    node.unknown.as_ref().is_some_and(|keywords| keywords.contains_key("computable"))
+}
+
 /// Whether CloudFormation ignores the keys that this node of the grammar does not list.
 pub(crate) fn is_tolerant(node: &Node) -> bool {
     node.unknown.as_ref().is_some_and(|keywords| keywords.contains_key("tolerant"))
@@ -118,4 +124,13 @@ pub(crate) fn counts_bytes(node: &Node) -> bool {
 /// The transform without which this node of the grammar does not exist.
 pub(crate) fn transform_needed(node: &Node) -> Option<&str> {
     node.unknown.as_ref()?.get("transform")?.as_str()
+}
+
+/// What `Ref` gives for the parameter with this declaration.
+pub(super) fn parameter_returns(parameter: &Value) -> Returns {
+    match parameter.get("Type").and_then(Value::text) {
+        Some(name) if name.contains("List<") || name.contains("CommaDelimitedList") => Returns::List,
+        Some(_) => Returns::Scalar,
+        None => Returns::Any,
+    }
 }

@@ -15,6 +15,9 @@ pub(super) const FINDINGS: usize = 5_000;
 /// Subschemas applied and conditions combined for one template. The largest real one takes a few thousand.
 pub(super) const STEPS: usize = 30_000_000;
 
+/// Steps spent on working out which values the functions of one template can give.
+pub(super) const EVALUATION_STEPS: usize = 5_000_000;
+
 /// Subschemas being applied at once: the nesting of a value, plus the unions inside each other along the way.
 pub(super) const SCHEMA_DEPTH: usize = 6_000;
 

@@ -14,6 +14,7 @@ pub(crate) mod render;
 mod schemas;
 pub(crate) mod search;
 pub(crate) mod threads;
+mod transform_rules;
 
 pub(crate) use codes::CODES;
 pub(crate) use document::{Entry, Kind, LOOP_PREFIX, Scalar, ScalarType, Value};

@@ -166,10 +166,10 @@ fn transforms_modules_and_custom_resources_cause_no_false_error() {
         &registry,
         "
 Transform: [AWS::Serverless-2016-10-31]
-Globals: {Function: {Timeout: 3, AutoPublishAlias: live}}
+Globals: {Function: {Runtime: a, Handler: b, CodeUri: c, AutoPublishAlias: live}}
 Resources:
   Worker: {Type: AWS::Serverless::Function, Properties: {Anything: !Ref Nothing}} #= unknown-reference
-  Served: {Type: AWS::Serverless::Function, Properties: {Events: {Get: {Type: Api}}}}
+  Served: {Type: AWS::Serverless::Function, Properties: {Events: {Get: {Type: Api, Properties: {Path: /, Method: get}}}}}
   Own: {Type: Custom::Own, Properties: {ServiceToken: a, Free: [1]}}
   Tokenless: {Type: Custom::Own} #= missing-property
   Stall: {Type: Example::Shop::Stall::MODULE, Properties: {Pitch: a, Pich: b}} #= unknown-property
@@ -234,12 +234,14 @@ Resources:
           - !Join ['', ['{{resolve:ssm:', !Ref Stage, '}}']]
           - '${HOME} ${aws:username} ${!Stage}'
           - 'Name: !Sub ${Stage}'
+          - !Split ['${Stage}', !Ref Stage]
         A: '{{resolve:secretmanager:a}}' #= invalid-dynamic-reference
         B: !Sub '{{resolve:SSM:${Stage}}}' #= invalid-dynamic-reference
         C: '{{resolve:ssm:a:latest}}' #= invalid-dynamic-reference
         D: '{{resolve:secretsmanager:a:password}}' #= invalid-dynamic-reference
         E: '{{resolve:ssm}}' #= invalid-dynamic-reference
         F: !Join ['', ['${AWS::Region}']] #= missing-sub?
+        H: !Split [',', '${Stage}'] #= missing-sub?
         G: !Sub ['${Own}', {Own: '${First.Arn}'}] #= missing-sub?
   Substituted: {Type: Example::Test::Thing, Properties: {Name: '${Stage}', Policy: {Variables: {Stage: a}}}}
 Outputs:

@@ -12,7 +12,7 @@ fn scalars_are_coerced_and_collections_are_not() {
     judge("number", &["1.5", "'1.5'", "'1e3'"], &["NaN", "false"]);
     judge("boolean", &["true", "off", "'True'", "'FALSE'"], &["'yes'", "1"]);
     judge("array", &["[]", "!GetAZs ''", "!Ref AWS::NotificationARNs"], &["a", "{}", "!Ref P", "!Sub a"]);
-    judge("object", &["{a: null}"], &["'{}'", "[]", "!Ref P"]);
+    judge("object", &["{a: b}"], &["'{}'", "[]", "!Ref P"]);
     assert_judges(json!({ "type": "integer" }), &[], "wrong-type?", &["1.5"]);
     assert_judges(json!({ "type": ["boolean", "null"] }), &["null"], "wrong-type", &["a"]);
     assert_judges(json!({ "properties": { "A": {} } }), &["{}"], "wrong-type", &["a"]);
@@ -162,4 +162,45 @@ fn an_empty_object_is_undescribed_only_without_handlers() {
     assert_eq!(codes(&findings(&registry([schema.clone()]), template)), ["wrong-type"]);
     schema.as_object_mut().unwrap().remove("handlers");
     assert_eq!(findings(&registry([schema]), template), []);
+}
+
+#[test]
+fn an_empty_list_excludes_no_other_key() {
+    let schema = json!({
+        "properties": { "Items": { "type": "array" }, "Single": {} },
+        "dependentExcluded": { "Single": ["Items"] },
+        "required": ["Items"],
+    });
+    let check = |properties| crate::codes(&crate::check_properties(schema.clone(), properties));
+    assert_eq!(check("{Items: [], Single: a}"), [""; 0]);
+    assert_eq!(check("{Items: !If [A, [], [a]], Single: !If [A, a, NONE]}"), [""; 0]);
+    assert_eq!(check("{Items: [a], Single: a}"), ["conflicting-properties"]);
+}
+
+#[test]
+fn null_gets_a_warning_where_no_schema_judges_it() {
+    let check = |value: serde_json::Value, properties| {
+        crate::codes(&crate::check_properties(json!({ "properties": { "Value": value } }), properties))
+    };
+    assert_eq!(check(json!({ "type": "object" }), "{Value: {Statement: [{Resource: }]}}"), ["wrong-type?"]);
+    assert_eq!(check(json!({ "type": "object" }), "{Value: !If [A, {Items: [null]}, {}]}"), ["wrong-type?"]);
+    assert_eq!(check(json!({ "type": "string" }), "{Value: }"), ["wrong-type"]);
+    assert_eq!(check(json!({ "type": ["string", "null"] }), "{Value: }"), [""; 0]);
+}
+
+#[test]
+fn a_property_that_the_service_fills_in_counts_for_the_rules_on_others() {
+    let group = json!({
+        "typeName": "AWS::ElasticLoadBalancingV2::TargetGroup",
+        "properties": { "TargetType": {}, "HealthCheckProtocol": {}, "HealthCheckPath": {} },
+        "allOf": [{ "if": { "not": { "required": ["HealthCheckProtocol"] } }, "then": { "not": { "required": ["HealthCheckPath"] } } }],
+    });
+    crate::assert_marked(
+        &crate::registry([group]),
+        "
+Resources:
+  Balancer: {Type: AWS::ElasticLoadBalancingV2::TargetGroup, Properties: {TargetType: alb, HealthCheckPath: /}}
+  Address: {Type: AWS::ElasticLoadBalancingV2::TargetGroup, Properties: {TargetType: ip, HealthCheckPath: /}} #= conflicting-properties
+",
+    );
 }

@@ -5,17 +5,22 @@ mod common;
 
 mod command;
 mod conditions;
+mod dynamic_references;
 mod editor;
+mod exports;
 mod functions;
 mod fuzz;
 mod identifiers;
 mod keywords;
+mod language_extensions;
 mod language_server;
+mod possible_values;
 mod reading;
 mod real_data;
 mod regions;
 mod reporting;
 mod sam;
+mod sam_rules;
 mod scale;
 mod sections;
 

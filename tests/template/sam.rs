@@ -21,6 +21,7 @@ pub fn schemas() -> Vec<Value> {
             "DeadLetterQueue": queue,
             "Events": { "type": "object", "additionalProperties": closed(json!({ "Type": {}, "Properties": {} })) },
             "AutoPublishAlias": {}, "DeploymentPreference": {}, "FunctionUrlConfig": {}, "Role": {},
+            "Runtime": {}, "Handler": {}, "InlineCode": {},
         },
         "readOnlyProperties": ["/properties/Arn"],
     });
@@ -37,7 +38,7 @@ pub fn schemas() -> Vec<Value> {
     });
     let machine = json!({
         "typeName": "AWS::Serverless::StateMachine",
-        "properties": { "Name": { "type": "string" } },
+        "properties": { "Name": { "type": "string" }, "Definition": {} },
         "readOnlyProperties": ["/properties/Name"],
     });
     [function, api, role, machine, json!({ "typeName": "AWS::S3::Bucket" })]
@@ -47,8 +48,12 @@ pub fn schemas() -> Vec<Value> {
         .collect()
 }
 
+/// In the template, `CODE` stands for what every function needs and `GET` for what an API's event needs.
 #[track_caller]
 fn assert_sam(template: &str) -> Vec<cfnforge::Finding> {
+    let template = (template.replace("      CODE", "      Runtime: a\n      Handler: b\n      InlineCode: c"))
+        .replace("CODE", "Runtime: a, Handler: b, InlineCode: c")
+        .replace("GET", "Path: /, Method: get");
     assert_marked(&registry(schemas()), &format!("Transform: AWS::Serverless-2016-10-31{template}"))
 }
 
@@ -62,14 +67,15 @@ Resources:
   Worker:
     Type: AWS::Serverless::Function
     Properties:
+      CODE
       Timeot: 3 #= unknown-property
       Layers: #= wrong-type?
       Role: !Ref Own #= wrong-identifier
       Environment: {Variable: {}} #= unknown-property
       DeadLetterQueue: {Type: SQS, TargetArn: a, Note: b} #= unknown-property?
-      Events: {Tick: {Type: Schedule, Note: b}} #= unknown-property?
+      Events: {Tick: {Type: Schedule, Properties: {Schedule: a}, Note: b}} #= unknown-property?
   Own: {Type: AWS::IAM::Role}
-  Flow: {Type: AWS::Serverless::StateMachine, Properties: {Name: a}}
+  Flow: {Type: AWS::Serverless::StateMachine, Properties: {Name: a, Definition: {A: b}}}
 Outputs:
   Flow: {Value: !GetAtt Flow.Name}
   A: {Value: !GetAtt Door.Anything}
@@ -95,15 +101,15 @@ Globals:
 Resources:
   Merged:
     Type: AWS::Serverless::Function
-    Properties: {Architectures: [arm64], Layers: [b], DeadLetterQueue: {TargetArn: a}}
+    Properties: {CODE, Architectures: [arm64], Layers: [b], DeadLetterQueue: {TargetArn: a}}
   Joined:
     Type: AWS::Serverless::Function
     IgnoreGlobals: [DeadLetterQueue, Runtime] #= value-not-allowed
-    Properties: {Layers: [b, c]} #= wrong-count
+    Properties: {CODE, Layers: [b, c]} #= wrong-count
   Alone:
     Type: AWS::Serverless::Function
     IgnoreGlobals: '*'
-    Properties: {Layers: [b, c], DeadLetterQueue: {TargetArn: a}} #= missing-property
+    Properties: {CODE, Layers: [b, c], DeadLetterQueue: {TargetArn: a}} #= missing-property
 ",
     );
 }
@@ -112,15 +118,16 @@ Resources:
 fn generated_names_are_known_by_rule() {
     assert_sam(
         "
-Globals: {Function: {AutoPublishAlias: live}, Api: {Domain: {}}}
+Globals: {Function: {AutoPublishAlias: live}, Api: {Domain: {DomainName: a, CertificateArn: b}}}
 Resources:
   Worker:
     Type: AWS::Serverless::Function
     Properties:
+      CODE
       Events:
-        Get: {Type: Api}
-        Tick: {Type: Schedule, Properties: {DeadLetterConfig: {Type: SQS, QueueLogicalId: Missed}}}
-  Plain: {Type: AWS::Serverless::Function, IgnoreGlobals: '*', Properties: {Role: a}}
+        Get: {Type: Api, Properties: {GET}}
+        Tick: {Type: Schedule, Properties: {Schedule: a, DeadLetterConfig: {Type: SQS, QueueLogicalId: Missed}}}
+  Plain: {Type: AWS::Serverless::Function, IgnoreGlobals: '*', Properties: {CODE, Role: a}}
   Door: {Type: AWS::Serverless::Api, Properties: {StageName: live}}
   It:
     Type: Example::Test::Thing
@@ -143,7 +150,7 @@ Resources:
     assert_sam(
         "
 Resources:
-  Worker: {Type: AWS::Serverless::Function, Properties: {Events: {Fn::Transform: {Name: AWS::Include}}}}
+  Worker: {Type: AWS::Serverless::Function, Properties: {CODE, Events: {Fn::Transform: {Name: AWS::Include}}}}
   It: {Type: Example::Test::Thing, DependsOn: [WorkerTick, ServerlessHttpApi]}
 ",
     );
@@ -171,28 +178,38 @@ Resources:
   Watched:
     Type: AWS::Serverless::Function
     Properties:
-      DeploymentPreference: {Alarms: [!Ref Alarm]}
+      CODE
+      AutoPublishAlias: live
+      DeploymentPreference: {Type: a, Alarms: [!Ref Alarm]}
       Environment: {Variables: {OTHER: !Ref Described}}
       Events:
-        A: {Type: Api, Properties: {RestApiId: !Ref Door}}
-        B: {Type: Api, Properties: {RestApiId: !Ref Described}}
+        A: {Type: Api, Properties: {GET, RestApiId: !Ref Door}}
+        B: {Type: Api, Properties: {GET, RestApiId: !Ref Described}}
   Alarm: {Type: Example::Test::Thing, Properties: {Name: !Ref Watched}}
   Door: {Type: AWS::Serverless::Api, Properties: {StageName: a, DefinitionBody: {uri: !GetAtt Watched.Arn}}}
   Described: {Type: AWS::Serverless::Api, Properties: {StageName: a, DefinitionBody: {}, Variables: {A: !Ref Watched}}}
   Scaler:
     Type: AWS::Serverless::Function
     Properties:
+      CODE
       Environment: {Variables: {BUCKET: !Ref Photos}} #= circular-dependency
-      Events: {Upload: {Type: S3, Properties: {Bucket: !Ref Photos}}}
+      Events: {Upload: {Type: S3, Properties: {Bucket: !Ref Photos, Events: a}}}
   Photos: {Type: AWS::S3::Bucket}
   Greeter:
     Type: AWS::Serverless::Function
     Properties:
+      CODE
       Environment: {Variables: {STAGE: !Ref ServerlessRestApi.Stage}} #= circular-dependency
-      Events: {Get: {Type: Api}}
+      Events: {Get: {Type: Api, Properties: {GET}}}
+  Versioned:
+    Type: AWS::Serverless::Function
+    Properties:
+      CODE
+      AutoPublishAlias: live
+      Environment: {Variables: {VERSION: !Ref VersionedVersion0123456abc}} #= circular-dependency
   Linked:
     Type: AWS::Serverless::Function
-    Properties: {FunctionUrlConfig: {}, Environment: {Variables: {URL: !Ref LinkedUrl}}} #= circular-dependency
+    Properties: {CODE, FunctionUrlConfig: {AuthType: NONE}, Environment: {Variables: {URL: !Ref LinkedUrl}}} #= circular-dependency
 ",
     );
 }
@@ -204,7 +221,7 @@ fn the_summary_counts_what_went_unchecked_and_filters_hold_without_schemas() {
         "t.yaml",
         "Transform: AWS::Serverless-2016-10-31
 Resources:
-  A: {Type: AWS::Serverless::Function}
+  A: {Type: AWS::Serverless::Function, Properties: {Runtime: a, Handler: b, InlineCode: c}}
   B: {Type: AWS::Serverless::Novelty}
   C: {Type: Custom::Seed}
   D: {Type: Own::Shop::Stall::MODULE}

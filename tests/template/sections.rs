@@ -128,14 +128,20 @@ fn transforms() {
         ("[null]", &["wrong-type"]),
         ("{Name: [Mine]}", &["wrong-type"]),
         ("{Name: AWS::LanguageExtensions, Parameters: a}", &["wrong-type"]),
-        ("[{Name: aws::languageextensions}]", &["unknown-transform?"]),
+        ("[{Name: aws::languageextensions}]", &["unknown-transform"]),
+        ("AWS::Serverless", &["unknown-transform"]),
+        ("AWS:Serverless-2016-10-31", &["unknown-transform"]),
+        ("AWS::SecretsManager-2020-07-32", &["unknown-transform"]),
+        ("[S3Include, Acme::Include, LanguageExtensions]", &[]),
+        ("[AWS::LanguageExtensions, AWS::Serverless-2016-10-31]", &[]),
+        ("[AWS::Serverless-2016-10-31, AWS::LanguageExtensions]", &["misplaced-transform?"]),
         ("AWS::ServiceCatalog", &[]),
         ("AWS::Novelty", &["unknown-transform?"]),
     ] {
         assert_eq!(codes(&check(transform, "{}")), expected, "{transform}");
     }
     let found = check("AWS::Serverless-2016-10-13", "!Transform {Name: AWS::Inclde}");
-    assert_eq!(codes(&found), ["unknown-transform?"; 2]);
+    assert_eq!(codes(&found), ["unknown-transform"; 2]);
     assert!(found[0].message.ends_with("did you mean `AWS::Serverless-2016-10-31`?"), "{found:?}");
 }
 
@@ -166,4 +172,46 @@ Resources:
     );
     let lantern = common::schema(json!({ "typeName": "Custom::Lantern", "properties": { "Wick": {} } }));
     assert_marked(&registry([lantern]), &template);
+}
+
+#[test]
+fn a_misspelt_transform_excuses_nothing_and_counts_as_the_one_meant() {
+    assert_marked(
+        &registry([thing()]),
+        "
+Transform: AWS::LanguageExtension #= unknown-transform
+Resources:
+  It:
+    Type: Example::Test::Thing
+    Properties:
+      Name: !ToJsonString [a]
+      Size: 31 #= out-of-range
+",
+    );
+}
+
+#[test]
+fn yaml_that_cloudformation_refuses_gets_a_warning() {
+    assert_marked(
+        &registry([thing()]),
+        "
+Mappings:
+  Accounts:
+    444455556666: {Label: live} #= wrong-type?
+    '111122223333': {Label: trial}
+    1a: {'64': a, true: b} #= wrong-type?
+Resources:
+  First: &box {Type: Example::Test::Thing, Properties: {Names: &names [a], Name: &name !Ref AWS::Region}}
+  Second: *box #= yaml-alias?
+  Third:
+    Type: Example::Test::Thing
+    Properties:
+      Names: *names #= yaml-alias?
+      Name: *name #= yaml-alias?
+",
+    );
+    let json = r#"{"Mappings": {"M": {"1": {"true": "a"}}}, "Resources": {"It": {"Type": "Example::Test::Thing"}}}"#;
+    assert_marked(&registry([thing()]), json);
+    let packaged = "Transform: AWS::Serverless-2016-10-31\nResources: {A: &box {Type: Example::Test::Thing}, B: *box}";
+    assert_marked(&registry([thing()]), packaged);
 }

@@ -11,7 +11,7 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-pub(crate) use template::TemplateFacts;
+pub(crate) use template::{DynamicReference, TemplateFacts};
 
 type NamesByType = BTreeMap<String, Vec<String>>;
 

@@ -22,16 +22,28 @@ pub(crate) struct TemplateFacts {
     pub formats: BTreeMap<String, String>,
     pub readable: Vec<String>,
     pub custom_properties: Vec<String>,
-    pub dynamic_references: BTreeMap<String, TextForm>,
+    pub dynamic_references: BTreeMap<String, DynamicReference>,
+    pub implied: BTreeMap<String, Vec<Implied>>,
     pub partitions: BTreeMap<String, String>,
 }
 
-/// What text must look like.
-#[derive(Debug, Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct TextForm {
+/// A service of dynamic references.
+#[derive(Debug, Default, Clone, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub(crate) struct DynamicReference {
     pub pattern: String,
     pub described: String,
+    pub secret: bool,
+    pub only_in: NamesByType,
+}
+
+/// A property that the service fills in `when` another `is` some text.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Implied {
+    pub property: String,
+    pub when: String,
+    pub is: String,
 }
 
 /// One of AWS's own transforms.
@@ -39,6 +51,8 @@ pub(crate) struct TextForm {
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct Transform {
     pub type_prefix: Option<String>,
+    pub precedes: Vec<String>,
+    pub top_level_only: bool,
 }
 
 impl TemplateFacts {
@@ -59,6 +73,7 @@ impl TemplateFacts {
                 all.readable.extend(facts.readable);
                 all.custom_properties.extend(facts.custom_properties);
                 all.dynamic_references.extend(facts.dynamic_references);
+                all.implied.extend(facts.implied);
                 all.partitions.extend(facts.partitions);
             }
             all

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::region::{self, Region};
+use super::evaluation::{Evaluator, is_regional};
 use crate::template::document::{Entry, Value};
 
 /// A condition, as far as it can be related to others.
@@ -33,7 +33,7 @@ pub(super) enum Test<'t> {
 pub(super) struct Givens<'a, 't> {
     /// The fingerprints of each parameter's allowed values, sorted.
     pub allowed: HashMap<&'t str, Vec<u64>>,
-    pub region: Option<Region<'a, 't>>,
+    pub evaluator: Evaluator<'a, 't>,
 }
 
 impl<'t> Test<'t> {
@@ -43,8 +43,9 @@ impl<'t> Test<'t> {
         }
         let each = |operands: &'t [Value]| operands.iter().map(|operand| Self::of(operand, givens)).collect();
         let settled = |left, right| {
-            let region = givens.region.filter(|_| region::is_regional(value))?;
-            Some(region.text(left)? == region.text(right)?)
+            let evaluator = givens.evaluator;
+            evaluator.region.filter(|_| is_regional(value))?;
+            Some(evaluator.text(left, &[])? == evaluator.text(right, &[])?)
         };
         let switch = |is_on| Self::Switch { fingerprint: value.fingerprint(), is_on };
         fn literal(value: &Value) -> Option<&str> {

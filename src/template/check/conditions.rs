@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 
 use super::condition_test::Test;
+use super::evaluation::Assumption;
 use super::logic::{Logic, When};
 use super::scope::Scope;
 use crate::template::document::Value;
@@ -64,6 +65,19 @@ impl<'t> Conditions<'t> {
         })
     }
 
+    /// When the conditions are as these values of parameters make them.
+    pub fn given(&mut self, assumptions: &[Assumption]) -> When {
+        let evaluator = self.scope.evaluator();
+        let tests = evaluator.conditions.iter().filter(|_| !assumptions.is_empty());
+        let mut decided =
+            Vec::from_iter(tests.filter_map(|(name, test)| Some((name, evaluator.holds(test, assumptions)?))));
+        decided.sort_unstable();
+        decided.into_iter().fold(When::ALWAYS, |all, (name, is_true)| {
+            let test = self.formula(&Test::Named(name), 0);
+            if is_true { self.logic.and(all, test) } else { self.logic.but_not(all, test) }
+        })
+    }
+
     fn formula(&mut self, test: &Test<'t>, depth: usize) -> When {
         // Conditions can name each other in a circle, or in a chain longer than the stack.
         const DEEPEST: usize = 256;
@@ -110,8 +124,13 @@ impl<'t> Conditions<'t> {
     }
 
     pub fn presence(&mut self, value: &'t Value) -> Presence {
+        self.presence_by(value, |_| Presence::PRESENT)
+    }
+
+    /// As [`presence`](Self::presence), where `of_literal` says whether a value that is no function counts as there.
+    pub fn presence_by(&mut self, value: &'t Value, of_literal: fn(&Value) -> Presence) -> Presence {
         if let Some([condition, yes, no]) = value.choice() {
-            let (yes, no) = (self.presence(yes), self.presence(no));
+            let (yes, no) = (self.presence_by(yes, of_literal), self.presence_by(no, of_literal));
             if yes == no {
                 return yes;
             }
@@ -123,7 +142,8 @@ impl<'t> Conditions<'t> {
             Some(_) if value.is_no_value() => Presence::ABSENT,
             Some(("Fn::Transform", _)) => Presence::UNKNOWN,
             Some(("Fn::Select" | "Fn::FindInMap", inside)) if inside.holds(&Value::is_no_value) => Presence::UNKNOWN,
-            _ => Presence::PRESENT,
+            Some(_) => Presence::PRESENT,
+            None => of_literal(value),
         }
     }
 

@@ -4,17 +4,20 @@ use foldhash::HashSet;
 
 use super::cycles;
 use super::declared::Dependencies;
+use super::dynamic_references::{self, Site};
 use super::references::{References, Stage};
 use super::schema::Judge;
 use super::{Context, generated, macros, strings};
 use crate::template::codes;
 use crate::template::document::{Entry, Kind, Value};
 use crate::template::finding::{Fault, quote};
-use crate::template::grammar::{Function, Grammar, Returns, Section};
+use crate::template::grammar::{Function, Grammar, LANGUAGE_EXTENSIONS, Returns, Section};
 
 pub(super) fn check<'t>(context: &'t Context<'t>, root: &'t Value) {
-    let mut walk = Walk { context, references: References::new(context), detached: HashSet::default(), owner: None };
-    let late = Position { section: Section::Values, stage: Stage::Late, global_name: None };
+    let (detached, unrestricted) = Default::default();
+    let mut walk = Walk { context, references: References::new(context), detached, unrestricted, owner: None };
+    let late =
+        Position { section: Section::Values, stage: Stage::Late, global_name: None, site: None, is_fragment: false };
     let early = |section, owner| Position { section, stage: Stage::Early(owner), ..late };
     let named = |section| root.section(section).iter().filter(|entry: &&Entry| !entry.key.starts_with("Fn::"));
 
@@ -30,13 +33,19 @@ pub(super) fn check<'t>(context: &'t Context<'t>, root: &'t Value) {
         for Entry { key: attribute, value, .. } in resource.entries() {
             walk.owner = (&**attribute == "Properties").then(|| Owner { value, keys: None });
             match &**attribute {
-                "Condition" => walk.references.condition(value),
-                "DependsOn" => value.one_or_many().iter().for_each(|id| walk.references.depends_on(id)),
+                "Condition" => {
+                    walk.names(value, early(Section::Values, "a condition's name"), References::condition_name)
+                }
+                "DependsOn" => walk.names(value, early(Section::Values, "`DependsOn`"), References::depends_on),
                 "DeletionPolicy" | "UpdateReplacePolicy" => {
                     walk.value(value, early(Section::Values, "a retention policy"))
                 }
-                "Properties" if walk.references.is_ref_a_property(key, value) => walk.members(value, late),
-                "Properties" | "Metadata" | "CreationPolicy" | "UpdatePolicy" | "Connectors" => walk.value(value, late),
+                "Properties" if walk.references.is_ref_a_property(key, value) => {
+                    walk.members(value, late.at(Site::of_properties(resource)))
+                }
+                "Properties" => walk.value(value, late.at(Site::of_properties(resource))),
+                "Metadata" => walk.value(value, late.at(Site::Metadata)),
+                "CreationPolicy" | "UpdatePolicy" | "Connectors" => walk.value(value, late),
                 _ => {}
             }
         }
@@ -55,14 +64,17 @@ pub(super) fn check<'t>(context: &'t Context<'t>, root: &'t Value) {
         for Entry { key, value, .. } in output.entries() {
             walk.owner = (&**key != "Description").then(|| Owner { value, keys: None });
             match &**key {
-                "Condition" => walk.references.condition(value),
-                "Export" => walk.value(value, late.in_global_name("the name of an export")),
+                "Condition" => {
+                    walk.names(value, early(Section::Values, "a condition's name"), References::condition_name)
+                }
+                "Export" => walk.value(value, late.at(Site::Output).in_global_name("the name of an export")),
+                "Value" => walk.value(value, late.at(Site::Output)),
                 _ => walk.value(value, late),
             }
         }
     }
     (walk.references.guards, walk.owner) = (None, None);
-    root.section("Globals").iter().for_each(|global| walk.value(&global.value, late));
+    root.section("Globals").iter().for_each(|global| walk.value(&global.value, late.at(Site::Property)));
     for Entry { value: rule, .. } in named("Rules") {
         let assertions = rule.get("Assertions").and_then(Value::list).unwrap_or_default();
         let tests = assertions.iter().filter_map(|assertion| assertion.get("Assert")).chain(rule.get("RuleCondition"));
@@ -74,11 +86,19 @@ pub(super) fn check<'t>(context: &'t Context<'t>, root: &'t Value) {
 struct Position<'t> {
     section: Section,
     stage: Stage<'t>,
-    /// The name of an import or export that the value is part of.
+    /// What the value is part of, if that can rest on no import and no zone: an export's name, for one.
     global_name: Option<&'t str>,
+    /// None where text is not searched for dynamic references.
+    site: Option<Site>,
+    /// Whether a function around the value may join it to other text.
+    is_fragment: bool,
 }
 
 impl<'t> Position<'t> {
+    fn at(self, site: Site) -> Self {
+        Self { site: Some(site), ..self }
+    }
+
     fn in_global_name(self, name: &'t str) -> Self {
         Self { stage: Stage::Early(name), global_name: Some(name), ..self }
     }
@@ -89,6 +109,8 @@ struct Walk<'t> {
     references: References<'t>,
     /// The values of the resource at hand whose references belong to generated resources.
     detached: HashSet<usize>,
+    /// The values of the resource at hand that take every kind of dynamic reference.
+    unrestricted: Vec<usize>,
     /// None where CloudFormation does not look into text.
     owner: Option<Owner<'t>>,
 }
@@ -104,15 +126,32 @@ impl<'t> Walk<'t> {
     /// Starts on a resource or an output.
     fn enter(&mut self, entry: &'t Value) {
         self.references.guards = Some(Vec::from_iter(entry.get("Condition").map(|condition| (condition, true))));
+        self.unrestricted = dynamic_references::unrestricted_values(entry);
         if self.context.scope.is_transformed {
             self.detached = generated::detached(entry).into_iter().map(Value::identity).collect();
         }
     }
 
-    fn value(&mut self, value: &'t Value, at: Position<'t>) {
+    /// Checks a name or a list of names, each by `check`. Only the language extensions let a function give them, and
+    /// otherwise the grammar has reported it.
+    fn names(&mut self, names: &'t Value, at: Position<'t>, check: fn(&mut References<'t>, &'t Value)) {
+        for name in names.one_or_many() {
+            if name.call().is_none() {
+                check(&mut self.references, name);
+            } else if self.context.scope.has_transform(LANGUAGE_EXTENSIONS) {
+                self.value(name, at);
+                check(&mut self.references, name);
+            }
+        }
+    }
+
+    fn value(&mut self, value: &'t Value, mut at: Position<'t>) {
+        if self.unrestricted.contains(&value.identity()) {
+            at = at.at(Site::Unrestricted);
+        }
         let known = self.references.dependencies.len();
         match value.text() {
-            Some(text) => self.text(text, value, false),
+            Some(text) => self.text(text, value, at, false),
             None => self.structure(value, at),
         }
         if self.references.dependencies.len() > known && self.detached.contains(&value.identity()) {
@@ -120,9 +159,11 @@ impl<'t> Walk<'t> {
         }
     }
 
-    fn text(&mut self, text: &str, value: &Value, is_substituted: bool) {
-        let Some(owner) = self.owner.as_mut().filter(|_| text.contains('{')) else { return };
-        strings::dynamic_references(self.context, text, value.place);
+    fn text(&mut self, text: &str, value: &Value, at: Position<'t>, is_substituted: bool) {
+        if let Some(site) = at.site.filter(|_| text.contains("{{")) {
+            dynamic_references::check(self.context, text, value.place, site, at.is_fragment);
+        }
+        let Some(owner) = self.owner.as_mut() else { return };
         if !is_substituted && text.contains("${") {
             let keys = owner.keys.get_or_insert_with(|| strings::keys_in(owner.value));
             strings::forgotten_sub(self.context, text, value.place, keys);
@@ -231,19 +272,25 @@ impl<'t> Walk<'t> {
         let operands = argument.list().unwrap_or_default();
         if name == "Fn::ImportValue" {
             at = at.in_global_name("the name of an import");
+        } else if name == "Fn::Length" {
+            at = at.in_global_name("the argument of `Fn::Length`");
         } else if function.early {
             at.stage = Stage::Early("a mapping's key");
         }
         self.references.check(name, argument, at.stage);
+        let whole = at;
+        at.is_fragment |= name != "Fn::If";
         match (name, operands) {
             // A macro gets its parameters as they are written.
             ("Fn::Transform", _) => {}
             ("Fn::Sub", [_, _] | []) if let Some(text) = argument.one_or_many().first().and_then(Value::text) => {
-                self.text(text, &argument.one_or_many()[0], true);
+                self.text(text, &argument.one_or_many()[0], whole, true);
                 // The names of its variables are no functions.
                 operands.iter().skip(1).for_each(|variables| self.members(variables, at));
             }
             ("Fn::Sub", [_, variables]) => self.members(variables, at),
+            // The delimiter is matched as it is written, and is no part of the result.
+            ("Fn::Split", [delimiter, text]) if delimiter.scalar().is_some() => self.value(text, at),
             ("Fn::If", [condition, yes, no]) => {
                 self.value(condition, at);
                 for (branch, is_true) in [(yes, true), (no, false)] {
@@ -258,7 +305,7 @@ impl<'t> Walk<'t> {
 
     fn arguments(&self, name: &str, argument: &'t Value) {
         if name == "Fn::Transform" {
-            macros::check(self.context, argument);
+            macros::check_call(self.context, argument);
         }
         // Nearly every call is one of these.
         if argument.scalar().is_some() && matches!(name, "Ref" | "Fn::Sub" | "Fn::GetAtt") {

@@ -2,8 +2,11 @@
 
 use super::declared::{Declared, Dependencies, Dependency, type_name};
 use super::names::{NamePattern, Names};
-use crate::template::document::{Entry, UNKNOWN_TEXT, Value};
+use super::paths::values_at;
+use crate::template::codes;
+use crate::template::document::{Entry, Kind, UNKNOWN_TEXT, Value};
 use crate::template::expansions::{self, ANY_TYPE, Expansion, Generates};
+use crate::template::finding::{Fault, quote};
 use crate::template::grammar::MODULE_SUFFIX;
 
 /// CloudFormation's limit on a logical id.
@@ -11,6 +14,23 @@ const LONGEST_ID: usize = 255;
 
 /// Past this many resources, any name may be a generated one. CloudFormation takes 500.
 const MOST_RESOURCES: usize = 50_000;
+
+/// What declaring the generated resources has shown.
+#[derive(Default)]
+pub(super) struct Generated {
+    /// The template's own resources whose logical ids a transform needs.
+    pub clashes: Vec<Fault>,
+    /// The generated resources whose names are known only in part, each with the resource that it depends on.
+    followers: Vec<(NamePattern, String)>,
+}
+
+impl Generated {
+    /// The resource on which a generated one depends, if the name is of one whose full name is not known.
+    pub fn source_of(&self, name: &str) -> Option<&str> {
+        let matching = self.followers.iter().filter(|(pattern, _)| pattern.matches(name));
+        matching.map(|(_, source)| source.as_str()).max_by_key(|source| source.len())
+    }
+}
 
 /// A resource that a transform may expand: one of the template's, or one that another expands to.
 #[derive(Clone, Copy)]
@@ -44,11 +64,16 @@ impl<'t> Source<'t> {
     fn find(self, path: &str, kinds: &[String]) -> Vec<Found<'t>> {
         let mut found = find(if path.starts_with('/') { self.resource } else { self.properties }, path);
         found.retain(|found| {
-            let kind = found.value.and_then(|value| value.get("Type")?.text());
+            let kind = found.value.and_then(kind_of);
             kinds.is_empty() || kind.is_none_or(|kind| kinds.iter().any(|it| it == kind))
         });
         found
     }
+}
+
+/// The `Type` of an object, or the text of a scalar.
+fn kind_of(value: &Value) -> Option<&str> {
+    value.get("Type").unwrap_or(value).text()
 }
 
 fn find<'t>(start: Option<&'t Value>, path: &str) -> Vec<Found<'t>> {
@@ -80,19 +105,29 @@ fn surely_has(start: Option<&Value>, path: &str) -> bool {
 }
 
 /// Adds the names that transforms and modules generate for the template's own resources.
-pub(super) fn declare<'t>(resources: &mut Names<'t, Declared<'t>>, root: &'t Value, is_transformed: bool) {
+pub(super) fn declare<'t>(resources: &mut Names<'t, Declared<'t>>, root: &'t Value, is_transformed: bool) -> Generated {
+    let mut generated = Generated::default();
     for Entry { key, value, .. } in root.section("Resources") {
         let source = Source::of(value);
         if source.type_name.ends_with(MODULE_SUFFIX) {
             resources.allow(NamePattern::Between(key.to_string(), String::new()));
         } else if is_transformed && key.len() <= LONGEST_ID {
-            expand(resources, root, key, source);
+            expand(resources, &mut generated, root, key, source);
         }
     }
+    generated
 }
 
-fn expand<'t>(resources: &mut Names<'t, Declared<'t>>, root: &'t Value, id: &str, source: Source<'t>) {
-    for Generates { names, at, kinds, unless, type_name, follows } in source.expansions().flat_map(|it| &it.generates) {
+fn expand<'t>(
+    resources: &mut Names<'t, Declared<'t>>,
+    generated: &mut Generated,
+    root: &'t Value,
+    id: &str,
+    source: Source<'t>,
+) {
+    const MOST_FOLLOWERS: usize = 2000;
+    for generates in source.expansions().flat_map(|expansion| &expansion.generates) {
+        let Generates { names, at, kinds, unless, type_name, follows, always } = generates;
         let mut found = source.find(at, kinds);
         found.retain(|found| unless.as_ref().is_none_or(|path| !surely_has(found.value, path)));
         for (Found { key, value, .. }, name) in found.iter().flat_map(|it| std::iter::repeat(it).zip(names)) {
@@ -104,8 +139,28 @@ fn expand<'t>(resources: &mut Names<'t, Declared<'t>>, root: &'t Value, id: &str
             let name = name.replace("{value}", id_part(value.and_then(Value::text))).replace("{id}", id);
             let hashed = || name.strip_suffix("{hash}").map(|start| NamePattern::Hashed(start.to_owned()));
             if let Some(pattern) = NamePattern::of(name.trim_end_matches("{hash}")).or_else(hashed) {
+                if *follows && generated.followers.len() < MOST_FOLLOWERS {
+                    generated.followers.push((pattern.clone(), id.to_owned()));
+                }
                 resources.allow(pattern);
                 continue;
+            }
+            let is_certain = || {
+                let is_set = value.map_or(at.is_empty() && source.resource.is_some(), |value| {
+                    !matches!(value.kind, Kind::Null)
+                        && value.call().is_none()
+                        && !matches!(value.text(), Some("" | "false"))
+                });
+                let has_kind = kinds.is_empty() || value.and_then(kind_of).is_some();
+                let is_switched_off = |path: &String| {
+                    value.is_some_and(|value| !values_at(value, path).is_empty()) || !find(*value, path).is_empty()
+                };
+                *always && is_set && has_kind && !unless.as_ref().is_some_and(is_switched_off)
+            };
+            if let Some(own) = resources.get(&name).and_then(|declared| declared.resource).filter(|_| is_certain()) {
+                let message = format!("the transform generates a resource named {} for {}", quote(&name), quote(id));
+                let hint = "rename one of the two".to_owned();
+                generated.clashes.push(Fault::error(codes::DUPLICATE_KEY, own.place, message).hint(hint));
             }
             let declared = Declared {
                 type_name: type_name.as_deref(),
@@ -116,7 +171,7 @@ fn expand<'t>(resources: &mut Names<'t, Declared<'t>>, root: &'t Value, id: &str
             };
             if let (true, Some(type_name)) = (resources.declare(name.clone(), declared), type_name) {
                 let properties = globals_of(root, type_name);
-                expand(resources, root, &name, Source { type_name, resource: None, properties });
+                expand(resources, generated, root, &name, Source { type_name, resource: None, properties });
             }
         }
     }

@@ -1,21 +1,74 @@
-//! Whether the name of a macro is a slip for one of AWS's own, which would otherwise pass for a private one.
+//! The names in `Transform` and `Fn::Transform`: slips for AWS's own transforms, and where those may stand.
 
 use super::Context;
+use crate::base::text;
 use crate::ir::errata::TemplateFacts;
 use crate::template::codes;
-use crate::template::document::Value;
+use crate::template::document::{Document, Value};
 use crate::template::finding::{Fault, quote};
 use crate::template::grammar::INCLUDE;
 
-/// Checks the `Transform` section, or the argument of `Fn::Transform`.
-pub(super) fn check(context: &Context<'_>, macros: &Value) {
+/// The transform of AWS that a name is, or misspells. Any other name is that of a macro.
+pub(super) fn meant_transform(name: &str) -> Option<&'static str> {
     let known = || TemplateFacts::builtin().transforms.keys().map(String::as_str).chain([INCLUDE]);
-    for value in macros.one_or_many().iter().map(|it| it.get("Name").unwrap_or(it)) {
-        let Some(name) = value.text().filter(|name| known().all(|known| known != *name)) else { continue };
-        let hint = context.suggest(name, known());
-        if hint.is_some() || name.starts_with("AWS::") {
-            let message = format!("{} is not a known transform of AWS, and is taken for a macro", quote(name));
-            context.report(Fault::warning(codes::UNKNOWN_TRANSFORM, value.place, message).hint(hint));
+    // The letters alone, so that a wrong or missing date and wrong punctuation do not count.
+    let letters = |name: &str| name.to_lowercase().replace(|character: char| !character.is_alphabetic(), "");
+    known().find(|known| *known == name).or_else(|| {
+        // A macro may well be named like one of AWS's under another vendor, or without any.
+        let is_near = |known: &&str| letters(name).starts_with("aws") || strsim::osa_distance(name, known) <= 2;
+        let near = text::closest(name, known()).filter(is_near);
+        near.or_else(|| known().filter(|known| name.contains(':') && letters(known) == letters(name)).last())
+    })
+}
+
+/// Each name in the `Transform` section or in the argument of `Fn::Transform`, and the value that holds it.
+fn names(macros: &Value) -> impl Iterator<Item = (&str, &Value)> {
+    let values = macros.one_or_many().iter().map(|call| call.get("Name").unwrap_or(call));
+    values.filter_map(|value| Some((value.text()?, value)))
+}
+
+/// Checks the `Transform` section.
+pub(super) fn check_section(context: &Context<'_>, document: &Document, section: &Value) {
+    check_spelling(context, section);
+    let transforms = &TemplateFacts::builtin().transforms;
+    let mut earlier = foldhash::HashSet::default();
+    for (name, value) in names(section) {
+        let followers = transforms.get(name).into_iter().flat_map(|transform| &transform.precedes);
+        for follower in followers.filter(|follower| earlier.contains(follower.as_str())) {
+            let message = format!("`{name}` must come before `{follower}`");
+            let fault = Fault::error(codes::MISPLACED_TRANSFORM, value.place, message);
+            // The other functions pass through an earlier transform as values, but a loop changes the template's form.
+            let has_loop = document.first_loop.is_some();
+            context.record(if has_loop { fault } else { fault.excused("without a loop, this order may still deploy") });
+        }
+        earlier.insert(name);
+    }
+}
+
+/// Checks the argument of `Fn::Transform`.
+pub(super) fn check_call(context: &Context<'_>, argument: &Value) {
+    check_spelling(context, argument);
+    for (name, value) in names(argument) {
+        if TemplateFacts::builtin().transforms.get(name).is_some_and(|transform| transform.top_level_only) {
+            let message = format!("`{name}` can stand only in the template's `Transform` section");
+            context.report(Fault::error(codes::MISPLACED_TRANSFORM, value.place, message));
+        }
+    }
+}
+
+fn check_spelling(context: &Context<'_>, macros: &Value) {
+    for (name, value) in names(macros) {
+        let message = format!("{} is not a known transform of AWS", quote(name));
+        match meant_transform(name) {
+            Some(meant) if meant == name => {}
+            // No macro can mend this, since CloudFormation looks up the name first.
+            Some(meant) => context
+                .record(Fault::error(codes::UNKNOWN_TRANSFORM, value.place, message).hint(text::did_you_mean(meant))),
+            None if name.starts_with("AWS::") => {
+                let message = format!("{message}, and is taken for a macro");
+                context.report(Fault::warning(codes::UNKNOWN_TRANSFORM, value.place, message));
+            }
+            None => {}
         }
     }
 }

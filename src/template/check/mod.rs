@@ -8,6 +8,9 @@ mod condition_test;
 mod conditions;
 mod cycles;
 mod declared;
+mod dynamic_references;
+mod evaluation;
+mod exports;
 mod forms;
 mod functions;
 mod generated;
@@ -18,15 +21,18 @@ mod logic;
 mod macros;
 mod names;
 mod parameters;
+mod paths;
+mod policies;
 mod references;
-mod region;
 mod resources;
 mod scalars;
 mod schema;
 mod scope;
 mod strings;
+mod transformed;
 mod twins;
 mod types;
+mod yaml_features;
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -69,16 +75,24 @@ pub(super) fn check(
     document.faults.iter().chain(&ignores.faults).for_each(|fault| context.record(fault.clone()));
     match root.kind {
         Kind::Null => context.record(Fault::error(codes::WRONG_TYPE, root.place, "the template is empty")),
-        _ => context.report_all(Judge::by_grammar(&context).faults(root, &Grammar::get().schema.root, None)),
+        _ => {
+            let mut faults = Judge::by_grammar(&context).faults(root, &Grammar::get().schema.root, None);
+            transformed::excuse_dropped_keys(root, &mut faults);
+            context.report_all(faults);
+        }
     }
     if let Some(place) = document.first_loop {
         context.report_all(context.missing_transform("Fn::ForEach", LANGUAGE_EXTENSIONS, place));
     }
-    root.get("Transform").into_iter().for_each(|transforms| macros::check(&context, transforms));
+    root.get("Transform").into_iter().for_each(|transforms| macros::check_section(&context, document, transforms));
     root.section("Parameters").iter().for_each(|parameter| parameters::check(&context, parameter));
     root.section("Resources").iter().for_each(|resource| resources::check(&context, &resource.value));
     globals::check(&context, root);
     twins::check(&context, root.section("Resources"));
+    context.report_all(context.scope.generated.clashes.iter().cloned());
+    exports::check(&context, root.section("Outputs"));
+    dynamic_references::check_template(&context, root);
+    yaml_features::check(&context, document);
     functions::check(&context, root);
     scalars::check(&context, root);
     context.finish(root)
@@ -132,6 +146,9 @@ impl Context<'_> {
             count if count >= limits::FINDINGS / 2 => format!("checking stopped at {}", text::count(count, "finding")),
             _ if self.steps.is_spent() => {
                 format!("checking stopped at the limit of {}", text::count(limits::STEPS, "step"))
+            }
+            _ if self.scope.evaluation_steps.is_spent() => {
+                "the functions can give too many values to check them all".to_owned()
             }
             _ => return faults,
         };

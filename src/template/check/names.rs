@@ -16,7 +16,7 @@ pub(super) struct Names<'t, T> {
 }
 
 /// Names of which only a part is known before deployment.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(super) enum NamePattern {
     /// Any text between a beginning and an end.
     Between(String, String),
@@ -33,7 +33,7 @@ impl NamePattern {
         Some(Self::Between(start.to_owned(), rest.rsplit(UNKNOWN_TEXT).next().unwrap_or_default().to_owned()))
     }
 
-    fn matches(&self, name: &str) -> bool {
+    pub fn matches(&self, name: &str) -> bool {
         match self {
             Self::Between(start, end) => name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
             Self::Hashed(start) => (name.strip_prefix(start))

@@ -3,11 +3,10 @@
 use foldhash::HashSet;
 
 use super::Context;
-use super::scope::parameter_returns;
 use crate::template::codes;
 use crate::template::document::{Entry, Scalar, ScalarType, Value};
 use crate::template::finding::{Fault, quote};
-use crate::template::grammar::{Grammar, Returns};
+use crate::template::grammar::{Grammar, Returns, parameter_returns};
 use crate::template::place::Place;
 
 pub(super) fn check(context: &Context<'_>, entry: &Entry) {

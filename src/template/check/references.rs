@@ -5,6 +5,7 @@ use foldhash::HashSet;
 use super::Context;
 use super::conditions::Conditions;
 use super::declared::Dependency;
+use super::evaluation::{Origin, Possible};
 use super::logic::When;
 use super::names::Names;
 use super::scope::attribute_named;
@@ -80,6 +81,36 @@ impl<'t> References<'t> {
         self.look_up(&self.context.scope.conditions, name, codes::UNKNOWN_CONDITION, "a condition");
     }
 
+    /// Checks the `Condition` of a resource or an output.
+    pub fn condition_name(&mut self, name: &'t Value) {
+        self.condition(name);
+        self.computed_names(&self.context.scope.conditions, name, codes::UNKNOWN_CONDITION, "a condition");
+    }
+
+    /// Checks the names that a function takes from a mapping, a parameter's default or its allowed values.
+    fn computed_names<T>(&mut self, names: &Names<'t, T>, call: &Value, code: Code, what: &str) {
+        let values = call.call().map(|_| self.context.scope.evaluator().values(call)).unwrap_or_default();
+        for Possible { value, basis } in values {
+            let mut texts = value.one_or_many().iter().filter_map(Value::text);
+            let Some(name) = texts.find(|name| !names.may_have(name)) else { continue };
+            let (reached, assumed) = (self.reached(), self.conditions.given(&basis.assumptions));
+            let when = self.conditions.logic.and(reached, assumed);
+            // An empty default stands for "not given", and some other parameter may switch its use on.
+            let is_unset =
+                name.is_empty() && matches!(basis.origins[..], [Origin::Default(_)]) && reached != When::ALWAYS;
+            if self.conditions.is_impossible(when) || is_unset || basis.is_secret {
+                continue;
+            }
+            let with = if basis.origins.is_empty() { String::new() } else { format!("with {}, ", basis.describe()) };
+            let is_certain = !basis.is_one_of_several && (reached == When::ALWAYS || code == codes::UNKNOWN_CONDITION);
+            let fault = if is_certain { Fault::error } else { Fault::warning };
+            let hint = self.context.suggest(name, names.names());
+            return self
+                .context
+                .report(fault(code, call.place, format!("{with}{} is not {what}", quote(name))).hint(hint));
+        }
+    }
+
     pub fn depends_on_condition(&mut self, name: &'t Value) {
         self.condition(name);
         self.dependencies.extend(name.text().map(|text| Dependency::new(text, name.place)));
@@ -87,6 +118,7 @@ impl<'t> References<'t> {
 
     pub fn depends_on(&mut self, id: &'t Value) {
         self.look_up(&self.context.scope.resources, id, codes::UNKNOWN_REFERENCE, "a resource");
+        self.computed_names(&self.context.scope.resources, id, codes::UNKNOWN_REFERENCE, "a resource");
         id.text().into_iter().for_each(|text| self.resource(text, id.place, Stage::Late));
     }
 
@@ -134,7 +166,12 @@ impl<'t> References<'t> {
     }
 
     fn resource(&mut self, id: &str, place: Place, stage: Stage<'_>) {
-        let Some((id, declared)) = self.context.scope.resources.entry(id) else { return };
+        let scope = &self.context.scope;
+        let Some((id, declared)) =
+            scope.resources.entry(id).or_else(|| scope.resources.entry(scope.generated.source_of(id)?))
+        else {
+            return;
+        };
         if let Stage::Early(owner) = stage {
             let message = format!("{owner} cannot depend on the resource {}", quote(id));
             return self.context.report(Fault::error(codes::MISPLACED_FUNCTION, place, message));
@@ -181,7 +218,7 @@ impl<'t> References<'t> {
         }
         self.resource(id, place, stage);
         let name = name.filter(|name| !name.contains(UNKNOWN_TEXT));
-        let (Some(ResourceType::Described(view)), Some(name)) = (scope.resource_type(id), name) else { return };
+        let (Some(ResourceType::Described(view)), Some(name)) = (scope.attribute_type(id), name) else { return };
         let type_name = &view.resource.type_name;
         let fault = if types::attribute(view, name).is_none() {
             let listed = || view.attributes.iter().filter(|it| it.is_listed).map(|it| it.name.as_str());
@@ -228,15 +265,33 @@ impl<'t> References<'t> {
         const WHAT: &str = "a key of this mapping";
         if let Some(row) = self.look_up(rows, first, codes::UNKNOWN_MAPPING, WHAT) {
             self.look_up(row, second, codes::UNKNOWN_MAPPING, WHAT);
+            return self.computed_names(row, second, codes::UNKNOWN_MAPPING, WHAT);
         } else if let Some(key) = self.context.scope.regional_text(first) {
-            self.regional_row(rows, &key, first.place, second);
+            return self.regional_row(rows, &key, first.place, second);
         } else if let (None, Some(key), false) = (first.text(), second.text(), self.context.steps.is_spent()) {
             // The first key is known only at deployment, so the second must be under at least one.
             let each = || rows.iter().map(|(_, row)| row);
             self.context.steps.spend(each().count());
             if !rows.may_have("") && !each().any(|row| row.may_have(key)) {
                 let hint = self.context.suggest(key, each().flat_map(Names::names));
-                self.unknown(codes::UNKNOWN_MAPPING, key, WHAT, second.place, hint);
+                return self.unknown(codes::UNKNOWN_MAPPING, key, WHAT, second.place, hint);
+            }
+            self.rows_without(rows, first, key, second.place);
+        }
+        self.computed_names(rows, first, codes::UNKNOWN_MAPPING, WHAT);
+    }
+
+    /// Warns of a row that a parameter's default or allowed value selects, and that lacks the second key.
+    fn rows_without(&mut self, rows: &Names<'t, Names<'t, &'t Value>>, first: &Value, key: &str, place: Place) {
+        for Possible { value, basis } in self.context.scope.evaluator().values(first) {
+            let lacks_key = |name: &&str| rows.get(name).is_some_and(|row| !row.may_have(key));
+            let Some(row) = value.text().filter(lacks_key).filter(|_| !basis.origins.is_empty()) else { continue };
+            let (reached, assumed) = (self.reached(), self.conditions.given(&basis.assumptions));
+            let when = self.conditions.logic.and(reached, assumed);
+            if !self.conditions.is_impossible(when) {
+                let (origins, key, row) = (basis.describe(), quote(key), quote(row));
+                let message = format!("with {origins}, {key} is not a key of this mapping under {row}");
+                return self.context.report(Fault::warning(codes::UNKNOWN_MAPPING, place, message));
             }
         }
     }

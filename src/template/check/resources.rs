@@ -5,14 +5,15 @@ use foldhash::HashSet;
 use super::conditions::Conditions;
 use super::declared::type_name;
 use super::logic::When;
+use super::paths::{branches, values_at};
 use super::schema::Judge;
 use super::scope::{is_rewritten, meant};
 use super::types::ResourceType;
-use super::{Context, identifiers};
+use super::{Context, transformed};
 use crate::base::text;
 use crate::ir::errata::{Errata, TemplateFacts};
 use crate::ir::view::{Marks, Scalar, Shape, TypeId, View};
-use crate::ir::{IdentifierKinds, Role, TypeName};
+use crate::ir::{JsonType, Role, TypeName};
 use crate::template::document::{Entry, Kind, Value};
 use crate::template::finding::{Fault, REGIONS, enumerate, quote, quote_all};
 use crate::template::grammar::{Grammar, MODULE_SUFFIX, Returns};
@@ -46,6 +47,15 @@ pub(super) fn check<'t>(context: &'t Context<'t>, resource: &'t Value) {
             }
             properties(context, view, resource, &mut faults);
         }
+    }
+    let nothing = Value { place: resource.place, kind: Kind::Object(Vec::new()) };
+    let given = given_properties(resource, &nothing);
+    let has_rules = transform.is_some_and(|transform| context.scope.has_transform(transform));
+    if has_rules || (context.scope.is_packaged && resource.get("Connectors").is_some()) {
+        transformed::apply_rules(context, name, resource, given.filter(|_| has_rules), &mut faults);
+    }
+    if let (Some(given), ResourceType::Described(view)) = (given, context.scope.types.resolve(name)) {
+        untyped_nulls(view, given, &mut faults);
     }
     if !faults.is_empty() {
         faults = as_deployed(context, resource, name, faults);
@@ -112,15 +122,45 @@ fn retirement(view: &View<'_>, place: Place) -> Option<Fault> {
     Some(Fault::warning(codes::DEPRECATED_TYPE, place, message))
 }
 
+/// The properties of a resource, or `nothing` if it has none. None if they are malformed, which the grammar has
+/// reported, or if a macro may add them.
+fn given_properties<'v>(resource: &'v Value, nothing: &'v Value) -> Option<&'v Value> {
+    match resource.get("Properties") {
+        Some(value) => matches!(value.kind, Kind::Object(_)).then_some(value),
+        None => resource.get("Fn::Transform").or(meant(resource, "Properties")).is_none().then_some(nothing),
+    }
+}
+
+/// Warns of each null that no schema has judged, as in a policy document. CloudFormation refuses null in most places.
+fn untyped_nulls(view: &View<'_>, properties: &Value, faults: &mut Vec<Fault>) {
+    let (mut nulls, mut pending) = (Vec::new(), vec![properties]);
+    while let Some(value) = pending.pop() {
+        nulls.extend(matches!(value.kind, Kind::Null).then_some(value.place));
+        // The arguments of other functions are checked with the function.
+        let containers = branches(value).into_iter().filter(|branch| branch.call().is_none());
+        for container in containers {
+            let entries = container.entries().iter().filter(|entry| &*entry.key != "Fn::Transform");
+            pending.extend(entries.map(|entry| &entry.value).chain(container.list().unwrap_or_default()));
+        }
+    }
+    if nulls.is_empty() {
+        return;
+    }
+    let mut takes_null = false;
+    view.resource.root.walk(&mut |node| {
+        takes_null |=
+            node.types().contains(&JsonType::Null) || node.allowed_values().is_some_and(|all| all.contains(&().into()));
+    });
+    let judged: HashSet<u32> = faults.iter().map(|fault| fault.place.id).collect();
+    for place in nulls.into_iter().filter(|place| !takes_null && !judged.contains(&place.id)) {
+        let message = "found null, which CloudFormation usually refuses; give a value or remove the key";
+        faults.push(Fault::warning(codes::WRONG_TYPE, place, message));
+    }
+}
+
 fn properties<'t>(context: &'t Context<'t>, view: &'t View<'t>, resource: &'t Value, faults: &mut Vec<Fault>) {
     let nothing = Value { place: resource.place, kind: Kind::Object(Vec::new()) };
-    let properties = match resource.get("Properties") {
-        // The grammar has reported it.
-        Some(value) if value.call().is_none() && !matches!(value.kind, Kind::Object(_)) => return,
-        Some(value) => value,
-        None if resource.get("Fn::Transform").or(meant(resource, "Properties")).is_some() => return,
-        None => &nothing,
-    };
+    let Some(properties) = given_properties(resource, &nothing) else { return };
     if view.resource.type_name.is_module() {
         return module_parameters(context, view, properties, faults);
     }
@@ -137,58 +177,31 @@ pub(super) fn property_faults<'t>(
     let (facts, type_name) = (TemplateFacts::builtin(), &*view.resource.type_name);
     let mut judge = Judge::by_schema(context, view);
     for path in facts.packageable.get(type_name).into_iter().flatten() {
-        let values = path.split('/').fold(branches(properties), |values, key| {
-            values.into_iter().filter_map(|value| value.get(key)).flat_map(branches).collect()
-        });
-        values.into_iter().filter(|value| value.scalar().is_some()).for_each(|value| judge.exempt(value));
+        let values = values_at(properties, path).into_iter().flat_map(branches);
+        values.filter(|value| value.scalar().is_some()).for_each(|value| judge.exempt(value));
     }
-    // A property that stands beside `Type` has been reported there, and is not missing as well.
-    let attributes = resource.map(Value::entries).unwrap_or_default().iter().map(|entry| &*entry.key);
-    judge.misplaced =
-        attributes.filter(|key| Grammar::get().definition("Resource").field(key).is_none()).take(64).collect();
-    let mut faults = judge.faults(properties, &view.resource.root, resource.and_then(|it| it.get("Condition")));
-    discouraged(view, View::ROOT, &view.marks, properties, &mut faults);
-    if facts.transform_of(type_name).is_some() {
-        as_transformed(context, type_name, properties, faults)
+    let is_transformed = facts.transform_of(type_name).is_some();
+    if is_transformed {
+        transformed::misdescribed(type_name, properties).into_iter().for_each(|value| judge.exempt(value));
     } else {
-        faults
+        // A property that stands beside `Type` has been reported there, and is not missing as well.
+        let attributes = resource.map(Value::entries).unwrap_or_default().iter().map(|entry| &*entry.key);
+        judge.implied =
+            attributes.filter(|key| Grammar::get().definition("Resource").field(key).is_none()).take(64).collect();
     }
-}
-
-/// Corrects the verdicts of a transform's schema by what the transform is known to do.
-fn as_transformed(context: &Context<'_>, type_name: &str, properties: &Value, mut faults: Vec<Fault>) -> Vec<Fault> {
-    let mut excuse = |value: &Value, only: Option<codes::Code>, reason: &str| {
-        if faults.iter().any(Fault::is_error) {
-            let inside: HashSet<u32> = value.all().map(|value| value.place.id).collect();
-            let applies =
-                |fault: &&mut Fault| inside.contains(&fault.place.id) && only.is_none_or(|it| it == fault.code);
-            faults.iter_mut().filter(applies).for_each(|fault| *fault = fault.clone().excused(reason));
+    for implied in facts.implied.get(type_name).into_iter().flatten() {
+        let mut settings = values_at(properties, &implied.when).into_iter().flat_map(branches);
+        if settings.any(|setting| setting.text().is_none_or(|text| text == implied.is)) {
+            judge.implied.push(&implied.property);
         }
-    };
-    let unset = properties.entries().iter().filter(|entry| matches!(entry.value.kind, Kind::Null));
-    unset.take(64).for_each(|entry| excuse(&entry.value, Some(codes::WRONG_TYPE), "the transform takes it as absent"));
-    for expansion in expansions::of(type_name) {
-        let values = |keys: &'static [String]| keys.iter().filter_map(|key| properties.get(key));
-        values(&expansion.lenient).for_each(|value| excuse(value, None, "the schema is known to be partly wrong here"));
-        values(&expansion.tolerant)
-            .for_each(|it| excuse(it, Some(codes::UNKNOWN_PROPERTY), "the transform ignores it"));
     }
-    for (key, format) in expansions::of(type_name).flat_map(|expansion| &expansion.formats) {
-        let values = properties.get(key).map(branches).unwrap_or_default();
-        faults.extend(
-            values.into_iter().filter_map(|it| identifiers::clash(context, it, || IdentifierKinds::of_format(format))),
-        );
+    let condition = resource.and_then(|resource| resource.get("Condition"));
+    let mut faults = judge.faults(properties, &view.resource.root, condition);
+    discouraged(view, View::ROOT, &view.marks, properties, &mut faults);
+    if is_transformed {
+        transformed::correct(context, type_name, properties, &mut faults);
     }
     faults
-}
-
-/// All that a value can be, whatever the conditions.
-fn branches(value: &Value) -> Vec<&Value> {
-    match value.choice() {
-        Some([_, yes, no]) => [yes, no].into_iter().flat_map(branches).collect(),
-        None if value.is_no_value() => Vec::new(),
-        None => vec![value],
-    }
 }
 
 /// The entries of any object that the value can be, but for those that set nothing.

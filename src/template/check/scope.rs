@@ -2,14 +2,17 @@
 
 use super::condition_test::{Givens, Test, allowed_values};
 use super::declared::{Declared, type_name};
-use super::generated;
+use super::evaluation::{Evaluator, Mappings, is_regional};
+use super::generated::{self, Generated};
+use super::macros::meant_transform;
 use super::names::Names;
-use super::region::{Mappings, Region, is_regional};
 use super::types::{self, ResourceType, Types};
+use crate::base::budget::Budget;
 use crate::base::text;
 use crate::ir::errata::TemplateFacts;
 use crate::template::document::{Kind, Value};
-use crate::template::grammar::{Grammar, INCLUDE, PSEUDO_PARAMETERS, Returns};
+use crate::template::grammar::{Grammar, INCLUDE, PSEUDO_PARAMETERS, Returns, parameter_returns};
+use crate::template::{expansions, limits};
 
 pub(super) struct Scope<'t> {
     pub types: Types<'t>,
@@ -24,6 +27,13 @@ pub(super) struct Scope<'t> {
     pub template_macro: Option<&'t str>,
     /// Whether a transform may add resources.
     pub is_transformed: bool,
+    /// Whether the template is for a transform whose tools always package it before it is deployed.
+    pub is_packaged: bool,
+    pub generated: Generated,
+    /// The `Parameters` and `Conditions` sections as they are written.
+    declared_parameters: Names<'t, &'t Value>,
+    declared_conditions: Names<'t, &'t Value>,
+    pub evaluation_steps: Budget,
 }
 
 pub(super) struct Parameter<'t> {
@@ -42,7 +52,9 @@ impl<'t> Scope<'t> {
         let facts = TemplateFacts::builtin();
         let section = |key| meant(root, key).map(Value::entries).unwrap_or_default();
         let declared = meant(root, "Transform").map(Value::one_or_many).unwrap_or_default();
-        let mut transforms: Vec<&str> = declared.iter().filter_map(|it| it.get("Name").unwrap_or(it).text()).collect();
+        // A misspelt transform counts as the one that was meant, so that the slip is the only finding.
+        let names = declared.iter().filter_map(|transform| transform.get("Name").unwrap_or(transform).text());
+        let mut transforms: Vec<&str> = names.map(|name| meant_transform(name).unwrap_or(name)).collect();
         let template_macro = (transforms.iter().copied())
             .find(|name| !facts.transforms.contains_key(*name))
             .or_else(|| root.get("Fn::Transform").map(|call| macro_name(call).unwrap_or("Fn::Transform")));
@@ -67,24 +79,63 @@ impl<'t> Scope<'t> {
         });
         // A transform that is needed counts as declared, so that its absence is the only finding.
         let needs_transform = |declared: &Declared| declared.type_name.and_then(|it| facts.transform_of(it)).is_some();
-        let is_transformed = !declared.is_empty() || resources.iter().any(|(_, declared)| needs_transform(declared));
-        generated::declare(&mut resources, root, is_transformed);
+        let has_transformed_type = resources.iter().any(|(_, declared)| needs_transform(declared));
+        let is_transformed = !declared.is_empty() || has_transformed_type;
+        let is_packaged =
+            has_transformed_type || transforms.iter().any(|name| facts.transforms[*name].type_prefix.is_some());
+        let generated = generated::declare(&mut resources, root, is_transformed);
 
         let mappings = Names::new(section("Mappings"), |mapping| {
             Names::new(mapping.entries(), |row| Names::new(row.entries(), |value| value))
         });
-        let givens = Givens {
-            allowed: section("Parameters").iter().filter_map(allowed_values).collect(),
-            region: types.region.map(|name| Region { name, mappings: &mappings }),
+        let mut scope = Self {
+            types,
+            parameters,
+            resources,
+            conditions: Names::new(&[], |_| Test::Settled(true)),
+            mappings,
+            transforms,
+            template_macro,
+            is_transformed,
+            is_packaged,
+            generated,
+            declared_parameters: Names::new(section("Parameters"), |parameter| parameter),
+            declared_conditions: Names::new(section("Conditions"), |condition| condition),
+            evaluation_steps: Budget::new(limits::EVALUATION_STEPS),
         };
-        let conditions = Names::new(section("Conditions"), |condition| Test::of(condition, &givens));
-        Self { types, parameters, resources, conditions, mappings, transforms, template_macro, is_transformed }
+        let allowed = section("Parameters").iter().filter_map(allowed_values).collect();
+        let givens = Givens { allowed, evaluator: scope.evaluator() };
+        scope.conditions = Names::new(section("Conditions"), |condition| Test::of(condition, &givens));
+        scope
+    }
+
+    pub fn evaluator(&self) -> Evaluator<'_, 't> {
+        Evaluator {
+            mappings: &self.mappings,
+            parameters: &self.declared_parameters,
+            conditions: &self.declared_conditions,
+            region: self.types.region,
+            assumed: None,
+            steps: &self.evaluation_steps,
+        }
     }
 
     /// The type of a resource, generated or not.
     pub fn resource_type(&self, id: &str) -> Option<ResourceType<'t>> {
         let declared = self.resources.get(id)?;
         declared.resolved.or_else(|| Some(self.types.resolve(declared.type_name?)))
+    }
+
+    /// The type whose attributes a resource has. That is the type which a transform turns it into, if its own schema
+    /// lists none.
+    pub fn attribute_type(&self, id: &str) -> Option<ResourceType<'t>> {
+        match self.resource_type(id)? {
+            ResourceType::Described(view) if view.attributes.is_empty() && self.is_transformed => {
+                let becomes = expansions::becomes(&view.resource.type_name).map(|name| self.types.resolve(name));
+                Some(becomes.unwrap_or(ResourceType::Described(view)))
+            }
+            other => Some(other),
+        }
     }
 
     /// A resource and its attribute, where the resource may be one that SAM spells with a dot, as in `Worker.Version`.
@@ -94,8 +145,8 @@ impl<'t> Scope<'t> {
     }
 
     /// The text of a value that rests on the region, and on nothing else that is unknown.
-    pub fn regional_text(&self, value: &Value) -> Option<String> {
-        Region { name: self.types.region?, mappings: &self.mappings }.text(value).filter(|_| is_regional(value))
+    pub fn regional_text(&self, value: &Value) -> Option<std::sync::Arc<str>> {
+        self.types.region.filter(|_| is_regional(value)).and_then(|_| self.evaluator().text(value, &[]))
     }
 
     pub fn has_transform(&self, name: &str) -> bool {
@@ -132,7 +183,7 @@ impl<'t> Scope<'t> {
     /// `name` is `Resource.Attribute`.
     pub fn attribute_returns(&self, name: &str) -> Returns {
         let (id, attribute) = self.split_attribute(name).unwrap_or_default();
-        match self.resource_type(id) {
+        match self.attribute_type(id) {
             Some(ResourceType::Described(view)) => types::attribute(view, attribute).unwrap_or(Returns::Any),
             _ => Returns::Any,
         }
@@ -170,13 +221,5 @@ fn macro_name(argument: &Value) -> Option<&str> {
 /// Whether a macro may rewrite this object, rather than only add to it.
 pub(super) fn is_rewritten(object: &Value) -> bool {
     let calls = object.get("Fn::Transform").map(Value::one_or_many).unwrap_or_default();
-    calls.iter().any(|call| macro_name(call) != Some(INCLUDE))
-}
-
-pub(super) fn parameter_returns(parameter: &Value) -> Returns {
-    match parameter.get("Type").and_then(Value::text) {
-        Some(name) if name.contains("List<") || name.contains("CommaDelimitedList") => Returns::List,
-        Some(_) => Returns::Scalar,
-        None => Returns::Any,
-    }
+    calls.iter().any(|call| macro_name(call).and_then(meant_transform) != Some(INCLUDE))
 }

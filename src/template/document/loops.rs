@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
+use foldhash::HashSet;
+
 use super::{Entry, Kind, ScalarType, Size, Value, drop_duplicates};
-use crate::template::finding::Fault;
-use crate::template::place::Span;
+use crate::template::finding::{Fault, quote};
+use crate::template::grammar::{Grammar, PSEUDO_PARAMETERS, Returns, parameter_returns};
+use crate::template::place::{Place, Span};
 use crate::template::{codes, limits};
 
 pub(crate) const LOOP_PREFIX: &str = "Fn::ForEach::";
@@ -13,7 +16,17 @@ pub(crate) const LOOP_PREFIX: &str = "Fn::ForEach::";
 pub(crate) const UNKNOWN_TEXT: &str = "\u{2047}";
 
 pub(super) fn expand(root: &Value, faults: &mut Vec<Fault>) -> Result<Value, Fault> {
-    Expansion { root, bindings: Vec::new(), size: Size::default(), faults }.value(root)
+    let mut expansion = Expansion { root, bindings: Vec::new(), size: Size::default(), faults };
+    expansion.check_declarations();
+    expansion.value(root)
+}
+
+/// The sections in which a loop may stand.
+const SECTIONS: [&str; 3] = ["Conditions", "Outputs", "Resources"];
+
+/// Whether a key holds `${identifier}` or `&{identifier}`.
+fn mentions(key: &str, identifier: &str) -> bool {
+    ['$', '&'].iter().any(|sign| key.contains(&format!("{sign}{{{identifier}}}")))
 }
 
 struct Expansion<'a> {
@@ -25,7 +38,37 @@ struct Expansion<'a> {
 }
 
 impl<'a> Expansion<'a> {
-    fn value(&mut self, value: &'a Value) -> Result<Value, Fault> {
+    /// Checks where each loop stands and what it is named, once however often an outer loop repeats it.
+    fn check_declarations(&mut self) {
+        let resources: HashSet<&str> = self.root.section("Resources").iter().map(|entry| &*entry.key).collect();
+        let mut names = HashSet::default();
+        for section in self.root.entries() {
+            let entries = std::iter::once(section).chain(section.value.all().flat_map(Value::entries));
+            let mut loops = Vec::from_iter(entries.filter(|entry| entry.key.starts_with(LOOP_PREFIX)));
+            loops.sort_by_key(|entry| entry.value.place.id);
+            let mut spans = HashSet::default();
+            // The uses of a YAML alias have one span.
+            for entry in loops.into_iter().filter(|entry| spans.insert(entry.key_span)) {
+                let name = &entry.key[LOOP_PREFIX.len()..];
+                let (code, message) = if !SECTIONS.contains(&&*section.key) {
+                    let message = "`Fn::ForEach` can stand only in `Conditions`, `Resources` and `Outputs`";
+                    (codes::MISPLACED_FUNCTION, message.to_owned())
+                } else if name.is_empty() {
+                    (codes::INVALID_ARGUMENTS, format!("a loop needs a name after `{LOOP_PREFIX}`"))
+                } else if resources.contains(name) {
+                    (codes::DUPLICATE_KEY, format!("{} names both a loop and a resource", quote(name)))
+                } else if !names.insert(name) {
+                    (codes::DUPLICATE_KEY, format!("{} is the name of an earlier loop", quote(name)))
+                } else {
+                    continue;
+                };
+                self.report(Fault::error(code, entry.key_place(), message));
+            }
+        }
+    }
+
+    fn value(&mut self, written: &'a Value) -> Result<Value, Fault> {
+        let value = written;
         let at = value.place.span;
         self.size.add(0, 0, at)?;
         let kind = match &value.kind {
@@ -43,6 +86,7 @@ impl<'a> Expansion<'a> {
             },
         };
         let mut value = Value { place: value.place, kind };
+        self.check_condition_name(written, &value);
         // A loop builds names with `Fn::Sub`, and they must be literals by the time they are looked up.
         if let Some(text) = value.argument_of("Fn::Sub").and_then(Value::text)
             && !self.bindings.is_empty()
@@ -51,6 +95,18 @@ impl<'a> Expansion<'a> {
             value.kind = string(text);
         }
         Ok(value)
+    }
+
+    /// The transform refuses a function as the condition of `Fn::If`, even one that the loop would turn into text.
+    fn check_condition_name(&mut self, written: &Value, expanded: &Value) {
+        let Some([condition, _, _]) = written.choice() else { return };
+        if let (Some((function, _)), Some([name, _, _])) = (condition.call(), expanded.choice())
+            && name.call().is_none()
+        {
+            let message = format!("in `Fn::If`: expected a condition's name, found {}", quote(function));
+            let hint = "even a loop cannot build this name with a function".to_owned();
+            self.report(Fault::error(codes::INVALID_ARGUMENTS, condition.place, message).hint(hint));
+        }
     }
 
     fn entries(&mut self, entries: &'a [Entry], expanded: &mut Vec<Entry>) -> Result<(), Fault> {
@@ -72,7 +128,16 @@ impl<'a> Expansion<'a> {
             && (collection.list().is_some() || collection.call().is_some())
         {
             let collection = self.value(collection)?;
-            for item in self.items(&collection) {
+            let mut items = self.items(&collection);
+            let is_fixed = |key: &str| !key.starts_with("Fn::") && !mentions(key, identifier);
+            if let Some(fixed) = body.iter().find(|entry| is_fixed(&entry.key)) {
+                let variable = quote(&format!("${{{identifier}}}"));
+                let message = format!("each key that a loop makes must hold its identifier, {variable}");
+                self.report(Fault::error(codes::INVALID_ARGUMENTS, fixed.key_place(), message));
+                // Further rounds would report the key again, as a duplicate.
+                items = vec![UNKNOWN_TEXT.into()];
+            }
+            for item in items {
                 self.size.add(0, 0, entry.key_span)?;
                 self.bindings.push((identifier, item));
                 self.entries(body, expanded)?;
@@ -86,22 +151,77 @@ impl<'a> Expansion<'a> {
     }
 
     fn items(&mut self, collection: &Value) -> Vec<Arc<str>> {
-        if let Some(name) = collection.argument_of("Ref").and_then(Value::text)
-            && !name.starts_with("AWS::")
-            && !name.contains(UNKNOWN_TEXT)
-            && self.look_up(["Parameters", name]).is_none()
-        {
-            let message = format!("{} is not a parameter", crate::template::finding::quote(name));
-            self.report(Fault::error(codes::UNKNOWN_REFERENCE, collection.place, message));
-        }
-        let mapped = collection.argument_of("Fn::FindInMap").and_then(Value::list).and_then(|keys| match keys {
-            [map, top, second, ..] => self.look_up(["Mappings", map.text()?, top.text()?, second.text()?]),
-            _ => None,
+        let listed = self.listed(collection).unwrap_or_else(|fault| {
+            self.report(fault);
+            None
         });
-        let text = |item: &Value| item.scalar().map_or_else(|| UNKNOWN_TEXT.into(), |scalar| scalar.text.clone());
-        match mapped.unwrap_or(collection).list() {
-            Some(items) => items.iter().map(text).collect(),
-            None => vec![UNKNOWN_TEXT.into()],
+        let Some(items) = listed else { return vec![UNKNOWN_TEXT.into()] };
+        let mut texts = Vec::new();
+        for item in items {
+            if item.scalar().is_none() && item.call().is_none() {
+                self.report(no_collection(item.place, "a list, an object or null among its items"));
+            }
+            texts.push(item.scalar().map_or_else(|| UNKNOWN_TEXT.into(), |scalar| scalar.text.clone()));
+        }
+        texts
+    }
+
+    /// The items of a collection, if the template lists them.
+    fn listed<'c>(&mut self, collection: &'c Value) -> Result<Option<&'c [Value]>, Fault>
+    where
+        'a: 'c,
+    {
+        let place = collection.place;
+        let is_known = |text: &&str| !text.contains(UNKNOWN_TEXT);
+        match collection.call().map(|(function, argument)| (function, argument.one_or_many())) {
+            None if collection.text().is_some_and(|text| is_known(&text)) => Err(no_collection(place, "a string")),
+            None => Ok(collection.list()),
+            Some(("Ref", [name])) if let Some(name) = name.text().filter(is_known) => {
+                let is_list = match PSEUDO_PARAMETERS.iter().find(|(pseudo, _)| *pseudo == name) {
+                    Some((_, returns)) => *returns != Returns::Scalar,
+                    None => match self.look_up(["Parameters", name]) {
+                        Some(parameter) => parameter_returns(parameter) != Returns::Scalar,
+                        None => {
+                            let message = format!("{} is not a parameter", quote(name));
+                            return Err(Fault::error(codes::UNKNOWN_REFERENCE, place, message));
+                        }
+                    },
+                };
+                if is_list { Ok(None) } else { Err(no_collection(place, &format!("the string {}", quote(name)))) }
+            }
+            Some(("Fn::FindInMap", [mapping, first, second, fallback @ ..])) => {
+                let [Some(mapping), Some(first), Some(second)] =
+                    [mapping, first, second].map(|key| key.text().filter(is_known))
+                else {
+                    return Ok(None);
+                };
+                let may_be_added =
+                    [&["Mappings"][..], &["Mappings", mapping], &["Mappings", mapping, first]].iter().any(|path| {
+                        let level = path.iter().try_fold(self.root, |value, key| value.get(key));
+                        level.is_some_and(|level| level.get("Fn::Transform").is_some())
+                    });
+                match (self.look_up(["Mappings", mapping, first, second]), fallback) {
+                    (Some(found), _) if found.scalar().is_some() => {
+                        Err(no_collection(place, "a string in the mapping"))
+                    }
+                    (Some(found), _) => Ok(found.list()),
+                    (None, [fallback, ..]) => Ok(fallback.get("DefaultValue").and_then(Value::list)),
+                    (None, []) if may_be_added => Ok(None),
+                    (None, []) => {
+                        let message = format!("`Mappings` has no {}", quote(&[mapping, first, second].join(".")));
+                        Err(Fault::error(codes::UNKNOWN_MAPPING, place, message))
+                    }
+                }
+            }
+            Some(_) => {
+                let mut called = collection.all().filter_map(|value| Some(value.call()?.0));
+                let is_late = |name: &&str| ["Fn::GetAtt", "Fn::GetStackOutput", "Fn::ImportValue"].contains(name);
+                let late = called.find(is_late).map(|name| format!("`{name}`, which is known only at deployment"));
+                let gives_text = collection.call().and_then(|(name, _)| Grammar::get().functions.get(name));
+                let text =
+                    gives_text.filter(|function| function.returns == Returns::Scalar).map(|_| "a string".to_owned());
+                late.or(text).map_or(Ok(None), |found| Err(no_collection(place, &found)))
+            }
         }
     }
 
@@ -141,6 +261,11 @@ impl<'a> Expansion<'a> {
         }
         Ok(result)
     }
+}
+
+fn no_collection(place: Place, found: &str) -> Fault {
+    let message = format!("in `Fn::ForEach`: expected a list of strings to loop over, found {found}");
+    Fault::error(codes::INVALID_ARGUMENTS, place, message)
 }
 
 fn string(text: &str) -> Kind {

@@ -90,9 +90,20 @@ impl<'t> Judge<'t> {
 
         if all_fail != When::NEVER {
             self.blame_closest(value, union, &tried, all_fail, outcome);
-        } else if let Some(passing) = tried.iter().find(|branch| branch.fails == When::NEVER) {
-            let faults = passing.faults.iter().filter(|it| any_passes == When::NEVER && !it.fault.is_error()).cloned();
-            self.merge(outcome, &Outcome { faults: faults.collect(), ..Outcome::default() }, When::ALWAYS);
+        } else if any_passes == When::NEVER {
+            let passing = || tried.iter().filter(|branch| branch.fails == When::NEVER);
+            if let Some(closest) = passing().min_by_key(|branch| branch.faults.len()) {
+                // A warning on a function's possible value stands only if no branch takes that value.
+                let is_shared = |warning: &Guarded| {
+                    let refuses = |branch: &Rc<Outcome>| {
+                        branch.faults.iter().take(64).any(|other| other.subject == warning.subject)
+                    };
+                    warning.subject.is_none() || passing().all(refuses)
+                };
+                let faults = closest.faults.iter().filter(|guarded| !guarded.fault.is_error() && is_shared(guarded));
+                let warnings = Outcome { faults: faults.cloned().collect(), ..Outcome::default() };
+                self.merge(outcome, &warnings, When::ALWAYS);
+            }
         }
         if union.kind == CombinatorKind::OneOf {
             let several = self.conditions.logic.at_least(2, passes.iter().copied());

@@ -101,7 +101,8 @@ impl<'t> Judge<'t> {
         Kinds::declared(parts).or_else(|| {
             // Fields imply an object, except in a union's branch, whose parent may have said more.
             let has_members = |part: &&Node| part.fields().next().is_some() || part.key_patterns().next().is_some();
-            let is_plain = self.trials == 0 && parts.iter().all(|part| part.combinators.is_empty());
+            let is_plain =
+                self.trials == 0 && !self.is_by_transform && parts.iter().all(|part| part.combinators.is_empty());
             (is_plain && parts.iter().any(has_members)).then(|| Kinds::of(&[JsonType::Object]))
         })
     }

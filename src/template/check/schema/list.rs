@@ -29,7 +29,7 @@ impl<'t> Judge<'t> {
             let nodes: Vec<&Node> = parts.iter().filter_map(of_part).collect();
             self.context.steps.spend(parts.len());
             if !nodes.is_empty() {
-                let member = self.judge(item, &nodes);
+                let member = self.judge_member(item, &nodes);
                 self.merge_member(outcome, member);
             }
             match has_prefixes.then(|| presence(self, item)) {

@@ -12,6 +12,7 @@ mod kinds;
 mod list;
 mod object;
 mod outcome;
+mod possible;
 mod scalar;
 
 use std::rc::Rc;
@@ -27,19 +28,26 @@ use crate::ir::{CombinatorKind, Node, Resource};
 use crate::template::codes;
 use crate::template::document::{Kind, Value};
 use crate::template::finding::{Fault, quote};
-use crate::template::grammar::{self, Grammar};
+use crate::template::grammar::{self, Grammar, LANGUAGE_EXTENSIONS};
 use outcome::{Outcome, distance};
 
 /// Judges the values of one resource, or of one use of the grammar.
 pub(super) struct Judge<'t> {
     context: &'t Context<'t>,
     schema: &'t Resource,
-    /// None for the grammar.
+    /// None for the grammar and for the rules of a transform.
     view: Option<&'t View<'t>>,
     conditions: Conditions<'t>,
     exempt: HashSet<usize>,
-    /// The top-level keys that stand elsewhere by mistake.
-    pub misplaced: Vec<&'t str>,
+    /// The top-level keys that may count as set although they are not there: those that stand elsewhere by mistake,
+    /// and those that the service fills in.
+    pub implied: Vec<&'t str>,
+    /// The identity of the value whose faults were asked for.
+    top: usize,
+    /// How many conditions the value at hand stands under: the resource's own, and one for each `Fn::If`.
+    guards: usize,
+    /// Whether the schema is a transform's rule. A transform takes null as absent, and sees no parameter's value.
+    is_by_transform: bool,
     /// How many branches around the value at hand are being tried, and may fail without harm.
     trials: usize,
     /// The outcome of each trial, by value and node.
@@ -50,9 +58,30 @@ pub(super) struct Judge<'t> {
 
 impl<'t> Judge<'t> {
     pub fn by_grammar(context: &'t Context<'t>) -> Self {
-        let (exempt, misplaced, trials, tried, depth, is_too_deep) = Default::default();
-        let (schema, conditions) = (&Grammar::get().schema, Conditions::new(&context.scope));
-        Self { context, schema, view: None, conditions, exempt, misplaced, trials, tried, depth, is_too_deep }
+        Self {
+            context,
+            schema: &Grammar::get().schema,
+            view: None,
+            conditions: Conditions::new(&context.scope),
+            exempt: HashSet::default(),
+            implied: Vec::new(),
+            top: 0,
+            guards: 0,
+            is_by_transform: false,
+            trials: 0,
+            tried: HashMap::default(),
+            depth: 0,
+            is_too_deep: false,
+        }
+    }
+
+    pub fn by_rules(context: &'t Context<'t>, schema: &'t Resource) -> Self {
+        Self { schema, is_by_transform: true, ..Self::by_grammar(context) }
+    }
+
+    /// A judge by the same schema, for a value that is no part of the template and does not live as long.
+    fn apart(&self) -> Self {
+        Self { schema: self.schema, view: self.view, depth: self.depth, ..Self::by_grammar(self.context) }
     }
 
     pub fn by_schema(context: &'t Context<'t>, view: &'t View<'t>) -> Self {
@@ -66,6 +95,7 @@ impl<'t> Judge<'t> {
 
     /// What is wrong with a value that exists only if the condition named `given` holds.
     pub fn faults(mut self, value: &'t Value, node: &'t Node, given: Option<&'t Value>) -> Vec<Fault> {
+        (self.top, self.guards) = (value.identity(), usize::from(given.is_some()));
         let outcome = self.judge(value, &[node]);
         let given = given.filter(|_| !outcome.faults.is_empty()).map_or(When::ALWAYS, |it| self.conditions.holds(it));
         let cases: Vec<When> = outcome.faults.iter().map(|it| self.conditions.logic.and(it.when, given)).collect();
@@ -103,6 +133,9 @@ impl<'t> Judge<'t> {
         if self.depth == self.context.deepest
             || self.context.steps.is_spent()
             || self.exempt.contains(&value.identity())
+            || (self.is_by_transform
+                && matches!(value.kind, Kind::Null)
+                && nodes.iter().all(|node| node.types.is_none()))
         {
             return Outcome::unsure();
         }
@@ -126,7 +159,9 @@ impl<'t> Judge<'t> {
             }
             (Some(_), _) if is_literal => self.literal(value, parts, &mut outcome),
             (_, Some([condition, yes, no])) => {
+                self.guards += 1;
                 let (yes, no) = (self.judge(yes, parts), self.judge(no, parts));
+                self.guards -= 1;
                 if self.trials > 0 || !yes.faults.is_empty() || !no.faults.is_empty() {
                     let holds = self.conditions.holds(condition);
                     let fails = self.conditions.logic.not(holds);
@@ -164,6 +199,9 @@ impl<'t> Judge<'t> {
     /// Whether what looks like a function is to be read as it stands.
     fn is_literal(&self, value: &Value, parts: &[&Node]) -> bool {
         match self.view {
+            None if value.call().is_some() && parts.iter().any(|part| grammar::is_computable(part)) => {
+                !self.context.scope.has_transform(LANGUAGE_EXTENSIONS)
+            }
             None => parts.iter().any(|part| grammar::is_literal(part)),
             Some(view) => {
                 value.argument_of("Ref").is_some() && self.is_root(parts) && view.root().field("Ref").is_some()

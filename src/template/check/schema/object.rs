@@ -28,13 +28,29 @@ fn is_placeholder(entry: &Entry) -> bool {
     &*entry.key == "Fn::Transform" || entry.key.contains(UNKNOWN_TEXT)
 }
 
+/// An empty list meets a demand for its key. It sets nothing, so it excludes and demands no other key.
+fn presence_for_service(value: &Value) -> Presence {
+    if value.list().is_some_and(<[Value]>::is_empty) { Presence::UNKNOWN } else { Presence::PRESENT }
+}
+
+/// A transform takes null as absent, and often anything that is empty.
+fn presence_for_transform(value: &Value) -> Presence {
+    match &value.kind {
+        Kind::Null => Presence::ABSENT,
+        Kind::Object(entries) if entries.is_empty() => Presence::UNKNOWN,
+        Kind::Scalar(scalar) if scalar.text.is_empty() => Presence::UNKNOWN,
+        Kind::Scalar(_) | Kind::List(_) | Kind::Object(_) => presence_for_service(value),
+    }
+}
+
 impl<'t> Judge<'t> {
     pub(super) fn object(&mut self, value: &'t Value, entries: &'t [Entry], parts: &[&'t Node], outcome: &mut Outcome) {
         if self.is_undescribed(parts) {
             return self.doubt(outcome, When::ALWAYS);
         }
         let is_rewritten = is_rewritten(value);
-        let mut intended = if self.is_root(parts) { self.misplaced.clone() } else { Vec::new() };
+        let is_top = self.is_root(parts) || value.identity() == self.top;
+        let mut intended = if is_top { self.implied.clone() } else { Vec::new() };
         for entry in entries.iter().filter(|entry| &*entry.key != "Fn::Transform") {
             self.context.steps.spend(parts.len());
             if self.context.steps.is_spent() {
@@ -106,7 +122,7 @@ impl<'t> Judge<'t> {
             self.context.report_all(self.context.missing_transform(&entry.key, transform, entry.key_place()));
         }
         if !nodes.is_empty() {
-            let member = self.judge(&entry.value, &nodes);
+            let member = self.judge_member(&entry.value, &nodes);
             self.merge_member(outcome, member);
         }
         intended
@@ -143,7 +159,8 @@ impl<'t> Judge<'t> {
     fn presence(&mut self, object: &Object<'t>, key: &str) -> Presence {
         self.context.steps.spend(object.entries.len() / 16);
         match object.entries.iter().find(|entry| &*entry.key == key) {
-            Some(entry) => self.conditions.presence(&entry.value),
+            Some(entry) if self.is_by_transform => self.conditions.presence_by(&entry.value, presence_for_transform),
+            Some(entry) => self.conditions.presence_by(&entry.value, presence_for_service),
             None if object.is_open_ended || object.intended.contains(&key) => Presence::UNKNOWN,
             None => Presence::ABSENT,
         }
@@ -248,10 +265,7 @@ impl<'t> Judge<'t> {
     fn key_name(&mut self, entry: &Entry, node: &'t Node, outcome: &mut Outcome) {
         let scalar = Scalar { ty: ScalarType::String, text: entry.key.clone(), written: None };
         let name = Value { place: entry.key_place(), kind: Kind::Scalar(scalar) };
-        // The name lives only here, so it needs a judge of its own.
-        let mut judge =
-            Judge { schema: self.schema, view: self.view, depth: self.depth, ..Judge::by_grammar(self.context) };
-        for guarded in judge.judge(&name, &[node]).faults {
+        for guarded in self.apart().judge(&name, &[node]).faults {
             let fault = Fault { message: format!("as a name, {}", guarded.fault.message), ..(*guarded.fault).clone() };
             self.fail(outcome, distance::UNKNOWN_KEY, fault);
         }

@@ -37,6 +37,8 @@ pub(super) struct Guarded {
     pub when: When,
     /// Whether the value is wrong in itself, so that `when` says only whether its branch is taken.
     pub is_intrinsic: bool,
+    /// The id of the function and the fingerprint of its value, if the fault is of one value that a function can give.
+    pub subject: Option<(u32, u64)>,
 }
 
 impl Outcome {
@@ -54,7 +56,11 @@ impl Outcome {
 impl Judge<'_> {
     /// Adds a fault that the value has whatever the conditions.
     pub(super) fn fail(&mut self, outcome: &mut Outcome, distance: u32, fault: Fault) {
-        self.add(outcome, distance, Guarded { fault: fault.into(), when: When::ALWAYS, is_intrinsic: true });
+        self.add(
+            outcome,
+            distance,
+            Guarded { fault: fault.into(), when: When::ALWAYS, is_intrinsic: true, subject: None },
+        );
     }
 
     pub(super) fn fail_when(
@@ -65,11 +71,15 @@ impl Judge<'_> {
         fault: impl FnOnce() -> Fault,
     ) {
         if when != When::NEVER && !self.conditions.logic.is_spent() {
-            self.add(outcome, distance, Guarded { fault: fault().into(), when, is_intrinsic: when == When::ALWAYS });
+            self.add(
+                outcome,
+                distance,
+                Guarded { fault: fault().into(), when, is_intrinsic: when == When::ALWAYS, subject: None },
+            );
         }
     }
 
-    fn add(&mut self, outcome: &mut Outcome, distance: u32, guarded: Guarded) {
+    pub(super) fn add(&mut self, outcome: &mut Outcome, distance: u32, guarded: Guarded) {
         if !guarded.fault.is_error() {
             self.doubt(outcome, guarded.when);
         } else if self.trials > 0 {

@@ -1,0 +1,125 @@
+//! Dynamic references, `{{resolve:service:key}}`: their form, and where CloudFormation resolves them.
+
+use foldhash::HashSet;
+
+use super::paths::values_at;
+use super::{Context, type_name};
+use crate::ir::errata::{DynamicReference, Errata, TemplateFacts};
+use crate::template::codes;
+use crate::template::document::{DYNAMIC_REFERENCE, UNKNOWN_TEXT, Value};
+use crate::template::finding::{Fault, quote, quote_all};
+use crate::template::grammar::MODULE_SUFFIX;
+use crate::template::place::Place;
+
+/// The kind of place in which text stands.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Site {
+    /// Every reference may be resolved here, or where the text is passed on to.
+    Unrestricted,
+    /// An ordinary property of one of AWS's types.
+    Property,
+    CustomProperty,
+    Output,
+    /// A resource's `Metadata`, which also holds text for other tools.
+    Metadata,
+}
+
+impl Site {
+    /// The site of a resource's properties.
+    pub fn of_properties(resource: &Value) -> Self {
+        match type_name(resource) {
+            Some(name) if Errata::builtin().is_open(super::schema_name(name, Errata::builtin())) => {
+                Self::CustomProperty
+            }
+            Some(name) if name.starts_with("AWS::") && !name.ends_with(MODULE_SUFFIX) => Self::Property,
+            _ => Self::Unrestricted,
+        }
+    }
+}
+
+/// The identities of the values in a resource that take even the references that are restricted to a few properties.
+pub(super) fn unrestricted_values(resource: &Value) -> Vec<usize> {
+    let (Some(name), Some(properties)) = (type_name(resource), resource.get("Properties")) else { return Vec::new() };
+    let services = TemplateFacts::builtin().dynamic_references.values();
+    let paths = services.filter_map(|service| service.only_in.get(name)).flatten();
+    paths.flat_map(|path| values_at(properties, path)).map(Value::identity).collect()
+}
+
+/// Checks each reference, as far as the text holds it. In a fragment, the rest may come from a function around it.
+pub(super) fn check(context: &Context<'_>, text: &str, place: Place, site: Site, is_fragment: bool) {
+    let services = &TemplateFacts::builtin().dynamic_references;
+    let is_literal = |text: &str| !text.contains("${") && !text.contains(UNKNOWN_TEXT);
+    let error = |message| Fault::error(codes::INVALID_DYNAMIC_REFERENCE, place, message);
+    if site != Site::Metadata && text.split("{{").skip(1).any(is_spoilt_by_spaces) {
+        let message = "with a space in `{{resolve:`, this is no dynamic reference, and is passed on as it is written";
+        context.report(Fault::warning(codes::INVALID_DYNAMIC_REFERENCE, place, message));
+    }
+    for reference in text.split(DYNAMIC_REFERENCE).skip(1) {
+        let whole = reference.split_once("}}").map(|(whole, _)| whole);
+        let parts = whole.unwrap_or(reference).split_once(':').or(whole.map(|service| (service, "")));
+        let Some((name, key)) = parts.filter(|(name, _)| is_literal(name)) else { continue };
+        context.report_all(match services.get(name) {
+            service if site == Site::Metadata => service.and_then(|service| misplaced(name, service, place, site)),
+            None => {
+                let hint = context.suggest(name, services.keys().map(String::as_str));
+                let hint = hint.unwrap_or_else(|| format!("expected {}", quote_all(services.keys(), "or")));
+                Some(error(format!("{} is not a service of dynamic references", quote(name))).hint(hint))
+            }
+            Some(_) if whole.is_none() && !is_fragment => {
+                let message = "without its closing `}}`, this dynamic reference is passed on as it is written";
+                Some(Fault::warning(codes::INVALID_DYNAMIC_REFERENCE, place, message))
+            }
+            Some(service)
+                if whole.is_some()
+                    && is_literal(key)
+                    && context.match_whole(&service.pattern, key, place) == Ok(false) =>
+            {
+                Some(error(format!("after `{name}:`, expected {}, found {}", service.described, quote(key))))
+            }
+            Some(service) => misplaced(name, service, place, site),
+        });
+    }
+}
+
+/// Whether the text after `{{` would begin a reference, but for the spaces around `resolve`.
+fn is_spoilt_by_spaces(text: &str) -> bool {
+    let service = || text.trim_start().strip_prefix("resolve")?.trim_start().strip_prefix(':')?.split(':').next();
+    let is_known = |name: &str| TemplateFacts::builtin().dynamic_references.contains_key(name.trim());
+    !text.starts_with("resolve:") && service().is_some_and(is_known)
+}
+
+fn misplaced(name: &str, service: &DynamicReference, place: Place, site: Site) -> Option<Fault> {
+    let site_name = match site {
+        Site::Unrestricted => return None,
+        Site::Property => "this property",
+        Site::CustomProperty => "a custom resource",
+        Site::Output => "an output",
+        Site::Metadata => "`Metadata`",
+    };
+    if !service.only_in.is_empty() && site != Site::Metadata {
+        let message = format!("CloudFormation refuses a reference to `{name}` in {site_name}");
+        let hint = "only a few properties take one, such as a database's password".to_owned();
+        return Some(Fault::error(codes::INVALID_DYNAMIC_REFERENCE, place, message).hint(hint));
+    }
+    let message = format!("CloudFormation does not resolve a reference to `{name}` in {site_name}");
+    (service.secret && site != Site::Property).then(|| Fault::warning(codes::INVALID_DYNAMIC_REFERENCE, place, message))
+}
+
+/// Checks the references that reach a resource through a parameter's default or a mapping, and how many there are.
+pub(super) fn check_template(context: &Context<'_>, root: &Value) {
+    const MOST_REFERENCES: usize = 60;
+    let stated = ["Parameters/*/Default", "Mappings/*/*/*"].into_iter().flat_map(|path| values_at(root, path));
+    for value in stated.flat_map(Value::one_or_many) {
+        if let Some(text) = value.text().filter(|text| text.contains("{{")) {
+            check(context, text, value.place, Site::Unrestricted, true);
+        }
+    }
+    let Some(resources) = root.get("Resources") else { return };
+    let texts = resources.all().filter_map(Value::text).filter(|text| text.contains('{'));
+    let references = texts.flat_map(|text| text.split(DYNAMIC_REFERENCE).skip(1));
+    let count = HashSet::from_iter(references.filter_map(|rest| Some(rest.split_once("}}")?.0))).len();
+    if count > MOST_REFERENCES {
+        let message = format!("the resources hold {count} dynamic references, and AWS allows {MOST_REFERENCES}");
+        context.report(Fault::warning(codes::WRONG_COUNT, resources.place, message));
+    }
+}

@@ -1,0 +1,129 @@
+//! The names of exports: their characters, their length, and that no two outputs share one.
+
+use foldhash::HashMap;
+
+use super::Context;
+use super::conditions::Conditions;
+use super::evaluation::{Piece, pieces};
+use super::logic::When;
+use super::paths::branches;
+use super::scope::attribute_named;
+use crate::base::text;
+use crate::template::codes;
+use crate::template::document::{Entry, Value};
+use crate::template::finding::{Fault, quote};
+use crate::template::place::Place;
+
+const LONGEST_NAME: usize = 255;
+
+pub(super) fn check<'t>(context: &'t Context<'t>, outputs: &'t [Entry]) {
+    let mut conditions = Conditions::new(&context.scope);
+    // For each name, the outputs so far that export it, and when they do.
+    let mut exporters: HashMap<String, Vec<(&str, When)>> = HashMap::default();
+    for Entry { key: output, value, .. } in outputs {
+        let Some(export) = value.get("Export") else { continue };
+        conditions.start_over();
+        let exists = value.get("Condition").map_or(When::ALWAYS, |condition| conditions.holds(condition));
+        for (has_export, export) in conditions.cases(export) {
+            for (has_name, name) in export.get("Name").map(|name| conditions.cases(name)).unwrap_or_default() {
+                let when = conditions.logic.at_least(3, [exists, has_export, has_name]);
+                match malformed(&pieces(name), name.place) {
+                    Some(fault) if conditions.is_impossible(when) => {
+                        context.report_all(context.unreached(fault, "it is never exported"));
+                    }
+                    Some(fault) => context.report(fault),
+                    None => context.report_all(malformed_by_parameter(context, &mut conditions, name, when)),
+                }
+                let earlier = exporters.entry(spelling(context, name)).or_default();
+                context.report_all(repeated(&mut conditions, earlier, when, name.place));
+                earlier.push((output, when));
+            }
+        }
+    }
+}
+
+/// What is wrong with the parts of a name that are written out.
+fn malformed(name: &[Piece<'_>], place: Place) -> Option<Fault> {
+    let texts = Vec::from_iter(name.iter().filter_map(|piece| match piece {
+        Piece::Text(text) => Some(*text),
+        Piece::Variable(_) | Piece::Expression(_) => None,
+    }));
+    let length: usize = texts.iter().map(|text| text.len()).sum();
+    if let Some(character) = name.iter().find_map(refused_character) {
+        let message = format!(
+            "the name of an export may hold only letters, digits, colons and hyphens, and this one holds {}",
+            if character == ' ' { "a space".to_owned() } else { quote(&character.to_string()) },
+        );
+        Some(Fault::error(codes::PATTERN_MISMATCH, place, message))
+    } else if length > LONGEST_NAME || (length == 0 && texts.len() == name.len()) {
+        let message = format!("the name of an export has 1 to {LONGEST_NAME} characters");
+        Some(Fault::error(codes::WRONG_LENGTH, place, message).hint(format!("found {}", text::thousands(length))))
+    } else {
+        None
+    }
+}
+
+fn refused_character(piece: &Piece<'_>) -> Option<char> {
+    match piece {
+        Piece::Text(text) => {
+            text.chars().find(|&character| !character.is_ascii_alphanumeric() && !":-".contains(character))
+        }
+        Piece::Expression(value) if value.choice().is_some() => {
+            branches(value).into_iter().flat_map(pieces).find_map(|piece| refused_character(&piece))
+        }
+        Piece::Variable(_) | Piece::Expression(_) => None,
+    }
+}
+
+/// The warning that a parameter or a mapping can put a refused character into the name.
+fn malformed_by_parameter(
+    context: &Context<'_>,
+    conditions: &mut Conditions<'_>,
+    name: &Value,
+    when: When,
+) -> Option<Fault> {
+    let evaluator = context.scope.evaluator();
+    let mut possible = pieces(name).into_iter().flat_map(|piece| evaluator.piece(&piece, name.place));
+    possible.find_map(|possible| {
+        let text = possible.value.text().filter(|text| !text.is_empty() && !possible.basis.is_secret)?;
+        let fault = malformed(&[Piece::Text(text)], name.place)?;
+        let assumed = conditions.given(&possible.basis.assumptions);
+        let when = conditions.logic.and(when, assumed);
+        let message = match possible.basis.describe() {
+            origins if origins.is_empty() => fault.message,
+            origins => format!("with {origins}, {}", fault.message),
+        };
+        let report = if possible.basis.is_one_of_several { Fault::warning } else { Fault::error };
+        (!conditions.is_impossible(when)).then(|| report(fault.code, name.place, message))
+    })
+}
+
+/// Text that is equal for names that are equal in every deployment, however they are put together.
+fn spelling(context: &Context<'_>, name: &Value) -> String {
+    let spell = |piece: Piece<'_>| match piece {
+        Piece::Text(text) => text.to_owned(),
+        Piece::Variable(name) => format!("\0{name}\0"),
+        Piece::Expression(value) => match context.scope.evaluator().text(value, &[]) {
+            Some(text) => text.to_string(),
+            None => {
+                let attribute = value.argument_of("Fn::GetAtt").and_then(attribute_named);
+                format!("\0{}\0", attribute.unwrap_or_else(|| value.fingerprint().to_string()))
+            }
+        },
+    };
+    pieces(name).into_iter().map(spell).collect()
+}
+
+/// The fault of exporting a name `when` that an earlier output exports too. It is an error if one of the two is never
+/// exported without the other.
+fn repeated(conditions: &mut Conditions<'_>, earlier: &[(&str, When)], when: When, place: Place) -> Option<Fault> {
+    const MOST_COMPARED: usize = 200;
+    earlier.iter().take(MOST_COMPARED).find_map(|&(output, other)| {
+        let both = conditions.logic.and(when, other);
+        if conditions.is_impossible(both) || conditions.logic.is_spent() {
+            return None;
+        }
+        let fault = Fault::error(codes::DUPLICATE_EXPORT, place, format!("{} exports the same name", quote(output)));
+        Some(if both == when || both == other { fault } else { fault.excused("when the conditions of both hold") })
+    })
+}

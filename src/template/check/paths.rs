@@ -1,0 +1,27 @@
+//! Finding the values that a path in a data file leads to.
+
+use crate::template::document::Value;
+
+/// All that a value can be, whatever the conditions.
+pub(super) fn branches(value: &Value) -> Vec<&Value> {
+    match value.choice() {
+        Some([_, yes, no]) => [yes, no].into_iter().flat_map(branches).collect(),
+        None if value.is_no_value() => Vec::new(),
+        None => vec![value],
+    }
+}
+
+/// The values at a path, through every branch of `Fn::If`. Steps are joined by `/`, and `*` is any key or item.
+pub(super) fn values_at<'v>(start: &'v Value, path: &str) -> Vec<&'v Value> {
+    path.split('/').filter(|step| !step.is_empty()).fold(vec![start], |values, step| {
+        let containers = values.into_iter().flat_map(branches).filter(|value| value.call().is_none());
+        let members = |container: &'v Value| {
+            let entries = container.entries().iter().filter(move |entry| match &*entry.key {
+                "Fn::Transform" => false,
+                key => step == "*" || key == step,
+            });
+            entries.map(|entry| &entry.value).chain(container.list().filter(|_| step == "*").unwrap_or_default())
+        };
+        containers.flat_map(members).collect()
+    })
+}

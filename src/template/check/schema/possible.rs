@@ -1,0 +1,78 @@
+//! Judging the values that a function takes from a parameter's default, its allowed values or a mapping.
+
+use super::Judge;
+use super::outcome::{Guarded, Outcome, distance};
+use crate::ir::Node;
+use crate::template::check::evaluation::{Origin, Possible};
+use crate::template::check::logic::When;
+use crate::template::codes;
+use crate::template::document::Value;
+use crate::template::finding::Fault;
+
+impl<'t> Judge<'t> {
+    /// Judges a key's value or a list's item, and then whatever its functions can give.
+    pub(super) fn judge_member(&mut self, value: &'t Value, nodes: &[&'t Node]) -> Outcome {
+        let mut outcome = self.judge(value, nodes);
+        if value.call().is_some() && !self.is_by_transform && !self.exempt.contains(&value.identity()) {
+            self.possible_values(value, &mut Vec::new(), nodes, &mut outcome);
+        }
+        outcome
+    }
+
+    /// `guards` are the conditions of the `Fn::If` around the value, each with the outcome that leads to it.
+    fn possible_values(
+        &mut self,
+        value: &'t Value,
+        guards: &mut Vec<(&'t Value, bool)>,
+        nodes: &[&'t Node],
+        outcome: &mut Outcome,
+    ) {
+        if let Some([condition, yes, no]) = value.choice() {
+            for (branch, is_true) in [(yes, true), (no, false)] {
+                guards.push((condition, is_true));
+                self.possible_values(branch, guards, nodes, outcome);
+                guards.pop();
+            }
+            return;
+        }
+        if value.call().is_none() || outcome.faults.iter().take(64).any(|guarded| guarded.fault.place == value.place) {
+            return;
+        }
+        for possible in self.context.scope.evaluator().values(value) {
+            let Some(fault) = self.fault_of(&possible, nodes) else { continue };
+            let reached = self.conditions.all(guards);
+            // An empty default stands for "not given", and some other parameter may switch its use on.
+            if possible.value.one_or_many().iter().all(|item| item.text() == Some(""))
+                && possible.basis.is_one_of_several
+                && (reached != When::ALWAYS || self.guards > 0)
+            {
+                continue;
+            }
+            let assumed = self.conditions.given(&possible.basis.assumptions);
+            let when = self.conditions.logic.and(reached, assumed);
+            if when != When::NEVER && !self.conditions.logic.is_spent() {
+                let subject = Some((value.place.id, possible.value.fingerprint()));
+                self.add(
+                    outcome,
+                    distance::CONSTRAINT,
+                    Guarded { fault: fault.into(), when, is_intrinsic: false, subject },
+                );
+            }
+        }
+    }
+
+    /// The first rule that a possible value breaks. That is an error only if the function can give nothing else.
+    fn fault_of(&self, Possible { value, basis }: &Possible, nodes: &[&'t Node]) -> Option<Fault> {
+        if basis.origins.is_empty() {
+            return None;
+        }
+        // The allowed values of a list are its items, and say nothing on how many are given.
+        let is_item = basis.origins.iter().any(|origin| matches!(origin, Origin::AllowedValue(_)));
+        let faults = self.apart().judge(value, nodes).faults.into_iter().map(|guarded| guarded.fault);
+        let mut errors = faults.filter(|fault| fault.is_error() && !(is_item && fault.code == codes::WRONG_COUNT));
+        let broken = errors.next()?;
+        let cause = if basis.is_secret { "the value is not taken here" } else { &broken.message };
+        let fault = if basis.is_one_of_several || self.trials > 0 { Fault::warning } else { Fault::error };
+        Some(fault(broken.code, value.place, format!("with {}, {cause}", basis.describe())))
+    }
+}

@@ -1,0 +1,46 @@
+//! What YAML allows and CloudFormation refuses: aliases, and keys of a mapping that are no strings.
+
+use super::Context;
+use crate::template::codes;
+use crate::template::document::{self, Document, ScalarType, Value};
+use crate::template::finding::{Fault, quote};
+
+pub(super) fn check(context: &Context<'_>, document: &Document) {
+    // SAM's templates are packaged anyway, and the warning on merge keys has already asked for that.
+    if !context.scope.is_packaged && document.faults.iter().all(|fault| fault.code != codes::MERGE_KEY) {
+        aliases(context, &document.root);
+    }
+    document.root.get("Mappings").into_iter().for_each(|mappings| mapping_keys(context, mappings));
+}
+
+fn aliases(context: &Context<'_>, value: &Value) {
+    // An alias stands where it is used, and what it holds stands at its anchor, earlier in the file.
+    let first_key = value.entries().first().map(|entry| entry.key_span);
+    let first_member = first_key.or_else(|| Some(value.list()?.first()?.place.span));
+    let own = value.place.span;
+    if value.place.id != 0 && first_member.is_some_and(|first| (first.line, first.column) < (own.line, own.column)) {
+        let message = "CloudFormation does not expand YAML aliases; package the template before deploying it";
+        return context.report(Fault::warning(codes::YAML_ALIAS, value.place, message));
+    }
+    let members = value.entries().iter().map(|entry| &entry.value);
+    members.chain(value.list().unwrap_or_default()).for_each(|member| aliases(context, member));
+}
+
+fn mapping_keys(context: &Context<'_>, level: &Value) {
+    for entry in level.entries().iter().filter(|entry| !entry.key.starts_with("Fn::")) {
+        let is_bare = entry.key_span.width as usize == entry.key.len();
+        let may_be_typed = entry.key.len() <= "false".len() || !entry.key.starts_with(char::is_alphabetic);
+        let read = (is_bare && may_be_typed).then(|| document::read("key.yaml", &entry.key, &mut Vec::new()));
+        let kind = match read.and_then(|value| Some(value.ok()?.scalar()?.ty)) {
+            Some(ScalarType::Number) => Some("number"),
+            Some(ScalarType::Boolean) => Some("boolean"),
+            Some(ScalarType::String) | None => None,
+        };
+        if let Some(kind) = kind {
+            let message = format!("YAML reads the key {} as a {kind}, and a mapping takes strings", quote(&entry.key));
+            let hint = format!("write `\"{}\"`", entry.key);
+            context.report(Fault::warning(codes::WRONG_TYPE, entry.key_place(), message).hint(hint));
+        }
+        mapping_keys(context, &entry.value);
+    }
+}
