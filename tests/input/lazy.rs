@@ -65,15 +65,18 @@ fn a_type_is_found_by_its_content_as_build_finds_it() {
     let leading = r#"{"typeName": "AWS::Test::T1", "properties": {"Size": {"maximum": 9}}}"#;
     let trailing = format!(
         r#"{{"description": "{}", "properties": {{"Size": {{}}}}, "typeName": "AWS::Test::T1"}}"#,
-        "a".repeat(9000)
+        "a".repeat(90_000)
     );
     let alias = json!({ "TypeName": "AWS::Test::T1", "Schema": schema("Inner", json!({})).to_string() });
     let utf_16 = Vec::from_iter(format!("\u{feff}{wide}").encode_utf16().flat_map(u16::to_le_bytes));
+    let decoy = r#"{"a": {"typeName": "AWS::Test::T2"}, "properties": {"Size": {}}, "typeName": "AWS::Test::T1"}"#;
     let escaped = leading.replace("T1", r"T\u0031");
     let fillers = (2..202)
         .map(|number| (format!("aws-test-t{number}.json"), crate::bytes(&schema(&format!("T{number}"), json!({})))));
     let files = Vec::from_iter(fillers.chain([("aws-test-t1.json".to_owned(), crate::bytes(&narrow))]));
-    for replacement in [leading.into(), trailing.into_bytes(), crate::bytes(&alias), utf_16, escaped.into_bytes()] {
+    for replacement in
+        [leading.into(), decoy.into(), trailing.into_bytes(), crate::bytes(&alias), utf_16, escaped.into_bytes()]
+    {
         for (name, status) in [("aws-test-z.json", 0), ("aws-test-a.json", 1)] {
             let mut members = Vec::from_iter(files.iter().map(|(name, content)| (name.as_str(), content.as_slice())));
             members.push((name, &replacement));

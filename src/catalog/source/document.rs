@@ -42,19 +42,19 @@ const HOOK_ACTIONS: [&str; 3] = ["preCreate", "preUpdate", "preDelete"];
 type TopLevel<'a> = BTreeMap<String, &'a RawValue>;
 
 pub(super) fn classify(name: &str, text: &Arc<str>) -> Result<Content, Diagnostic> {
-    // Most schemas start with their name and have no key that a hook has. Those are parsed once, when they are used.
-    let has = |key: &str| memchr::memmem::find(text.as_bytes(), key.as_bytes()).is_some();
-    match leading_type_name(text).filter(|_| !HOOK_ACTIONS.into_iter().chain(["typeConfiguration"]).any(has)) {
+    match leading_type_name(text) {
         Some(type_name) => Ok(Content::new(Kind::Schema(type_name), text)),
         None => classify_at(name, text, true),
     }
 }
 
-/// The `typeName` of a file in which that is the first key. The start of the file is enough.
-pub(super) fn leading_type_name(text: &str) -> Option<TypeName> {
+/// Most schemas start with their name and have no key that a hook has. Those are parsed once, when they are used.
+fn leading_type_name(text: &str) -> Option<TypeName> {
     let rest =
         ["{", "\"typeName\"", ":", "\""].iter().try_fold(text, |rest, token| rest.trim_start().strip_prefix(token))?;
-    rest.split_once('"')?.0.to_owned().try_into().ok()
+    let type_name = rest.split_once('"')?.0.to_owned().try_into().ok()?;
+    let has = |key: &str| memchr::memmem::find(text.as_bytes(), key.as_bytes()).is_some();
+    (!HOOK_ACTIONS.into_iter().chain(["typeConfiguration"]).any(has)).then_some(type_name)
 }
 
 fn classify_at(name: &str, text: &Arc<str>, may_be_wrapper: bool) -> Result<Content, Diagnostic> {

@@ -3,16 +3,17 @@
 //! A name only marks a file as part of the dump. The type that the file describes is always taken from its content.
 
 use std::collections::BTreeSet;
+use std::fmt;
 
-use super::document::{self, Content, Kind};
+use serde::Deserializer;
+use serde::de::{IgnoredAny, MapAccess, Visitor};
+
+use super::document::{Content, Kind};
 use super::listing::Entry;
 use crate::ir::TypeName;
 
 /// With fewer files, reading all of them costs little.
 const SMALLEST_DUMP: usize = 200;
-
-/// Enough for the start of a schema, up to the end of its leading `typeName`.
-const PEEKED_BYTES: u64 = 160;
 
 /// Decides which files of a dump to leave out.
 pub(super) struct Dump<'a> {
@@ -28,11 +29,10 @@ impl<'a> Dump<'a> {
         Some(Self { wanted, file_names: wanted.iter().map(TypeName::file_name).collect() })
     }
 
-    /// Whether the first bytes of a file already show that it describes no wanted type. That is so for nine in ten of
-    /// AWS's files, which then need not be unpacked.
+    /// Whether the start of a file already shows that it describes no wanted type, so that the rest need not be
+    /// unpacked. Nine in ten of AWS's files begin with their `typeName`.
     pub fn starts_unwanted(&self, entry: &Entry) -> bool {
-        let leading_name = || document::leading_type_name(&String::from_utf8_lossy(&entry.peek(PEEKED_BYTES)?));
-        self.may_leave_out(entry) && leading_name().is_some_and(|name| !self.wanted.contains(&name))
+        self.may_leave_out(entry) && entry.find_in_start(stated_type).is_some_and(|name| !self.wanted.contains(&name))
     }
 
     /// Whether a file that has been read in full describes no wanted type.
@@ -59,4 +59,34 @@ fn has_dump_name(entry: &Entry) -> bool {
         && name.ends_with(".json")
         && name.bytes().filter(|&byte| byte == b'-').count() == 2
         && !name.bytes().any(|byte| byte.is_ascii_uppercase())
+}
+
+/// The top-level `typeName` of a file, if this much of the file holds it.
+fn stated_type(start: &[u8]) -> Option<TypeName> {
+    let mut found = None;
+    // The parser's verdict on the rest of the object does not matter.
+    let _ = serde_json::Deserializer::from_slice(start).deserialize_map(UpToTypeName(&mut found));
+    found
+}
+
+/// Skips the members of an object until it has read `typeName`.
+struct UpToTypeName<'a>(&'a mut Option<TypeName>);
+
+impl<'de> Visitor<'de> for UpToTypeName<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a resource schema")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<(), A::Error> {
+        while let Some(key) = members.next_key::<String>()? {
+            if key == "typeName" {
+                *self.0 = Some(members.next_value()?);
+                break;
+            }
+            members.next_value::<IgnoredAny>()?;
+        }
+        Ok(())
+    }
 }

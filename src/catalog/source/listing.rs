@@ -66,15 +66,23 @@ impl Entry {
         }
     }
 
-    /// The first bytes of the file, of which no more are unpacked. A file that cannot be read gives none.
-    pub fn peek(&self, length: u64) -> Option<Vec<u8>> {
-        let mut start = Vec::with_capacity(length as usize);
-        let read = match &self.storage {
-            Storage::Disk(path) => std::fs::File::open(path).ok()?.take(length).read_to_end(&mut start),
-            Storage::Memory(bytes) => bytes.as_slice().take(length).read_to_end(&mut start),
-            Storage::Zip(archive, index) => archive.clone().by_index(*index).ok()?.take(length).read_to_end(&mut start),
+    /// What `find` makes of the start of the file. It is shown longer and longer starts until it finds something, and
+    /// no more than that is unpacked. A file that cannot be read gives nothing.
+    pub fn find_in_start<T>(&self, find: impl Fn(&[u8]) -> Option<T>) -> Option<T> {
+        const STEPS: [u64; 5] = [128, 512, 2 << 10, 8 << 10, 32 << 10];
+        let search = |file: &mut dyn Read| {
+            let mut start = Vec::new();
+            STEPS.into_iter().find_map(|step| {
+                start.reserve(step as usize);
+                let added = file.take(step).read_to_end(&mut start).ok()?;
+                if added == 0 { None } else { find(&start) }
+            })
         };
-        read.ok().map(|_| start)
+        match &self.storage {
+            Storage::Disk(path) => search(&mut std::fs::File::open(path).ok()?),
+            Storage::Memory(bytes) => search(&mut bytes.as_slice()),
+            Storage::Zip(archive, index) => search(&mut archive.clone().by_index(*index).ok()?),
+        }
     }
 
     /// The text, given the result of [`stored_bytes`](Self::stored_bytes). `count` is told of each byte unpacked.
