@@ -8,7 +8,7 @@ const LINE_WIDTH: usize = 100;
 const BROKEN: usize = usize::MAX;
 
 /// Where languages differ.
-pub(super) struct Style {
+pub(crate) struct Style {
     pub indent: usize,
     /// The longest list of arguments, or chain of calls, that stays on one line.
     pub longest_run: usize,
@@ -17,7 +17,7 @@ pub(super) struct Style {
 }
 
 /// A piece of code.
-pub(super) struct Code {
+pub(crate) struct Code {
     /// On one line.
     width: usize,
     shape: Shape,
@@ -123,7 +123,7 @@ impl Group {
 }
 
 /// A source file.
-pub(super) struct Page {
+pub(crate) struct Page {
     text: String,
     line_start: usize,
     style: &'static Style,

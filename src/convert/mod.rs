@@ -4,10 +4,10 @@
 //! A language's printer looks every identifier up in the plan and the package of its emitter.
 
 mod format;
-mod layout;
-mod plan;
+pub(crate) mod layout;
+pub(crate) mod plan;
 mod rust;
-mod script;
+pub(crate) mod script;
 mod typescript;
 
 pub(crate) use plan::Models;

@@ -6,14 +6,14 @@ use super::layout::{Code, Page};
 use super::plan::{Name, Note, Plan, Section};
 
 /// How a language names variables.
-pub(super) struct Naming<'a> {
+pub(crate) struct Naming<'a> {
     /// Makes an identifier of words.
     pub case: fn(&str) -> String,
     pub is_reserved: &'a dyn Fn(&str) -> bool,
 }
 
 /// The code for one entry.
-pub(super) struct Statement {
+pub(crate) struct Statement {
     pub code: Code,
     /// Further statements, which use the entry's variable.
     pub sequels: Vec<Code>,
@@ -26,7 +26,7 @@ impl From<Code> for Statement {
 }
 
 /// The statements so far. They are printed last, since only then is it known which variables are used.
-pub(super) struct Script<'p> {
+pub(crate) struct Script<'p> {
     plan: &'p Plan<'p>,
     /// By entry.
     variables: Vec<Variable>,

@@ -165,7 +165,7 @@ impl<'t> Expr<'t> {
         }
     }
 
-    pub(super) fn call(call: Call<'t>, wanted: Sort) -> Self {
+    pub(crate) fn call(call: Call<'t>, wanted: Sort) -> Self {
         Self::Call(Box::new(call), wanted)
     }
 

@@ -12,11 +12,11 @@ mod values;
 
 use std::collections::BTreeMap;
 
-pub(super) use expr::{Call, Expr, Function, Gap, Name, Predicate, Record, Sort};
+pub(crate) use expr::{Call, Expr, Function, Gap, Name, Predicate, Record, Sort};
 use foldhash::HashMap;
-pub(super) use number::Float;
-pub(super) use resource::{Attribute, Override, Properties, Resource};
-pub(super) use sections::{Body, Output, Parameter, Rule};
+pub(crate) use number::Float;
+pub(crate) use resource::{Attribute, Override, Properties, Resource};
+pub(crate) use sections::{Body, Output, Parameter, Rule};
 use values::Fitter;
 
 use crate::base::budget::Budget;
@@ -33,7 +33,7 @@ pub(crate) type Models = BTreeMap<TypeName, model::Resource>;
 
 /// What a language's bindings do beyond their types, which a plan must allow for.
 #[derive(Clone, Copy)]
-pub(super) struct Demands {
+pub(crate) struct Demands {
     /// They refuse a literal that breaks a bound, a pattern or a rule about keys.
     pub enforces_rules: bool,
     /// A type that a transform defines adds that transform.
@@ -42,7 +42,7 @@ pub(super) struct Demands {
     pub guesses_alternatives: bool,
 }
 
-pub(super) struct Plan<'t> {
+pub(crate) struct Plan<'t> {
     /// In the order of sections, and then of the template.
     pub entries: Vec<Entry<'t>>,
     /// The entries in the order in which to declare them.
@@ -52,7 +52,7 @@ pub(super) struct Plan<'t> {
 }
 
 /// A parameter, a resource or the like, or else a top-level key as a whole.
-pub(super) struct Entry<'t> {
+pub(crate) struct Entry<'t> {
     pub section: Section,
     pub id: &'t str,
     pub span: Span,
@@ -64,14 +64,14 @@ pub(super) struct Entry<'t> {
 
 /// Says where and why something has no typed form.
 #[derive(Clone)]
-pub(super) struct Note {
+pub(crate) struct Note {
     pub span: Span,
     pub message: String,
 }
 
 /// In the order in which code has them.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Section {
+pub(crate) enum Section {
     /// The keys that describe the template.
     Top,
     Parameters,
