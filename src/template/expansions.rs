@@ -11,7 +11,7 @@ use crate::ir::errata::TemplateFacts;
 pub(super) const ANY_TYPE: &str = "*";
 
 #[derive(Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct Expansion {
     reason: String,
     types: Vec<String>,
@@ -19,6 +19,7 @@ pub(crate) struct Expansion {
     pub replaced: Vec<String>,
     pub lenient: Vec<String>,
     pub misdescribed: Vec<String>,
+    pub unset_if_empty: Vec<String>,
     pub tolerant: Vec<String>,
     pub formats: BTreeMap<String, String>,
     pub detached: Vec<String>,

@@ -54,3 +54,15 @@ Outputs:
 ",
     );
 }
+
+#[test]
+fn a_name_that_repeats_its_parts_at_every_level_ends_at_the_limit() {
+    let level = |inner: String, _| format!("!Sub ['{}', {{A: !If [Far, {inner}, a]}}]", "${A}".repeat(100));
+    let template = format!(
+        "Conditions: {{Far: !Equals [!Ref AWS::Region, a]}}
+Resources: {{It: {{Type: Example::Test::Thing}}}}
+Outputs: {{Out: {{Value: a, Export: {{Name: {}}}}}}}",
+        (0..10).fold("a".repeat(1000), level),
+    );
+    assert_eq!(crate::codes(&crate::findings(&registry([thing()]), &template)), ["too-complex?"]);
+}

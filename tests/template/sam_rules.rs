@@ -23,6 +23,8 @@ Resources:
   Built: {FUNCTION, Properties: {PackageType: Image}, Metadata: {Dockerfile: a}}
   Either: {FUNCTION, Properties: {PackageType: !Ref Packaging}}
   Paused: {FUNCTION, Properties: {CODE, DeploymentPreference: {Enabled: false}}}
+  Empty: {FUNCTION, Properties: {CODE, DeadLetterQueue: {}, FunctionUrlConfig: {}}}
+  Queued: {FUNCTION, Properties: {CODE, DeadLetterQueue: {Type: SQS}}} #= missing-property
   NoRuntime: {FUNCTION, Properties: {Runtime: , Handler: a, CodeUri: b}} #= missing-property
   NoCode: {FUNCTION, Properties: {Runtime: a, Handler: a}} #= missing-property?
   Mixed: {FUNCTION, Properties: {PackageType: Image, ImageUri: a, Handler: b}} #= conflicting-properties
@@ -134,6 +136,27 @@ Resources:
   Noted: {Type: AWS::Serverless::Api, Notes: a, Properties: {StageName: a}} #= unknown-property?
   Slip: {Type: AWS::Serverless::Api, Propertes: {StageName: a}} #= unknown-property
   Plain: {Type: Example::Test::Thing, Notes: a} #= unknown-property
+",
+    );
+}
+
+#[test]
+fn a_type_without_attributes_has_those_of_what_it_becomes() {
+    let own = json!({ "typeName": "AWS::Serverless::WebSocketApi", "properties": { "Routes": {}, "RouteSelectionExpression": {} } });
+    let made = json!({
+        "typeName": "AWS::ApiGatewayV2::Api",
+        "properties": { "ApiEndpoint": { "type": "string" } },
+        "readOnlyProperties": ["/properties/ApiEndpoint"],
+    });
+    assert_marked(
+        &registry([own, made]),
+        "
+Transform: AWS::Serverless-2016-10-31
+Resources:
+  Chat: {Type: AWS::Serverless::WebSocketApi, Properties: {RouteSelectionExpression: a, Routes: {a: {FunctionArn: b}}}}
+Outputs:
+  A: {Value: !GetAtt Chat.ApiEndpoint}
+  B: {Value: !GetAtt Chat.Endpoint} #= unknown-attribute
 ",
     );
 }

@@ -38,8 +38,10 @@ impl Site {
 }
 
 /// The identities of the values in a resource that take even the references that are restricted to a few properties.
-pub(super) fn unrestricted_values(resource: &Value) -> Vec<usize> {
-    let (Some(name), Some(properties)) = (type_name(resource), resource.get("Properties")) else { return Vec::new() };
+pub(super) fn unrestricted_values(resource: &Value) -> HashSet<usize> {
+    let (Some(name), Some(properties)) = (type_name(resource), resource.get("Properties")) else {
+        return HashSet::default();
+    };
     let services = TemplateFacts::builtin().dynamic_references.values();
     let paths = services.filter_map(|service| service.only_in.get(name)).flatten();
     paths.flat_map(|path| values_at(properties, path)).map(Value::identity).collect()

@@ -210,7 +210,9 @@ impl<'a> Evaluator<'a, '_> {
             ("Fn::Join", [_, _]) => self.combine(operands(), place, |pair| join(pair[1].list()?, pair[0].text()?)),
             ("Fn::Split", [_, _]) => self.combine(operands(), place, |pair| {
                 let delimiter = pair[0].text().filter(|delimiter| !delimiter.is_empty())?;
-                Some(Kind::List(pair[1].text()?.split(delimiter).map(|item| string(item, place)).collect()))
+                let text =
+                    pair[1].text().filter(|text| text.len() <= LONGEST_TEXT && self.steps.affords(text.len() / 8))?;
+                Some(Kind::List(text.split(delimiter).map(|item| string(item, place)).collect()))
             }),
             ("Fn::Select", [_, _]) => self.combine(operands(), place, |pair| {
                 Some(pair[1].list()?.get(pair[0].text()?.parse::<usize>().ok()?)?.kind.clone())
@@ -226,6 +228,7 @@ impl<'a> Evaluator<'a, '_> {
     /// The values of one piece of the expression at `place`.
     pub fn piece(self, piece: &Piece<'_>, place: Place) -> Vec<Possible> {
         match piece {
+            Piece::Text(text) if text.len() > LONGEST_TEXT => Vec::new(),
             Piece::Text(text) => vec![Possible { value: string(text, place), basis: Basis::default() }],
             Piece::Variable(name) => self.parameter(name, place),
             Piece::Expression(inner) => self.values(inner),

@@ -26,6 +26,9 @@ pub(super) fn check<'t>(context: &'t Context<'t>, outputs: &'t [Entry]) {
         let exists = value.get("Condition").map_or(When::ALWAYS, |condition| conditions.holds(condition));
         for (has_export, export) in conditions.cases(export) {
             for (has_name, name) in export.get("Name").map(|name| conditions.cases(name)).unwrap_or_default() {
+                if !is_affordable(context, name) {
+                    return;
+                }
                 let when = conditions.logic.at_least(3, [exists, has_export, has_name]);
                 match malformed(&pieces(name), name.place) {
                     Some(fault) if conditions.is_impossible(when) => {
@@ -40,6 +43,18 @@ pub(super) fn check<'t>(context: &'t Context<'t>, outputs: &'t [Entry]) {
             }
         }
     }
+}
+
+/// Pays for reading a name. `Fn::Sub` and `Fn::Join` can repeat their parts, at every level.
+fn is_affordable(context: &Context<'_>, name: &Value) -> bool {
+    pieces(name).into_iter().all(|piece| match piece {
+        Piece::Text(text) | Piece::Variable(text) => context.steps.affords(1 + text.len()),
+        Piece::Expression(value) => {
+            let size = value.all().map(|inner| 1 + inner.text().map_or(0, str::len)).sum();
+            let choices = value.choice().map(|_| branches(value)).unwrap_or_default();
+            context.steps.affords(size) && choices.into_iter().all(|choice| is_affordable(context, choice))
+        }
+    })
 }
 
 /// What is wrong with the parts of a name that are written out.

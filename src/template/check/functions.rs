@@ -110,7 +110,7 @@ struct Walk<'t> {
     /// The values of the resource at hand whose references belong to generated resources.
     detached: HashSet<usize>,
     /// The values of the resource at hand that take every kind of dynamic reference.
-    unrestricted: Vec<usize>,
+    unrestricted: HashSet<usize>,
     /// None where CloudFormation does not look into text.
     owner: Option<Owner<'t>>,
 }

@@ -24,7 +24,14 @@ fn ids_within<'v>(values: impl IntoIterator<Item = &'v Value>) -> HashSet<u32> {
 /// The values that the published schema describes wrongly, and must not judge.
 pub(super) fn misdescribed<'v>(type_name: &str, properties: &'v Value) -> Vec<&'v Value> {
     let paths = expansions::of(type_name).flat_map(|expansion| &expansion.misdescribed);
-    paths.flat_map(|path| values_at(properties, path)).collect()
+    paths.flat_map(|path| values_at(properties, path)).chain(unset(type_name, properties)).collect()
+}
+
+/// The empty objects that the transform takes as absent.
+fn unset<'v>(type_name: &str, properties: &'v Value) -> Vec<&'v Value> {
+    let paths = expansions::of(type_name).flat_map(|expansion| &expansion.unset_if_empty);
+    let is_empty = |value: &&Value| matches!(&value.kind, Kind::Object(entries) if entries.is_empty());
+    paths.flat_map(|path| values_at(properties, path)).filter(is_empty).collect()
 }
 
 /// Corrects the verdicts of a transform's schema by what the transform is known to do.
@@ -78,7 +85,8 @@ pub(super) fn apply_rules<'t>(
     faults: &mut Vec<Fault>,
 ) {
     let rules = TransformRules::get();
-    let mut broken = Vec::new();
+    let unset = ids_within(properties.into_iter().flat_map(|properties| unset(type_name, properties)));
+    let (mut broken, mut judged_keys) = (Vec::new(), HashSet::default());
     for (rule, schema) in rules.of(type_name) {
         let start = |path: &str| if path.starts_with('/') { Some(resource) } else { properties };
         let find = |path: &str| start(path).map(|start| values_at(start, path)).unwrap_or_default();
@@ -86,7 +94,10 @@ pub(super) fn apply_rules<'t>(
         if rule.unless.as_ref().is_some_and(is_set) || rule.beside.as_ref().is_some_and(|path| !is_set(path)) {
             continue;
         }
-        for value in subjects(rule, start(&rule.at)) {
+        for value in subjects(rule, start(&rule.at)).into_iter().filter(|value| !unset.contains(&value.place.id)) {
+            if context.steps.is_spent() {
+                break;
+            }
             let judge = Judge::by_rules(context, &rules.schemas);
             let mut found = judge.faults(value, schema, resource.get("Condition"));
             found.extend(rule.names_resource.as_ref().and_then(|name| unnamed_resource(context, name, value)));
@@ -101,12 +112,12 @@ pub(super) fn apply_rules<'t>(
                 found = found.into_iter().map(|fault| Fault::warning(fault.code, fault.place, fault.message)).collect();
             }
             if !rule.keys.is_empty() {
-                let keys: HashSet<_> = value.entries().iter().map(|entry| entry.key_place()).collect();
-                faults.retain(|fault| fault.code != codes::UNKNOWN_PROPERTY || !keys.contains(&fault.place));
+                judged_keys.extend(value.entries().iter().map(|entry| entry.key_place()));
             }
             broken.extend(found);
         }
     }
+    faults.retain(|fault| fault.code != codes::UNKNOWN_PROPERTY || !judged_keys.contains(&fault.place));
     // A misspelt key has been reported as that, and is not missing as well.
     let unknown =
         faults.iter().chain(&broken).filter(|fault| fault.code == codes::UNKNOWN_PROPERTY && fault.is_error());

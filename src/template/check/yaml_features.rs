@@ -1,16 +1,22 @@
 //! What YAML allows and CloudFormation refuses: aliases, and keys of a mapping that are no strings.
 
+use foldhash::HashSet;
+
 use super::Context;
 use crate::template::codes;
 use crate::template::document::{self, Document, ScalarType, Value};
 use crate::template::finding::{Fault, quote};
+use crate::template::place::Span;
 
 pub(super) fn check(context: &Context<'_>, document: &Document) {
     // SAM's templates are packaged anyway, and the warning on merge keys has already asked for that.
     if !context.scope.is_packaged && document.faults.iter().all(|fault| fault.code != codes::MERGE_KEY) {
         aliases(context, &document.root);
     }
-    document.root.get("Mappings").into_iter().for_each(|mappings| mapping_keys(context, mappings));
+    // A key whose text YAML changes has already been told to take quotes.
+    let changed = document.faults.iter().filter(|fault| fault.code == codes::CHANGED_SCALAR);
+    let changed = changed.map(|fault| fault.place.span).collect();
+    document.root.get("Mappings").into_iter().for_each(|mappings| mapping_keys(context, mappings, &changed));
 }
 
 fn aliases(context: &Context<'_>, value: &Value) {
@@ -26,7 +32,7 @@ fn aliases(context: &Context<'_>, value: &Value) {
     members.chain(value.list().unwrap_or_default()).for_each(|member| aliases(context, member));
 }
 
-fn mapping_keys(context: &Context<'_>, level: &Value) {
+fn mapping_keys(context: &Context<'_>, level: &Value, changed: &HashSet<Span>) {
     for entry in level.entries().iter().filter(|entry| !entry.key.starts_with("Fn::")) {
         let is_bare = entry.key_span.width as usize == entry.key.len();
         let may_be_typed = entry.key.len() <= "false".len() || !entry.key.starts_with(char::is_alphabetic);
@@ -36,11 +42,11 @@ fn mapping_keys(context: &Context<'_>, level: &Value) {
             Some(ScalarType::Boolean) => Some("boolean"),
             Some(ScalarType::String) | None => None,
         };
-        if let Some(kind) = kind {
+        if let Some(kind) = kind.filter(|_| !changed.contains(&entry.key_span)) {
             let message = format!("YAML reads the key {} as a {kind}, and a mapping takes strings", quote(&entry.key));
             let hint = format!("write `\"{}\"`", entry.key);
             context.report(Fault::warning(codes::WRONG_TYPE, entry.key_place(), message).hint(hint));
         }
-        mapping_keys(context, &entry.value);
+        mapping_keys(context, &entry.value, changed);
     }
 }
