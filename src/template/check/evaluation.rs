@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::names::Names;
 use crate::base::budget::Budget;
 use crate::ir::errata::TemplateFacts;
-use crate::template::document::{Kind, ScalarType, Value};
+use crate::template::document::{Kind, Scalar, ScalarType, Value};
 use crate::template::finding::quote;
 use crate::template::place::Place;
 
@@ -291,7 +291,10 @@ impl<'a> Evaluator<'a, '_> {
         let stated = (default.map(|value| (value, Origin::Default(name.clone()))).into_iter())
             .chain(others.map(|value| (value, Origin::AllowedValue(name.clone()))));
         let possible = |(value, origin): (&Value, Origin)| {
-            let text = &value.scalar().filter(|scalar| !scalar.is_deferred())?.text;
+            // Text that YAML has changed is reported where it stands, and is not what its author meant.
+            let is_changed =
+                |scalar: &Scalar| type_name != "Number" && scalar.written.is_some() && !scalar.changes_only_case();
+            let text = &value.scalar().filter(|scalar| !scalar.is_deferred() && !is_changed(scalar))?.text;
             let basis = Basis {
                 assumptions: vec![(name.clone(), text.clone())],
                 origins: vec![origin],
