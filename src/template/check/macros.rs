@@ -17,7 +17,7 @@ pub(super) fn meant_transform(name: &str) -> Option<&'static str> {
         // A macro may well be named like one of AWS's under another vendor, or without any.
         let is_near = |known: &&str| letters(name).starts_with("aws") || strsim::osa_distance(name, known) <= 2;
         let near = text::closest(name, known()).filter(is_near);
-        near.or_else(|| known().filter(|known| name.contains(':') && letters(known) == letters(name)).last())
+        near.or_else(|| known().rfind(|known| name.contains(':') && letters(known) == letters(name)))
     })
 }
 
