@@ -2,10 +2,11 @@
 //!
 //! [`plan`] settles the names of one resource. [`print`] writes its declarations, and a class that drives
 //! the runtime with data. [`package`] puts the classes into one module a service, beside the files of `lib/`, which
-//! are copied.
+//! are copied. [`library`] says where aws-cdk-lib may have a class for the same type, which ours then extends.
 
 mod codes;
 pub(crate) mod idents;
+mod library;
 pub(crate) mod package;
 pub(crate) mod plan;
 pub(crate) mod print;

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use serde_json::json;
 
 use super::idents::Role;
+use super::library::Library;
+use super::print::quoted;
 use super::{FOLDER, MARKER};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::idents::{Ident, Namespace, Wish};
@@ -19,8 +21,9 @@ macro_rules! lib_files {
 }
 
 const RUNTIME: &[(&str, &str)] = lib_files!(
-    "index.d.ts" "index.js" "runtime/check.js" "runtime/data.d.ts" "runtime/exact.js" "runtime/render.js"
-    "runtime/resource.js" "runtime/rules.js" "runtime/shapes.js" "runtime/tags.js" "runtime/values.js"
+    "index.d.ts" "index.js" "runtime/check.js" "runtime/counterpart.js" "runtime/data.d.ts" "runtime/exact.js"
+    "runtime/library.d.ts" "runtime/render.js" "runtime/resource.js" "runtime/resource-type.js" "runtime/rules.js"
+    "runtime/shapes.js" "runtime/tag-manager.js" "runtime/tags.js" "runtime/validation.js" "runtime/values.js"
 );
 
 /// With the oldest versions that have all that the runtime uses.
@@ -140,9 +143,10 @@ impl<'r> Package<'r> {
 impl Module {
     /// Its files, and those of the subpath that the CDK has for it, if that is another.
     pub(super) fn files(&self, subpath: &str) -> Vec<File> {
+        let library_head = Library::get().module(subpath).map(library_head).unwrap_or_default();
         let mut files = vec![
             source(&format!("{subpath}.js"), &[SCRIPT_HEAD, &self.script]),
-            source(&format!("{subpath}.d.ts"), &[DECLARATIONS_HEAD, &self.declarations]),
+            source(&format!("{subpath}.d.ts"), &[DECLARATIONS_HEAD, &library_head, &self.declarations]),
         ];
         for (_, module) in Errata::builtin().cdk_modules().filter(|&(own, _)| own == subpath) {
             files.push(source(&format!("{module}.js"), &["module.exports = require(\"./", subpath, ".js\");\n"]));
@@ -150,6 +154,18 @@ impl Module {
         }
         files
     }
+}
+
+/// What the declarations of a service start with if its classes may have counterparts in this module of aws-cdk-lib.
+/// The empty export keeps the types that link them out of the service's exports.
+fn library_head(module: &str) -> String {
+    format!(
+        "import type * as library from \"./runtime/library.js\";\n\
+         // @ts-ignore: The installed aws-cdk-lib may be older than this service.\n\
+         import type * as aws from {};\n\n\
+         export {{}};\n",
+        quoted(&format!("aws-cdk-lib/{module}"))
+    )
 }
 
 fn source(name: &str, parts: &[&str]) -> File {

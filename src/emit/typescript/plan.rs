@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 
 use super::codes;
 use super::idents::{self, Role};
+use super::library::Library;
 use super::package::Class;
 use crate::base::idents::{Ident, Namespace, Wish};
 use crate::base::text;
@@ -19,6 +20,8 @@ pub(crate) struct Plan<'m> {
     pub type_name: &'m TypeName,
     pub resource: &'m Resource,
     pub class: Class,
+    /// The module of aws-cdk-lib that may have a class for the same type.
+    pub library: Option<String>,
     /// The transform that the class adds to its stack.
     pub transform: Option<&'static str>,
     /// The constructor's props.
@@ -53,6 +56,8 @@ pub(crate) struct Prop<'m> {
     pub name: String,
     pub key: &'m str,
     pub field: &'m Field,
+    /// Whether aws-cdk-lib takes a `Date` for it, although the schema does not call it a timestamp.
+    pub is_library_timestamp: bool,
 }
 
 /// Reads an attribute as one of the types that it has had.
@@ -117,7 +122,8 @@ impl<'m> Interface<'m> {
 
 impl<'m> Plan<'m> {
     pub fn new(type_name: &'m TypeName, resource: &'m Resource, class: Class) -> Self {
-        let mut planner = Planner { type_name, resource, losses: Vec::new() };
+        let timestamps = Library::get().timestamps(type_name).filter_map(|path| Some(resource.field_at(&path)?.1));
+        let mut planner = Planner { type_name, resource, timestamps: timestamps.collect(), losses: Vec::new() };
         planner.accept(class.name.clone(), "/typeName", "the class of", type_name);
         planner.accept(class.props.clone(), "/typeName", "the type of the props of", type_name);
         let root = planner.interface(&resource.properties, "");
@@ -127,7 +133,8 @@ impl<'m> Plan<'m> {
         let (members, getters) = planner.members(&root, &reference_getter);
         let reference = reference(resource, noun, reference_getter);
         let transform = TemplateFacts::builtin().transform_of(type_name);
-        Self { type_name, resource, class, transform, root, items, members, getters, reference, losses: planner.losses }
+        let (library, losses) = (Library::get().module(&class.subpath).map(str::to_owned), planner.losses);
+        Self { type_name, resource, class, library, transform, root, items, members, getters, reference, losses }
     }
 
     /// The interface of a record by its name in the model, which is empty for the top-level properties.
@@ -139,6 +146,8 @@ impl<'m> Plan<'m> {
 struct Planner<'m> {
     type_name: &'m TypeName,
     resource: &'m Resource,
+    /// The fields for which aws-cdk-lib takes a `Date`.
+    timestamps: Vec<&'m Field>,
     losses: Vec<Loss>,
 }
 
@@ -176,7 +185,8 @@ impl<'m> Planner<'m> {
         let props = Namespace::new(Role::Prop).grant(wishes).into_iter().zip(record.inputs());
         let props = props.map(|(ident, (key, field))| {
             field.types().for_each(|ty| self.report_gap(ty));
-            Prop { name: self.accept(ident, &field.pointer, "the property", key), key, field }
+            let is_library_timestamp = self.timestamps.iter().any(|&timestamp| std::ptr::eq(timestamp, field));
+            Prop { name: self.accept(ident, &field.pointer, "the property", key), key, field, is_library_timestamp }
         });
         let props = props.collect();
         record.other_keys.iter().for_each(|ty| self.report_gap(ty));

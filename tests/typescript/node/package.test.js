@@ -5,7 +5,7 @@ const assert = require("node:assert/strict");
 const fs = require("node:fs");
 const { describe, test } = require("node:test");
 const { integer, list, pair, pointers, record, schema, text } = require("./schemas.js");
-const { Project, cdk, newStack, repository, templateOf, tool, usualProject } = require("./support.js");
+const { Project, cdk, compiler, newStack, repository, templateOf, tool, usualProject } = require("./support.js");
 
 describe("after npm pack", () => {
   const project = usualProject("package").pack("out");
@@ -20,6 +20,15 @@ describe("after npm pack", () => {
 
   test("so does TypeScript 5, with the module resolution of older CDK apps", () => {
     project.compile(5, ["types.ts"], { module: "commonjs", moduleResolution: "node10", declaration: true });
+  });
+
+  test("the message for a string in place of an enum names the way out", () => {
+    const program = `import { CfnService } from "cfn-resources/example-container";
+      declare const driver: string;
+      export const logging: CfnService.LogConfigurationProperty = { driver };`;
+    const compilerOptions = { strict: true, module: "node16", noEmit: true, skipLibCheck: true, types: [] };
+    project.write("enum.ts", program).write("tsconfig.json", { compilerOptions, files: ["enum.ts"] });
+    assert.throws(() => project.run(compiler(7)), /Type 'string' is not assignable.*in unlisted\(\)/);
   });
 
   test("importing a service loads no other", () => {
@@ -128,21 +137,31 @@ test("a program written against one release compiles with a later one, and gives
   });
 });
 
-test("the example app synthesises templates that validate", () => {
+test("the example app synthesises templates that validate, and cdk-nag checks its constructs", () => {
   const project = new Project("example");
   fs.cpSync(repository("examples/cdk-app"), project.folder, {
     recursive: true,
     filter: (it) => !/node_modules|generated/.test(it),
   });
   project.build("generated");
-  project.run(tool.resolve("typescript7/package.json").replace("package.json", "bin/tsc"));
-  const app = new cdk.App({ outdir: project.path("cdk.out") });
-  project.require("./build/shop.js").addStacks(app);
-  const templates = app.synth().stacks.map((stack) => stack.templateFullPath);
-  assert.equal(templates.length, 2);
+  project.run(compiler(7));
+  // The app has cdk-nag as a plugin, so a finding would fail this run.
+  project.run("node", "build/app.js");
+  const templates = ["Data", "Web"].map((stack) => project.path(`cdk.out/${stack}.template.json`));
   assert.match(fs.readFileSync(templates[0], "utf8"), /"Key": "team"/);
 
   // The app's one construct of the CDK's own needs a schema too.
-  project.write("topic.json", schema("AWS::SNS::Topic", { Tags: list(pair()) }));
-  project.run(process.env.CFNFORGE, "validate", ...templates, "--schemas", "schemas", "--schemas", "topic.json");
+  project.write("policy.json", schema("AWS::SNS::TopicPolicy", { Topics: list(text), PolicyDocument: {} }));
+  project.run(process.env.CFNFORGE, "validate", ...templates, "--schemas", "schemas", "--schemas", "policy.json");
+
+  // cdk-nag does see the generated topic: without its policy, there is a finding.
+  const app = new cdk.App({ outdir: project.path("careless.out") });
+  project.require("./build/shop.js").addStacks(app);
+  assert.ok(app.node.findChild("Data").node.tryRemoveChild("AlertsPolicy"));
+  const { violations } = new (tool("cdk-nag").AwsSolutionsChecks)().validateScope(app);
+  const findings = violations.map(({ ruleName, violatingResources }) => [
+    ruleName,
+    violatingResources[0].constructPath,
+  ]);
+  assert.deepEqual(findings, [["AwsSolutions-SNS3", "Data/Alerts"]]);
 });

@@ -3,11 +3,11 @@
 
 const assert = require("node:assert/strict");
 const { describe, test } = require("node:test");
-const { cdk, newStack, propertiesOf, templateOf, tool, usualProject } = require("./support.js");
+const { cdk, isOldest, newStack, propertiesOf, templateOf, tool, usualProject } = require("./support.js");
 
 const project = usualProject("runtime");
 const from = (subpath) => project.require(`cfn-resources/${subpath}`);
-const { TemplateFragment, unlisted } = project.require("cfn-resources");
+const { TemplateFragment, join, unlisted } = project.require("cfn-resources");
 const { CfnService } = from("example-container");
 const { CfnRule } = from("example-events");
 const { CfnThing: CfnNames } = from("odd-names");
@@ -96,6 +96,25 @@ describe("rendering", () => {
     assert.equal({}.polluted, undefined);
   });
 
+  test("a date is written as the CDK writes it", () => {
+    const date = new Date("2030-02-03T04:05:06.789Z");
+    const At = "2030-02-03T04:05:06Z";
+    assert.deepEqual(render(CfnShapes, { opens: date, visits: [{ at: date }, { at: either(date) }] }), {
+      Opens: At,
+      Visits: [{ At }, { At: { "Fn::If": ["Is", At, NO_VALUE] } }],
+    });
+    assert.equal(make(CfnShapes, { opens: date }).opens, At);
+    assert.deepEqual(problems(CfnShapes, { opens: new Date(NaN) }), ["opens is Invalid Date, and must be a string"]);
+  });
+
+  test("join takes numbers", () => {
+    const service = make(CfnService, { image: "a" });
+    service.image = join(":", ["host", cdk.Token.asNumber(service.getAtt("Port")), 80]);
+    assert.deepEqual(propertiesOf(service).Image, {
+      "Fn::Join": [":", ["host", { "Fn::GetAtt": ["It", "Port"] }, "80"]],
+    });
+  });
+
   test("a resource without props has no Properties", () => assert.equal(render(CfnShapes), undefined));
 });
 
@@ -151,7 +170,7 @@ describe("the class", () => {
     );
   });
 
-  test("another stack's constructs, ours and the CDK's, can refer to it", () => {
+  test("another stack's constructs, ours and the CDK's, can refer to it", { skip: isOldest }, () => {
     const [{ CfnBucket }, s3] = [from("aws-s3"), tool("aws-cdk-lib/aws-s3")];
     const bucket = make(CfnBucket);
     const other = newStack(bucket.node.root, "Other");

@@ -62,6 +62,8 @@ const shapes = schema(
     Deep: link("Deep"),
     Days: { type: "integer", enum: [1, 7] },
     Level: { type: ["integer", "string"], enum: [1, "high"] },
+    Opens: { ...text, format: "date-time" },
+    Visits: list(record({ At: { ...text, format: "date-time" } })),
     Step: { type: "number", multipleOf: 0.1, exclusiveMinimum: 0 },
     Word: { ...text, minLength: 2, maxLength: 3 },
     Letters: { ...text, pattern: "^\\p{Alpha}+$" },
@@ -105,6 +107,31 @@ const tagged = [
   schema("Dynatrace::Environment::SyntheticMonitor", { Tags: list(pair({ Context: text }, ["Context"])) }),
 ];
 
+const opaque = { type: "object" };
+const withCounterparts = [
+  schema(
+    "AWS::S3::Bucket",
+    {
+      BucketName: { ...text, pattern: "^[a-z-]+$" },
+      Arn: text,
+      AccessControl: { enum: ["Private"] },
+      LifecycleConfiguration: record({ Rules: list(record({ Status: text, ExpirationDate: text, Newer: text })) }),
+      NewerProperty: integer,
+      Tags: list(pair()),
+    },
+    { primaryIdentifier: pointers("BucketName"), readOnlyProperties: pointers("Arn") },
+  ),
+  schema("AWS::S3::NewerType", { Name: text }),
+  schema("AWS::NewerService::Thing", { Name: text, Tags: list(pair()) }),
+  schema("AWS::AppConfig::Application", { Name: text, Tags: list(pair()) }),
+  schema("AWS::Cognito::UserPool", { UserPoolName: text }),
+  schema("AWS::CodeBuild::Project", { Triggers: record({ FilterGroups: list({}) }) }),
+  schema("AWS::EC2::Subnet", { PrivateDnsNameOptionsOnLaunch: record({ HostnameType: { enum: ["ip-name"] } }) }),
+  schema("AWS::IAM::InstanceProfile", { Roles: list(text) }),
+  schema("AWS::KinesisAnalyticsV2::Application", { ApplicationName: text }),
+  schema("AWS::Lambda::Function", { Code: opaque, Role: text, Handler: text }),
+];
+
 const all = [
   names,
   shapes,
@@ -114,11 +141,7 @@ const all = [
   schema("Custom::paper-lantern", { ServiceToken: text, Colour: text }),
   schema("AWS::Serverless::Function", { Handler: text, Events: map(record({ Type: text })) }),
   schema("AWS::CloudFormation::CustomResource", { ServiceToken: text }, { required: ["ServiceToken"] }),
-  schema(
-    "AWS::S3::Bucket",
-    { BucketName: text, Arn: text },
-    { primaryIdentifier: pointers("BucketName"), readOnlyProperties: pointers("Arn") },
-  ),
+  ...withCounterparts,
 ];
 
 module.exports = { all, integer, list, pair, pointers, record, schema, text };

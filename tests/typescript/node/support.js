@@ -9,16 +9,22 @@ const path = require("node:path");
 
 // The CDK's bundled validator knows none of these types, and takes seconds to start.
 process.env.CDK_VALIDATION = "false";
+// An app must get no deprecation warning for what the runtime does with the library's classes.
+process.env.JSII_DEPRECATED ??= "fail";
 
 const repository = (...parts) => path.join(__dirname, "../../..", ...parts);
 const tools = (...parts) => repository("target/typescript", ...parts);
-const tool = createRequire(tools("index.js"));
+/** Whether the tests run in the oldest aws-cdk-lib that the package allows, which is installed in a folder of its own. */
+const isOldest = process.env.CFNFORGE_CDK === "oldest";
+const besideCdk = (...parts) => tools(isOldest ? "oldest" : "", ...parts);
+const tool = createRequire(besideCdk("index.js"));
 const cdk = tool("aws-cdk-lib/core");
+const compiler = (version) => tools("node_modules", version === 5 ? "typescript" : "typescript7", "bin/tsc");
 
 /** A folder that finds the CDK and the compilers above it. */
 class Project {
   constructor(name) {
-    this.folder = tools("work/projects", name);
+    this.folder = besideCdk("work/projects", name);
     fs.rmSync(this.folder, { recursive: true, force: true });
     this.write("package.json", "{}");
     this.require = createRequire(this.path("index.js"));
@@ -72,7 +78,7 @@ class Project {
       compilerOptions: { ...usual, ...options },
       files: programs.map((it) => `src/${it}`),
     });
-    this.run(tools("node_modules", version === 5 ? "typescript" : "typescript7", "bin/tsc"));
+    this.run(compiler(version));
     return this;
   }
 }
@@ -84,7 +90,7 @@ function usualProject(name) {
     .build("out", repository("specs"), "schemas");
 }
 
-function newStack(app = new cdk.App({ outdir: tools("work/cdk.out", String(process.pid)) }), id = "Stack") {
+function newStack(app = new cdk.App({ outdir: besideCdk("work/cdk.out", String(process.pid)) }), id = "Stack") {
   return new cdk.Stack(app, id, {
     synthesizer: new cdk.DefaultStackSynthesizer({ generateBootstrapVersionRule: false }),
   });
@@ -99,4 +105,15 @@ function propertiesOf(resource) {
   return templateOf(resource.stack).Resources[resource.stack.resolve(resource.logicalId)].Properties;
 }
 
-module.exports = { Project, cdk, newStack, propertiesOf, repository, templateOf, tool, usualProject };
+module.exports = {
+  Project,
+  cdk,
+  compiler,
+  isOldest,
+  newStack,
+  propertiesOf,
+  repository,
+  templateOf,
+  tool,
+  usualProject,
+};

@@ -61,6 +61,23 @@ test("priorities, removals and order are those of the CDK's own constructs", () 
   );
 });
 
+test("the manager knows the tags in the props, in each shape", () => {
+  for (const [name, props] of [
+    ["CfnPairs", { tags: [{ key: "own", value: "a:b" }, cdk.Fn.conditionIf("Is", { key: "b" }, { key: "c" })] }],
+    ["CfnMap", { labels: { own: "a:b" } }],
+    ["CfnSpelt", { tags: [{ tagKey: "own", tagValue: "a:b" }] }],
+    ["CfnFlagged", { tags: [{ key: "own", value: "a:b", inherit: true }] }],
+    ["CfnWrapped", { tags: { items: [{ key: "own", value: "a:b" }] } }],
+    ["CfnEach", { parts: [{}, { tags: [{ key: "own", value: "a:b" }] }] }],
+    ["CfnSLO", { tags: ["own:a:b"] }],
+  ]) {
+    const manager = cdk.TagManager.of(new classes[name](newStack(), "It", props));
+    assert.deepEqual([name, manager.hasTags(), manager.tagValues()], [name, true, { own: "a:b" }]);
+    manager.removeTag("own", 200);
+    assert.deepEqual([name, manager.hasTags()], [name, false]);
+  }
+});
+
 test("without Tags.of, tags stay as they are written", () => {
   assert.deepEqual(
     tagged(CfnPairs, { tags: [{ key: "b" }, { key: "a" }] }, () => {}),

@@ -1,6 +1,6 @@
 // Compiles, and each marked line does not. It is never run.
 import { CfnParameter, CfnTag, Fn, IResolvable, Stack, Token } from "aws-cdk-lib/core";
-import { unlisted } from "cfn-resources";
+import { join, unlisted } from "cfn-resources";
 import { CfnCustomResource } from "cfn-resources/aws-cloudformation";
 import { CfnService, CfnServiceProps } from "cfn-resources/example-container";
 import { CfnRule } from "cfn-resources/example-events";
@@ -33,6 +33,7 @@ export const read: [string, number | undefined, string[], IResolvable] = [
 ];
 
 service.image = token;
+service.image = join(":", [names.attrDockGate, 80, token]);
 service.logging = { driver: unlisted(parameter.valueAsString), options: { "any-key": token } };
 service.logging = { driver: Token.asAny("newer") };
 rule.state = new CfnRule(stack, "A", { pattern: token, schedule: token, targets: token }).state;
@@ -46,6 +47,8 @@ new CfnThing(stack, "A", {
   tree: { branches: [{ branches: [] }] },
   nest: [[[]]],
   days: 7,
+  opens: new Date(),
+  visits: [{ at: new Date() }, { at: "2030-01-01T00:00:00Z" }],
   code: { inline: "a", bucket: "b", token: "c" },
 });
 
@@ -73,6 +76,8 @@ rule.targets = [{ discard: { now: true } }];
 rule.sources = 1;
 // @ts-expect-error: no such number
 new CfnThing(stack, "A", { days: 2 });
+// @ts-expect-error: only a timestamp takes a date
+new CfnThing(stack, "A", { word: new Date() });
 // @ts-expect-error: text is no object
 new CfnThing(stack, "A", { policy: "a" });
 // @ts-expect-error: a recursive type is checked at any depth

@@ -1,8 +1,9 @@
 import { CfnElement, IResolvable } from "aws-cdk-lib/core";
 import { Construct } from "constructs";
 
+// The tuple keeps the compiler from printing this type by its name, so a message shows the advice in the key.
 /** A string token, which may stand for a value that an enum does not list. {@link unlisted} makes one. */
-export type Unlisted = string & { readonly __unlisted: true };
+export type Unlisted = [string & { readonly "wrap other strings in unlisted()": true }][0];
 
 /**
  * Passes any string where an enum is wanted: a token such as `parameter.valueAsString`, or a value that is newer than
@@ -19,7 +20,10 @@ export declare function unlisted(value: string): Unlisted;
 export declare function sub(pieces: TemplateStringsArray, ...values: Array<string | number | IResolvable>): string;
 
 /** `Fn::Join` with just these parts. The CDK's `Fn.join` merges the literals among them. */
-export declare function join(delimiter: string, parts: ReadonlyArray<string | IResolvable> | IResolvable): string;
+export declare function join(
+  delimiter: string,
+  parts: ReadonlyArray<string | number | IResolvable> | IResolvable,
+): string;
 
 /** Passes any value for any property, in CloudFormation's spelling. It is not checked, renamed or pruned. */
 export declare function raw(value: unknown): IResolvable;

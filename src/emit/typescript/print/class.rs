@@ -3,46 +3,79 @@
 use std::fmt::Write;
 
 use super::docs::{self, comment};
-use super::types::Speller;
+use super::types::{Speller, counterpart};
 use super::{key, quoted};
 use crate::emit::typescript::plan::{Plan, Reference};
 
 const INDENT: &str = "  ";
 
 pub(super) fn declare(out: &mut String, plan: &Plan<'_>) {
-    let (class, speller) = (&plan.class.name.text, Speller::outside(plan));
-    let taggable = if plan.resource.tags.is_some() { ", cdk.ITaggableV2" } else { "" };
+    let class = &plan.class.name.text;
+    let counterpart = counterpart(plan);
     out.push('\n');
+    let base = match &counterpart {
+        Some(counterpart) => declare_base(out, plan, counterpart),
+        None => "cdk.CfnResource".to_owned(),
+    };
+    let taggable = if plan.resource.tags.is_some() { ", cdk.ITaggableV2" } else { "" };
     comment(out, "", &docs::class(plan));
-    let _ =
-        writeln!(out, "export declare class {class} extends cdk.CfnResource implements cdk.IInspectable{taggable} {{");
-    statics(out, plan);
+    let _ = writeln!(out, "export declare class {class} extends {base} implements cdk.IInspectable{taggable} {{");
+    statics(out, plan, counterpart.as_deref());
     constructor(out, plan);
+    if counterpart.is_none() {
+        members(out, plan, None);
+    }
+    out.push_str("}\n");
+}
+
+/// Declares a base that has the members of the counterpart and ours, and returns its name. Ours are in an interface,
+/// because a class may not have an accessor where its base class has a field.
+fn declare_base(out: &mut String, plan: &Plan<'_>, counterpart: &str) -> String {
+    let class = &plan.class.name.text;
+    let _ = writeln!(out, "type {counterpart} = library.Counterpart<typeof aws, {}>;", quoted(class));
+    let _ = writeln!(out, "interface {class}_members extends library.Instance<{counterpart}> {{");
+    members(out, plan, Some(counterpart));
+    let arn = plan.reference.as_ref().and_then(|reference| reference.arn.as_ref());
+    let own_static = arn.map(|(method, _)| format!(", {}", quoted(method))).unwrap_or_default();
+    let _ =
+        writeln!(out, "}}\ndeclare const {class}_base: library.Base<{counterpart}, {class}_members{own_static}>;\n");
+    format!("{class}_base")
+}
+
+fn members(out: &mut String, plan: &Plan<'_>, counterpart: Option<&str>) {
+    let speller = Speller::outside(plan);
+    // Joins a member's own type to the counterpart's, by one of the types in `lib/runtime/library.d.ts`.
+    let joined = |how: &str, member: &str, own: String| match counterpart {
+        Some(counterpart) => format!("library.{how}<{counterpart}, {}, {own}>", quoted(member)),
+        None => own,
+    };
     for (prop, member) in plan.root.props.iter().zip(&plan.members) {
-        let (field, member) = (prop.field, key(member));
+        let field = prop.field;
         let or_undefined = |is_set| if is_set { "" } else { " | undefined" };
+        let read = speller.member(&field.ty) + or_undefined(field.required || field.was_required);
+        let written = speller.value(field.types()) + or_undefined(field.required);
         comment(out, INDENT, &docs::member(prop));
-        let (read, written) = (speller.member(&field.ty), speller.value(field.types()));
-        let _ = writeln!(out, "  get {member}(): {read}{};", or_undefined(field.required || field.was_required));
-        let _ = writeln!(out, "  set {member}(value: {written}{});", or_undefined(field.required));
+        let _ = writeln!(out, "  get {}(): {};", key(member), joined("Read", member, read));
+        let _ = writeln!(out, "  set {}(value: {});", key(member), joined("Written", member, written));
     }
     for getter in &plan.getters {
         comment(out, INDENT, &docs::getter(getter));
-        let _ = writeln!(out, "  get {}(): {};", getter.name, speller.attribute(getter.ty));
+        let ty = joined("Attribute", &getter.name, speller.attribute(getter.ty).to_owned());
+        let _ = writeln!(out, "  get {}(): {ty};", getter.name);
     }
     if let Some(Reference { getter, fields, .. }) = &plan.reference {
         let fields = Vec::from_iter(fields.keys().map(|field| format!("readonly {}: string", key(field)))).join("; ");
         comment(out, INDENT, "What identifies this resource. The CDK's own constructs read it.");
-        let _ = writeln!(out, "  get {}(): {{ {fields} }};", key(getter));
+        let _ = writeln!(out, "  get {}(): {};", key(getter), joined("Attribute", getter, format!("{{ {fields} }}")));
     }
     if let Some(tags) = &plan.resource.tags {
         comment(out, INDENT, &docs::tag_manager(tags));
         out.push_str("  readonly cdkTagManager: cdk.TagManager;\n");
     }
-    out.push_str("  inspect(inspector: cdk.TreeInspector): void;\n}\n");
+    out.push_str("  inspect(inspector: cdk.TreeInspector): void;\n");
 }
 
-fn statics(out: &mut String, plan: &Plan<'_>) {
+fn statics(out: &mut String, plan: &Plan<'_>, counterpart: Option<&str>) {
     let class = &plan.class.name.text;
     out.push_str("  static readonly CFN_RESOURCE_TYPE_NAME: string;\n");
     if let Some(transform) = plan.transform {
@@ -53,7 +86,8 @@ fn statics(out: &mut String, plan: &Plan<'_>) {
     let _ = writeln!(out, "  static is{class}(construct: unknown): construct is {class};");
     if let Some(Reference { getter, arn: Some((method, field)), .. }) = &plan.reference {
         let holder = format!("{{ readonly {}: {{ readonly {}: string }} }}", key(getter), key(field));
-        let _ = writeln!(out, "  static {method}(resource: {holder}): string;");
+        let theirs = counterpart.map(|counterpart| format!(" | library.Argument<{counterpart}, {}>", quoted(method)));
+        let _ = writeln!(out, "  static {method}(resource: {holder}{}): string;", theirs.unwrap_or_default());
     }
 }
 

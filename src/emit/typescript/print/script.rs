@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::{key, quoted};
 use crate::base::text;
 use crate::emit::typescript::codes;
+use crate::emit::typescript::library::Library;
 use crate::emit::typescript::plan::{Encoding, Interface, Item, Plan, Reference, ReferenceField};
 use crate::ir::loss::Loss;
 use crate::ir::{Bound, pattern};
@@ -21,6 +22,11 @@ pub(in crate::emit::typescript) fn script(plan: &Plan<'_>, losses: &mut Vec<Loss
     let mut entry = |name: &str, value: Option<String>| out.extend(value.map(|value| format!("  {name}: {value},\n")));
     entry("type", Some(quoted(plan.type_name)));
     entry("typePrefixes", (!resource.type_prefixes.is_empty()).then(|| texts(&resource.type_prefixes)));
+    entry("library", plan.library.as_deref().map(quoted));
+    let copy = Library::get().copies(&plan.class.subpath).map(|copies| {
+        format!("{{ library: {}, name: {} }}", quoted(&copies.library), quoted(&format!("{class}{}", copies.suffix)))
+    });
+    entry("copy", copy);
     entry("transform", plan.transform.map(quoted));
     let doubted = Vec::from_iter(expansions::of(plan.type_name).flat_map(|it| it.lenient.iter().cloned()));
     entry("doubted", (!doubted.is_empty()).then(|| texts(&doubted)));

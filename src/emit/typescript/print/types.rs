@@ -5,9 +5,10 @@ use std::fmt::Write;
 use super::{docs, key, quoted};
 use crate::emit::typescript::idents;
 use crate::emit::typescript::plan::{Encoding, Interface, Item, Plan, Prop};
-use crate::model::{Definition, Kind, Shape, Type};
+use crate::model::{Constraint, Definition, Kind, Shape, Type};
 
 const TOKEN: &str = "IResolvable";
+const DATE: &str = "Date";
 const ANY: &str = "unknown";
 const ANY_OBJECT: &str = "JsonObject";
 
@@ -20,16 +21,20 @@ pub(crate) struct Speller<'p> {
     plan: &'p Plan<'p>,
     /// Whether names need their class before them.
     is_qualified: bool,
+    /// Whether a timestamp may be a `Date`. A member that holds one as text never gives one.
+    takes_dates: bool,
+    /// What a string may also be, such as the constructs that a prop takes.
+    beside_strings: Option<&'p str>,
 }
 
 impl<'p> Speller<'p> {
     /// For the namespace of the class.
     pub fn inside(plan: &'p Plan<'p>) -> Self {
-        Self { plan, is_qualified: false }
+        Self { plan, is_qualified: false, takes_dates: true, beside_strings: None }
     }
 
     pub fn outside(plan: &'p Plan<'p>) -> Self {
-        Self { plan, is_qualified: true }
+        Self { is_qualified: true, ..Self::inside(plan) }
     }
 
     /// The type of a value that is no token, but for those that pose as strings.
@@ -39,7 +44,10 @@ impl<'p> Speller<'p> {
         }
         match &ty.kind {
             Kind::Any => ANY.into(),
-            Kind::String => "string".into(),
+            Kind::String => {
+                let date = (self.takes_dates && is_timestamp(ty)).then_some(DATE);
+                Vec::from_iter(["string"].into_iter().chain(date).chain(self.beside_strings)).join(" | ")
+            }
             Kind::Boolean => "boolean".into(),
             Kind::Integer | Kind::Long | Kind::Number => "number".into(),
             Kind::List { items } => format!("Array<{}>", self.value([&**items])),
@@ -67,10 +75,11 @@ impl<'p> Speller<'p> {
 
     /// What reading a prop from the instance gives. It is the type that the prop was first published with.
     pub fn member(self, ty: &Type) -> String {
+        let as_text = Self { takes_dates: false, ..self };
         match (Encoding::of_member(self.plan.resource, ty), ty.inner()) {
-            (Some(Encoding::String), _) => self.literal(ty),
+            (Some(Encoding::String), _) => as_text.literal(ty),
             (Some(Encoding::Number), _) => "number".into(),
-            (Some(Encoding::List), Some(items)) => format!("Array<{}>", self.literal(items)),
+            (Some(Encoding::List), Some(items)) => format!("Array<{}>", as_text.literal(items)),
             _ => self.value([ty]),
         }
     }
@@ -88,7 +97,9 @@ impl<'p> Speller<'p> {
     }
 
     pub fn prop(self, prop: &Prop<'_>) -> String {
-        let (name, ty) = (key(&prop.name), self.value(prop.field.types()));
+        let is_date = prop.is_library_timestamp && !prop.field.types().any(is_timestamp);
+        let speller = if is_date { Self { beside_strings: Some(DATE), ..self } } else { self };
+        let (name, ty) = (key(&prop.name), speller.value(prop.field.types()));
         match prop.field.required {
             true => format!("readonly {name}: {ty};"),
             // An object that leaves it out still inherits one.
@@ -120,6 +131,18 @@ impl<'p> Speller<'p> {
         }
     }
 
+    /// The constructs that the class's counterpart takes for a prop. It takes them only in place of a top-level string,
+    /// or of the items in a top-level list of strings.
+    fn constructs(self, interface: &Interface<'_>, prop: &Prop<'_>) -> Option<String> {
+        let is_text =
+            matches!(Encoding::of_member(self.plan.resource, &prop.field.ty), Some(Encoding::String | Encoding::List));
+        // A construct would not fit the index signature of a record whose other keys have a type.
+        let has_typed_keys = interface.record.other_keys.as_ref().is_some_and(|ty| ty.kind != Kind::Any);
+        let may_refer = is_text && !has_typed_keys && std::ptr::eq(interface.record, self.plan.root.record);
+        let counterpart = counterpart(self.plan).filter(|_| may_refer)?;
+        Some(format!("library.Referable<{counterpart}, {}>", quoted(&prop.name)))
+    }
+
     pub(super) fn declare(self, out: &mut String, item: &Item<'_>) {
         if let Some(interface) = &item.interface {
             return self.declare_record(out, "  ", &item.name, interface);
@@ -143,7 +166,9 @@ impl<'p> Speller<'p> {
         let inner = format!("{indent}  ");
         for prop in props {
             docs::comment(out, &inner, &docs::prop(self.plan, prop));
-            out.extend([&inner, &self.prop(prop), "\n"]);
+            let constructs = self.constructs(interface, prop);
+            let speller = Speller { beside_strings: constructs.as_deref(), ..self };
+            out.extend([&inner, &speller.prop(prop), "\n"]);
         }
         let _ = match &record.other_keys {
             // The compiler holds the props to an index signature too.
@@ -175,4 +200,13 @@ impl<'p> Speller<'p> {
         }
         out.push_str(if choices.is_empty() { "\n" } else { ";\n" });
     }
+}
+
+fn is_timestamp(ty: &Type) -> bool {
+    ty.constraints.iter().any(|constraint| matches!(constraint, Constraint::Format(format) if format == "date-time"))
+}
+
+/// The name that the declarations give to the class's counterpart in aws-cdk-lib, if it may have one.
+pub(super) fn counterpart(plan: &Plan<'_>) -> Option<String> {
+    plan.library.as_ref().map(|_| format!("{}_aws", plan.class.name.text))
 }

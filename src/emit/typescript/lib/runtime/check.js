@@ -3,7 +3,7 @@
 
 const { breach, show } = require("./rules.js");
 const { at, fieldOf, isRecord } = require("./shapes.js");
-const { givenEntries, isDeferred, isFunctionKey, isObject } = require("./values.js");
+const { givenEntries, isDeferred, isFunctionKey, isObject, letters, timestampOf } = require("./values.js");
 
 /** @import { Fault, Form, JsonRecord, Primitive, RecordForm, Shape } from "./data.js" */
 /** @import { Shapes } from "./shapes.js" */
@@ -145,6 +145,7 @@ class Checker {
  */
 function convert(primitive, value) {
   if (primitive === "any") return value;
+  if (value instanceof Date) return primitive === "string" ? timestampOf(value) : undefined;
   if (!["string", "number", "boolean"].includes(typeof value)) return undefined;
   if (typeof value === "number" && !Number.isFinite(value)) return undefined;
   const text = String(value);
@@ -152,11 +153,6 @@ function convert(primitive, value) {
   if (primitive === "boolean") return /^(true|false)$/i.test(text) ? text.toLowerCase() === "true" : undefined;
   const number = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(text) ? Number(text) : NaN;
   return (primitive === "integer" ? Number.isInteger(number) : Number.isFinite(number)) ? number : undefined;
-}
-
-/** @param {string} name */
-function letters(name) {
-  return name.toLowerCase().replace(/[\s._-]/g, "");
 }
 
 /**

@@ -7,6 +7,10 @@ export interface Definition {
   readonly type: string;
   /** Beginnings of other type names that the class can stand for. */
   readonly typePrefixes?: readonly string[];
+  /** The module of aws-cdk-lib that may have a class for this type, with the name of ours. */
+  readonly library?: string;
+  /** A second class that aws-cdk-lib may have for this type. */
+  readonly copy?: { readonly library: string; readonly name: string };
   /** The transform that a stack needs for this type. */
   readonly transform?: string;
   /** The keys of the properties whose schema is known to be partly wrong. A fault in one is only a warning. */
@@ -89,12 +93,13 @@ export interface Fault {
   readonly problem: string;
 }
 
-/** The last word of a tag manager on one key. */
+/** What a tag manager sets or removes for one key. */
 export interface TagChange {
   readonly key: unknown;
   /** None for a removal. */
   readonly value?: unknown;
-  readonly priority: number;
+  /** Whether it takes the place of a tag with the same key in the resource's props. */
+  readonly beatsOwnTag: boolean;
   readonly propagates?: boolean;
 }
 

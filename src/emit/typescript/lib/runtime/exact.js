@@ -49,7 +49,10 @@ function verbatim(text) {
  * @param {unknown} parts
  */
 function join(delimiter, parts) {
-  return Token.asString({ "Fn::Join": [delimiter, parts] });
+  /** @param {unknown} part */
+  const asText = (part) => (typeof part === "number" && !Token.isUnresolved(part) ? String(part) : part);
+  const hasNumber = Array.isArray(parts) && parts.some((part) => typeof part === "number");
+  return Token.asString({ "Fn::Join": [delimiter, hasNumber ? parts.map(asText) : parts] });
 }
 
 /**

@@ -1,9 +1,18 @@
 // From resolved props to a template's properties. It changes the names of records' fields, and drops nothing.
 "use strict";
 
+const { isDeepStrictEqual } = require("node:util");
 const { Checker } = require("./check.js");
 const { fieldOf, isRecord } = require("./shapes.js");
-const { isFunctionKey, isIntrinsic, isObject, mapBranches, objectOf } = require("./values.js");
+const {
+  givenEntries,
+  isFunctionKey,
+  isIntrinsic,
+  isObject,
+  mapBranches,
+  objectOf,
+  timestampOf,
+} = require("./values.js");
 
 /** @import { JsonRecord, RecordForm, Shape } from "./data.js" */
 /** @import { Shapes } from "./shapes.js" */
@@ -11,6 +20,8 @@ const { isFunctionKey, isIntrinsic, isObject, mapBranches, objectOf } = require(
 class Renderer {
   #shapes;
   #checker;
+  /** The lists and objects that it has left as they were, since the schema does not describe them. */
+  #undescribed = new Set();
 
   /** @param {Shapes} shapes */
   constructor(shapes) {
@@ -29,13 +40,14 @@ class Renderer {
     const declared = this.#shapes.open(shape).form;
     const isUnion = typeof declared === "object" && "union" in declared;
     const form = isUnion ? this.#checker.judge(declared, value).form : declared;
-    if (typeof form === "string") return value;
+    if (form === "any") this.#undescribed.add(value);
+    if (typeof form === "string") return (form === "string" && timestampOf(value)) || value;
     if ("list" in form && Array.isArray(value)) return value.map((item) => this.render(form.list, item));
     if (!isObject(value)) return value;
     if ("map" in form) {
-      return objectOf(Object.entries(value).map(([key, it]) => [key, this.render(form.map, it)]));
+      return objectOf(Object.entries(value).map(([key, item]) => [key, this.render(form.map, item)]));
     }
-    const siblings = this.#shapes.alternatives(shape).map((it) => this.#shapes.open(it).form);
+    const siblings = this.#shapes.alternatives(shape).map((sibling) => this.#shapes.open(sibling).form);
     return isRecord(form) ? this.record(form, value, siblings.filter(isRecord)) : value;
   }
 
@@ -49,13 +61,49 @@ class Renderer {
     const rendered = new Map();
     const owners = record.rest ? [record] : [record, ...siblings];
     for (const [name, value] of Object.entries(object)) {
-      const field = owners.map((owner) => fieldOf(owner, name)).find((it) => it !== undefined);
+      const field = owners.map((owner) => fieldOf(owner, name)).find((found) => found !== undefined);
       const [key, shape] = field ?? [name, (!isFunctionKey(name) && record.rest) || "any"];
       if (rendered.has(key)) throw new Error(`${JSON.stringify(key)} is given twice, in two spellings`);
       rendered.set(key, this.render(shape, value));
     }
     return objectOf([...rendered]);
   }
+
+  /**
+   * The class of aws-cdk-lib has records for a few values that the schema does not describe, and code that was written
+   * for it spells them as props. Such a value is replaced by that class's rendering, if only the case of keys differs.
+   * @param {unknown} rendered What this renderer made of a value. It is changed in place.
+   * @param {() => unknown} renderInLibrary
+   */
+  adoptLibrarySpelling(rendered, renderInLibrary) {
+    /** @type {(ours: unknown, theirs: unknown) => unknown} */
+    const adopt = (ours, theirs) => {
+      if (ours === theirs || !isCollection(ours) || !isCollection(theirs)) return ours;
+      if (this.#undescribed.has(ours)) return isDeepStrictEqual(caseless(ours), caseless(theirs)) ? theirs : ours;
+      for (const key of Object.keys(ours)) ours[key] = adopt(ours[key], theirs[key]);
+      return ours;
+    };
+    if (this.#undescribed.size > 0) adopt(rendered, renderInLibrary());
+  }
+}
+
+/**
+ * @param {unknown} value
+ * @returns {value is JsonRecord}
+ */
+function isCollection(value) {
+  return Array.isArray(value) || isObject(value);
+}
+
+/**
+ * A value with its keys in lower case.
+ * @param {unknown} value
+ * @returns {unknown}
+ */
+function caseless(value) {
+  if (!isCollection(value)) return value;
+  const entries = givenEntries(value).map(([key, item]) => /** @type {const} */ ([key.toLowerCase(), caseless(item)]));
+  return entries.sort(([left], [right]) => left.localeCompare(right));
 }
 
 exports.Renderer = Renderer;

@@ -1,16 +1,22 @@
 // The base of every generated class, and `define`, which gives a class its members.
+//
+// Where aws-cdk-lib has a class for the type too, the first construct puts that counterpart's prototype beneath ours.
+// Aspects and cdk-nag then take our constructs for the library's. The counterpart's constructor does not run for them,
+// since it refuses some values that the schema allows.
 "use strict";
 
-const { Annotations, Aws, CfnResource, ResolutionTypeHint, Token, Tokenization } = require("aws-cdk-lib/core");
-const { Checker } = require("./check.js");
-const { Renderer } = require("./render.js");
-const { Shapes, nameOf } = require("./shapes.js");
-const { TagCollector, withTags } = require("./tags.js");
-const { givenEntries, isObject, keepingAllKeys } = require("./values.js");
+const { CfnResource, ResolutionTypeHint, Token, Tokenization } = require("aws-cdk-lib/core");
+const { findClass, isAttribute, passAsCopy } = require("./counterpart.js");
+const { ResourceType, libraryClassOf } = require("./resource-type.js");
+const { TagCollector } = require("./tag-manager.js");
+const { withTags } = require("./tags.js");
+const { labelOf, validate } = require("./validation.js");
+const { givenEntries, isObject, isReference, keepingAllKeys, timestampOf } = require("./values.js");
 
 /** @import { TreeInspector } from "aws-cdk-lib/core" */
 /** @import { Construct } from "constructs" */
-/** @import { Definition, Encoding, JsonRecord, RecordForm, TagChange } from "./data.js" */
+/** @import { Counterpart } from "./counterpart.js" */
+/** @import { Definition, Encoding, JsonRecord, Reference, TagChange } from "./data.js" */
 
 /** Carries the tag manager's changes through resolution, beside the props, so that the CDK finds their tokens. */
 const TAG_CHANGES = "aws:cdk:tag-changes";
@@ -23,15 +29,26 @@ const HINTS = {
   list: ResolutionTypeHint.STRING_LIST,
 };
 
-class Resource extends CfnResource {
-  /** @type {{ definition: Definition, shapes?: Shapes }} */
+/** `CfnResource`, through which a class also inherits its counterpart's `fromBucketArn`, `arnForBucket` and the like. */
+const CfnResourceWithLibraryStatics = new Proxy(CfnResource, {
+  get(target, name, receiver) {
+    const defined = typeof name === "string" && /^(from|arnFor)[A-Z]/.test(name) && receiver[DEFINITION];
+    return defined
+      ? libraryClassOf(defined.definition, defined.Class.name)?.[name]
+      : Reflect.get(target, name, receiver);
+  },
+});
+
+class Resource extends CfnResourceWithLibraryStatics {
+  /** @type {{ Class: typeof Resource, definition: Definition, type?: ResourceType }} */
   static [DEFINITION];
 
-  #definition;
-  #shapes;
-  #record;
-  /** The props by name, with those that no member holds. */
-  #props;
+  #type;
+  /**
+   * The props by name, with those that no member holds.
+   * @type {Map<string, unknown>}
+   */
+  #props = new Map();
   /**
    * The keys of the properties that an override touches.
    * @type {Set<string>}
@@ -45,72 +62,141 @@ class Resource extends CfnResource {
    * @param {string} [resourceType]
    */
   constructor(scope, id, props = {}, resourceType = undefined) {
-    const shared = new.target[DEFINITION];
-    const { definition } = shared;
-    const type = resourceType ?? definition.type;
-    if (!serves(definition, type)) throw new TypeError(`${id}: ${new.target.name} cannot have the type ${type}`);
-    if (!isObject(props) || Tokenization.isResolvable(props)) throw new TypeError(`${id}: props must be an object`);
-    super(scope, id, { type, properties: props });
-    this.#definition = definition;
-    this.#shapes = shared.shapes ??= new Shapes(definition.shapes());
-    this.#record = /** @type {RecordForm} */ (this.#shapes.open("props").form);
-    this.#props = new Map(givenEntries(props));
-    for (const [name, encoding] of Object.values(definition.members ?? {})) {
-      // Props may be an instance of a class with getters.
-      const value = name in Object.prototype ? this.#props.get(name) : props[name];
-      if (value !== undefined) this.#props.set(name, encode(value, encoding));
+    const defined = new.target[DEFINITION];
+    const { definition } = defined;
+    const typeName = resourceType ?? definition.type;
+    if (!serves(definition, typeName)) {
+      throw new TypeError(`${id}: ${new.target.name} cannot have the type ${typeName}`);
     }
-    if (definition.tags) {
-      const name = nameOf(this.#record, definition.tags.path[0] ?? "") ?? "tags";
-      this.cdkTagManager = new TagCollector(definition.tags, type, name);
+    if (!isObject(props) || Tokenization.isResolvable(props)) throw new TypeError(`${id}: props must be an object`);
+    const type = (defined.type ??= Resource.#prepare(defined.Class, definition));
+    super(scope, id, { type: typeName, properties: props });
+    this.#type = type;
+    // Props may be an instance of a class with getters.
+    const inherited = [...type.encodings.keys()].filter((name) => !(name in Object.prototype));
+    for (const name of new Set([...givenEntries(props).map(([name]) => name), ...inherited])) {
+      if (props[name] !== undefined) this.#set(name, props[name]);
+    }
+    if (type.tagPlace) {
+      const name = type.nameOf(type.tagPlace.path[0] ?? "") ?? "tags";
+      const prop = { name, read: () => this.#props.get(name) };
+      this.cdkTagManager = new TagCollector(type.tagPlace, typeName, prop, type.counterpart?.tags);
     }
     if (definition.transform) this.stack.addTransform(definition.transform);
-    this.node.addValidation({ validate: () => this.#validate() });
+    this.node.addValidation({ validate: () => validate(this, type, this.#props, this.#unsettled()) });
   }
 
   /**
    * @template {typeof Resource} Class
-   * @param {Class} subclass
+   * @param {Class} Class
    * @param {Definition} definition
    */
-  static define(subclass, definition) {
+  static define(Class, definition) {
     const { type, transform, members = {}, attributes = {}, reference } = definition;
-    /** @type {(name: string, get: (this: Resource) => unknown, set?: (this: Resource, it: unknown) => void) => void} */
-    const accessor = (name, get, set) => {
-      Object.defineProperty(subclass.prototype, name, { get, ...(set && { set }), configurable: true });
-    };
-    for (const [member, [name, encoding]] of Object.entries(members)) {
-      accessor(
-        member,
-        function () {
-          return this.#props.get(name);
-        },
-        function (value) {
-          this.#props.set(name, encode(value, encoding));
-        },
-      );
-    }
-    for (const [getter, [attribute, encoding]] of Object.entries(attributes)) {
-      accessor(getter, function () {
-        return encode(this.getAtt(attribute, encoding && HINTS[encoding]), encoding);
-      });
+    for (const [member, [name]] of Object.entries(members)) Resource.#defineProp(Class, member, name);
+    for (const [member, [attribute, encoding]] of Object.entries(attributes)) {
+      defineAttribute(Class, member, attribute, encoding);
     }
     if (reference) {
-      accessor(reference.getter, function () {
-        /** @param {string | null} attribute */
-        const read = (attribute) => (attribute === null ? this.ref : Token.asString(this.getAtt(attribute)));
-        return Object.fromEntries(Object.entries(reference.fields).map(([field, it]) => [field, read(it)]));
+      defineMember(Class, reference.getter, function () {
+        return referenceTo(this, reference, this.#type.counterpart);
       });
     }
     /** @type {JsonRecord} */
     const statics = { CFN_RESOURCE_TYPE_NAME: type, ...(transform && { REQUIRED_TRANSFORM: transform }) };
-    statics[`is${subclass.name}`] = (/** @type {unknown} */ it) =>
-      isObject(it) && CfnResource.isCfnResource(it) && serves(definition, it.cfnResourceType);
+    statics[`is${Class.name}`] = (/** @type {unknown} */ value) =>
+      isObject(value) && CfnResource.isCfnResource(value) && serves(definition, value.cfnResourceType);
     if (reference?.arn) {
       const [method, field] = reference.arn;
-      statics[method] = (/** @type {Record<string, JsonRecord>} */ it) => it[reference.getter]?.[field];
+      statics[method] = (/** @type {Record<string, JsonRecord>} */ resource) => {
+        const inLibrary = libraryClassOf(definition, Class.name)?.[method];
+        return typeof inLibrary === "function" ? inLibrary(resource) : resource[reference.getter]?.[field];
+      };
     }
-    return Object.assign(subclass, statics, { [DEFINITION]: { definition } });
+    return Object.assign(Class, statics, { [DEFINITION]: { Class, definition } });
+  }
+
+  /**
+   * @param {typeof Resource} Class
+   * @param {string} member
+   * @param {string} name The prop that the member holds.
+   */
+  static #defineProp(Class, member, name) {
+    defineMember(
+      Class,
+      member,
+      function () {
+        return this.#props.get(name);
+      },
+      function (value) {
+        this.#set(name, value);
+      },
+    );
+  }
+
+  /**
+   * Readies a class for its first construct, and links it to its counterpart if it has one.
+   * @param {typeof Resource} Class
+   * @param {Definition} definition
+   */
+  static #prepare(Class, definition) {
+    const type = new ResourceType(definition, libraryClassOf(definition, Class.name));
+    const { counterpart } = type;
+    if (!counterpart) return type;
+
+    // Our methods must come before the counterpart's, so a copy of them goes between the two prototypes.
+    const { prototype } = counterpart.Class;
+    Object.setPrototypeOf(
+      Class.prototype,
+      Object.create(prototype, Object.getOwnPropertyDescriptors(Resource.prototype)),
+    );
+    const Copy = definition.copy && findClass(definition.copy.library, definition.copy.name, definition.type);
+    if (Copy) passAsCopy(Class, Copy);
+
+    // An attribute reads as the counterpart's does, which may be as another type than the schema's.
+    Object.getOwnPropertyNames(prototype)
+      .filter(isAttribute)
+      .forEach((member) => Reflect.deleteProperty(Class.prototype, member));
+    counterpart.attributeFields().forEach((field) => defineAttribute(Class, ...field));
+
+    // The counterpart's own setters would store a value where nothing reads it.
+    for (const [name, key] of counterpart.keys) {
+      if (!type.encodings.has(name)) Resource.#defineProp(Class, name, type.nameOf(key) ?? name);
+    }
+    if (counterpart.tags?.isOlder) {
+      const { name } = counterpart.tags;
+      Resource.#defineProp(Class, `${name}Raw`, name);
+      defineMember(
+        Class,
+        "tags",
+        function () {
+          return this.cdkTagManager;
+        },
+        function () {
+          throw new TypeError(`${labelOf(this)}: tags is the tag manager, and cannot be set; set ${name}Raw`);
+        },
+      );
+    }
+    return type;
+  }
+
+  /**
+   * @param {string} name
+   * @param {unknown} value
+   */
+  #set(name, value) {
+    const { counterpart, encodings, libraryProps } = this.#type;
+    const encoding = encodings.get(name);
+    let encoded = encode(value, encoding);
+    const takesText = encoding === "string" || encoding === "list" || libraryProps.has(name);
+    const hasReference = () => takesText && [encoded].flat().some(isReference);
+    if (hasReference() && counterpart?.keys.has(name)) {
+      encoded = this.#labellingErrors(() => counterpart.dereference(name, encoded));
+    }
+    if (hasReference() && encoding) {
+      throw new TypeError(`${labelOf(this)}: ${name} takes no construct; pass its ref or one of its attributes`);
+    }
+    this.#props.set(name, encoded);
   }
 
   /**
@@ -123,7 +209,7 @@ class Resource extends CfnResource {
     const [section, key] = (path.match(/(?:\\.|[^.])+/g) ?? []).map((step) => step.replace(/\\(.)/g, "$1"));
     if (section !== "Properties") return;
     const keys = key !== undefined ? [key] : Object.keys(isObject(value) ? value : {});
-    keys.forEach((it) => this.#overridden.add(it));
+    keys.forEach((touched) => this.#overridden.add(touched));
   }
 
   /**
@@ -131,11 +217,14 @@ class Resource extends CfnResource {
    * @param {string} name
    */
   cfnPropertyName(name) {
-    return Object.hasOwn(this.#record.fields, name) ? this.#record.fields[name]?.[0] : undefined;
+    const { record, counterpart } = this.#type;
+    return Object.hasOwn(record.fields, name) ? record.fields[name]?.[0] : counterpart?.keys.get(name);
   }
 
   /** @param {TreeInspector} inspector */
   inspect(inspector) {
+    // Later versions of the library record more than the type and the props.
+    this.#type.counterpart?.Class.prototype.inspect.call(this, inspector);
     inspector.addAttribute("aws:cdk:cloudformation:type", this.cfnResourceType);
     inspector.addAttribute("aws:cdk:cloudformation:props", Object.fromEntries(this.#props));
   }
@@ -146,7 +235,7 @@ class Resource extends CfnResource {
    * @returns {JsonRecord}
    */
   get cfnProperties() {
-    const changes = this.cdkTagManager?.changes ?? [];
+    const changes = this.cdkTagManager?.changesToRender() ?? [];
     const props = Object.fromEntries(changes.length > 0 ? [...this.#props, [TAG_CHANGES, changes]] : this.#props);
     return /** @type {JsonRecord} */ (keepingAllKeys(props));
   }
@@ -158,42 +247,72 @@ class Resource extends CfnResource {
    */
   renderProperties(resolved) {
     const { [TAG_CHANGES]: changes, ...props } = resolved;
-    const place = this.#definition.tags;
+    const { tagPlace } = this.#type;
+    return this.#labellingErrors(() => {
+      const rendered = this.#type.render(props);
+      if (!tagPlace || !changes) return rendered;
+      return /** @type {JsonRecord} */ (withTags(rendered, tagPlace, /** @type {TagChange[]} */ (changes)));
+    });
+  }
+
+  /**
+   * Runs `work`, and names this resource in any error that it throws.
+   * @template Result
+   * @param {() => Result} work
+   */
+  #labellingErrors(work) {
     try {
-      const rendered = new Renderer(this.#shapes).record(this.#record, props);
-      if (!place || !changes) return rendered;
-      return /** @type {JsonRecord} */ (withTags(rendered, place, /** @type {TagChange[]} */ (changes)));
+      return work();
     } catch (cause) {
-      throw new Error(`${this.#label}: ${cause instanceof Error ? cause.message : String(cause)}`, { cause });
+      throw new Error(`${labelOf(this)}: ${cause instanceof Error ? cause.message : String(cause)}`, { cause });
     }
   }
 
-  get #label() {
-    return `${this.node.path} (${this.cfnResourceType})`;
+  /** The props whose final value is as unknown as a token's: those that an override touches, and empty tags that grow. */
+  #unsettled() {
+    const names = [...this.#overridden].flatMap((key) => this.#type.nameOf(key) ?? []);
+    const tags = this.cdkTagManager?.addsTags() ? this.cdkTagManager.tagPropertyName : undefined;
+    return tags !== undefined && Object.keys(this.#props.get(tags) ?? {}).length === 0 ? [...names, tags] : names;
   }
+}
 
-  #validate() {
-    const props = new Map(this.#props);
-    // What an override leaves of a property is as unknown as a token's value. So is an empty list that gets tags.
-    const unknown = [...this.#overridden].map((key) => nameOf(this.#record, key));
-    const tags = this.cdkTagManager?.hasTags() ? this.cdkTagManager.tagPropertyName : undefined;
-    if (tags !== undefined && Object.keys(props.get(tags) ?? {}).length === 0) unknown.push(tags);
-    const messages = () => {
-      unknown.filter((name) => name !== undefined).forEach((name) => props.set(name, Aws.NO_VALUE));
-      const options = { takesKeys: false, takesNull: this.#definition.transform !== undefined };
-      const faults = new Checker(this.#shapes, options).ofLiteral("props", Object.fromEntries(props));
-      return faults.map(({ path, problem }) => `${this.#label}: ${path.replace(/^\./, "") || "it"} ${problem}`);
-    };
-    const all = messages();
-    if (all.length === 0) return all;
-    const doubted = (this.#definition.doubted ?? []).map((key) => nameOf(this.#record, key));
-    unknown.push(...doubted.filter((name) => name !== undefined && props.has(name)));
-    const errors = messages();
-    for (const message of all.filter((it) => !errors.includes(it))) {
-      Annotations.of(this).addWarningV2("cfnforge:doubtedSchema", `${message} (the schema may be wrong here)`);
-    }
-    return errors;
+/**
+ * @param {typeof Resource} Class
+ * @param {string} member
+ * @param {(this: Resource) => unknown} get
+ * @param {(this: Resource, value: unknown) => void} [set]
+ */
+function defineMember(Class, member, get, set) {
+  Object.defineProperty(Class.prototype, member, { get, ...(set && { set }), configurable: true });
+}
+
+/**
+ * @param {typeof Resource} Class
+ * @param {string} member
+ * @param {string} attribute
+ * @param {Encoding | undefined} encoding
+ */
+function defineAttribute(Class, member, attribute, encoding) {
+  defineMember(Class, member, function () {
+    return encode(this.getAtt(attribute, encoding && HINTS[encoding]), encoding);
+  });
+}
+
+/**
+ * What identifies a resource. If the counterpart has such a getter, the result is the counterpart's, and the fields
+ * that only we have can be read but are not listed.
+ * @param {Resource} resource
+ * @param {Reference} reference
+ * @param {Counterpart | undefined} counterpart
+ */
+function referenceTo(resource, { getter, fields }, counterpart) {
+  const inLibrary = counterpart && Reflect.get(counterpart.Class.prototype, getter, resource);
+  const result = isObject(inLibrary) ? inLibrary : {};
+  for (const [field, attribute] of Object.entries(fields).filter(([field]) => !Object.hasOwn(result, field))) {
+    const value = attribute === null ? resource.ref : Token.asString(resource.getAtt(attribute));
+    Object.defineProperty(result, field, { value, enumerable: result !== inLibrary });
   }
+  return result;
 }
 
 /**
@@ -205,16 +324,19 @@ function serves(definition, type) {
 }
 
 /**
- * A value with its tokens posing as the type that reading it gives in the CDK's own constructs.
+ * A value as the type that reading it gives in the CDK's own constructs. A token poses as that type.
  * @param {unknown} value
  * @param {Encoding | undefined} encoding
  * @returns {unknown}
  */
 function encode(value, encoding) {
-  if (encoding === "list" && Array.isArray(value) && value.some((item) => Tokenization.isResolvable(item))) {
-    return value.map((item) => encode(item, "string"));
+  if (encoding === "list" && Array.isArray(value)) {
+    const items = value.map((item) => encode(item, "string"));
+    // The user may add to the list later, so it stays the same object if it can.
+    return items.every((item, index) => item === value[index]) ? value : items;
   }
-  if (!encoding || !Tokenization.isResolvable(value)) return value;
+  if (!encoding) return value;
+  if (!Tokenization.isResolvable(value)) return (encoding === "string" && timestampOf(value)) || value;
   if (encoding === "list") return Token.asList(value);
   return encoding === "number" ? Token.asNumber(value) : Token.asString(value);
 }

@@ -56,6 +56,7 @@ class Shapes {
    */
   #distance(form, value) {
     if (form === "any") return 0.75;
+    if (value instanceof Date) return form === "string" ? 0 : Infinity;
     if (typeof form === "string") return typeof value === "object" ? Infinity : 0;
     if ("list" in form) return Array.isArray(value) ? 0 : Infinity;
     if (!isObject(value)) return Infinity;

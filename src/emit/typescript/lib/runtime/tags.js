@@ -1,68 +1,9 @@
-// Brings what `Tags.of` says into a resource's own tags.
-//
-// The CDK's tag manager knows three shapes, keeps only a key and a value of each tag, and cannot add to an `Fn::If`.
-// So it only collects here, and its changes are applied to the rendered properties.
+// Applies the changes that a tag manager has collected to a resource's rendered properties.
 "use strict";
 
-const { TagManager, TagType } = require("aws-cdk-lib/core");
 const { isIntrinsic, isObject, mapBranches, objectOf } = require("./values.js");
 
 /** @import { JsonRecord, TagChange, TagPlace } from "./data.js" */
-
-/** The priority that the CDK gives the tags in a resource's props. */
-const OWN_PRIORITY = 50;
-
-class TagCollector extends TagManager {
-  /** @type {Map<string, TagChange>} */
-  #changes = new Map();
-  #place;
-
-  /**
-   * @param {TagPlace} place
-   * @param {string} type
-   * @param {string} tagPropertyName
-   */
-  constructor(place, type, tagPropertyName) {
-    const { list } = place;
-    const tagType = !list ? TagType.MAP : list.length > 2 ? TagType.AUTOSCALING_GROUP : TagType.STANDARD;
-    super(tagType, type, undefined, { tagPropertyName });
-    this.#place = place;
-  }
-
-  /**
-   * @override
-   * @param {string} key
-   * @param {string} value
-   */
-  setTag(key, value, priority = 0, propagates = true) {
-    super.setTag(key, value, priority, propagates);
-    const { separator } = this.#place;
-    // Strings can be joined only while their tokens are unresolved.
-    this.#note(key, { key, value: separator ? `${key}${separator}${value}` : value, priority, propagates });
-  }
-
-  /**
-   * @override
-   * @param {string} key
-   * @param {number} priority
-   */
-  removeTag(key, priority) {
-    super.removeTag(key, priority);
-    this.#note(key, { key, priority });
-  }
-
-  get changes() {
-    return this.#place.isGone ? [] : [...this.#changes.values()];
-  }
-
-  /**
-   * @param {string} key
-   * @param {TagChange} change
-   */
-  #note(key, change) {
-    if (change.priority >= (this.#changes.get(key)?.priority ?? 0)) this.#changes.set(key, change);
-  }
-}
 
 /**
  * @param {unknown} value Rendered, and `depth` steps down the path to the tags.
@@ -71,7 +12,7 @@ class TagCollector extends TagManager {
  * @returns {unknown}
  */
 function withTags(value, place, changes, depth = 0) {
-  const inBranches = mapBranches(value, (it) => withTags(it, place, changes, depth) ?? { Ref: "AWS::NoValue" });
+  const inBranches = mapBranches(value, (branch) => withTags(branch, place, changes, depth) ?? { Ref: "AWS::NoValue" });
   if (inBranches) return inBranches;
   const adds = changes.some((change) => change.value !== undefined);
   const isAbsent = value === undefined || (isObject(value) && value["Ref"] === "AWS::NoValue");
@@ -86,7 +27,7 @@ function withTags(value, place, changes, depth = 0) {
     if (step === undefined) return startsList ? inList([], place, changes) : inMap(own ?? {}, changes);
     const entries = new Map(Object.entries(own ?? {}));
     entries.set(step, withTags(entries.get(step), place, changes, depth + 1));
-    return objectOf([...entries].filter(([, it]) => it !== undefined));
+    return objectOf([...entries].filter(([, entry]) => entry !== undefined));
   }
   if (!adds) return value;
   const path = place.path.slice(0, depth).join(".");
@@ -106,12 +47,12 @@ function inList(own, { list = ["Key", "Value"], constants = [], separator }, cha
     return isObject(tag) ? tag[keyField] : undefined;
   };
   let tags = own;
-  for (const { key, value, priority, propagates } of changes) {
+  for (const { key, value, beatsOwnTag, propagates } of changes) {
     /** @param {unknown} tag */
-    const isIt = (tag) => JSON.stringify(keyOf(tag)) === JSON.stringify(key);
-    const earlier = tags.find(isIt);
-    if (earlier !== undefined && priority <= OWN_PRIORITY) continue;
-    tags = tags.filter((tag) => !isIt(tag));
+    const hasThisKey = (tag) => JSON.stringify(keyOf(tag)) === JSON.stringify(key);
+    const earlier = tags.find(hasThisKey);
+    if (earlier !== undefined && !beatsOwnTag) continue;
+    tags = tags.filter((tag) => !hasThisKey(tag));
     if (value === undefined) continue;
     const others = isObject(earlier) ? Object.entries(earlier) : constants;
     const set = flags.map((flag) => /** @type {const} */ ([flag, propagates]));
@@ -129,14 +70,13 @@ function inList(own, { list = ["Key", "Value"], constants = [], separator }, cha
  */
 function inMap(own, changes) {
   const tags = new Map(Object.entries(own));
-  for (const { key, value, priority } of changes) {
+  for (const { key, value, beatsOwnTag } of changes) {
     if (typeof key !== "string") throw new Error(`a tag's key must be text here, and is ${JSON.stringify(key)}`);
-    if (tags.has(key) && priority <= OWN_PRIORITY) continue;
+    if (tags.has(key) && !beatsOwnTag) continue;
     if (value === undefined) tags.delete(key);
     else tags.set(key, value);
   }
   return tags.size > 0 ? objectOf([...tags].sort(([left], [right]) => left.localeCompare(right))) : undefined;
 }
 
-exports.TagCollector = TagCollector;
 exports.withTags = withTags;

@@ -2,6 +2,7 @@
 "use strict";
 
 const { Token, Tokenization } = require("aws-cdk-lib/core");
+const { Construct } = require("constructs");
 
 /** @import { IResolveContext } from "aws-cdk-lib/core" */
 /** @import { JsonRecord } from "./data.js" */
@@ -12,6 +13,33 @@ const { Token, Tokenization } = require("aws-cdk-lib/core");
  */
 function isObject(value) {
   return typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof Date);
+}
+
+/**
+ * Whether a value is a construct, or another object with a member such as `roleRef`. A parameter is a token instead.
+ * @param {unknown} value
+ */
+function isReference(value) {
+  if (!isObject(value) || isDeferred(value)) return false;
+  return Construct.isConstruct(value) || Object.keys(value).some((key) => /^[a-z]\w*Ref$/.test(key));
+}
+
+/**
+ * A date as the CDK writes it, in UTC and in whole seconds. Any other value gives undefined, and so does an invalid
+ * date, or one that exact.js uses as a wrapper.
+ * @param {unknown} value
+ */
+function timestampOf(value) {
+  const isDate = value instanceof Date && !Number.isNaN(value.getTime()) && !Object.hasOwn(value, "toJSON");
+  return isDate ? value.toISOString().replace(/\.\d+Z$/, "Z") : undefined;
+}
+
+/**
+ * What the spellings of a property's name have in common.
+ * @param {string} name
+ */
+function letters(name) {
+  return name.toLowerCase().replace(/[\s._-]/g, "");
 }
 
 /** @param {string} key */
@@ -93,6 +121,9 @@ exports.isDeferred = isDeferred;
 exports.isFunctionKey = isFunctionKey;
 exports.isIntrinsic = isIntrinsic;
 exports.isObject = isObject;
+exports.isReference = isReference;
 exports.keepingAllKeys = keepingAllKeys;
+exports.letters = letters;
 exports.mapBranches = mapBranches;
 exports.objectOf = objectOf;
+exports.timestampOf = timestampOf;

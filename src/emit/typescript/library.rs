@@ -1,0 +1,60 @@
+//! What the emitter knows of aws-cdk-lib, from `library.toml`.
+//!
+//! A class's counterpart is the class that the installed library has for the same resource type. The runtime and the
+//! declarations find out whether there is one, so the emitter only says where to look.
+
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use crate::ir::errata::Errata;
+
+#[derive(Deserialize)]
+pub(super) struct Library {
+    vendors: Vec<String>,
+    copies: Vec<Copies>,
+    timestamps: Vec<Timestamps>,
+}
+
+/// A second module that has classes for the types of one service.
+#[derive(Deserialize)]
+pub(super) struct Copies {
+    /// The subpath of the service.
+    of: String,
+    pub library: String,
+    /// What follows the usual name of each class there.
+    #[serde(default)]
+    pub suffix: String,
+}
+
+#[derive(Deserialize)]
+struct Timestamps {
+    #[serde(rename = "type")]
+    type_name: String,
+    paths: Vec<Vec<String>>,
+}
+
+impl Library {
+    pub fn get() -> &'static Self {
+        static LIBRARY: LazyLock<Library> =
+            LazyLock::new(|| toml::from_str(include_str!("library.toml")).expect("library.toml is well formed"));
+        &LIBRARY
+    }
+
+    /// The library's module for one of our subpaths, if the library covers that vendor.
+    pub fn module<'s>(&self, subpath: &'s str) -> Option<&'s str> {
+        let (vendor, _) = subpath.split_once('-')?;
+        let renamed = Errata::builtin().cdk_modules().find(|&(own, _)| own == subpath);
+        self.vendors.iter().any(|covered| covered == vendor).then(|| renamed.map_or(subpath, |(_, module)| module))
+    }
+
+    pub fn copies(&self, subpath: &str) -> Option<&Copies> {
+        self.copies.iter().find(|copies| copies.of == subpath)
+    }
+
+    /// The paths of the properties for which the library takes a `Date`, although their schema has no such format.
+    pub fn timestamps(&self, type_name: &str) -> impl Iterator<Item = Vec<&str>> {
+        let entries = self.timestamps.iter().filter(move |entry| entry.type_name == type_name);
+        entries.flat_map(|entry| &entry.paths).map(|path| path.iter().map(String::as_str).collect())
+    }
+}
