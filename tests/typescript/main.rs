@@ -165,3 +165,50 @@ fn diff_judges_it_where_it_is_emitted() {
         scratch.run("diff out/spec.json new.json --fail-on bindings").exits(breaks.into());
     }
 }
+
+/// The warnings and the code that `convert --to typescript` gives for a template.
+fn converted(template: &Value) -> (String, String) {
+    let scratch = Scratch::new();
+    let function = json!({ "typeName": "AWS::Lambda::Function", "properties": { "Code": { "type": "object" } } });
+    scratch.write_json("in.json", &schema(function)).write_json("web.json", template);
+    let run = scratch.run("convert web.json --to typescript --schemas in.json").exits(0);
+    (run.stderr, run.stdout)
+}
+
+#[test]
+fn convert_warns_of_local_paths_and_of_no_other_location() {
+    let resource = |type_name: &str, properties: Value| json!({ "Type": type_name, "Properties": properties });
+    let include =
+        |location: &str| json!({ "Fn::Transform": { "Name": "AWS::Include", "Parameters": { "Location": location } } });
+    let (warnings, code) = converted(&json!({
+        "Globals": { "Function": { "CodeUri": "shared/" } },
+        "Conditions": { "Is": { "Fn::Equals": ["a", "b"] } },
+        "Resources": {
+            "Typed": resource("AWS::Lambda::Function", json!({ "Code": "./src" })),
+            "Uploaded": resource("AWS::Lambda::Function", json!({ "Code": { "S3Bucket": "code", "S3Key": "a.zip" } })),
+            "Nested": resource("AWS::CloudFormation::Stack", json!({
+                "TemplateURL": { "Fn::If": ["Is", "child.yaml", "https://example.com/child.yaml"] },
+            })),
+            "Job": resource("AWS::Glue::Job", json!({ "Command": { "ScriptLocation": "job.py" }, "Name": "job" })),
+            "Remote": resource("AWS::Serverless::Function", json!({ "CodeUri": "s3://code/a.zip" })),
+            "Computed": resource("AWS::Serverless::Function", json!({ "CodeUri": { "Ref": "AWS::StackName" } })),
+            "Graph": resource("AWS::Serverless::GraphQLApi", json!({ "Functions": { "Get": { "CodeUri": "get.js" } } })),
+            "Api": resource("AWS::ApiGateway::RestApi", json!({ "Body": [include("api.yaml"), include("s3://a/b")] })),
+        },
+    }));
+    let named = warnings.split("is the local path `").skip(1).filter_map(|rest| rest.split('`').next());
+    let mut named = Vec::from_iter(named);
+    named.sort_unstable();
+    assert_eq!(named, ["./src", "api.yaml", "child.yaml", "get.js", "job.py", "shared/"], "{warnings}");
+    assert!(code.contains("// Note: `Command.ScriptLocation` is the local path `job.py`"), "{code}");
+}
+
+#[test]
+fn a_converted_file_says_how_to_deploy_it_over_the_existing_stack() {
+    let (_, code) = converted(&json!({ "Resources": { "Function": { "Type": "AWS::Lambda::Function" } } }));
+    let header = code.split("\nimport ").next().unwrap();
+    for needed in ["new WebStack(", "generateBootstrapVersionRule: false", "--no-version-reporting --no-path-metadata"]
+    {
+        assert!(header.contains(needed), "{header}");
+    }
+}

@@ -1,7 +1,7 @@
 //! A construct for each entry, or a fragment of the template where the CDK's own would refuse or change it.
 
 use super::values::{literal, object};
-use super::{Printer, camel};
+use super::{Printer, camel, local_paths};
 use crate::base::text;
 use crate::convert::layout::Code;
 use crate::convert::plan::{Body, Entry, Expr, Output, Parameter, Rule, Section, Sort};
@@ -33,6 +33,7 @@ impl<'p> Printer<'p> {
             self.script.add(run[0], statement);
         }
         for &index in self.plan.order.iter().filter(|&&index| !is_inherited(&entries[index])) {
+            self.script.notes.extend(local_paths::warnings(&entries[index]));
             let statement = self.entry(index);
             self.script.add(index, statement);
         }

@@ -2,6 +2,7 @@
 
 mod calls;
 mod entries;
+mod local_paths;
 mod resource;
 mod values;
 
@@ -21,6 +22,19 @@ use crate::ir::TypeName;
 pub(super) const DEMANDS: Demands = Demands { enforces_rules: true, adds_transforms: true, guesses_alternatives: true };
 
 const STYLE: Style = Style { indent: 2, longest_run: usize::MAX, opens_after_arguments: true };
+
+/// The part of the header that says how to take over the stack that was deployed from the template.
+const DEPLOYMENT: &str = "\
+To deploy over the existing stack, give it that stack's name, tags and termination protection. The synthesizer and
+the flags below keep the CDK from adding a parameter, a rule and metadata, so the diff should show no change.
+
+  const synthesizer = new DefaultStackSynthesizer({ generateBootstrapVersionRule: false });
+  new CLASS(app, \"Stack\", { stackName: \"NAME\", synthesizer });
+
+  npx cdk diff --no-version-reporting --no-path-metadata
+  npx cdk deploy --no-version-reporting --no-path-metadata
+
+This synthesizer needs `cdk bootstrap`, and makes the stack use the CDK's execution role from then on.";
 
 /// What the language and Node keep, the constructor's parameters, and what the package exports.
 #[rustfmt::skip]
@@ -129,6 +143,8 @@ fn header(page: &mut Page, plan: &Plan<'_>, file_name: &str, bindings: &Bindings
     page.comment(0, "");
     page.comment(0, &format!("  {} --emit typescript -o {BINDINGS_FOLDER}", bindings.build_command));
     page.comment(0, &format!("  npm install ./{BINDINGS_FOLDER}/{}", emitted::FOLDER));
+    page.comment(0, "");
+    DEPLOYMENT.replace("CLASS", &class_name(file_name)).lines().for_each(|line| page.comment(0, line));
     page.blank_line();
     if !plan.comments.is_empty() {
         plan.comments.iter().for_each(|comment| page.comment(0, comment));

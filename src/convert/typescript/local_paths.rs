@@ -1,0 +1,100 @@
+//! Finds the local paths in a template. `aws cloudformation package` would upload their files, and the CDK does not.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use crate::base::text;
+use crate::convert::plan::{Entry, Section};
+use crate::ir::errata::TemplateFacts;
+use crate::template::Value;
+
+/// The contents of `local_paths.toml`.
+#[derive(Deserialize)]
+struct Table {
+    places: Vec<Places>,
+}
+
+/// The paths of keys at which a local path may stand.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Places {
+    /// Below `Properties`, by resource type.
+    resources: BTreeMap<String, Vec<String>>,
+    /// Below a top-level key.
+    sections: BTreeMap<String, Vec<String>>,
+    /// Below the `Parameters` of an `Fn::Transform`, by the macro's name.
+    macros: BTreeMap<String, Vec<String>>,
+}
+
+static TABLE: LazyLock<Table> =
+    LazyLock::new(|| toml::from_str(include_str!("local_paths.toml")).expect("local_paths.toml is well formed"));
+
+/// A warning for each local path in an entry.
+pub(super) fn warnings(entry: &Entry<'_>) -> Vec<String> {
+    let mut found = Vec::new();
+    if entry.section == Section::Resources {
+        if let Some((type_name, properties)) =
+            entry.value.get("Type").and_then(Value::text).zip(entry.value.get("Properties"))
+        {
+            let in_errata = TemplateFacts::builtin().packageable.get(type_name).into_iter().flatten();
+            let in_table = TABLE.places.iter().filter_map(|places| places.resources.get(type_name)).flatten();
+            in_errata.chain(in_table).for_each(|path| look_at(properties, path, &mut found));
+        }
+    } else if entry.section.key().is_empty() {
+        let paths = TABLE.places.iter().filter_map(|places| places.sections.get(entry.id)).flatten();
+        paths.for_each(|path| look_at(entry.value, path, &mut found));
+    }
+    if matches!(entry.id, "Transform" | "Fn::Transform") {
+        look_at_macros(entry.value, &mut found);
+    }
+    look_for_macros(entry.value, &mut found);
+    found
+}
+
+/// Adds a warning for each local path at a path of keys below `holder`, in any branch of an `Fn::If`.
+fn look_at(holder: &Value, path: &str, found: &mut Vec<String>) {
+    let values = path.split('/').fold(branches(holder), |values, step| {
+        let entries = values.into_iter().flat_map(Value::entries).filter(|entry| step == "*" || *entry.key == *step);
+        entries.flat_map(|entry| branches(&entry.value)).collect()
+    });
+    let is_remote = |location: &str| location.contains("://") || location.contains("{{resolve:");
+    for location in values.into_iter().filter_map(Value::text).filter(|location| !is_remote(location)) {
+        found.push(format!(
+            "{} is the local path {}, which needs packaging, and the CDK will not upload it; use the S3 location of an \
+             `Asset` from aws-cdk-lib/aws-s3-assets",
+            text::quoted(&path.replace('/', ".")),
+            text::quoted(location)
+        ));
+    }
+}
+
+/// Looks at every `Fn::Transform` in a value.
+fn look_for_macros(value: &Value, found: &mut Vec<String>) {
+    for entry in value.entries() {
+        if &*entry.key == "Fn::Transform" {
+            look_at_macros(&entry.value, found);
+        }
+        look_for_macros(&entry.value, found);
+    }
+    value.list().into_iter().flatten().for_each(|item| look_for_macros(item, found));
+}
+
+/// `calls` is one call of a macro, or a list of them.
+fn look_at_macros(calls: &Value, found: &mut Vec<String>) {
+    for call in calls.one_or_many() {
+        let Some((name, parameters)) = call.get("Name").and_then(Value::text).zip(call.get("Parameters")) else {
+            continue;
+        };
+        let paths = TABLE.places.iter().filter_map(|places| places.macros.get(name)).flatten();
+        paths.for_each(|path| look_at(parameters, path, found));
+    }
+}
+
+fn branches(value: &Value) -> Vec<&Value> {
+    match value.choice() {
+        Some([_, yes, no]) => [yes, no].into_iter().flat_map(branches).collect(),
+        None => vec![value],
+    }
+}
