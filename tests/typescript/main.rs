@@ -78,6 +78,7 @@ fn check_sees_an_edit_and_a_build_removes_a_service_that_is_gone() {
     scratch.write("out/typescript/lib/own.js", "// A user's.").run(&format!("{build} --check")).exits(0);
     scratch.write("out/typescript/lib/example-test.d.ts", "").run(&format!("{build} --check")).exits(1);
 
+    scratch.run(&format!("{build} --force")).exits(0);
     scratch.run(&format!("{build} --exclude Example::Other::*")).exits(0);
     let exists = |file: &str| scratch.path(&format!("out/typescript/lib/{file}")).exists();
     assert_eq!(

@@ -14,9 +14,9 @@ const BASE_MEMBERS: &[&str] = &[
     "addPropertyDeletionOverride", "addPropertyOverride", "addResourceDependency", "applyCrossStackReferenceStrength",
     "applyRemovalPolicy", "cdkTagManager", "cfnOptions", "cfnProperties", "cfnPropertyName", "cfnPropertyNames",
     "cfnResourceType", "creationStack", "dependsOn", "env", "getAtt", "getMetadata", "inspect", "logicalId", "node",
-    "obtainDependencies", "overrideLogicalId", "rawOverrides", "ref", "removeDependency", "removeResourceDependency",
-    "renderProperties", "replaceDependency", "shouldSynthesize", "stack", "synthesizeLogicalId", "updatedProperites",
-    "updatedProperties", "validateProperties", "with",
+    "obtainDependencies", "obtainResourceDependencies", "overrideLogicalId", "rawOverrides", "ref", "removeDependency",
+    "removeResourceDependency", "renderProperties", "replaceDependency", "shouldSynthesize", "stack",
+    "synthesizeLogicalId", "updatedProperites", "updatedProperties", "validateProperties", "with",
 ];
 
 /// The CDK's exceptions to its rule: whole names, and endings.
