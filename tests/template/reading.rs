@@ -156,7 +156,7 @@ Parameters:
   Account:
     Type: String
     Default: 011122223333 #= changed-scalar?
-    AllowedValues: ['1', 011122223333] #= changed-scalar?
+    AllowedValues: [011122223333] #= changed-scalar?
   Engine: {Type: Number, Default: 5.70} #= changed-scalar?
 Mappings:
   Accounts:
