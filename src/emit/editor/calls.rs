@@ -1,20 +1,27 @@
-//! Letting a function stand for a value, and the definitions that all types share.
+//! Lets a call of an intrinsic function stand in for any value, and holds the definitions that all types share.
 //!
-//! yaml-language-server shows a short-form tag to the schema as its bare argument, with the type that the settings
-//! give the tag. That is `object`, so that it passes for a call. It is `null` where the argument needs other handling:
-//! for `!If`, whose branches are checked, and for an object, whose keys are not those of a call.
+//! Two habits of yaml-language-server shape these schemas.
 //!
-//! It also spoils a hover if every branch of an `anyOf` has the type and description of some schema that matched. An
-//! empty description sets a branch apart.
+//! The server shows a short-form tag such as `!Ref` to the schema as its bare argument, with the JSON type that the
+//! settings declare for the tag. Our settings declare `object`, so that the argument passes for a call. They declare
+//! `null` where the argument needs other handling: for `!If`, whose branches are checked, and for a mapping, whose keys
+//! are not those of a call.
+//!
+//! The server also garbles a hover if every branch of an `anyOf` has the same description as some schema that matched.
+//! Giving one branch an empty description prevents that.
 
 use serde_json::json;
 
-use super::{Definitions, reference, reference_value};
+use super::schema::Keyword::{
+    AdditionalProperties, AllOf, AnyOf, Description, Else, If, Items, ItemsByPosition, Properties, Then, Type,
+};
+use super::schema::{Name, Schema, reference};
+use crate::ir::JsonType;
 
-/// The keys that make an object's content unknowable.
+/// Matches the keys of macros. An object with such a key may have any other keys once the macro has run.
 pub(super) const MACRO_KEYS: &str = "^Fn::(Transform$|ForEach::)";
 
-/// The functions that can give a kind of value. Each is a definition.
+/// Which functions may stand in for a value, by what they return.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Calls {
     Scalar,
@@ -23,6 +30,7 @@ pub(super) enum Calls {
 }
 
 impl Calls {
+    /// The name of the definition that accepts these calls.
     pub fn name(self) -> &'static str {
         match self {
             Self::Scalar => "ScalarCall",
@@ -31,29 +39,53 @@ impl Calls {
         }
     }
 
-    fn schema(self, name: &str) -> String {
-        let (calls, own) = (reference(self.name()), reference(name));
-        let branches = [r#"{"items":[{},"#, &own, ",", &own, "]}"].concat();
-        let (start, short_form) = (r#"{"description":"","allOf":["#, r#"],"if":{"type":"null"},"then":"#);
-        [start, &calls, short_form, &branches, r#","else":{"properties":{"Fn::If":"#, &branches, "}}}"].concat()
+    /// Accepts these calls, and checks both branches of `Fn::If` and `!If` against the definition called `own`.
+    fn schema(self, own: &Name) -> Schema {
+        let branches =
+            Schema::from([ItemsByPosition(vec![Schema::default(), reference(own.clone()), reference(own.clone())])]);
+        Schema::from([
+            Description(String::new()),
+            AllOf(vec![reference(self.name())]),
+            If([Type(JsonType::Null)].into()),
+            Then(branches.clone()),
+            Else([Properties([("Fn::If".to_owned(), branches)].into())].into()),
+        ])
     }
 }
 
-impl Definitions {
-    /// Defines a value that matches one of `literals`, none of which takes objects, or is a call. Editors complete
-    /// values from `anyOf`, and not from `if`.
-    pub(super) fn add_plain(&mut self, name: &str, literals: &str, calls: Calls) {
-        self.add_joined(name, &[r#"{"anyOf":["#, literals, ",", &calls.schema(name), "]}"]);
-    }
+/// One entry of `definitions`, before the calls that it accepts are spelled out.
+pub(super) enum Definition {
+    /// A schema that is written as it is.
+    Exact(Schema),
+    /// A value that matches one of the schemas or is a call. None of the schemas may accept an object. This form uses
+    /// `anyOf`, because editors suggest values from `anyOf` and not from `if`.
+    PlainOrCall(Vec<Schema>, Calls),
+    /// A value that is a call or else matches the schema. Calls are tested first, since they are objects too.
+    ObjectOrCall(Schema),
+}
 
-    /// Defines a value that is a call or else matches `literal`, which may take objects and so could take a call too.
-    pub(super) fn add_object(&mut self, name: &str, literal: &str) {
-        let (is_call, call) = (reference("IsCall"), Calls::Any.schema(name));
-        self.add_joined(name, &[r#"{"if":"#, &is_call, r#","then":"#, &call, r#","else":"#, literal, "}"]);
+impl Definition {
+    /// The whole schema, for a definition that is stored under `name`.
+    pub fn schema(self, name: &Name) -> Schema {
+        match self {
+            Self::Exact(schema) => schema,
+            Self::PlainOrCall(mut branches, calls) => {
+                branches.push(calls.schema(name));
+                [AnyOf(branches)].into()
+            }
+            Self::ObjectOrCall(literal) => {
+                [If(reference("IsCall")), Then(Calls::Any.schema(name)), Else(literal)].into()
+            }
+        }
     }
 }
 
-pub(super) fn define(definitions: &mut Definitions) {
+/// Definitions with their names, in the order in which they are written.
+pub(super) type Definitions = Vec<(Name, Definition)>;
+
+/// The definitions that do not depend on the resource types or on the template grammar.
+pub(super) fn define() -> Definitions {
+    // Text with a dynamic reference always passes, because its value is known only at deployment.
     let text = |pattern: &str| json!({ "type": "string", "pattern": format!(r"{pattern}\{{\{{resolve:") });
     let single_key = json!({
         "minProperties": 1,
@@ -63,38 +95,47 @@ pub(super) fn define(definitions: &mut Definitions) {
     });
     let is_call = json!({
         "if": { "type": "object" },
-        "then": { "anyOf": [single_key, reference_value("HasMacro")] },
+        "then": { "anyOf": [single_key, reference("HasMacro")] },
         "else": { "type": "null", "not": { "const": null } },
     });
-    for (name, schema) in [
+    let tests = [
         ("HasMacro", json!({ "not": { "patternProperties": { MACRO_KEYS: false } } })),
         ("IsCall", is_call),
-        ("HasNoCalls", json!({ "items": { "not": reference_value("IsCall") } })),
-        // Naming the types would make editors suggest `true` and `false` for every string.
+        ("HasNoCalls", json!({ "items": { "not": reference("IsCall") } })),
+        // This means a number or a boolean. Saying so would make editors suggest `true` and `false` for every string.
         ("BecomesText", json!({ "description": "", "not": { "type": ["string", "object", "array", "null"] } })),
         ("DeferredText", text("")),
         ("IntegerText", text(r"^\s*[-+]?[0-9][0-9_]*\s*$|")),
         ("NumberText", text(r"^\s*[-+]?([0-9][0-9_]*\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?\s*$|")),
-        // Editors read YAML 1.2, in which `yes` and `off` are strings.
+        // CloudFormation reads `yes` and `off` as booleans. Editors follow YAML 1.2, in which they are strings.
         ("BooleanText", text("^([Tt]rue|TRUE|[Ff]alse|FALSE|[Yy]es|YES|[Nn]o|NO|[Oo]n|ON|[Oo]ff|OFF)$|")),
-    ] {
-        definitions.add(name, &schema.to_string());
+    ];
+    let mut definitions = Vec::from(tests.map(|(name, schema)| (name.into(), Definition::Exact(schema.into()))));
+    for scalar in [JsonType::String, JsonType::Integer, JsonType::Number, JsonType::Boolean] {
+        let branches = vec![[Type(scalar)].into(), converted_to(scalar)];
+        definitions.push((unconstrained(scalar), Definition::PlainOrCall(branches, Calls::Scalar)));
     }
-    for (name, ty) in [("String", "string"), ("Integer", "integer"), ("Number", "number"), ("Boolean", "boolean")] {
-        definitions.add_plain(name, &format!(r#"{{"type":"{ty}"}},{}"#, reference(converted(ty))), Calls::Scalar);
-    }
-    let (any, string) = (reference("Any"), reference("String"));
-    definitions.add_plain("Strings", &format!(r#"{{"type":"array","items":{string}}}"#), Calls::List);
-    definitions.add_object("Any", &format!(r#"{{"items":{any},"additionalProperties":{any}}}"#));
-    definitions.add_object("Object", &format!(r#"{{"type":"object","additionalProperties":{any}}}"#));
+    let strings = vec![[Type(JsonType::Array), Items(reference("String"))].into()];
+    let any_values = || AdditionalProperties(reference("Any"));
+    definitions.extend([
+        ("Strings".into(), Definition::PlainOrCall(strings, Calls::List)),
+        ("Any".into(), Definition::ObjectOrCall([Items(reference("Any")), any_values()].into())),
+        ("Object".into(), Definition::ObjectOrCall([Type(JsonType::Object), any_values()].into())),
+    ]);
+    definitions
 }
 
-/// The definition of what else CloudFormation converts to a scalar of this type.
-pub(super) fn converted(ty: &str) -> &'static str {
-    match ty {
-        "integer" => "IntegerText",
-        "number" => "NumberText",
-        "boolean" => "BooleanText",
-        _ => "BecomesText",
-    }
+/// The name of the shared definition for a scalar of this type that has no constraints.
+pub(super) fn unconstrained(scalar: JsonType) -> Name {
+    heck::AsPascalCase(scalar.name()).to_string().into()
+}
+
+/// Accepts the values of other JSON types that CloudFormation converts to this scalar type, such as `"5"` for 5.
+pub(super) fn converted_to(scalar: JsonType) -> Schema {
+    reference(match scalar {
+        JsonType::Integer => "IntegerText",
+        JsonType::Number => "NumberText",
+        JsonType::Boolean => "BooleanText",
+        JsonType::String | JsonType::Array | JsonType::Object | JsonType::Null => "BecomesText",
+    })
 }

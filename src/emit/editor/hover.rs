@@ -1,19 +1,21 @@
-//! A schema's description as editors show it on hover.
+//! Prepares a description for the hover that editors show over a key.
 
-use crate::base::json_text::compact;
+use super::schema::Keyword;
 
-/// `"description":…`, and `"markdownDescription":…` too if the text has markup. Editors show the former verbatim.
-pub(super) fn keywords(description: &str) -> String {
-    let plain = [r#""description":"#, &compact(&description)].concat();
+/// The keyword `description`, which editors show verbatim, and also `markdownDescription` if the text has markup.
+pub(super) fn keywords(description: &str) -> Vec<Keyword> {
+    let plain = Keyword::Description(description.to_owned());
     if !["`", "](", "*"].iter().any(|markup| description.contains(markup)) {
-        return plain;
+        return vec![plain];
     }
-    // AWS ends a paragraph with one line break, and indents at will.
-    let paragraphs: Vec<String> = description.lines().map(str::trim).filter(|it| !it.is_empty()).map(inert).collect();
-    format!(r#"{plain},"markdownDescription":{}"#, compact(&paragraphs.join("\n\n")))
+    // AWS ends a paragraph with a single line break and indents lines freely. Markdown would misread both.
+    let paragraphs: Vec<String> =
+        description.lines().map(str::trim).filter(|line| !line.is_empty()).map(inert).collect();
+    vec![plain, Keyword::MarkdownDescription(paragraphs.join("\n\n"))]
 }
 
-/// One line with its code, emphasis and links to the web, but no HTML, image or other link, which could run a command.
+/// Escapes the HTML, the images and the links other than web links in one line of Markdown, because clicking such a link
+/// could run an editor command. Code spans, emphasis and web links stay as they are.
 fn inert(mut rest: &str) -> String {
     let mut line = String::with_capacity(rest.len());
     while let Some(at) = rest.find(['`', '<', '!', ']', '\\', '~']) {
@@ -41,7 +43,7 @@ mod tests {
 
     #[test]
     fn only_harmless_markup_stays() {
-        assert_eq!(keywords("Plain <text>."), r#""description":"Plain <text>.""#);
+        assert!(matches!(&keywords("Plain <text>.")[..], [Keyword::Description(text)] if text == "Plain <text>."));
         for (line, expected) in [
             ("Use ``<a>`` as *in* [the guide](https://example.com/a).", None),
             ("<img src=a> ![b](https://example.com/b)", Some(r"\<img src=a> \![b](https://example.com/b)")),

@@ -1,92 +1,78 @@
-//! A draft-07 schema of whole templates, and the VS Code settings to use it with.
+//! Writes a draft-07 JSON Schema of whole templates for editors, and the VS Code settings that use it.
 //!
-//! Every type of value is one definition, which takes the value or a function, and holds both branches of `Fn::If` to
-//! itself. The schema never refuses what `validate` accepts: a keyword that it cannot state safely is left out and
-//! reported.
+//! Each type of value becomes one definition. The definition accepts a literal or a call of an intrinsic function, and
+//! applies itself again to both branches of `Fn::If`. The schema aims never to refuse what `validate` accepts, so a
+//! keyword that it cannot state safely is left out and listed in the report.
 
 mod calls;
 mod codes;
 mod dispatch;
 mod hover;
 mod resource;
+mod schema;
 mod sections;
 mod settings;
 
 use crate::base::diagnostic::Result;
-use crate::base::json_text;
+use crate::base::json_text::{JsonWriter, Lines};
 use crate::base::sink::Sink;
 use crate::emit::emitter::{Emitter, Scope, Subject};
 use crate::ir::errata::Errata;
 use crate::ir::loss::Loss;
+use calls::Definitions;
 pub(crate) use codes::CODES;
 
 const SCHEMA_FILE: &str = "template.schema.json";
 
-/// The entries of `definitions`, one a line. A registry has tens of thousands, so they are written as text.
-#[derive(Default)]
-struct Definitions(String);
-
-impl Definitions {
-    fn add(&mut self, name: &str, schema: &str) {
-        self.add_joined(name, &[schema]);
-    }
-
-    /// Takes a schema in pieces, since `format!` would allocate and grow a text for each definition.
-    fn add_joined(&mut self, name: &str, pieces: &[&str]) {
-        self.0.extend([",\n\"", name, "\":"].iter().chain(pieces).copied());
-    }
-}
-
-fn reference(name: &str) -> String {
-    [r##"{"$ref":"#/definitions/"##, name, r#""}"#].concat()
-}
-
-fn reference_value(name: &str) -> serde_json::Value {
-    serde_json::json!({ "$ref": format!("#/definitions/{name}") })
-}
-
-/// The schema for one registry.
+/// The emitter of the editor schema.
 pub(crate) struct Editor<'r> {
-    /// Sorted. A type's definitions are named after its index.
+    /// The sorted names of the resource types. A type's index in this list is the name of its definition.
     type_names: Vec<&'r str>,
     errata: &'static Errata,
 }
 
 impl<'r> Editor<'r> {
     pub fn new(scope: &Scope<'r>) -> Self {
-        let type_names = scope.type_names.iter().filter(|name| !Errata::builtin().is_placeholder(name));
+        let type_names = scope.type_names.iter().filter(|name| !name.is_placeholder());
         Self { type_names: type_names.map(|&name| &**name).collect(), errata: scope.source.errata() }
     }
 }
 
+/// Serialises definitions, one to a line.
+fn lines(definitions: Definitions) -> Lines {
+    let mut lines = Lines::new(0);
+    for (name, definition) in definitions {
+        lines.next(Some(&name)).compact(&definition.schema(&name));
+    }
+    lines
+}
+
 impl Emitter for Editor<'_> {
-    /// The resource's definitions.
-    type Part = String;
-    type State = ();
+    /// The definitions of one resource type.
+    type Part = Lines;
+    type State = JsonWriter;
 
-    fn begin(&self, sink: &mut dyn Sink) -> Result<()> {
-        let mut shared = Definitions::default();
-        calls::define(&mut shared);
-        dispatch::define(&mut shared, &self.type_names, self.errata);
-        let root = json_text::compact(&sections::define(&mut shared));
-
-        let start = [&root[..root.len() - 1], r#","definitions":{"#, shared.0.trim_start_matches(',')];
-        sink.append(SCHEMA_FILE, start.concat().as_bytes())?;
-        sink.add("vscode-settings.json", &settings::vscode())
+    fn begin(&self, sink: &mut dyn Sink) -> Result<JsonWriter> {
+        let mut shared = calls::define();
+        shared.extend(dispatch::define(&self.type_names, self.errata));
+        let root = sections::define(&mut shared);
+        let file = root.iter().fold(JsonWriter::new(SCHEMA_FILE), |file, (keyword, value)| file.value(keyword, value));
+        let mut file = file.object("definitions");
+        file.extend(&lines(shared), sink)?;
+        sink.add("vscode-settings.json", &settings::vscode(SCHEMA_FILE))?;
+        Ok(file)
     }
 
-    fn part(&self, Subject { naming, .. }: &Subject<'_>, losses: &mut Vec<Loss>) -> Result<String> {
-        let Ok(index) = self.type_names.binary_search(&&**naming.type_name()) else { return Ok(String::new()) };
-        let (definitions, mut unstated) = resource::describe(&index.to_string(), &naming.view);
-        losses.append(&mut unstated);
-        Ok(definitions.0)
+    fn part(&self, Subject { naming, .. }: &Subject<'_>, losses: &mut Vec<Loss>) -> Result<Lines> {
+        let index = self.type_names.binary_search(&&**naming.type_name());
+        Ok(lines(index.map(|index| resource::define(index, &naming.view, losses)).unwrap_or_default()))
     }
 
-    fn write(&self, (): &mut (), definitions: String, sink: &mut dyn Sink) -> Result<()> {
-        sink.append(SCHEMA_FILE, definitions.as_bytes())
+    fn write(&self, file: &mut JsonWriter, definitions: Lines, sink: &mut dyn Sink) -> Result<()> {
+        file.extend(&definitions, sink)
     }
 
-    fn finish(&self, (): (), sink: &mut dyn Sink) -> Result<()> {
-        sink.append(SCHEMA_FILE, b"\n}}\n")
+    fn finish(&self, file: JsonWriter, sink: &mut dyn Sink) -> Result<()> {
+        file.finish(sink)
     }
 }

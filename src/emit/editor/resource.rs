@@ -1,58 +1,41 @@
-//! The definitions of one resource type.
+//! Turns the view of one resource type into definitions.
+
+use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
 use serde_json::Value;
 
-use super::calls::{self, Calls};
-use super::{Definitions, codes, hover, reference};
+use super::calls::{self, Calls, Definition, Definitions};
+use super::schema::{Keyword, Name, Schema, reference};
+use super::{codes, hover};
 use crate::base::budget::Budget;
-use crate::base::json_text::compact;
 use crate::base::{limits, pointer};
 use crate::ir::errata::TemplateFacts;
 use crate::ir::loss::{Loss, LossKind};
-use crate::ir::pattern;
 use crate::ir::view::{Enum, Field, List, Map, Record, Scalar, Shape, TypeId, View};
-use crate::ir::{Bound, CombinatorKind, Constraint, Node};
+use crate::ir::{Bound, CombinatorKind, Constraint, JsonType, Node, pattern};
 use crate::template::expansions::{self, Expansion};
 
-/// Defines the resource under `name`, and its types under names that start so.
-pub(super) fn describe(name: &str, view: &View<'_>) -> (Definitions, Vec<Loss>) {
-    let (names, scalars, pending, definitions, losses) = Default::default();
-    let mut writer = Writer {
-        prefix: name,
-        descriptions: Budget::new(limits::EDITOR_DESCRIPTION_BYTES),
-        view,
-        packageable: packageable(view),
-        names,
-        scalars,
-        pending,
-        definitions,
-        losses,
-    };
-    let properties = writer.reference(View::ROOT);
-    let description = view.resource.root.description.as_deref().unwrap_or(&view.resource.type_name);
-    let needs_properties = view.root().fields.iter().any(|field| writer.is_required(field, View::ROOT));
-    // Under a condition, the resource may be a placeholder that is never created.
-    let excuses = format!(r#"{{"anyOf":[{},{{"required":["Condition"]}}]}}"#, reference("HasMacro"));
-    let required = format!(r#","if":{excuses},"else":{{"required":["Properties"]}}"#);
-    let resource = format!(
-        r#"{{"properties":{{"Type":{{{}}},"Properties":{properties}}}{}}}"#,
-        hover::keywords(description),
-        if needs_properties { &required } else { "" },
-    );
-    writer.definitions.add(name, &resource);
-    while let Some((name, id)) = writer.pending.pop() {
-        writer.define(&name, id);
+/// Defines the resource under the name `index`, along with every type that it uses. The keywords that the definitions
+/// cannot state are added to `losses`.
+pub(super) fn define(index: usize, view: &View<'_>, losses: &mut Vec<Loss>) -> Definitions {
+    let (names, pending) = Default::default();
+    let descriptions = Budget::new(limits::EDITOR_DESCRIPTION_BYTES);
+    let mut definer = Definer { index, view, packageable: packageable(view), names, pending, losses, descriptions };
+    let mut definitions = vec![(index.to_string().into(), Definition::Exact(definer.resource()))];
+    while let Some((name, id)) = definer.pending.pop() {
+        definitions.push((name, definer.definition(id)));
     }
-    if writer.descriptions.is_spent() {
+    if definer.descriptions.is_spent() {
         let limit = limits::mebibytes(limits::EDITOR_DESCRIPTION_BYTES as u64);
-        let message = format!("its descriptions pass {limit} in the editor schema; the later fields have none there");
-        writer.losses.push(Loss::new(view.resource, String::new(), codes::UNSHOWN_DESCRIPTIONS, message));
+        let message =
+            format!("the type's descriptions exceed {limit} in the editor schema, so some fields have no hover");
+        losses.push(Loss::new(view.resource, String::new(), codes::UNSHOWN_DESCRIPTIONS, message));
     }
-    (writer.definitions, writer.losses)
+    definitions
 }
 
-/// The types of the fields that may hold a local path, each with the field's name.
+/// The type and name of each field that may hold a local path, which `aws cloudformation package` replaces.
 fn packageable<'r>(view: &View<'r>) -> Vec<(TypeId, &'r str)> {
     let paths = TemplateFacts::builtin().packageable.get(&*view.resource.type_name).into_iter().flatten();
     let step = |(owner, _), name| match view.shape(owner) {
@@ -62,22 +45,36 @@ fn packageable<'r>(view: &View<'r>) -> Vec<(TypeId, &'r str)> {
     paths.filter_map(|path| path.split('/').try_fold((View::ROOT, ""), step)).collect()
 }
 
-struct Writer<'a, 'r> {
-    prefix: &'a str,
+struct Definer<'a, 'r> {
+    /// The resource type's position among all types.
+    index: usize,
     view: &'a View<'r>,
     packageable: Vec<(TypeId, &'r str)>,
-    names: HashMap<TypeId, String>,
-    /// The name of each scalar by its schema, since many are alike.
-    scalars: HashMap<String, String>,
-    pending: Vec<(String, TypeId)>,
-    definitions: Definitions,
-    losses: Vec<Loss>,
-    /// Once it is spent, fields go without a description.
+    /// The definition of each type that has been referred to so far.
+    names: HashMap<TypeId, Name>,
+    /// The types that have been referred to and are not yet defined.
+    pending: Vec<(Name, TypeId)>,
+    losses: &'a mut Vec<Loss>,
+    /// How many bytes of descriptions may still be written. Fields past that limit get no description.
     descriptions: Budget,
 }
 
-impl<'r> Writer<'_, 'r> {
-    /// Whether a top-level property is in one of the lists of what a transform does with this type.
+impl<'r> Definer<'_, 'r> {
+    /// The schema of an entry of `Resources` that has this type.
+    fn resource(&mut self) -> Schema {
+        let resource = self.view.resource;
+        let description = Schema(hover::keywords(resource.root.description.as_deref().unwrap_or(&resource.type_name)));
+        let keys = [("Type".to_owned(), description), ("Properties".to_owned(), self.reference(View::ROOT))];
+        let mut keywords = vec![Keyword::Properties(keys.into())];
+        if self.view.root().fields.iter().any(|field| self.is_required(field, View::ROOT)) {
+            // A resource with a condition may be a placeholder that is never created, and so needs no properties.
+            let exempt = Keyword::AnyOf(vec![reference("HasMacro"), requiring(["Condition"])]);
+            keywords.extend([Keyword::If([exempt].into()), Keyword::Else(requiring(["Properties"]))]);
+        }
+        Schema(keywords)
+    }
+
+    /// Whether a transform such as SAM names this top-level property in one of its lists in `expansions.toml`.
     fn is_listed(&self, field: &Field<'_>, owner: TypeId, list: fn(&Expansion) -> &[String]) -> bool {
         let type_name = &self.view.resource.type_name;
         owner == View::ROOT
@@ -86,208 +83,188 @@ impl<'r> Writer<'_, 'r> {
     }
 
     fn is_required(&self, field: &Field<'_>, owner: TypeId) -> bool {
-        field.required && !field.read_only && !self.is_listed(field, owner, |it| &it.globals)
+        field.required && !field.read_only && !self.is_listed(field, owner, |expansion| &expansion.globals)
     }
 
-    fn reference(&mut self, id: TypeId) -> String {
-        reference(&self.name(id))
-    }
-
-    /// The name of a type's definition, which is shared, written now or left for later.
-    fn name(&mut self, id: TypeId) -> String {
-        let (view, id) = (self.view, self.view.resolve(id));
-        if let Some(name) = self.names.get(&id) {
-            return name.clone();
+    /// Refers to the definition of a type. A type that needs a new definition is queued for it.
+    fn reference(&mut self, id: TypeId) -> Schema {
+        let id = self.view.resolve(id);
+        if !self.names.contains_key(&id) {
+            let name = self.builtin_name(id).unwrap_or_else(|| {
+                let name = Name::from(format!("{}.{}", self.index, self.names.len()));
+                self.pending.push((name.clone(), id));
+                name
+            });
+            self.names.insert(id, name);
+            self.report_unstated(id);
         }
+        reference(self.names[&id].clone())
+    }
+
+    /// The name of the definition in [`calls`] that describes this type, if there is one.
+    fn builtin_name(&mut self, id: TypeId) -> Option<Name> {
+        let view = self.view;
         let is_bare = |id: TypeId| view[view.resolve(id)].nodes.iter().all(|node| node.constraints.is_empty());
-        let fresh = [self.prefix, ".", &self.names.len().to_string()].concat();
-        let name = match &view[id].shape {
+        let is_bare_string = |id: TypeId| is_bare(id) && matches!(view.shape(id), Shape::Scalar(Scalar::String));
+        match &view[id].shape {
             // Most modules' schemas do not say which parameters are lists.
-            _ if view.resource.type_name.is_module() && id != View::ROOT => "Any".to_owned(),
-            Shape::Any(_) => "Any".to_owned(),
-            Shape::Map(Map { value: None, .. }) if is_bare(id) => "Object".to_owned(),
-            Shape::List(List { item, .. })
-                if is_bare(id) && is_bare(*item) && matches!(view.shape(*item), Shape::Scalar(Scalar::String)) =>
-            {
-                "Strings".to_owned()
+            _ if view.resource.type_name.is_module() && id != View::ROOT => Some("Any".into()),
+            Shape::Any(_) => Some("Any".into()),
+            Shape::Map(Map { value: None, .. }) if is_bare(id) => Some("Object".into()),
+            Shape::List(list) if is_bare(id) && is_bare_string(list.item) => Some("Strings".into()),
+            Shape::Scalar(scalar) if self.scalar_rules(*scalar, id).is_empty() => {
+                Some(calls::unconstrained(scalar.json_type()))
             }
-            Shape::Scalar(scalar) => match self.scalar(*scalar, id) {
-                Some(literals) => self.define_scalar(fresh, literals),
-                None => heck::AsPascalCase(scalar.json_type().name()).to_string(),
-            },
-            Shape::Enum(choices) => self.define_scalar(fresh, enumeration(choices)),
-            Shape::List(_) | Shape::Map(_) | Shape::Record(_) | Shape::Union(_) | Shape::Named(_) => {
-                self.pending.push((fresh.clone(), id));
-                fresh
-            }
-        };
-        self.report_unstated(id);
-        self.names.insert(id, name.clone());
-        name
+            _ => None,
+        }
     }
 
-    fn define_scalar(&mut self, fresh: String, literals: String) -> String {
-        let define = |literals: &String| {
-            self.definitions.add_plain(&fresh, literals, Calls::Scalar);
-            fresh
-        };
-        self.scalars.entry(literals).or_insert_with_key(define).clone()
-    }
-
-    fn define(&mut self, name: &str, id: TypeId) {
+    fn definition(&mut self, id: TypeId) -> Definition {
         let view = self.view;
         match &view[id].shape {
-            Shape::List(list) => {
-                let literal = self.list(list, id);
-                self.definitions.add_plain(name, &literal, Calls::List);
+            Shape::Scalar(scalar) => {
+                let literal = [vec![Keyword::Type(scalar.json_type())], self.scalar_rules(*scalar, id)].concat();
+                let mut branches = vec![Schema(literal), calls::converted_to(scalar.json_type())];
+                branches.extend((*scalar == Scalar::String).then(|| reference("DeferredText")));
+                Definition::PlainOrCall(branches, Calls::Scalar)
             }
+            Shape::Enum(choices) => Definition::PlainOrCall(enumeration(choices), Calls::Scalar),
+            Shape::List(list) => Definition::PlainOrCall(vec![self.list(list, id)], Calls::List),
             Shape::Map(map) => {
-                let literal = format!(
-                    r#"{{"type":"object"{}{}}}"#,
-                    self.other_keys(Some(map), id),
-                    self.bounds(id, &[Bound::MinProperties])
-                );
-                self.definitions.add_object(name, &literal);
+                let mut keywords = vec![Keyword::Type(JsonType::Object)];
+                keywords.extend(self.other_keys(Some(map), id));
+                keywords.extend(self.bounds(id, &[Bound::MinProperties]));
+                Definition::ObjectOrCall(Schema(keywords))
             }
-            Shape::Record(record) => {
-                let literal = self.record(record, id);
-                self.definitions.add_object(name, &literal);
-            }
+            Shape::Record(record) => Definition::ObjectOrCall(self.record(record, id)),
             Shape::Union(union) => {
-                let literals: Vec<String> = union.alternatives.iter().map(|&id| self.reference(id)).collect();
+                let branches = union.alternatives.iter().map(|&id| self.reference(id)).collect();
                 if union.alternatives.iter().any(|&id| matches!(view.shape(id), Shape::Map(_) | Shape::Record(_))) {
-                    self.definitions.add_object(name, &format!(r#"{{"anyOf":[{}]}}"#, literals.join(",")));
+                    Definition::ObjectOrCall([Keyword::AnyOf(branches)].into())
                 } else {
-                    self.definitions.add_plain(name, &literals.join(","), Calls::Any);
+                    Definition::PlainOrCall(branches, Calls::Any)
                 }
             }
-            Shape::Any(_) | Shape::Scalar(_) | Shape::Enum(_) | Shape::Named(_) => {}
+            Shape::Any(_) | Shape::Named(_) => Definition::Exact(reference("Any")),
         }
     }
 
-    /// `,"keyword":limit` for each of these bounds that the type has.
-    fn bounds(&self, id: TypeId, wanted: &[Bound]) -> String {
-        let is_valid = |bound: Bound, limit: &serde_json::Number| match bound {
-            Bound::Minimum | Bound::Maximum | Bound::ExclusiveMinimum | Bound::ExclusiveMaximum => true,
-            Bound::MultipleOf => limit.as_f64().is_some_and(|step| step > 0.0),
-            _ => limit.is_u64(),
-        };
+    /// The bounds among `wanted` that the type has. A limit that draft 7 forbids, such as a negative length, is left
+    /// out, because a strict validator would refuse the whole file for it.
+    fn bounds(&self, id: TypeId, wanted: &[Bound]) -> Vec<Keyword> {
         let stated = |&bound: &Bound| {
             let limit = self.view[id].nodes.iter().find_map(|node| node.bound(bound))?;
-            is_valid(bound, limit).then(|| format!(r#","{}":{limit}"#, bound.keyword()))
+            let is_valid = match bound {
+                Bound::Minimum | Bound::Maximum | Bound::ExclusiveMinimum | Bound::ExclusiveMaximum => true,
+                Bound::MultipleOf => limit.as_f64().is_some_and(|step| step > 0.0),
+                _ => limit.is_u64(),
+            };
+            is_valid.then(|| Keyword::Bound(bound, limit.clone()))
         };
         wanted.iter().filter_map(stated).collect()
     }
 
-    /// None for a scalar without constraints.
-    fn scalar(&mut self, scalar: Scalar, id: TypeId) -> Option<String> {
+    /// The keywords that state a scalar's constraints.
+    fn scalar_rules(&mut self, scalar: Scalar, id: TypeId) -> Vec<Keyword> {
         use Bound::{ExclusiveMaximum, ExclusiveMinimum, MaxLength, Maximum, MinLength, Minimum, MultipleOf};
-        let ty = scalar.json_type().name();
-        let converted = reference(calls::converted(ty));
         if scalar != Scalar::String {
-            let bounds = self.bounds(id, &[Minimum, Maximum, ExclusiveMinimum, ExclusiveMaximum, MultipleOf]);
-            return (!bounds.is_empty()).then(|| format!(r#"{{"type":"{ty}"{bounds}}},{converted}"#));
+            return self.bounds(id, &[Minimum, Maximum, ExclusiveMinimum, ExclusiveMaximum, MultipleOf]);
         }
-        let mut keywords = self.bounds(id, &[MinLength, MaxLength]);
-        let (mut has_pattern, mut has_examples) = (false, false);
-        for (node, constraint) in
-            self.view[id].nodes.iter().flat_map(|node| node.constraints.iter().map(move |it| (node, it)))
-        {
-            match constraint {
-                Constraint::Pattern(java) => match pattern::portable(java).filter(|_| !has_pattern) {
-                    Some(portable) => {
-                        has_pattern = true;
-                        keywords.extend([r#","pattern":"#, &compact(&portable)]);
+        let (mut portable, mut examples) = (None, None);
+        for node in &self.view[id].nodes {
+            for constraint in &node.constraints {
+                match constraint {
+                    // A schema has room for one pattern, so any later one is lost too.
+                    Constraint::Pattern(java) => match pattern::portable(java).filter(|_| portable.is_none()) {
+                        Some(pattern) => portable = Some(Keyword::Pattern(pattern)),
+                        None => self.lose(node, "pattern", codes::UNSTATED_PATTERN),
+                    },
+                    Constraint::EnumCaseInsensitive(values) if examples.is_none() => {
+                        examples = Some(Keyword::Examples(values.clone()));
                     }
-                    None => self.lose(node, "pattern", codes::UNSTATED_PATTERN),
-                },
-                Constraint::EnumCaseInsensitive(values) if !std::mem::replace(&mut has_examples, true) => {
-                    keywords.extend([r#","examples":"#, &compact(values)]);
+                    _ => {}
                 }
-                _ => {}
             }
         }
-        (!keywords.is_empty())
-            .then(|| format!(r#"{{"type":"{ty}"{keywords}}},{converted},{}"#, reference("DeferredText")))
+        self.bounds(id, &[MinLength, MaxLength]).into_iter().chain(portable).chain(examples).collect()
     }
 
-    fn list(&mut self, list: &List, id: TypeId) -> String {
-        let mut literal =
-            format!(r#"{{"type":"array","items":{}{}"#, self.reference(list.item), self.bounds(id, &[Bound::MinItems]));
-        // A function may be `AWS::NoValue`, which is neither counted nor compared.
-        let limits = self.bounds(id, &[Bound::MaxItems]) + if list.unique { r#","uniqueItems":true"# } else { "" };
-        if let Some(limits) = limits.strip_prefix(',') {
-            literal.extend([r#","if":"#, &reference("HasNoCalls"), r#","then":{"#, limits, "}"]);
+    fn list(&mut self, list: &List, id: TypeId) -> Schema {
+        let mut keywords = vec![Keyword::Type(JsonType::Array), Keyword::Items(self.reference(list.item))];
+        keywords.extend(self.bounds(id, &[Bound::MinItems]));
+        // A call may give `AWS::NoValue`, which removes the item. So these limits hold only for lists without calls.
+        let mut limits = self.bounds(id, &[Bound::MaxItems]);
+        limits.extend(list.unique.then_some(Keyword::UniqueItems));
+        if !limits.is_empty() {
+            keywords.extend([Keyword::If(reference("HasNoCalls")), Keyword::Then(Schema(limits))]);
         }
-        literal + "}"
+        Schema(keywords)
     }
 
-    fn record(&mut self, record: &Record<'r>, id: TypeId) -> String {
-        let fields: Vec<String> = record.fields.iter().map(|field| self.field(field, id)).collect();
-        let mut literal = format!(r#"{{"type":"object","properties":{{{}}}"#, fields.join(","));
-        literal += &self.other_keys(record.rest.as_ref(), id);
-        literal += &self.bounds(id, &[Bound::MinProperties]);
-        let required: Vec<&str> =
-            record.fields.iter().filter(|field| self.is_required(field, id)).map(|it| it.name).collect();
-        if !required.is_empty() {
-            literal.extend([r#","required":"#, &compact(&required)]);
-        }
-        let choices: Vec<String> = self.view[id].nodes.iter().flat_map(|node| required_choices(node)).collect();
-        if !choices.is_empty() {
-            literal.extend([r#","allOf":["#, &choices.join(","), "]"]);
-        }
-        literal + "}"
+    fn record(&mut self, record: &Record<'r>, id: TypeId) -> Schema {
+        let fields = record.fields.iter().map(|field| (field.name.to_owned(), self.field(field, id))).collect();
+        let mut keywords = vec![Keyword::Type(JsonType::Object), Keyword::Properties(fields)];
+        keywords.extend(self.other_keys(record.rest.as_ref(), id));
+        keywords.extend(self.bounds(id, &[Bound::MinProperties]));
+        let required = record.fields.iter().filter(|field| self.is_required(field, id));
+        let required: Vec<String> = required.map(|field| field.name.to_owned()).collect();
+        keywords.extend((!required.is_empty()).then_some(Keyword::Required(required)));
+        let choices: Vec<Schema> = self.view[id].nodes.iter().flat_map(|node| required_choices(node)).collect();
+        keywords.extend((!choices.is_empty()).then_some(Keyword::AllOf(choices)));
+        Schema(keywords)
     }
 
-    fn field(&mut self, field: &Field<'r>, owner: TypeId) -> String {
+    fn field(&mut self, field: &Field<'r>, owner: TypeId) -> Schema {
         let mut schema = self.reference(field.ty);
         for node in self.view.beside_reference(field) {
-            node.constraints
-                .iter()
-                .for_each(|constraint| self.lose(node, constraint.keyword(), codes::UNSTATED_KEYWORD));
+            for constraint in &node.constraints {
+                self.lose(node, constraint.keyword(), codes::UNSTATED_KEYWORD);
+            }
         }
         if self.packageable.contains(&(field.ty, field.name)) {
-            schema = format!(r#"{{"if":{{"type":"string"}},"else":{schema}}}"#);
+            schema = [Keyword::If([Keyword::Type(JsonType::String)].into()), Keyword::Else(schema)].into();
         }
-        // The schema is wrong here, or `Globals` may add what it requires. It still completes keys and values.
-        if self.is_listed(field, owner, |it| &it.lenient)
-            || self.is_listed(field, owner, |it| &it.tolerant)
-            || (self.is_listed(field, owner, |it| &it.globals) && self.requires_keys(field.ty))
+        // Any object passes where the transform accepts more than its schema says, or where `Globals` may supply the
+        // required keys. The field's own schema stays as a branch, so that the editor still suggests keys and values.
+        if self.is_listed(field, owner, |expansion| &expansion.lenient)
+            || self.is_listed(field, owner, |expansion| &expansion.tolerant)
+            || (self.is_listed(field, owner, |expansion| &expansion.globals) && self.requires_keys(field.ty))
         {
-            schema = format!(r#"{{"anyOf":[{schema},{{"description":"","type":"object"}}]}}"#);
+            let any_object = [Keyword::Description(String::new()), Keyword::Type(JsonType::Object)];
+            schema = [Keyword::AnyOf(vec![schema, any_object.into()])].into();
         }
         let note = match (field.read_only, field.deprecated) {
             (true, _) => "Read-only. ",
             (false, true) => "Deprecated. ",
             (false, false) => "",
         };
-        // Beside a `$ref`, editors heed only the description.
+        // Editors ignore `doNotSuggest` beside a `$ref`, so the reference moves into an `allOf`.
         if !note.is_empty() {
-            schema = format!(r#"{{"allOf":[{schema}],"doNotSuggest":true}}"#);
+            schema = [Keyword::AllOf(vec![schema]), Keyword::DoNotSuggest].into();
         }
-        schema.pop();
         let text = self.view.description(field).filter(|text| self.descriptions.affords(text.len()));
         let description = [note, text.unwrap_or_default()].concat();
         if !description.is_empty() {
-            schema.extend([",", &hover::keywords(description.trim())]);
+            schema.0.extend(hover::keywords(description.trim()));
         }
-        [&compact(&field.name), ":", &schema, "}"].concat()
+        schema
     }
 
     fn requires_keys(&self, id: TypeId) -> bool {
-        matches!(self.view.shape(self.view.merged(id)), Shape::Record(record) if record.fields.iter().any(|it| it.required))
+        let shape = self.view.shape(self.view.merged(id));
+        matches!(shape, Shape::Record(record) if record.fields.iter().any(|field| field.required))
     }
 
-    fn other_keys(&mut self, rest: Option<&Map<'r>>, id: TypeId) -> String {
-        let Some(rest) = rest else { return r#","additionalProperties":false"#.to_owned() };
+    /// The keywords for the keys of an object that are not among its fields.
+    fn other_keys(&mut self, rest: Option<&Map<'r>>, id: TypeId) -> Vec<Keyword> {
+        let Some(rest) = rest else { return vec![Keyword::AllowsOtherKeys(false)] };
         let nodes = &self.view[id].nodes;
         let value = rest.value.map_or_else(|| reference("Any"), |value| self.reference(value));
-        let is_closed = nodes.iter().any(|node| node.is_closed());
         let takes_others = nodes.iter().any(|node| node.additional_schema().is_some());
         match rest.key_patterns.iter().map(|java| pattern::portable(java)).collect::<Option<Vec<_>>>() {
             Some(patterns) if !patterns.is_empty() && !takes_others => {
-                let pattern = compact(&patterns.join("|"));
-                return format!(r#","patternProperties":{{{pattern}:{value}}},"additionalProperties":{}"#, !is_closed);
+                let by_pattern = Keyword::PatternProperties([(patterns.join("|"), value)].into());
+                return vec![by_pattern, Keyword::AllowsOtherKeys(!nodes.iter().any(|node| node.is_closed()))];
             }
             Some(_) => {}
             None => {
@@ -295,12 +272,13 @@ impl<'r> Writer<'_, 'r> {
                 owners.for_each(|node| self.lose(node, "patternProperties", codes::UNSTATED_PATTERN));
             }
         }
-        format!(r#","additionalProperties":{value}"#)
+        vec![Keyword::AdditionalProperties(value)]
     }
 
+    /// Records the keywords of a type that the editor schema never states.
     fn report_unstated(&mut self, id: TypeId) {
         let ty = &self.view[id];
-        for node in ty.nodes.iter() {
+        for node in &ty.nodes {
             for constraint in &node.constraints {
                 let is_stated = match constraint {
                     Constraint::Bound(bound, _) => !matches!(bound, Bound::MaxProperties | Bound::MaxUniqueItems),
@@ -313,11 +291,7 @@ impl<'r> Writer<'_, 'r> {
                     self.lose(node, constraint.keyword(), codes::UNSTATED_KEYWORD);
                 }
             }
-            if node
-                .combinators
-                .iter()
-                .any(|combinator| combinator.kind == CombinatorKind::OneOf && combinator.branches.len() > 1)
-            {
+            if node.combinators.iter().any(|choice| choice.kind == CombinatorKind::OneOf && choice.is_choice()) {
                 self.lose(node, "oneOf", codes::UNSTATED_KEYWORD);
             }
         }
@@ -332,28 +306,31 @@ impl<'r> Writer<'_, 'r> {
     }
 }
 
-/// The listed values, then the same values as CloudFormation may convert them from another type.
-fn enumeration(choices: &Enum<'_>) -> String {
-    let converted = |value: &&Value| match value {
+/// The branches that accept an enum: its values, those values in the other JSON types that CloudFormation converts
+/// (`1` for `"1"`), and text with a dynamic reference.
+fn enumeration(choices: &Enum<'_>) -> Vec<Schema> {
+    let in_other_type = |value: &&Value| match value {
         Value::String(text) => match text.to_ascii_lowercase().parse() {
             Ok(boolean) => Some(Value::Bool(boolean)),
             Err(_) => text.parse().ok().map(Value::Number),
         },
         other => Some(other.to_string().into()),
     };
-    let mut twins: Vec<Value> = choices.values.iter().filter_map(converted).collect();
-    twins.sort_by_cached_key(Value::to_string);
-    let twins = distinct(&twins);
-    // Behind `if`, they are not suggested.
-    let twins = (!twins.is_empty()).then(|| format!(r#",{{"if":{{}},"then":{{"enum":{}}}}}"#, compact(&twins)));
-    let listed = compact(&distinct(choices.values.iter().copied()));
-    let ty = if choices.values.iter().all(|value| value.is_string()) { r#""type":"string","# } else { "" };
-    format!(r#"{{{ty}"enum":{listed}}}{},{}"#, twins.unwrap_or_default(), reference("DeferredText"))
+    let all_text = choices.values.iter().all(|value| value.is_string()).then_some(Keyword::Type(JsonType::String));
+    let mut branches = vec![Schema(all_text.into_iter().chain([distinct(choices.values.iter().copied())]).collect())];
+    let mut converted: Vec<Value> = choices.values.iter().filter_map(in_other_type).collect();
+    converted.sort_by_cached_key(Value::to_string);
+    if !converted.is_empty() {
+        // Editors do not suggest the values behind an `if`, so each choice is offered only once.
+        branches.push([Keyword::If(Schema::default()), Keyword::Then([distinct(&converted)].into())].into());
+    }
+    branches.push(reference("DeferredText"));
+    branches
 }
 
-/// The first of each group of values that JSON Schema counts as equal, such as 1 and 1.0. An `enum` that repeats a
-/// value makes strict validators refuse the whole file.
-fn distinct<'v>(values: impl IntoIterator<Item = &'v Value>) -> Vec<&'v Value> {
+/// An `enum` with the first of each group of values that JSON Schema counts as equal, such as 1 and 1.0. An `enum`
+/// that repeats a value makes strict validators refuse the whole file.
+fn distinct<'v>(values: impl IntoIterator<Item = &'v Value>) -> Keyword {
     // Editors read every number as a double. Adding zero turns -0 into 0.
     fn as_read(value: &Value) -> Value {
         match value {
@@ -364,22 +341,24 @@ fn distinct<'v>(values: impl IntoIterator<Item = &'v Value>) -> Vec<&'v Value> {
         }
     }
     let mut seen = HashSet::default();
-    values.into_iter().filter(|value| seen.insert(as_read(value))).collect()
+    Keyword::Enum(values.into_iter().filter(|value| seen.insert(as_read(value))).cloned().collect())
 }
 
-/// For each of the node's choices between keys, a schema that demands at least one.
-fn required_choices(node: &Node) -> Vec<String> {
+/// For each `anyOf`, `oneOf`, `requiredOr` and `requiredXor` of the node that chooses between groups of required keys,
+/// a schema that demands at least one of the groups.
+fn required_choices(node: &Node) -> Vec<Schema> {
     let unions = node.combinators.iter().filter(|combinator| combinator.kind != CombinatorKind::AllOf);
     let of_unions = unions.map(|union| union.branches.iter().map(Node::required).collect::<Vec<_>>());
     let of_keywords = node.constraints.iter().filter_map(|constraint| match constraint {
         Constraint::RequiredOr(keys) | Constraint::RequiredXor(keys) => Some(keys.chunks(1).collect()),
         _ => None,
     });
-    let schema = |choice: Vec<&[String]>| {
-        let distinct = |keys: &&[String]| compact(&keys.iter().collect::<std::collections::BTreeSet<_>>());
-        let branches: Vec<String> = choice.iter().map(|keys| format!(r#"{{"required":{}}}"#, distinct(keys))).collect();
-        format!(r#"{{"anyOf":[{}]}}"#, branches.join(","))
-    };
-    let demands_a_key = |choice: &Vec<&[String]>| !choice.is_empty() && choice.iter().all(|keys| !keys.is_empty());
-    of_unions.chain(of_keywords).filter(demands_a_key).map(schema).collect()
+    let demands_a_key = |groups: &Vec<&[String]>| !groups.is_empty() && groups.iter().all(|keys| !keys.is_empty());
+    let any_group = |groups: Vec<&[String]>| [Keyword::AnyOf(groups.into_iter().map(requiring).collect())].into();
+    of_unions.chain(of_keywords).filter(demands_a_key).map(any_group).collect()
+}
+
+/// The schema that demands these keys. Draft 7 forbids naming a key twice.
+fn requiring(keys: impl IntoIterator<Item = impl Into<String>>) -> Schema {
+    [Keyword::Required(keys.into_iter().map(Into::into).collect::<BTreeSet<_>>().into_iter().collect())].into()
 }

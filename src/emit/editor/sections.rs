@@ -1,18 +1,19 @@
-//! The grammar as plain draft 7: sections, resource attributes and the arguments of functions.
+//! Translates the template grammar into draft 7: the sections of a template, the attributes of a resource, and the
+//! arguments of intrinsic functions.
 
 use serde_json::{Map, Value, json};
 
-use super::calls::{Calls, MACRO_KEYS};
-use super::{Definitions, reference_value};
+use super::calls::{self, Calls, Definition, Definitions, MACRO_KEYS};
+use super::schema::{Name, reference};
 use crate::ir::errata::TemplateFacts;
 use crate::ir::{Constraint, JsonType, Node, Subschema};
 use crate::template::expansions;
 use crate::template::grammar::{self, Function, Grammar, PSEUDO_PARAMETERS, Returns, Section};
 
-/// Defines the grammar's parts, and returns the schema of a template.
-pub(super) fn define(definitions: &mut Definitions) -> Value {
+/// Adds a definition for each part of the grammar, and returns the top-level keywords of the editor schema.
+pub(super) fn define(definitions: &mut Definitions) -> Map<String, Value> {
     let grammar = Grammar::get();
-    let mut writer = Writer { definitions, values: 0 };
+    let mut writer = GrammarWriter { definitions, values: 0 };
     for (name, node) in grammar.schema.root.definitions() {
         let mut schema = writer.schema(node);
         match name {
@@ -20,41 +21,42 @@ pub(super) fn define(definitions: &mut Definitions) -> Value {
             "Ref" => schema["examples"] = PSEUDO_PARAMETERS.map(|(name, _)| name).into_iter().collect(),
             "Macros" => {
                 // Editors complete a list's items from an `enum`, and not from `examples`.
-                let own = json!({ "enum": Vec::from_iter(TemplateFacts::builtin().transforms.keys()) });
                 let macros = &mut schema["anyOf"][0];
-                macros["items"] = json!({ "anyOf": [macros["items"], own] });
-                schema["examples"] = own["enum"].clone();
+                macros["items"] = json!({ "anyOf": [macros["items"], { "enum": aws_transforms() }] });
+                schema["examples"] = aws_transforms();
             }
             "Test" => {
-                let tests =
-                    calls(|name, it| it.returns == Returns::Boolean || matches!(name, "Fn::If" | "Fn::Transform"));
-                schema = json!({ "anyOf": [tests, { "type": "boolean" }, reference_value("BooleanText")] });
+                let tests = any_call(|name, function| {
+                    function.returns == Returns::Boolean || matches!(name, "Fn::If" | "Fn::Transform")
+                });
+                schema = json!({ "anyOf": [tests, { "type": "boolean" }, reference("BooleanText")] });
             }
             _ => {}
         }
-        writer.definitions.add(&definition_name(name), &schema.to_string());
+        writer.definitions.push((definition_name(name), Definition::Exact(schema.into())));
     }
     for (kind, refused) in
         [(Calls::Scalar, Returns::List), (Calls::List, Returns::Scalar), (Calls::Any, Returns::Boolean)]
     {
-        let schema = calls(|_, function| function.returns != refused && function.returns != Returns::Boolean);
-        writer.definitions.add(kind.name(), &schema.to_string());
+        let schema = any_call(|_, function| function.returns != refused && function.returns != Returns::Boolean);
+        writer.definitions.push((kind.name().into(), Definition::Exact(schema.into())));
     }
 
     let mut root = Map::from_iter([("$schema".to_owned(), "http://json-schema.org/draft-07/schema#".into())]);
     root.extend(writer.keywords(&grammar.schema.root));
     root["properties"]["Globals"]["properties"] = globals();
     root.insert("allOf".to_owned(), json!([unless_rewritten()]));
-    root.into()
+    root
 }
 
-/// The keys of each section of SAM's `Globals`. Their values are partial, so no type's schema fits them.
+/// The schemas of the sections in SAM's `Globals`. Only their keys are checked: a value there may be incomplete until
+/// it is merged into a resource, so the resource type's schema would wrongly refuse it.
 fn globals() -> Value {
     let section = |globals: expansions::Globals| {
         let keys: Map<_, _> =
-            globals.expansion.globals.iter().map(|key| (key.clone(), reference_value("Any"))).collect();
+            globals.expansion.globals.iter().map(|key| (key.clone(), json!(reference("Any")))).collect();
         let schema = json!({
-            "description": format!("What every {} gets, unless it says otherwise.", globals.type_name),
+            "description": format!("Defaults for the properties of every {} in this template.", globals.type_name),
             "type": "object",
             "properties": keys,
             "patternProperties": { MACRO_KEYS: true },
@@ -65,16 +67,21 @@ fn globals() -> Value {
     expansions::globals().map(section).collect()
 }
 
-fn definition_name(name: &str) -> String {
-    format!("template.{}", name.replace("::", "."))
+/// The names of the transforms that AWS provides.
+fn aws_transforms() -> Value {
+    TemplateFacts::builtin().transforms.keys().cloned().collect()
 }
 
-/// A call of one of these functions, in its long or short form.
-fn calls(admits: impl Fn(&str, &Function) -> bool) -> Value {
+fn definition_name(name: &str) -> Name {
+    format!("template.{}", name.replace("::", ".")).into()
+}
+
+/// Accepts a call, in its long or short form, of any function that `admits` selects.
+fn any_call(admits: impl Fn(&str, &Function) -> bool) -> Value {
     let functions = Grammar::get().functions.iter().filter(|(name, function)| admits(name, function));
     let property = |(name, function): (&String, &Function)| {
-        let mut schema = reference_value(&definition_name(name));
-        schema["description"] = Grammar::get().definition(name).description.clone().into();
+        let mut schema = json!(reference(definition_name(name)));
+        schema["description"] = json!(Grammar::get().definition(name).description);
         if function.sections == [Section::Rules] {
             schema["doNotSuggest"] = true.into();
         }
@@ -86,28 +93,29 @@ fn calls(admits: impl Fn(&str, &Function) -> bool) -> Value {
     json!({
         "not": { "anyOf": [{ "type": ["string", "number", "boolean", "array"] }, { "const": null }] },
         "if": { "type": "object" },
-        "then": { "if": reference_value("HasMacro"), "else": call },
+        "then": { "if": reference("HasMacro"), "else": call },
     })
 }
 
-/// Lets the type decide about `Properties`, and leaves the list of types and attributes to [`unless_rewritten`].
+/// Changes the grammar's schema of a resource so that the resource's type decides what `Properties` may hold. Unknown
+/// types and attributes pass here, and [`unless_rewritten`] refuses them.
 fn open_to_types(resource: &mut Value) {
-    // It keeps the hover intact; see `calls`.
+    // This branch matches nothing. It only keeps the hover intact, as the module `calls` explains.
     let never = json!({ "description": "", "not": {} });
     resource["additionalProperties"] = true.into();
-    resource["allOf"] = json!([reference_value("ByType")]);
+    resource["allOf"] = json!([reference("ByType")]);
     let attributes = &mut resource["properties"];
-    // Without a description here, a hover shows that of the type.
-    attributes["Type"] = json!({ "anyOf": [reference_value("TypeName"), { "type": "string" }, never] });
+    // `Type` has no description here, so that its hover shows the description of the resource type.
+    attributes["Type"] = json!({ "anyOf": [reference("TypeName"), { "type": "string" }, never] });
     attributes["Properties"] = json!({ "description": attributes["Properties"]["description"] });
 }
 
-/// A macro can add types and resource attributes, so unknown ones are refused only where none is declared.
+/// Refuses unknown resource types and attributes, unless the template declares a custom macro, which may define them.
 fn unless_rewritten() -> Value {
-    let own = json!({ "enum": Vec::from_iter(TemplateFacts::builtin().transforms.keys()) });
+    let own = json!({ "enum": aws_transforms() });
     let attributes = Grammar::get().definition("Resource").fields();
     let mut attributes: Map<_, _> = attributes.map(|(name, _)| (name.to_owned(), true.into())).collect();
-    attributes["Type"] = reference_value("TypeName");
+    attributes["Type"] = json!(reference("TypeName"));
     let resource =
         json!({ "properties": attributes, "patternProperties": { MACRO_KEYS: true }, "additionalProperties": false });
     json!({
@@ -116,34 +124,35 @@ fn unless_rewritten() -> Value {
     })
 }
 
-struct Writer<'a> {
+struct GrammarWriter<'a> {
     definitions: &'a mut Definitions,
-    /// How many values that may be functions have been defined.
+    /// How many definitions have been added for values that may be calls. Each is named after its number.
     values: usize,
 }
 
-impl Writer<'_> {
+impl GrammarWriter<'_> {
     fn schema(&mut self, node: &Node) -> Value {
         let mut keywords = self.keywords(node);
         let description = keywords.shift_remove("description");
         let mut schema = match (&node.reference, node.types()) {
             (Some(target), _) => {
-                let target = reference_value(&definition_name(target.trim_start_matches("#/definitions/")));
+                let target = json!(reference(definition_name(target.trim_start_matches("#/definitions/"))));
                 if keywords.is_empty() { target } else { json!({ "allOf": [target, keywords] }) }
             }
             (None, []) => keywords.into(),
-            (None, _) if grammar::is_literal(node) => json!(with_conversions(node, keywords)),
+            (None, _) if grammar::is_literal(node) => with_conversions(node, keywords),
             (None, types) => {
                 self.values += 1;
-                let (name, literal) =
-                    (format!("template.{}", self.values), with_conversions(node, keywords).to_string());
-                match types {
-                    _ if types.contains(&JsonType::Object) => self.definitions.add_object(&name, &literal),
-                    [JsonType::Array] => self.definitions.add_plain(&name, &literal, Calls::List),
-                    [_] => self.definitions.add_plain(&name, &literal, Calls::Scalar),
-                    _ => self.definitions.add_plain(&name, &literal, Calls::Any),
-                }
-                reference_value(&name)
+                let name = definition_name(&self.values.to_string());
+                let literal = with_conversions(node, keywords).into();
+                let definition = match types {
+                    _ if types.contains(&JsonType::Object) => Definition::ObjectOrCall(literal),
+                    [JsonType::Array] => Definition::PlainOrCall(vec![literal], Calls::List),
+                    [_] => Definition::PlainOrCall(vec![literal], Calls::Scalar),
+                    _ => Definition::PlainOrCall(vec![literal], Calls::Any),
+                };
+                self.definitions.push((name.clone(), definition));
+                json!(reference(name))
             }
         };
         if let Some(description) = description {
@@ -169,7 +178,7 @@ impl Writer<'_> {
             set("patternProperties", json!({ MACRO_KEYS: true }));
         }
         if !node.required().is_empty() {
-            set("if", reference_value("HasMacro"));
+            set("if", json!(reference("HasMacro")));
             set("else", json!({ "required": node.required() }));
         }
         for combinator in &node.combinators {
@@ -185,7 +194,7 @@ impl Writer<'_> {
                     let name = Grammar::get().schema.follow(name).unwrap_or(name);
                     set("propertyNames", json!({ "anyOf": [self.keywords(name), { "pattern": MACRO_KEYS }] }));
                 }
-                // Whether keys exclude each other depends on conditions.
+                // The other constraints say that keys exclude each other, which may depend on the template's conditions.
                 _ => {}
             }
         }
@@ -193,10 +202,11 @@ impl Writer<'_> {
     }
 }
 
-/// Adds what CloudFormation converts to the node's scalar type, if it has one.
+/// If the node has a scalar type, also accepts the values that CloudFormation converts to that type.
 fn with_conversions(node: &Node, keywords: Map<String, Value>) -> Value {
     let scalar = node.types().iter().find(|ty| !matches!(ty, JsonType::Array | JsonType::Object));
     let Some(scalar) = scalar else { return keywords.into() };
-    let converted = if keywords.contains_key("enum") { "DeferredText" } else { super::calls::converted(scalar.name()) };
-    json!({ "anyOf": [keywords, reference_value(converted)] })
+    let converted =
+        if keywords.contains_key("enum") { reference("DeferredText") } else { calls::converted_to(*scalar) };
+    json!({ "anyOf": [keywords, converted] })
 }

@@ -1,19 +1,19 @@
-//! `vscode-settings.json`.
+//! Writes `vscode-settings.json`.
 
 use serde_json::json;
 
-use super::SCHEMA_FILE;
 use crate::base::json_text;
 use crate::ir::JsonType;
 use crate::template::grammar::{self, Grammar};
 
-pub(super) fn vscode() -> String {
+/// The settings declare the short-form tags, and apply the schema in `schema_file` to files that look like templates.
+pub(super) fn vscode(schema_file: &str) -> String {
     let grammar = Grammar::get();
     let mut tags = Vec::new();
     for name in grammar.functions.keys() {
         let argument = grammar.definition(name);
         let takes = |ty| argument.types().contains(&ty);
-        // The reasons for these types stand in `calls`.
+        // The module `calls` explains why a tag is declared with the type `object` or `null`.
         let forms = [
             ("scalar:object", takes(JsonType::String)),
             (if name == "Fn::If" { "sequence:null" } else { "sequence:object" }, takes(JsonType::Array)),
@@ -26,7 +26,7 @@ pub(super) fn vscode() -> String {
         let stems = ["template", "*.template", "*.cfn"];
         stems.iter().flat_map(|stem| extensions.iter().map(move |extension| format!("{stem}.{extension}"))).collect()
     };
-    let path = format!("./{SCHEMA_FILE}");
+    let path = format!("./{schema_file}");
     json_text::pretty(&json!({
         "yaml.customTags": tags,
         "yaml.schemas": { &path: globs(&["yaml", "yml"]) },
