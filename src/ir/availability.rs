@@ -58,17 +58,17 @@ impl Availability {
     }
 
     /// Whether no source named a region.
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.regions.is_empty()
     }
 
     /// The regions that have a type, if some merged region lacks it.
-    pub fn of_type(&self, type_name: &str) -> Option<&BTreeSet<String>> {
+    pub(crate) fn of_type(&self, type_name: &str) -> Option<&BTreeSet<String>> {
         self.types.get(type_name).map(|entry| &entry.regions).filter(|regions| regions.len() < self.regions.len())
     }
 
     /// The regions that have the property declared at `pointer`, if some region of its type lacks it.
-    pub fn of_property(&self, type_name: &str, pointer: &str) -> Option<&BTreeSet<String>> {
+    pub(crate) fn of_property(&self, type_name: &str, pointer: &str) -> Option<&BTreeSet<String>> {
         self.types.get(type_name)?.properties.get(pointer)
     }
 }

@@ -52,11 +52,6 @@ pub struct IdentifierKinds(Vec<IdentifierKind>);
 impl IdentifierKind {
     const SOME_ARN: Self = Self { form: Some(IdentifierForm::Arn), resource: None, service: None };
 
-    /// Whether no value can be of both kinds.
-    pub fn clashes_with(&self, other: &Self) -> bool {
-        identifier_kind::clash(&[self.borrowed()], &[other.borrowed()])
-    }
-
     fn borrowed(&self) -> identifier_kind::IdentifierKind<'_> {
         let form = match self.form {
             Some(IdentifierForm::Arn) => "ARN",
@@ -156,7 +151,7 @@ impl IdentifierKinds {
     }
 
     /// Whether a value of these kinds is known to be of none of the `other`.
-    pub fn clash_with(&self, other: &Self) -> bool {
+    pub(crate) fn clash_with(&self, other: &Self) -> bool {
         identifier_kind::clash(&self.borrowed(), &other.borrowed())
     }
 
@@ -246,18 +241,14 @@ impl IdentifierKinds {
         };
         let (named, arns) = (stated(&format).or_else(|| stated(&relationship)), stated(&pattern));
         let Some((mut named, arns)) = named.clone().zip(arns.clone()) else { return named.or(arns).map(Self) };
-        named.retain(|kind| kind.is_arn() && arns.iter().any(|arn| !kind.clashes_with(arn)));
+        named.retain(|kind| {
+            kind.is_arn() && arns.iter().any(|arn| !identifier_kind::clash(&[kind.borrowed()], &[arn.borrowed()]))
+        });
         Some(Self(if named.is_empty() { arns } else { named }))
     }
 }
 
-/// "the ARN of an `AWS::IAM::Role`".
-impl fmt::Display for IdentifierKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&identifier_kind::describe(&[self.borrowed()]))
-    }
-}
-
+/// Describes the kinds for a message, as in "the ARN of an `AWS::IAM::Role`".
 impl fmt::Display for IdentifierKinds {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&identifier_kind::describe(&self.borrowed()))

@@ -12,6 +12,7 @@ use crate::ir::{
     Node, Resource, Role, Subschema, TypeName, Types,
 };
 
+/// The root keywords that describe the resource provider and not its values. They are kept verbatim.
 const METADATA: [&str; 13] = [
     "$id",
     "$schema",
@@ -32,7 +33,7 @@ const METADATA: [&str; 13] = [
 pub(crate) fn keywords<'a>() -> impl Iterator<Item = &'a str> {
     const OTHERS: &str = "$comment additionalIdentifiers arrayType default definitions description documentationUrl \
         examples handlers insertionOrder relationshipRef title";
-    rule_keywords().chain(OTHERS.split(' ')).chain(Role::KEYWORDS.iter().copied())
+    rule_keywords().chain(OTHERS.split(' ')).chain(Role::ALL.map(Role::keyword))
 }
 
 /// Those of [`keywords`] that limit values.
@@ -40,7 +41,7 @@ pub(crate) fn rule_keywords<'a>() -> impl Iterator<Item = &'a str> {
     const OTHERS: &str = "$ref additionalProperties allOf anyOf const dependencies dependentExcluded dependentRequired \
         enum enumCaseInsensitive format items oneOf pattern patternProperties prefixItems properties required \
         requiredOr requiredXor type uniqueItems uniqueKeys";
-    OTHERS.split(' ').chain([Bound::KEYWORDS, Subschema::KEYWORDS].into_iter().flatten().copied())
+    OTHERS.split(' ').chain(Bound::ALL.map(Bound::keyword)).chain(Subschema::ALL.map(Subschema::keyword))
 }
 
 /// A facet, or the value that did not fit it.
@@ -180,11 +181,7 @@ impl Lowering {
         if self.is_past_limit() {
             return Node::default();
         }
-        let mut at = String::with_capacity(parent.len() + keyword.len() + key.len() + 2);
-        at.push_str(parent);
-        pointer::push(&mut at, keyword);
-        pointer::push(&mut at, key);
-        self.node(at, schema)
+        self.node(pointer::join(&pointer::join(parent, keyword), key), schema)
     }
 
     fn keyword(&mut self, node: &mut Node, keyword: &str, value: Tree<'_>) {
@@ -218,16 +215,12 @@ impl Lowering {
             "insertionOrder" => node.annotations.push(Annotation::InsertionOrder(boolean(value)?)),
             "arrayType" => node.annotations.push(Annotation::ArrayType(string(value)?)),
             "relationshipRef" => node.annotations.push(Annotation::RelationshipRef(value.into())),
-            _ => match CombinatorKind::ALL.into_iter().find(|kind| kind.keyword() == keyword) {
+            _ => match CombinatorKind::from_keyword(keyword) {
                 Some(kind) => {
                     node.combinators.push(Combinator { kind, branches: self.list(at, keyword, value)? });
                     node.combinators.sort_by_key(|combinator| combinator.kind);
                 }
-                None => {
-                    let constraint = self.constraint(at, keyword, value)?;
-                    node.constraints.reserve_exact(1);
-                    node.constraints.push(constraint);
-                }
+                None => node.constraints.push(self.constraint(at, keyword, value)?),
             },
         }
         Ok(())
@@ -282,7 +275,7 @@ fn is_schema(value: &Tree<'_>) -> bool {
 }
 
 fn types(value: &Tree<'_>) -> Option<Types> {
-    let one = |value: &Tree<'_>| JsonType::ALL.into_iter().find(|kind| value.as_str() == Some(kind.name()));
+    let one = |value: &Tree<'_>| JsonType::from_keyword(value.as_str()?);
     match value {
         Tree::Array(names) => names.iter().map(one).collect::<Option<_>>().map(Types::Several),
         name => one(name).map(Types::One),
@@ -320,10 +313,7 @@ fn array_of<'a, T>(
 ) -> Fitted<'a, Vec<T>> {
     match value {
         Tree::Array(items) if items.iter().all(fits) => {
-            // Collecting would reuse the parser's larger allocation, and the IR would keep it.
-            let mut converted = Vec::with_capacity(items.len());
-            converted.extend(items.into_iter().enumerate().map(|(index, item)| convert(index, item)));
-            Ok(converted)
+            Ok(items.into_iter().enumerate().map(|(index, item)| convert(index, item)).collect())
         }
         other => Err(other),
     }

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Number, Value};
 
-use super::{Bound, Constraint};
+use super::keywords::{Bound, CombinatorKind, JsonType, Subschema};
 use crate::base::json_text;
 
 /// Subschemas by name or key pattern, in the author's order.
@@ -65,51 +65,6 @@ pub struct Node {
     pub literal: Option<Box<Value>>,
 }
 
-/// A name that `type` accepts.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-#[allow(missing_docs)]
-pub enum JsonType {
-    String,
-    Integer,
-    Number,
-    Boolean,
-    Array,
-    Object,
-    Null,
-}
-
-impl JsonType {
-    pub(crate) const ALL: [Self; 7] =
-        [Self::String, Self::Integer, Self::Number, Self::Boolean, Self::Array, Self::Object, Self::Null];
-
-    /// The name in a schema.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::String => "string",
-            Self::Integer => "integer",
-            Self::Number => "number",
-            Self::Boolean => "boolean",
-            Self::Array => "array",
-            Self::Object => "object",
-            Self::Null => "null",
-        }
-    }
-
-    /// The narrowest type of a value.
-    pub(crate) fn of(value: &Value) -> Self {
-        match value {
-            Value::Null => Self::Null,
-            Value::Bool(_) => Self::Boolean,
-            Value::Number(number) if number.is_f64() => Self::Number,
-            Value::Number(_) => Self::Integer,
-            Value::String(_) => Self::String,
-            Value::Array(_) => Self::Array,
-            Value::Object(_) => Self::Object,
-        }
-    }
-}
-
 /// The value of `type`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
@@ -139,25 +94,84 @@ pub struct Combinator {
     pub branches: Vec<Node>,
 }
 
-/// How many branches of a [`Combinator`] a value must match.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+/// One keyword with its value. A variant is named after its keyword, or after the enum that names it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
+#[non_exhaustive]
 #[allow(missing_docs)]
-pub enum CombinatorKind {
-    AllOf,
-    AnyOf,
-    OneOf,
+pub enum Constraint {
+    Enum(Vec<Value>),
+    EnumCaseInsensitive(Vec<Value>),
+    Const(Value),
+    Pattern(String),
+    Format(String),
+    Bound(Bound, Number),
+    UniqueItems(bool),
+    UniqueKeys(Vec<String>),
+    RequiredOr(Vec<String>),
+    RequiredXor(Vec<String>),
+    Dependencies(IndexMap<String, Dependency>),
+    DependentRequired(IndexMap<String, Vec<String>>),
+    DependentExcluded(IndexMap<String, Vec<String>>),
+    PrefixItems(Vec<Node>),
+    Subschema(Subschema, Box<Node>),
 }
 
-impl CombinatorKind {
-    pub(crate) const ALL: [Self; 3] = [Self::AllOf, Self::AnyOf, Self::OneOf];
+/// What one key of `dependencies` demands when it is present.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum Dependency {
+    /// These other keys.
+    Keys(Vec<String>),
+    /// That the whole object matches this.
+    Schema(Box<Node>),
+}
 
+impl Constraint {
     /// The keyword in a schema.
-    pub fn keyword(self) -> &'static str {
+    pub(crate) fn keyword(&self) -> &'static str {
         match self {
-            Self::AllOf => "allOf",
-            Self::AnyOf => "anyOf",
-            Self::OneOf => "oneOf",
+            Self::Enum(_) => "enum",
+            Self::EnumCaseInsensitive(_) => "enumCaseInsensitive",
+            Self::Const(_) => "const",
+            Self::Pattern(_) => "pattern",
+            Self::Format(_) => "format",
+            Self::Bound(bound, _) => bound.keyword(),
+            Self::UniqueItems(_) => "uniqueItems",
+            Self::UniqueKeys(_) => "uniqueKeys",
+            Self::RequiredOr(_) => "requiredOr",
+            Self::RequiredXor(_) => "requiredXor",
+            Self::Dependencies(_) => "dependencies",
+            Self::DependentRequired(_) => "dependentRequired",
+            Self::DependentExcluded(_) => "dependentExcluded",
+            Self::PrefixItems(_) => "prefixItems",
+            Self::Subschema(subschema, _) => subschema.keyword(),
+        }
+    }
+
+    /// The schemas inside the keyword's value.
+    pub(crate) fn subschemas(&self) -> Vec<&Node> {
+        match self {
+            Self::PrefixItems(nodes) => nodes.iter().collect(),
+            Self::Subschema(_, node) => vec![node],
+            Self::Dependencies(dependencies) => (dependencies.values())
+                .filter_map(|dependency| match dependency {
+                    Dependency::Schema(node) => Some(&**node),
+                    Dependency::Keys(_) => None,
+                })
+                .collect(),
+            Self::Enum(_)
+            | Self::EnumCaseInsensitive(_)
+            | Self::Const(_)
+            | Self::Pattern(_)
+            | Self::Format(_)
+            | Self::Bound(..)
+            | Self::UniqueItems(_)
+            | Self::UniqueKeys(_)
+            | Self::RequiredOr(_)
+            | Self::RequiredXor(_)
+            | Self::DependentRequired(_)
+            | Self::DependentExcluded(_) => Vec::new(),
         }
     }
 }
@@ -179,7 +193,7 @@ pub enum Annotation {
 
 impl Annotation {
     /// The keyword in a schema.
-    pub fn keyword(&self) -> &'static str {
+    pub(crate) fn keyword(&self) -> &'static str {
         match self {
             Self::Title(_) => "title",
             Self::Comment(_) => "$comment",
@@ -198,7 +212,7 @@ fn members(members: &Option<Box<Members>>) -> impl Iterator<Item = (&str, &Node)
 
 impl Node {
     /// The names that `type` lists; none if it is absent.
-    pub fn types(&self) -> &[JsonType] {
+    pub(crate) fn types(&self) -> &[JsonType] {
         match &self.types {
             None => &[],
             Some(Types::One(one)) => std::slice::from_ref(one),
@@ -207,32 +221,32 @@ impl Node {
     }
 
     /// The entries of `properties`.
-    pub fn fields(&self) -> impl Iterator<Item = (&str, &Node)> {
+    pub(crate) fn fields(&self) -> impl Iterator<Item = (&str, &Node)> {
         members(&self.fields)
     }
 
     /// One entry of `properties`.
-    pub fn field(&self, name: &str) -> Option<&Node> {
+    pub(crate) fn field(&self, name: &str) -> Option<&Node> {
         self.fields.as_ref()?.get(name)
     }
 
     /// The entries of `patternProperties`.
-    pub fn key_patterns(&self) -> impl Iterator<Item = (&str, &Node)> {
+    pub(crate) fn key_patterns(&self) -> impl Iterator<Item = (&str, &Node)> {
         members(&self.key_patterns)
     }
 
     /// The entries of `definitions`.
-    pub fn definitions(&self) -> impl Iterator<Item = (&str, &Node)> {
+    pub(crate) fn definitions(&self) -> impl Iterator<Item = (&str, &Node)> {
         members(&self.definitions)
     }
 
     /// The names that `required` lists.
-    pub fn required(&self) -> &[String] {
+    pub(crate) fn required(&self) -> &[String] {
         self.required.as_deref().unwrap_or_default()
     }
 
     /// Whether `additionalProperties` is `false`.
-    pub fn is_closed(&self) -> bool {
+    pub(crate) fn is_closed(&self) -> bool {
         matches!(self.additional, Some(Additional::Allowed(false)))
     }
 
@@ -242,7 +256,7 @@ impl Node {
     }
 
     /// `additionalProperties`, if it is a schema.
-    pub fn additional_schema(&self) -> Option<&Node> {
+    pub(crate) fn additional_schema(&self) -> Option<&Node> {
         match &self.additional {
             Some(Additional::Schema(schema)) => Some(schema),
             Some(Additional::Allowed(_)) | None => None,
@@ -250,7 +264,7 @@ impl Node {
     }
 
     /// The values of `enum`, or the one of `const`.
-    pub fn allowed_values(&self) -> Option<&[Value]> {
+    pub(crate) fn allowed_values(&self) -> Option<&[Value]> {
         let constant = self.constraints.iter().find_map(|constraint| match constraint {
             Constraint::Const(value) => Some(std::slice::from_ref(value)),
             _ => None,
@@ -264,7 +278,7 @@ impl Node {
     }
 
     /// The limit of one bound.
-    pub fn bound(&self, wanted: Bound) -> Option<&Number> {
+    pub(crate) fn bound(&self, wanted: Bound) -> Option<&Number> {
         self.constraints.iter().find_map(|constraint| match constraint {
             Constraint::Bound(bound, limit) if *bound == wanted => Some(limit),
             _ => None,
@@ -272,7 +286,7 @@ impl Node {
     }
 
     /// `title`.
-    pub fn title(&self) -> Option<&str> {
+    pub(crate) fn title(&self) -> Option<&str> {
         self.annotations.iter().find_map(|annotation| match annotation {
             Annotation::Title(title) => Some(title.as_str()),
             _ => None,
@@ -280,7 +294,7 @@ impl Node {
     }
 
     /// `default`.
-    pub fn default_value(&self) -> Option<&Value> {
+    pub(crate) fn default_value(&self) -> Option<&Value> {
         self.annotations.iter().find_map(|annotation| match annotation {
             Annotation::Default(value) => Some(value),
             _ => None,
@@ -288,7 +302,7 @@ impl Node {
     }
 
     /// The subschemas that take part in judging a value: all but `definitions` and the target of `$ref`.
-    pub fn children(&self) -> impl Iterator<Item = &Node> {
+    pub(crate) fn children(&self) -> impl Iterator<Item = &Node> {
         (self.fields().chain(self.key_patterns()).map(|(_, node)| node))
             .chain(self.additional_schema())
             .chain(self.items.as_deref())
@@ -297,7 +311,7 @@ impl Node {
     }
 
     /// Calls `visit` on this node and on every one written inside it, definitions included.
-    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Node)) {
+    pub(crate) fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Node)) {
         visit(self);
         let remote = self.remote.iter().flat_map(|remote| remote.values());
         self.children()

@@ -14,7 +14,7 @@ pub(crate) fn file_of(pointer: &str) -> Option<&str> {
 
 /// The name of the file that a `$ref` leads into, without its folders or host; none for a local reference.
 pub(crate) fn referenced_file(reference: &str) -> Option<Cow<'_, str>> {
-    let location = &reference[..reference.bytes().position(|byte| byte == b'#').unwrap_or(reference.len())];
+    let location = reference.split_once('#').map_or(reference, |(location, _)| location);
     let name = (!location.is_empty()).then(|| location.rsplit(['/', '\\']).next()).flatten()?;
     Some(percent_decode_str(name).decode_utf8_lossy())
 }
@@ -33,7 +33,7 @@ pub(crate) enum DeadEnd {
 impl Resource {
     /// The node that `node`'s `$ref` names, or none if it has no reference or that dangles. The result may be a
     /// reference again, and a chain of them may be circular.
-    pub fn follow(&self, node: &Node) -> Option<&Node> {
+    pub(crate) fn follow(&self, node: &Node) -> Option<&Node> {
         self.target(node, node.reference.as_deref()?).ok()
     }
 
@@ -47,20 +47,18 @@ impl Resource {
                 None => return Err(DeadEnd::File),
             },
         };
-        let fragment = reference.bytes().position(|byte| byte == b'#').map_or("", |at| &reference[at + 1..]);
+        let fragment = reference.split_once('#').map_or("", |(_, fragment)| fragment);
         descend(root, fragment).or_else(|_| descend(root, &percent_decode_str(fragment).decode_utf8_lossy()))
     }
 
     /// The pointer to a `$ref` of this schema that leads into `file`, or failing that into any other file.
     pub(crate) fn pointer_to_import(&self, file: &str) -> String {
-        let mut best: Option<(bool, &str)> = None;
+        let mut candidates = Vec::new();
         self.root.walk(&mut |node| {
-            if let Some(named) = node.reference.as_deref().and_then(referenced_file) {
-                let candidate = (named != file, node.pointer.as_str());
-                best = Some(best.map_or(candidate, |best| best.min(candidate)));
-            }
+            let named = node.reference.as_deref().and_then(referenced_file);
+            candidates.extend(named.map(|named| (named != file, &node.pointer)));
         });
-        best.map(|(_, at)| pointer::join(at, "$ref")).unwrap_or_default()
+        candidates.into_iter().min().map(|(_, at)| pointer::join(at, "$ref")).unwrap_or_default()
     }
 }
 

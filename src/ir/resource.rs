@@ -8,8 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::constraint::keywords;
-use super::{Node, TypeName};
+use super::{Node, Role, TypeName};
 
 /// A registry schema.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -29,7 +28,7 @@ pub struct Resource {
     /// `handlers`, by action. Types from before the registry have none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub handlers: Option<IndexMap<String, Handler>>,
-    /// `documentationUrl`, as written. [`documentation_link`](Self::documentation_link) gives one that is safe to show.
+    /// `documentationUrl`, as written. It may have any scheme, so check it before you show it as a link.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub documentation_url: Option<String>,
     /// The root keywords that describe the provider and not its values, such as `tagging`, verbatim.
@@ -42,20 +41,6 @@ pub struct Resource {
     /// fields of an attribute are none themselves.
     #[serde(skip)]
     pub(crate) spec_attributes: Option<BTreeSet<String>>,
-}
-
-keywords! {
-    /// What a list of property pointers says about its properties. `attributeProperties` is our own, for properties
-    /// that are both inputs and attributes, as one is that only some regions make read-only.
-    Role {
-        ReadOnly = "readOnlyProperties",
-        WriteOnly = "writeOnlyProperties",
-        CreateOnly = "createOnlyProperties",
-        ConditionalCreateOnly = "conditionalCreateOnlyProperties",
-        Deprecated = "deprecatedProperties",
-        PrimaryIdentifier = "primaryIdentifier",
-        Attribute = "attributeProperties",
-    }
 }
 
 /// What the provider needs for one action.
@@ -96,22 +81,22 @@ impl Resource {
     }
 
     /// The pointers that one list holds.
-    pub fn pointers(&self, role: Role) -> &[String] {
+    pub(crate) fn pointers(&self, role: Role) -> &[String] {
         self.pointers.get(&role).map(Vec::as_slice).unwrap_or_default()
     }
 
     /// `documentationUrl`, if it is an http or https link. Outputs show no other, since a click on one can run code.
-    pub fn documentation_link(&self) -> Option<&str> {
+    pub(crate) fn documentation_link(&self) -> Option<&str> {
         web_link(self.documentation_url.as_deref()?)
     }
 
     /// `sourceUrl`, if it is an http or https link.
-    pub fn source_link(&self) -> Option<&str> {
+    pub(crate) fn source_link(&self) -> Option<&str> {
         web_link(self.metadata.get("sourceUrl")?.as_str()?)
     }
 
     /// Whether every change replaces the resource, because it has handlers but none for update.
-    pub fn is_never_updated(&self) -> bool {
+    pub(crate) fn is_never_updated(&self) -> bool {
         self.handlers.as_ref().is_some_and(|handlers| !handlers.contains_key("update"))
     }
 }

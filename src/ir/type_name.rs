@@ -31,7 +31,7 @@ impl TypeName {
     }
 
     /// The first part, such as `AWS`.
-    pub fn vendor(&self) -> &str {
+    pub(crate) fn vendor(&self) -> &str {
         self.part(0)
     }
 
@@ -41,18 +41,18 @@ impl TypeName {
     }
 
     /// The third part, such as `Bucket`; of a custom type, the last.
-    pub fn resource(&self) -> &str {
+    pub(crate) fn resource(&self) -> &str {
         self.part(if self.is_custom() { 1 } else { 2 })
     }
 
     /// Whether it is `Custom::` and one part, which may also hold `_`, `@` and `-`.
-    pub fn is_custom(&self) -> bool {
+    pub(crate) fn is_custom(&self) -> bool {
         self.0.strip_prefix(CUSTOM).and_then(|rest| rest.strip_prefix("::")).is_some_and(|own| !own.contains(':'))
     }
 
     /// Whether the name ends in `::MODULE`.
-    pub fn is_module(&self) -> bool {
-        self.parts().nth(3).is_some()
+    pub(crate) fn is_module(&self) -> bool {
+        self.split("::").nth(3).is_some()
     }
 
     /// Whether this names a schema that stands for a whole class of types, and for no one of them.
@@ -66,23 +66,13 @@ impl TypeName {
     }
 
     /// The name of the type's file in AWS's zip, such as `aws-s3-bucket.json`.
-    pub fn file_name(&self) -> String {
+    pub(crate) fn file_name(&self) -> String {
         format!("{}.json", self.0.replace("::", "-").to_lowercase())
     }
 
     // A placeholder from the errata has one part, which then stands for all three.
     fn part(&self, index: usize) -> &str {
-        self.parts().nth(index).unwrap_or(&self.0)
-    }
-
-    // Splitting at `"::"` would set up a searcher each time.
-    fn parts(&self) -> impl Iterator<Item = &str> {
-        let mut rest = Some(self.0.as_str());
-        std::iter::from_fn(move || {
-            let (part, after) = rest?.split_at(rest?.bytes().take_while(|&byte| byte != b':').count());
-            rest = after.strip_prefix("::");
-            Some(part)
-        })
+        self.split("::").nth(index).unwrap_or(&self.0)
     }
 }
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use super::errata::Errata;
-use super::{Availability, Registry, Resource, TypeName};
+use super::{Availability, Resource, TypeName};
 use crate::base::diagnostic::Result;
 
 /// A type, and the merged regions with its entry.
@@ -51,44 +51,5 @@ pub(crate) trait TypeSource: Sync {
     /// Fails with the fault of each type that it `picks` and that cannot be lowered.
     fn check(&self, _picks: &(dyn Fn(&TypeName) -> bool + Sync)) -> Result<()> {
         Ok(())
-    }
-}
-
-impl TypeSource for Registry {
-    fn follows_errata(&self) -> bool {
-        !self.no_errata
-    }
-
-    fn names(&self) -> Vec<&TypeName> {
-        self.resources.keys().collect()
-    }
-
-    fn availability(&self) -> &Availability {
-        &self.availability
-    }
-
-    fn regions_of<'a>(&'a self, name: &'a str) -> BTreeSet<&'a str> {
-        self.availability.types.get(name).iter().flat_map(|it| &it.regions).map(String::as_str).collect()
-    }
-
-    fn is_excluded(&self, name: &str) -> bool {
-        self.excluded.contains(name)
-    }
-
-    fn would_keep(&self, _: &str) -> bool {
-        true
-    }
-
-    fn bad_files(&self) -> Vec<BadFile> {
-        self.bad_files.clone()
-    }
-
-    fn resource(&self, name: &str, region: Option<&str>) -> Result<Option<&Resource>> {
-        let regions = self.availability.of_type(name).zip(region);
-        Ok(self.resources.get(name).filter(|_| regions.is_none_or(|(all, region)| all.contains(region))))
-    }
-
-    fn lowered(&self, name: &str) -> Result<Option<Located<'_>>> {
-        Ok(self.resources.get(name).map(|resource| (Cow::Borrowed(resource), Cow::Borrowed(&self.availability))))
     }
 }

@@ -21,9 +21,9 @@ fn a_catalog_lowers_a_type_when_asked_merged_or_for_one_region() {
     let catalog = Catalog::open(&Input::new([scratch.path("in")])).unwrap();
     assert_eq!(Vec::from_iter(catalog.regions_of("Example::Test::Bad")), ["eu-west-1"]);
     assert!(catalog.resource("Example::Test::Bad").unwrap_err().to_string().contains("bad.json:1:"));
-    assert_eq!(catalog.resource(THING).unwrap().unwrap().root.fields().count(), 2);
+    assert_eq!(catalog.resource(THING).unwrap().unwrap().root.fields.as_ref().unwrap().len(), 2);
     let in_region = |region| catalog.resource_in(THING, region).unwrap();
-    assert_eq!(Vec::from_iter(in_region("eu-west-1").unwrap().root.fields().map(|(name, _)| name)), ["West"]);
+    assert_eq!(Vec::from_iter(in_region("eu-west-1").unwrap().root.fields.as_ref().unwrap().keys()), ["West"]);
     assert!(std::ptr::eq(in_region("us-east-1").unwrap(), in_region("us-east-2").unwrap()));
     assert!(in_region("ap-south-1").is_none());
     assert!(cfnforge::explain(&catalog, THING, &ExplainOptions::default()).unwrap().contains("West"));
@@ -39,7 +39,7 @@ fn regions_with_one_schema_keep_their_own_imports() {
     }
     let catalog = Catalog::open(&Input::new([scratch.path("in")])).unwrap();
     let common = &catalog.resource_in(THING, "us-east-1").unwrap().unwrap().imports["common.json"];
-    assert_eq!(common.bound(cfnforge::ir::Bound::MaxLength), Some(&2.into()));
+    assert_eq!(common.constraints, [cfnforge::ir::Constraint::Bound(cfnforge::ir::Bound::MaxLength, 2.into())]);
 }
 
 #[test]

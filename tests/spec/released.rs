@@ -144,36 +144,6 @@ fn basket(longest: u32) -> Value {
 }
 
 #[test]
-fn the_ir_is_read() -> cfnforge::Result<()> {
-    let resource: Resource = cfnforge::lower(basket(9))?;
-    assert_eq!(cfnforge::raise(&resource), basket(9));
-    let (name, root) = (&resource.type_name, &resource.root);
-    assert_eq!([name.vendor(), name.service(), name.resource()], ["Example", "Shop", "Basket"]);
-    assert_eq!((name.is_module(), name.file_name()), (false, "example-shop-basket.json".to_owned()));
-    assert_eq!(resource.pointers(Role::CreateOnly), ["/properties/Name"]);
-    assert!(!resource.is_never_updated() && root.is_closed() && root.additional_schema().is_none());
-    assert_eq!([root.fields().count(), root.key_patterns().count(), root.definitions().count()], [2, 0, 1]);
-    assert_eq!(root.required(), ["Name"]);
-    let text = resource.follow(root.field("Name").unwrap()).unwrap();
-    assert_eq!(
-        (text.types()[0].name(), text.title(), text.default_value()),
-        ("string", Some("A name"), Some(&json!("a")))
-    );
-    assert_eq!(text.bound(Bound::MaxLength), Some(&9.into()));
-    assert_eq!([text.constraints[0].keyword(), Bound::MaxLength.keyword()], ["maxLength"; 2]);
-    assert_eq!([text.annotations[0].keyword(), Subschema::Not.keyword()], ["title", "not"]);
-    assert_eq!([Role::ReadOnly.keyword(), CombinatorKind::AllOf.keyword()], ["readOnlyProperties", "allOf"]);
-    assert!(text.constraints[0].subschemas().is_empty());
-    assert_eq!(root.field("Size").unwrap().children().next().unwrap().allowed_values(), Some(&[json!(1)][..]));
-    let mut nodes = 0;
-    root.walk(&mut |_| nodes += 1);
-    assert_eq!(nodes, 5);
-    let regions = Registry::new([resource]).availability;
-    assert!(regions.is_empty() && regions.of_type("A::B::C").or(regions.of_property("A::B::C", "")).is_none());
-    Ok(())
-}
-
-#[test]
 fn every_call_works() -> Result<(), Box<dyn std::error::Error>> {
     let folder = tempfile::tempdir()?;
     let (source, out) = (folder.path().join("basket.json"), folder.path().join("out"));

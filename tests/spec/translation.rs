@@ -19,8 +19,8 @@ fn a_named_map_is_a_map_and_never_an_empty_type() {
     assert_eq!(built.reported("spec-key-pattern"), ["/definitions/Options/patternProperties"]);
 
     let resource = cfnforge::lower(built.source).unwrap();
-    let (_, options) = resource.root.definitions().find(|(name, _)| *name == "Options").unwrap();
-    assert_eq!(options.key_patterns().map(|(pattern, _)| pattern).collect::<Vec<_>>(), ["^[a-z]+$"]);
+    let options = &resource.root.definitions.unwrap()["Options"];
+    assert_eq!(Vec::from_iter(options.key_patterns.as_ref().unwrap().keys()), ["^[a-z]+$"]);
 }
 
 #[test]

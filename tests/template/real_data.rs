@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use cfnforge::ir::Constraint;
 use serde_json::{Map, json};
 
 use crate::common::{self, Scratch};
@@ -39,14 +38,17 @@ fn production_templates_pass_with_the_enhanced_bundle() {
 fn every_pattern_of_the_registry_is_enforced() {
     let loaded = cfnforge::load(&cfnforge::Input::new([common::real_data(REGISTRY)])).unwrap();
     let mut patterns = BTreeSet::new();
-    for resource in loaded.registry.resources.values() {
-        resource.root.walk(&mut |node| {
-            patterns.extend(node.key_patterns().map(|(pattern, _)| pattern));
-            patterns.extend(node.constraints.iter().filter_map(|constraint| match constraint {
-                Constraint::Pattern(pattern) => Some(pattern.as_str()),
-                _ => None,
-            }));
-        });
+    let roots = loaded.registry.resources.values().map(|resource| serde_json::to_value(&resource.root).unwrap());
+    let mut pending = Vec::from_iter(roots);
+    while let Some(value) = pending.pop() {
+        patterns.extend(value["keyPatterns"].as_object().into_iter().flat_map(Map::keys).cloned());
+        let constraints = value["constraints"].as_array().into_iter().flatten();
+        patterns.extend(constraints.filter_map(|constraint| constraint["pattern"].as_str().map(str::to_owned)));
+        match value {
+            serde_json::Value::Array(items) => pending.extend(items),
+            serde_json::Value::Object(members) => pending.extend(members.into_values()),
+            _ => {}
+        }
     }
     assert_eq!(patterns.len(), 2302);
     let fields: Map<_, _> =

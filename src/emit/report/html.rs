@@ -23,14 +23,14 @@ struct Data<'a> {
     type_count: usize,
     /// Gravest first.
     severities: [&'static str; Severity::ALL.len()],
-    kinds: Vec<Kind>,
+    kinds: Vec<CodeInfo>,
     strings: &'a IndexSet<Box<str>, RandomState>,
     /// The resource, pointer and message as indexes into `strings`, then an index into `kinds`.
     entries: &'a [[u32; 4]],
 }
 
 #[derive(Serialize)]
-struct Kind {
+struct CodeInfo {
     code: &'static str,
     severity: Severity,
     summary: &'static str,
@@ -38,13 +38,13 @@ struct Kind {
 
 /// The entries so far.
 #[derive(Default)]
-pub(super) struct Page {
+pub(super) struct HtmlReport {
     strings: IndexSet<Box<str>, RandomState>,
     kinds: IndexSet<(&'static str, Severity), RandomState>,
     entries: Vec<[u32; 4]>,
 }
 
-impl Page {
+impl HtmlReport {
     /// Takes the entries of one resource.
     pub fn add(&mut self, losses: &[Loss]) {
         let mut index_of =
@@ -59,7 +59,7 @@ impl Page {
     pub fn write(&self, catalogue: &[&LossKind], type_count: usize, sink: &mut dyn Sink) -> Result<()> {
         let kind = |&(code, severity): &(&'static str, Severity)| {
             let explanation = catalogue.iter().map(|kind| &kind.explanation).find(|it| it.code == code);
-            Kind { code, severity, summary: explanation.map_or("", |it| it.summary) }
+            CodeInfo { code, severity, summary: explanation.map_or("", |it| it.summary) }
         };
         let (severities, kinds) = (Severity::ALL.map(Severity::name), self.kinds.iter().map(kind).collect());
         let data =

@@ -1,10 +1,11 @@
 //! The short report: the gravest entries by name, the rest by number.
 
-use std::fmt::{self, Write};
+use std::fmt::{self, Formatter};
 
 use foldhash::HashMap;
 
-use super::Totals;
+use super::totals::Totals;
+use crate::base::codes::Explanation;
 use crate::base::text;
 use crate::ir::loss::{Loss, LossKind, Severity};
 
@@ -14,11 +15,11 @@ const EXAMPLES: usize = 5;
 #[derive(Default)]
 pub(super) struct Summary {
     totals: Totals,
-    by_code: HashMap<&'static str, Entries>,
+    by_code: HashMap<&'static str, CodeEntries>,
 }
 
 #[derive(Default)]
-struct Entries {
+struct CodeEntries {
     count: usize,
     first: Vec<Loss>,
 }
@@ -32,68 +33,44 @@ impl Summary {
     }
 
     pub fn text(&self, kinds: &[&LossKind], type_count: usize) -> String {
-        let mut page = String::new();
-        write_page(&mut page, self, kinds, type_count).expect("writing to a string cannot fail");
-        page
+        fmt::from_fn(|page| self.write(page, kinds, type_count)).to_string()
     }
-}
 
-fn write_page(
-    page: &mut String,
-    Summary { totals, by_code }: &Summary,
-    kinds: &[&LossKind],
-    type_count: usize,
-) -> fmt::Result {
-    writeln!(page, "# Translation report\n")?;
-    writeln!(page, "{}: {totals}.", text::count(type_count, "resource type"))?;
-    writeln!(page, "report.json and report.html have every entry, and `cfnforge explain CODE` describes a code.")?;
-    for severity in Severity::ALL {
-        let of_severity = kinds.iter().filter(|kind| kind.severity == severity);
-        let mut groups: Vec<_> =
-            of_severity.filter_map(|&kind| Some((kind, by_code.get(kind.explanation.code)?))).collect();
-        if groups.is_empty() {
-            continue;
-        }
-        groups.sort_by_key(|(_, entries)| std::cmp::Reverse(entries.count));
-        let noun = severity.noun();
-        writeln!(page, "\n## {}{}s", noun[..1].to_uppercase(), &noun[1..])?;
-        match severity {
-            Severity::SchemaFault | Severity::LostType => {
-                groups.iter().try_for_each(|(kind, it)| spell_out(page, kind, it))?
+    fn write(&self, page: &mut Formatter<'_>, kinds: &[&LossKind], type_count: usize) -> fmt::Result {
+        writeln!(page, "# Translation report\n")?;
+        writeln!(page, "{}: {}.", text::count(type_count, "resource type"), self.totals)?;
+        writeln!(page, "report.json and report.html have every entry, and `cfnforge explain CODE` describes a code.")?;
+        for severity in Severity::ALL {
+            let of_severity = kinds.iter().filter(|kind| kind.severity == severity);
+            let mut groups: Vec<_> =
+                of_severity.filter_map(|&kind| Some((kind, self.by_code.get(kind.explanation.code)?))).collect();
+            if groups.is_empty() {
+                continue;
             }
-            Severity::LostConstraint | Severity::Note => {
-                writeln!(page, "\n| Code | Entries | Meaning |\n|---|--:|---|")?;
-                for (LossKind { explanation, .. }, entries) in groups {
-                    writeln!(
-                        page,
-                        "| `{}` | {} | {} |",
-                        explanation.code,
-                        text::thousands(entries.count),
-                        explanation.summary
-                    )?;
+            groups.sort_by_key(|(_, entries)| std::cmp::Reverse(entries.count));
+            let noun = severity.noun();
+            writeln!(page, "\n## {}{}s", noun[..1].to_uppercase(), &noun[1..])?;
+            match severity {
+                Severity::SchemaFault | Severity::LostType => {
+                    groups.iter().try_for_each(|(kind, entries)| spell_out(page, &kind.explanation, entries))?
+                }
+                Severity::LostConstraint | Severity::Note => {
+                    writeln!(page, "\n| Code | Entries | Meaning |\n|---|--:|---|")?;
+                    for (LossKind { explanation: Explanation { code, summary, .. }, .. }, entries) in groups {
+                        writeln!(page, "| `{code}` | {} | {summary} |", text::thousands(entries.count))?;
+                    }
                 }
             }
         }
+        Ok(())
     }
-    Ok(())
 }
 
-fn spell_out(page: &mut String, kind: &LossKind, entries: &Entries) -> fmt::Result {
-    writeln!(
-        page,
-        "\n### `{}` ({})\n\n{}\n",
-        kind.explanation.code,
-        text::thousands(entries.count),
-        kind.explanation.summary
-    )?;
-    for loss in &entries.first {
-        writeln!(
-            page,
-            "- **{}** {}: {}",
-            loss.resource,
-            text::markdown(&loss.pointer),
-            text::markdown_message(&loss.message)
-        )?;
+/// Writes the section of one code, with its first entries.
+fn spell_out(page: &mut Formatter<'_>, explanation: &Explanation, entries: &CodeEntries) -> fmt::Result {
+    writeln!(page, "\n### `{}` ({})\n\n{}\n", explanation.code, text::thousands(entries.count), explanation.summary)?;
+    for Loss { resource, pointer, message, .. } in &entries.first {
+        writeln!(page, "- **{resource}** {}: {}", text::markdown(pointer), text::markdown_message(message))?;
     }
     match entries.count.saturating_sub(EXAMPLES) {
         0 => Ok(()),

@@ -2,16 +2,15 @@
 
 mod html;
 mod markdown;
-
-use std::fmt;
+mod totals;
 
 use schemars::JsonSchema;
 
 use crate::base::diagnostic::Result;
 use crate::base::json_text::{JsonWriter, Lines};
 use crate::base::sink::Sink;
-use crate::base::text;
-use crate::ir::loss::{Loss, LossKind, Severity};
+use crate::ir::loss::{Loss, LossKind};
+pub(crate) use totals::Totals;
 
 const FORMAT_VERSION: u32 = 1;
 
@@ -32,7 +31,7 @@ pub(super) struct ReportWriter {
     type_count: usize,
     json: JsonWriter,
     summary: markdown::Summary,
-    page: html::Page,
+    page: html::HtmlReport,
 }
 
 impl ReportWriter {
@@ -61,22 +60,5 @@ impl ReportWriter {
         self.json.finish(sink)?;
         sink.add("report.md", &self.summary.text(&self.kinds, self.type_count))?;
         self.page.write(&self.kinds, self.type_count, sink)
-    }
-}
-
-/// The number of entries of each severity.
-#[derive(Default)]
-pub(crate) struct Totals([usize; Severity::ALL.len()]);
-
-impl Totals {
-    pub fn add(&mut self, loss: &Loss) {
-        self.0[loss.severity as usize] += 1;
-    }
-}
-
-/// "2 schema faults, 31 lost types, 1,204 lost constraints, 77 notes".
-impl fmt::Display for Totals {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&Severity::ALL.map(|severity| text::count(self.0[severity as usize], severity.noun())).join(", "))
     }
 }

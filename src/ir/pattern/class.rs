@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::java::{Dialect, LAST_BACKSLASH, Mistake, Translator};
+use super::translator::{Dialect, LAST_BACKSLASH, Mistake, PatternTranslator};
 
 const HIGH_SURROGATES: RangeInclusive<u32> = 0xD800..=0xDBFF;
 const LOW_SURROGATES: RangeInclusive<u32> = 0xDC00..=0xDFFF;
@@ -16,7 +16,7 @@ pub(super) enum Escape {
     Set(String),
 }
 
-impl Translator<'_> {
+impl PatternTranslator<'_> {
     /// Translates a class whose `[` has been read.
     pub fn class(&mut self, depth: usize) -> Option<()> {
         let is_negated = self.eat("^");

@@ -1,90 +1,36 @@
 //! Rewriting a pattern from Java's dialect, in which schemas are written, for another engine.
 
-use foldhash::HashSet;
-
 use super::class::{self, Escape};
 use super::cost::Cost;
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Dialect {
-    /// For fancy-regex.
-    Rust,
-    /// What JavaScript, with or without its Unicode flag, and Python read alike.
-    Portable,
-}
+use super::translator::{Dialect, LAST_BACKSLASH, Mistake, OpenGroup, PatternTranslator};
 
 const LINE_BREAKS: &str = r"\n\r\u0085\u2028\u2029";
 
 /// A counted repeat is compiled as that many copies. Past this many, a counter in the backtracker is cheaper.
 const MOST_COPIES: u32 = 16;
 
-pub(super) struct Translation {
+pub(super) struct TranslatedPattern {
     pub text: String,
     pub cost: Cost,
     /// Whether it has an anchor, a word boundary or a look-around.
     pub has_assertion: bool,
 }
 
-/// None if the pattern is malformed, or the dialect cannot state it.
-pub(super) fn translate(pattern: &str, dialect: Dialect) -> Option<Translation> {
-    attempt(pattern, dialect).ok()
-}
-
-/// The error is the mistake in the pattern. It is none if the pattern may be sound, but cannot be translated.
-pub(super) fn attempt(pattern: &str, dialect: Dialect) -> Result<Translation, Option<Mistake>> {
+/// Translates a pattern. The error says what is wrong with the pattern. It is `None` if the pattern may be valid and
+/// the dialect cannot state it.
+pub(super) fn translate(pattern: &str, dialect: Dialect) -> Result<TranslatedPattern, Option<Mistake>> {
     let read = |nests_classes| {
-        let (output, group, outer, has_assertion, group_names, mistake) = Default::default();
-        let mut translator = Translator {
-            rest: pattern,
-            dialect,
-            nests_classes,
-            output,
-            group,
-            outer,
-            has_assertion,
-            group_names,
-            mistake,
-        };
+        let mut translator =
+            PatternTranslator { rest: pattern, dialect, nests_classes, ..PatternTranslator::default() };
         translator.whole().ok_or(translator.mistake)?;
-        let Translator { output, group, has_assertion, .. } = translator;
-        Ok(Translation { text: output, cost: group.cost, has_assertion })
+        let PatternTranslator { output, group, has_assertion, .. } = translator;
+        Ok(TranslatedPattern { text: output, cost: group.cost, has_assertion })
     };
     // A class that Java finds unclosed was written for a dialect in which `[` is a literal there.
     read(true).or_else(|in_java: Option<Mistake>| read(false).map_err(|elsewhere| elsewhere.and(in_java)))
 }
 
-/// What is wrong with a pattern, as a clause such as "a group is never closed".
-pub(super) type Mistake = &'static str;
-
 const UNCLOSED_GROUP: Mistake = "a group is never closed";
-pub(super) const LAST_BACKSLASH: Mistake = "it ends in a backslash";
-
-pub(super) struct Translator<'p> {
-    pub rest: &'p str,
-    pub dialect: Dialect,
-    pub nests_classes: bool,
-    pub output: String,
-    group: Group,
-    outer: Vec<Group>,
-    has_assertion: bool,
-    /// The named groups that were opened so far.
-    group_names: HashSet<&'p str>,
-    /// Why the translation stopped, if the pattern itself is at fault.
-    mistake: Option<Mistake>,
-}
-
-#[derive(Default, Clone, Copy)]
-struct Group {
-    /// Where it starts in the output.
-    start: usize,
-    is_look_around: bool,
-    is_atomic: bool,
-    cost: Cost,
-    /// Whether it holds alternatives or repeats, so that repeating it may backtrack exponentially.
-    is_ambiguous: bool,
-    dot_matches_all: bool,
-    is_multiline: bool,
-}
 
 /// What a quantifier applies to.
 #[derive(Clone, Copy, PartialEq)]
@@ -100,35 +46,7 @@ struct Quantifier<'p> {
     most: Option<u32>,
 }
 
-impl<'p> Translator<'p> {
-    pub fn next(&mut self) -> Option<char> {
-        let first = self.rest.chars().next()?;
-        self.rest = &self.rest[first.len_utf8()..];
-        Some(first)
-    }
-
-    pub fn eat(&mut self, prefix: &str) -> bool {
-        self.rest.strip_prefix(prefix).map(|rest| self.rest = rest).is_some()
-    }
-
-    /// The text up to `end`, which is consumed too.
-    pub fn until(&mut self, end: char) -> Option<&'p str> {
-        let (before, after) = self.rest.split_once(end)?;
-        self.rest = after;
-        Some(before)
-    }
-
-    /// Fails for the portable dialect.
-    pub fn only_rust(&self) -> Option<()> {
-        (self.dialect == Dialect::Rust).then_some(())
-    }
-
-    /// Stops the translation because the pattern is malformed.
-    pub fn refuse<T>(&mut self, mistake: Mistake) -> Option<T> {
-        self.mistake = Some(mistake);
-        None
-    }
-
+impl<'p> PatternTranslator<'p> {
     fn whole(&mut self) -> Option<()> {
         while let Some(character) = self.next() {
             self.term(character)?;
@@ -237,8 +155,8 @@ impl<'p> Translator<'p> {
     }
 
     fn open_group(&mut self) -> Option<()> {
-        let Group { dot_matches_all, is_multiline, .. } = self.group;
-        let mut group = Group { start: self.output.len(), dot_matches_all, is_multiline, ..Group::default() };
+        let OpenGroup { dot_matches_all, is_multiline, .. } = self.group;
+        let mut group = OpenGroup { start: self.output.len(), dot_matches_all, is_multiline, ..OpenGroup::default() };
         let source = self.rest;
         if self.eat("?=") || self.eat("?!") {
             group.is_look_around = true;

@@ -3,6 +3,7 @@
 mod class;
 mod cost;
 mod java;
+mod translator;
 
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -12,17 +13,18 @@ use foldhash::HashMap;
 use crate::base::budget::Budget;
 use crate::base::parallel::lock;
 use cost::Effort;
-use java::{Dialect, Translation};
+use java::TranslatedPattern;
+use translator::Dialect;
 
 /// The pattern for editors and other JSON Schema tools, if they would all read it alike and match it quickly.
 pub(crate) fn portable(pattern: &str) -> Option<String> {
-    Some(java::translate(pattern, Dialect::Portable)?.text)
+    Some(java::translate(pattern, Dialect::Portable).ok()?.text)
 }
 
 /// What is wrong with a pattern, such as "a group is never closed". It is only parsed, since compiling every pattern
 /// of the registry would take several times as long as a build.
 pub(crate) fn mistake(pattern: &str) -> Option<&'static str> {
-    java::attempt(pattern, Dialect::Rust).err()?
+    java::translate(pattern, Dialect::Rust).err()?
 }
 
 /// Why a pattern gave no answer.
@@ -37,7 +39,7 @@ pub(crate) enum Undecided {
 pub(crate) struct Patterns(Mutex<HashMap<String, Arc<Option<Compiled>>>>);
 
 struct Compiled {
-    translation: Translation,
+    translation: TranslatedPattern,
     /// The engine fixes its limit on backtracking at compilation, so each limit has a copy.
     by_limit: [OnceLock<Option<Regex>>; cost::BACKTRACKING.len()],
 }
@@ -62,8 +64,9 @@ impl Patterns {
     }
 
     fn get(&self, pattern: &str) -> Arc<Option<Compiled>> {
-        let translated =
-            || Some(Compiled { translation: java::translate(pattern, Dialect::Rust)?, by_limit: Default::default() });
+        let translated = || {
+            Some(Compiled { translation: java::translate(pattern, Dialect::Rust).ok()?, by_limit: Default::default() })
+        };
         let mut all = lock(&self.0);
         all.get(pattern)
             .cloned()
@@ -73,7 +76,7 @@ impl Patterns {
 
 impl Compiled {
     fn search(&self, text: &str, effort: Effort) -> Result<bool, Undecided> {
-        let Translation { text: pattern, cost, .. } = &self.translation;
+        let TranslatedPattern { text: pattern, cost, .. } = &self.translation;
         let limit = cost.backtracking(pattern, text, effort).ok_or(Undecided::Backtracking)?;
         // Most patterns meet a few short values, so whatever is built ahead to speed up matching is wasted.
         let compile = || {

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use super::marks::{self, ReadOnly};
-use super::{Field, List, Scalar, Shape, Type, TypeId, View};
+use super::pointers::{self, ReadOnly};
+use super::{Attribute, Field, List, Scalar, Shape, Type, TypeId, View};
 use crate::base::pointer;
 
 /// How many levels of a read-only record's fields are attributes of their own, as in AWS's spec.
@@ -11,17 +11,6 @@ pub(crate) const FIELD_LEVELS: usize = 2;
 
 /// How many of those a resource gets. Wide records that hold each other multiply; real ones give fewer than 100.
 pub(crate) const MOST_FIELD_ATTRIBUTES: usize = 10_000;
-
-#[derive(Debug, Clone)]
-pub(crate) struct Attribute<'r> {
-    /// As `Fn::GetAtt` spells it, with dots between levels.
-    pub name: String,
-    /// The property that it reads, with the attribute's type. Its flags are not set.
-    pub field: Field<'r>,
-    /// False for the `Id` of a type from before the registry, which only stands for `Ref`. Outputs do not offer such
-    /// an attribute, but a template that uses it is not known to be wrong.
-    pub is_listed: bool,
-}
 
 /// The attributes, and whether the limit left some out.
 pub(super) fn gather<'r>(view: &View<'r>, read_only: &[ReadOnly<'r>]) -> (Vec<Attribute<'r>>, bool) {
@@ -65,5 +54,5 @@ pub(super) fn make_text(view: &mut View<'_>) {
 }
 
 fn stands_for_ref(view: &View<'_>, pointer: &str) -> bool {
-    view.resource.predates_registry() && marks::is_placeholder_id(view.resource, pointer)
+    view.resource.predates_registry() && pointers::is_placeholder_id(view.resource, pointer)
 }

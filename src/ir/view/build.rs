@@ -15,19 +15,18 @@ use crate::ir::{Combinator, Constraint, JsonType, Node, Resource};
 
 /// All types of a resource, the root first.
 pub(super) fn types<'r>(resource: &'r Resource, errata: &'static Errata) -> Vec<Type<'r>> {
-    let (types, queue, by_node, by_recipe, by_definition) = Default::default();
+    let (types, queue, by_recipe, by_definition) = Default::default();
     let budget = Budget::new(limits::MERGE_STEPS);
-    let mut builder = Builder { resource, errata, types, queue, by_node, by_recipe, by_definition, budget };
+    let mut builder = TypeBuilder { resource, errata, types, queue, by_recipe, by_definition, budget };
     builder.root();
     while let Some((id, recipe)) = builder.queue.pop_front() {
         let (shape, nodes) = builder.shape(&recipe);
         builder.types[id.0] = Type { shape, at: recipe.seeds[0], nodes };
     }
-    let Builder { mut types, budget, .. } = builder;
+    let TypeBuilder { mut types, budget, .. } = builder;
     links::shorten(&mut types);
-    if unions::settle(&mut types, &budget) {
-        links::shorten(&mut types);
-    }
+    unions::settle(&mut types, &budget);
+    links::shorten(&mut types);
     types
 }
 
@@ -44,18 +43,17 @@ struct Recipe<'r> {
 
 type RecipeKey = (Vec<usize>, Vec<usize>, Option<JsonType>);
 
-struct Builder<'r> {
+struct TypeBuilder<'r> {
     resource: &'r Resource,
     errata: &'static Errata,
     types: Vec<Type<'r>>,
     queue: VecDeque<(TypeId, Recipe<'r>)>,
-    by_node: HashMap<usize, TypeId>,
     by_recipe: HashMap<RecipeKey, TypeId>,
     by_definition: HashMap<usize, TypeId>,
     budget: Budget,
 }
 
-impl<'r> Builder<'r> {
+impl<'r> TypeBuilder<'r> {
     fn root(&mut self) {
         let root = &self.resource.root;
         self.add(Shape::Any(Untyped::Unstated), root);
@@ -100,15 +98,13 @@ impl<'r> Builder<'r> {
 
     fn request(&mut self, recipe: Recipe<'r>) -> TypeId {
         let fresh = TypeId(self.types.len());
-        let id = if let ([node], [], None) = (&recipe.seeds[..], &recipe.settled[..], recipe.only) {
-            *self.by_node.entry(node.identity()).or_insert(fresh)
-        } else {
-            // A merged type costs memory as well as time.
+        if recipe.seeds.len() > 1 || !recipe.settled.is_empty() || recipe.only.is_some() {
+            // A merged type is charged to the budget, since a schema can ask for far more of them than it has nodes.
             self.budget.spend(16 + recipe.seeds.len());
-            let seeds = recipe.seeds.iter().map(|node| node.identity()).collect();
-            let settled = recipe.settled.iter().map(|&choice| std::ptr::from_ref(choice).addr()).collect();
-            *self.by_recipe.entry((seeds, settled, recipe.only)).or_insert(fresh)
-        };
+        }
+        let seeds = recipe.seeds.iter().map(|node| node.identity()).collect();
+        let settled = recipe.settled.iter().map(|&choice| std::ptr::from_ref(choice).addr()).collect();
+        let id = *self.by_recipe.entry((seeds, settled, recipe.only)).or_insert(fresh);
         if id == fresh {
             self.add(Shape::Any(Untyped::Unstated), recipe.seeds[0]);
             self.queue.push_back((id, recipe));

@@ -4,7 +4,7 @@ use super::{Shape, Type, TypeId, Untyped};
 
 /// Where a chain leads.
 #[derive(Clone, Copy)]
-struct End {
+struct ChainEnd {
     /// The last link with a name, or else `body`.
     named: TypeId,
     /// The first type that is no link.
@@ -13,7 +13,7 @@ struct End {
 
 /// Afterwards every part of a type is either no link, or a named link to something that is none.
 pub(super) fn shorten(types: &mut [Type<'_>]) {
-    let mut ends: Vec<Option<End>> = vec![None; types.len()];
+    let mut ends: Vec<Option<ChainEnd>> = vec![None; types.len()];
     let mut on_chain = vec![false; types.len()];
     let mut chain = Vec::new();
     for start in 0..types.len() {
@@ -29,7 +29,7 @@ pub(super) fn shorten(types: &mut [Type<'_>]) {
                     chain.push(id);
                     id = link.target;
                 }
-                _ => ends[id.0] = Some(End { named: id, body: id }),
+                _ => ends[id.0] = Some(ChainEnd { named: id, body: id }),
             }
         };
         while let Some(id) = chain.pop() {

@@ -234,3 +234,15 @@ impl Shape<'_> {
         }
     }
 }
+
+/// A value of a resource that `Fn::GetAtt` can read.
+#[derive(Debug, Clone)]
+pub(crate) struct Attribute<'r> {
+    /// As `Fn::GetAtt` spells it, with dots between levels.
+    pub name: String,
+    /// The property that it reads, with the attribute's type. Its flags are not set.
+    pub field: Field<'r>,
+    /// False for the `Id` of a type from before the registry, which only stands for `Ref`. Outputs do not offer such
+    /// an attribute, but a template that uses it is not known to be wrong.
+    pub is_listed: bool,
+}

@@ -9,27 +9,25 @@ use super::{Enum, Field, List, Map, Record, Scalar, Shape, Type, TypeId, Union, 
 use crate::base::budget::Budget;
 
 /// Gives every union the form that [`Union`] describes, and tells whether there was any. It leaves links behind.
-pub(super) fn settle(types: &mut Vec<Type<'_>>, budget: &Budget) -> bool {
-    let mut unions = Unions { types, budget, by_members: HashMap::default() };
-    let (mut next, mut found) = (0, false);
+pub(super) fn settle(types: &mut Vec<Type<'_>>, budget: &Budget) {
+    let mut unions = UnionSettler { types, budget, by_members: HashMap::default() };
+    let mut next = 0;
     // Merging appends unions of its own, for the parts in which the alternatives differ.
     while next < unions.types.len() {
         if matches!(unions.types[next].shape, Shape::Union(_)) {
             unions.types[next].shape = unions.settled(TypeId(next));
-            found = true;
         }
         next += 1;
     }
-    found
 }
 
-struct Unions<'a, 'r> {
+struct UnionSettler<'a, 'r> {
     types: &'a mut Vec<Type<'r>>,
     budget: &'a Budget,
     by_members: HashMap<Vec<TypeId>, TypeId>,
 }
 
-impl<'r> Unions<'_, 'r> {
+impl<'r> UnionSettler<'_, 'r> {
     fn resolve(&self, mut id: TypeId) -> TypeId {
         while let Shape::Named(named) = &self.types[id.0].shape {
             id = named.target;
