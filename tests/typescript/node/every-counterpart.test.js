@@ -9,6 +9,9 @@ const { isDeepStrictEqual } = require("node:util");
 const { gunzipSync } = require("node:zlib");
 const { Project, cdk, isOldest, newStack, tool } = require("./support.js");
 
+// Some of the library's classes and props are deprecated, and these tests use them all.
+process.env.JSII_DEPRECATED = "quiet";
+
 const data = process.env.CFNFORGE_DATA;
 
 /** The library's classes and interfaces, by their full names. */
