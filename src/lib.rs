@@ -27,7 +27,11 @@ mod template;
 mod emit;
 
 mod convert;
+
+mod languages;
+
 mod diff;
+mod outputs;
 
 mod commands;
 
@@ -41,7 +45,7 @@ pub use catalog::{Catalog, Input, Loaded, load};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run as run_command_line;
-pub use commands::convert::{ConvertOptions, ConvertTo, Converted, convert};
+pub use commands::convert::{ConvertOptions, Converted, convert};
 pub use commands::diff::{Compared, DiffAudience, DiffChange, DiffOptions, DiffReport, diff, diff_sources};
 pub use commands::explain::{ExplainOptions, explain, explain_code};
 pub use commands::read_release;
@@ -49,8 +53,9 @@ pub use commands::validate::{Finding, FindingSeverity, Template, ValidateOptions
 pub use commands::{Corrected, Output, SpecFile, StaleFile, build, build_into, read_ir, read_spec, stale_in};
 pub use emit::Release;
 pub use emit::legacy::{CorrectOptions, Correction, CorrectionKind, CorrectionOutcome};
-pub use emit::{BuildOptions, Emit};
 pub use ir::loss::{Loss, Severity};
 pub use ir::lower::lower;
 pub use ir::raise::raise;
+pub use languages::{ConvertTo, Emit};
 pub use model::names::Baseline;
+pub use outputs::BuildOptions;

@@ -84,12 +84,6 @@ impl<R: Rules> Namespace<R> {
         wishes.into_iter().map(|wish| wish.ident).collect()
     }
 
-    /// A second identifier for a name that has one, unless it would take more than a change of case.
-    pub fn grant_spare(&mut self, wish: Ident) -> Option<String> {
-        let ident = self.role.legal(wish);
-        (ident.renamed.is_none() && self.taken.insert(ident.text.clone())).then_some(ident.text)
-    }
-
     fn second_choice(&self, name: &str, wish: &str) -> String {
         let stem = format!("{}_{:04x}", wish.trim_end_matches('_'), checksum(name));
         // Only names that are equal, or whose checksums are, need a number.

@@ -1,25 +1,22 @@
-//! Writing JSON files. This uses sonic-rs, since serde_json escapes text byte by byte, which shows in a build's time.
-
-use std::io::{self, Write};
+//! Writing JSON files, whole or in pieces that several threads make.
 
 use serde::{Deserialize, Deserializer, Serialize};
-use serde_json::{Map, Value};
-use sonic_rs::Serializer;
-use sonic_rs::format::Formatter;
+use serde_json::ser::{Formatter, PrettyFormatter};
+use serde_json::{Map, Serializer, Value};
 
 use crate::base::diagnostic::Result;
 use crate::base::sink::Sink;
 
 const INFALLIBLE: &str = "our types have string keys, so they always serialize to valid JSON";
 
-/// Indented by two spaces, with a final newline.
+/// The JSON of a value, indented by two spaces and with a final newline.
 pub(crate) fn pretty(value: &impl Serialize) -> String {
-    sonic_rs::to_string_pretty(value).expect(INFALLIBLE) + "\n"
+    serde_json::to_string_pretty(value).expect(INFALLIBLE) + "\n"
 }
 
-/// On one line, with no newline after it.
+/// The JSON of a value on one line, with no newline after it.
 pub(crate) fn compact(value: &impl Serialize) -> String {
-    sonic_rs::to_string(value).expect(INFALLIBLE)
+    serde_json::to_string(value).expect(INFALLIBLE)
 }
 
 /// Reads back an optional JSON value. By itself, serde would read a present `null` as `None`.
@@ -35,14 +32,15 @@ pub(crate) fn object(value: &impl Serialize) -> Map<String, Value> {
 /// Some members of one object or array of an indented document. A large file is written as many of these, each by
 /// the thread that has its data at hand, which can then drop that data.
 pub(crate) struct Lines {
-    layout: Indented,
+    /// How many objects and arrays enclose the members.
+    depth: usize,
+    has_members: bool,
     bytes: Vec<u8>,
 }
 
 impl Lines {
     pub fn new(depth: usize) -> Self {
-        // Room for most types, since growing copies.
-        Self { layout: Indented { depth, has_members: false }, bytes: Vec::with_capacity(16 << 10) }
+        Self { depth, has_members: false, bytes: Vec::new() }
     }
 
     /// One indented member, for a [`JsonWriter`]'s object.
@@ -59,7 +57,8 @@ impl Lines {
 
     /// Starts the next member. An array's have no key.
     pub fn next(&mut self, key: Option<&str>) -> &mut Self {
-        self.layout.next(&mut self.bytes).expect(INFALLIBLE);
+        self.bytes.extend(std::mem::replace(&mut self.has_members, true).then_some(b','));
+        self.new_line();
         if let Some(key) = key {
             self.compact(&key);
             self.bytes.extend(b": ");
@@ -69,86 +68,40 @@ impl Lines {
 
     /// Writes the member's value on its line.
     pub fn compact(&mut self, value: &impl Serialize) {
-        sonic_rs::to_writer(&mut self.bytes, value).expect(INFALLIBLE);
+        serde_json::to_writer(&mut self.bytes, value).expect(INFALLIBLE);
     }
 
     /// Writes the member's value indented.
     pub fn pretty(&mut self, value: &impl Serialize) {
-        value.serialize(&mut Serializer::with_formatter(&mut self.bytes, self.layout)).expect(INFALLIBLE);
+        // The formatter starts at the left margin, and goes one level deeper with each object that it opens.
+        let mut formatter = PrettyFormatter::new();
+        (0..self.depth).for_each(|_| formatter.begin_object(&mut std::io::sink()).expect(INFALLIBLE));
+        value.serialize(&mut Serializer::with_formatter(&mut self.bytes, formatter)).expect(INFALLIBLE);
     }
 
     /// Writes the member's value as an object, whose members `fill` writes.
     pub fn object(&mut self, fill: impl FnOnce(&mut Self)) {
-        self.layout.open(&mut self.bytes, b'{').expect(INFALLIBLE);
+        self.open(b'{');
         fill(self);
-        self.layout.close(&mut self.bytes, b'}').expect(INFALLIBLE);
+        self.close(b'}');
     }
-}
 
-fn new_line<W: Write + ?Sized>(out: &mut W, depth: usize) -> io::Result<()> {
-    const START: &[u8] = b"\n                                ";
-    let (start, surplus) = (START.len().min(1 + 2 * depth), (1 + 2 * depth).saturating_sub(START.len()));
-    out.write_all(&START[..start])?;
-    (0..surplus).try_for_each(|_| out.write_all(b" "))
-}
-
-/// The layout of the library's pretty formatter, which cannot start at a depth, and indents by one copy for each level.
-#[derive(Clone, Copy)]
-struct Indented {
-    /// How many objects and arrays enclose the members.
-    depth: usize,
-    has_members: bool,
-}
-
-impl Indented {
-    fn open<W: Write + ?Sized>(&mut self, out: &mut W, bracket: u8) -> io::Result<()> {
+    fn open(&mut self, bracket: u8) {
         (self.depth, self.has_members) = (self.depth + 1, false);
-        out.write_all(&[bracket])
+        self.bytes.push(bracket);
     }
 
-    fn next<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
-        if std::mem::replace(&mut self.has_members, true) {
-            out.write_all(b",")?;
-        }
-        new_line(out, self.depth)
-    }
-
-    fn close<W: Write + ?Sized>(&mut self, out: &mut W, bracket: u8) -> io::Result<()> {
+    fn close(&mut self, bracket: u8) {
         self.depth -= 1;
         if std::mem::replace(&mut self.has_members, true) {
-            new_line(out, self.depth)?;
+            self.new_line();
         }
-        out.write_all(&[bracket])
-    }
-}
-
-impl Formatter for Indented {
-    fn begin_array<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
-        self.open(out, b'[')
+        self.bytes.push(bracket);
     }
 
-    fn end_array<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
-        self.close(out, b']')
-    }
-
-    fn begin_object<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
-        self.open(out, b'{')
-    }
-
-    fn end_object<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
-        self.close(out, b'}')
-    }
-
-    fn begin_array_value<W: Write + ?Sized>(&mut self, out: &mut W, _: bool) -> io::Result<()> {
-        self.next(out)
-    }
-
-    fn begin_object_key<W: Write + ?Sized>(&mut self, out: &mut W, _: bool) -> io::Result<()> {
-        self.next(out)
-    }
-
-    fn begin_object_value<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
-        out.write_all(b": ")
+    fn new_line(&mut self) {
+        self.bytes.push(b'\n');
+        self.bytes.resize(self.bytes.len() + 2 * self.depth, b' ');
     }
 }
 
@@ -182,10 +135,10 @@ impl JsonWriter {
     }
 
     pub fn extend(&mut self, members: &Lines, sink: &mut dyn Sink) -> Result<()> {
-        if self.open.is_none() || !members.layout.has_members {
+        if self.open.is_none() || !members.has_members {
             return Ok(());
         }
-        self.pending.bytes.extend(std::mem::replace(&mut self.pending.layout.has_members, true).then_some(b','));
+        self.pending.bytes.extend(std::mem::replace(&mut self.pending.has_members, true).then_some(b','));
         sink.append(self.path, &self.pending.bytes)?;
         self.pending.bytes.clear();
         sink.append(self.path, &members.bytes)
@@ -197,14 +150,13 @@ impl JsonWriter {
     }
 
     fn start(mut self, key: &str, [opening, closing]: [u8; 2]) -> Self {
-        let Lines { layout, bytes } = self.close().next(Some(key));
-        layout.open(bytes, opening).expect(INFALLIBLE);
+        self.close().next(Some(key)).open(opening);
         Self { open: Some(closing), ..self }
     }
 
     fn close(&mut self) -> &mut Lines {
         if let Some(bracket) = self.open.take() {
-            self.pending.layout.close(&mut self.pending.bytes, bracket).expect(INFALLIBLE);
+            self.pending.close(bracket);
         }
         &mut self.pending
     }
@@ -215,17 +167,6 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-
-    #[test]
-    fn awkward_text_and_numbers_are_written_as_serde_json_writes_them() {
-        let characters = ('\0'..='\u{a0}').chain(['\u{2028}', '\u{ffff}', '\u{1f600}']);
-        // Each at every place in a vector register.
-        let texts = characters.flat_map(|it| (0..70).map(move |before| format!("{}{it}z", "a".repeat(before))));
-        let numbers = json!([0.1, -0.0, 1.0, 1e21, 1e-7, 5e-324, f64::MAX, u64::MAX, i64::MIN]);
-        let value = json!({ "texts": texts.collect::<Vec<_>>(), "numbers": numbers, "\"": [{}, []] });
-        assert_eq!(compact(&value), value.to_string());
-        assert_eq!(pretty(&value), format!("{value:#}\n"));
-    }
 
     #[test]
     fn members_are_indented_as_serde_json_indents_them_at_any_depth() {

@@ -11,6 +11,7 @@ pub(crate) mod limits;
 pub(crate) mod parallel;
 pub(crate) mod pointer;
 pub(crate) mod prose;
+pub(crate) mod shell;
 pub(crate) mod sink;
 pub(crate) mod text;
 pub(crate) mod tree;

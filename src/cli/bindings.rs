@@ -7,7 +7,7 @@ use super::config::Config;
 use crate::base::diagnostic::Result;
 use crate::commands;
 use crate::commands::inputs::InputFiles;
-use crate::emit::BuildOptions;
+use crate::outputs::BuildOptions;
 
 #[derive(clap::Args)]
 pub(super) struct BindingFlags {

@@ -1,6 +1,5 @@
 //! `cfnforge build`.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::bindings::BindingFlags;
@@ -9,14 +8,15 @@ use super::deny::Denied;
 use super::schemas::{self, SchemaFlags};
 use super::{Console, Verdict, deny};
 use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::text;
+use crate::base::{shell, text};
 use crate::catalog::Catalog;
 use crate::catalog::{Filter, Input};
 use crate::commands::{self, FolderLock, StaleFile};
 use crate::emit::report::Totals;
-use crate::emit::{BuildOptions, Emit, rust, typescript};
 use crate::ir::loss::Loss;
+use crate::languages::{self, Emit};
 use crate::model::history::codes::NOUNS;
+use crate::outputs::BuildOptions;
 
 /// How many stale files are spelled out.
 const SHOWN: usize = 10;
@@ -179,27 +179,11 @@ fn show_stale(stale: &[StaleFile], console: &Console) -> Result<()> {
 
 /// What to do with the output that people most likely asked for.
 fn next_step(options: &BuildOptions, catalog: &Catalog, folder: &Path) -> String {
-    const MOST_FEATURES: usize = 8;
-    let quoted = |path: PathBuf| {
-        let path = path.display().to_string();
-        if path.contains(char::is_whitespace) { format!("\"{path}\"") } else { path }
-    };
-    let path = |name: &str| quoted(folder.join(name));
-    let has = |emit| options.emit.contains(&emit);
-    let features = BTreeSet::from_iter(catalog.names().filter(|name| !name.is_placeholder()).map(rust::feature));
-    if has(Emit::Rust) && !features.is_empty() {
-        let chosen = if features.len() > MOST_FEATURES {
-            "VENDOR-SERVICE,...".to_owned()
-        } else {
-            Vec::from_iter(features).join(",")
-        };
-        format!("in your crate, `cargo add --path {} --features {chosen}`", path(rust::FOLDER))
-    } else if has(Emit::Typescript) {
-        // Without `./`, npm takes `out/typescript` for a repository on GitHub.
-        let package = Path::new(".").join(folder.strip_prefix(".").unwrap_or(folder)).join(typescript::FOLDER);
-        format!("in your CDK app, `npm install {}`", quoted(package))
-    } else if has(Emit::Report) {
-        format!("open {}", path("report.html"))
+    let type_names = Vec::from_iter(catalog.names().filter(|name| !name.is_placeholder()));
+    if let Some(language) = languages::among(&options.emit).next().filter(|_| !type_names.is_empty()) {
+        language.install_hint(&folder.join(language.folder()), &type_names)
+    } else if options.emit.contains(&Emit::Report) {
+        format!("open {}", shell::word(&folder.join("report.html").to_string_lossy()))
     } else {
         "the same command with --check tells when this is out of date".to_owned()
     }

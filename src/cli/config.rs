@@ -10,7 +10,7 @@ use super::deny;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::{limits, text};
 use crate::catalog::source::{self, file, json};
-use crate::emit::Emit;
+use crate::languages::Emit;
 
 pub(super) const FILE_NAME: &str = "cfnforge.toml";
 

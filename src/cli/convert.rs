@@ -6,10 +6,12 @@ use super::bindings::BindingFlags;
 use super::schemas::{self, SchemaFlags};
 use super::{Console, Verdict};
 use crate::base::diagnostic::{Diagnostic, Error, Result};
+use crate::base::shell;
 use crate::commands;
-use crate::commands::convert::{ConvertOptions, ConvertTo, convert};
+use crate::commands::convert::{ConvertOptions, convert};
 use crate::commands::inputs::InputFiles;
 use crate::commands::validate::{self, Template};
+use crate::languages::ConvertTo;
 
 /// Turn a template into Rust or TypeScript that prints it again, or into JSON or YAML
 #[derive(clap::Args)]
@@ -53,7 +55,8 @@ impl Convert {
         let [template] = &templates[..] else { return Err(Error::of(failures)) };
         let (mut catalog, mut options) = (None, ConvertOptions::default());
         let mut inputs = InputFiles::default();
-        if self.to.needs_schemas() {
+        // JSON and YAML need no schemas, but with some, a scalar that is no string gets no warning about its text.
+        if self.to.needs_schemas() || !self.sources.is_empty() {
             template.0.readable()?;
             let input = self.schemas.input(&self.sources)?;
             catalog = Some(schemas::open(&input, validate::wanted_types(&templates).as_ref(), console)?);
@@ -64,7 +67,7 @@ impl Convert {
             );
             let sources = self.sources.iter().map(|source| source.display().to_string());
             for word in sources.chain(self.schemas.words()).chain(self.bindings.words()) {
-                options.build_command += &format!(" {}", shell_word(&word));
+                options.build_command += &format!(" {}", shell::word(&word));
             }
         }
         let converted = convert(template, self.to, catalog.as_ref(), &options)?;
@@ -78,15 +81,10 @@ impl Convert {
         // A template that comes through `<` is a file too.
         let template = if self.template == Path::new("-") { Path::new("/dev/stdin") } else { &self.template };
         inputs.add([template]);
-        inputs.add(self.sources.iter().chain(&self.schemas.overrides));
+        inputs.add(&self.schemas.overrides);
         inputs.add(options.build.compatible_with.iter().flat_map(|release| &release.0.files));
         inputs.refuse_to_replace([path.clone()])?;
         commands::replace_file(&path, &converted.text)?;
         Ok(Verdict::Clean)
     }
-}
-
-fn shell_word(word: &str) -> String {
-    let is_plain = !word.is_empty() && word.chars().all(|it| it.is_alphanumeric() || "-_./:@+=,".contains(it));
-    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }

@@ -3,15 +3,15 @@
 use super::Console;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::text;
-use crate::emit;
 use crate::ir::loss::{Loss, Severity};
+use crate::outputs;
 
 /// How many denied entries are spelled out.
 const SHOWN: usize = 10;
 
 /// A misspelt `--deny` would pass every build.
 pub(super) fn check(name: &str) -> Result<(), Diagnostic> {
-    let codes = emit::loss_kinds().into_iter().map(|kind| kind.explanation.code);
+    let codes = outputs::loss_kinds().into_iter().map(|kind| kind.explanation.code);
     let known: Vec<&str> = Severity::ALL.map(Severity::name).into_iter().chain(codes).collect();
     if known.contains(&name) {
         return Ok(());

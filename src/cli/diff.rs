@@ -1,6 +1,6 @@
 //! `cfnforge diff`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::schemas::SchemaFlags;
 use super::{Console, Verdict};
@@ -10,7 +10,7 @@ use crate::commands;
 use crate::commands::diff::{Compared, DiffAudience, DiffChange, DiffOptions, ReleaseFiles, diff_sources};
 use crate::diff::render::LeftOut;
 use crate::diff::{CODES, render};
-use crate::emit::{Emit, typescript};
+use crate::languages::{self, Emit};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -56,7 +56,7 @@ pub(super) struct Diff {
     #[arg(long)]
     show_tagging: bool,
 
-    /// The outputs that you publish, as for `build`; with typescript, `bindings` covers it too
+    /// The outputs that you publish, as for `build`; the verdict on bindings covers the languages among them
     #[arg(long, value_name = "OUTPUT", value_delimiter = ',')]
     emit: Vec<Emit>,
 
@@ -103,24 +103,14 @@ impl FailOn {
     }
 }
 
-fn has_typescript(folder: &Path) -> bool {
-    folder.join(typescript::FOLDER).join("package.json").is_file()
-}
-
 impl Diff {
     pub fn run(self, console: &Console) -> Result<Verdict> {
         self.check_codes()?;
         let baseline = self.baseline.as_ref().or(self.schemas.config()?.baseline.as_ref());
         let baseline = commands::read_baseline(baseline)?;
         let mut emit = self.schemas.emit(&self.emit)?;
-        // The old side may be a release, or its spec.
-        emit.extend(
-            self.old
-                .ancestors()
-                .take(1 + usize::from(self.old.is_file()))
-                .any(has_typescript)
-                .then_some(Emit::Typescript),
-        );
+        // The old side may be an output folder, or the spec in one.
+        emit.extend(self.old.ancestors().take(1 + usize::from(self.old.is_file())).flat_map(languages::packages_in));
         // Only the flag overrules the names that a spec really has.
         let options = DiffOptions {
             baseline,

@@ -9,8 +9,8 @@ use crate::base::text;
 use crate::catalog::Wanted;
 use crate::commands;
 use crate::commands::explain::{ExplainOptions, codes, explain};
-use crate::emit::Emit;
 use crate::ir::TypeName;
+use crate::languages::Emit;
 
 /// Describe a type, a property, or a code of the report, diff or validate
 #[derive(clap::Args)]
@@ -43,7 +43,7 @@ pub(super) struct Explain {
     #[arg(long, value_name = "RELEASE")]
     compatible_with: Option<PathBuf>,
 
-    /// The outputs that you publish, as for `build`; with typescript, it is shown too
+    /// The outputs that you publish, as for `build`; each language among them is shown too
     #[arg(long, value_name = "OUTPUT", value_delimiter = ',')]
     emit: Vec<Emit>,
 

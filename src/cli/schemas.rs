@@ -10,7 +10,7 @@ use crate::base::diagnostic::{Diagnostic, Error, Result};
 use crate::catalog::source::cache::ENHANCED;
 use crate::catalog::source::{self, Cache};
 use crate::catalog::{Catalog, Input, Wanted};
-use crate::emit::Emit;
+use crate::languages::Emit;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Schemas")]

@@ -8,9 +8,10 @@ use super::sink::{Changes, Comparison, Folder, FolderLock, Lineage, Output, Stal
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::sink::Sink;
 use crate::catalog::{Catalog, Filter};
-use crate::emit::{self, BuildOptions, Scope};
+use crate::emit::Scope;
 use crate::ir::loss::Loss;
 use crate::ir::{BadFile, Registry, TypeName, TypeSource};
+use crate::outputs::{self, BuildOptions};
 
 /// Compiles a registry into files, in memory.
 ///
@@ -18,7 +19,7 @@ use crate::ir::{BadFile, Registry, TypeName, TypeSource};
 /// If an option has a value that the output cannot hold.
 pub fn build(registry: &Registry, options: &BuildOptions) -> Result<Output> {
     let (mut output, mut losses) = (Output::default(), Vec::new());
-    emit::begin(&scope(registry, options)?, options, &mut output)?.run(&mut |more| losses.extend(more))?;
+    outputs::begin(&scope(registry, options)?, options, &mut output)?.run(&mut |more| losses.extend(more))?;
     (output.losses, output.policy) = (losses, policy(registry, options, InputFiles::default())?);
     Ok(output)
 }
@@ -138,6 +139,6 @@ fn stream(
     on_loss: &mut (dyn FnMut(Loss) + Send),
 ) -> Result<()> {
     let scope = scope(catalog, options)?;
-    let emitted = emit::begin(&scope, options, sink)?.run(&mut |losses| losses.into_iter().for_each(&mut *on_loss));
+    let emitted = outputs::begin(&scope, options, sink)?.run(&mut |losses| losses.into_iter().for_each(&mut *on_loss));
     emitted.map_err(|error| catalog.with_all_faults(error))
 }

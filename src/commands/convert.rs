@@ -6,32 +6,12 @@ use super::build;
 use super::validate::{Finding, Template, ValidateOptions, Validator};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::catalog::Catalog;
-use crate::convert::{self, Bindings, Language, Models};
-use crate::emit::BuildOptions;
+use crate::convert::plan::Plan;
+use crate::convert::{self, Bindings, Models};
 use crate::ir::Registry;
+use crate::languages::ConvertTo;
+use crate::outputs::BuildOptions;
 use crate::template::{CODES, Kind, Value};
-
-/// What [`convert`] makes of a template.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-#[non_exhaustive]
-pub enum ConvertTo {
-    /// A module with `pub fn template()`, for the Rust bindings
-    Rust,
-    /// A file with one CDK stack, for the TypeScript constructs
-    Typescript,
-    /// The same template in JSON
-    Json,
-    /// The same template in YAML, with short tags
-    Yaml,
-}
-
-impl ConvertTo {
-    /// Whether the result is code, for which [`convert`] needs a catalog.
-    pub fn needs_schemas(self) -> bool {
-        matches!(self, Self::Rust | Self::Typescript)
-    }
-}
 
 /// The bindings that converted code is written against.
 #[derive(Debug, Clone)]
@@ -81,15 +61,11 @@ pub fn convert(
     options: &ConvertOptions,
 ) -> Result<Converted> {
     let (root, mut warnings) = template.0.as_written()?;
-    let language = match to {
-        ConvertTo::Json | ConvertTo::Yaml => {
-            let text = if to == ConvertTo::Json { convert::to_json(&root) } else { convert::to_yaml(&root) };
-            warnings.extend(changed_scalars(template, catalog)?.into_iter().map(warning));
-            warnings.sort();
-            return Ok(Converted { text, warnings });
-        }
-        ConvertTo::Rust => Language::Rust,
-        ConvertTo::Typescript => Language::TypeScript,
+    let Some(language) = to.language() else {
+        let text = if to == ConvertTo::Json { convert::to_json(&root) } else { convert::to_yaml(&root) };
+        warnings.extend(changed_scalars(template, catalog)?.into_iter().map(warning));
+        warnings.sort();
+        return Ok(Converted { text, warnings });
     };
     let catalog = catalog.ok_or_else(|| Diagnostic::new("converting a template to code needs schemas"))?;
     if let Some(resources) = root.get("Resources").filter(|it| !matches!(it.kind, Kind::Object(_))) {
@@ -106,14 +82,16 @@ pub fn convert(
         models.extend(scope.model(name, &options.build.baseline)?.map(|it| (name.clone(), it)));
     }
     let (name, build_command) = (&options.build.crate_name, &options.build_command);
-    let bindings = Bindings { scope: &scope, models: &models, name, build_command };
-    let (text, escapes) = convert::to_code(&template.0, &root, language, &bindings)?;
+    let bindings = Bindings { scope: &scope, name, build_command };
+    let plan = Plan::new(&root, &template.0.text, &models, language.demands());
+    let file_name = template.0.name.rsplit(['/', '\\']).next().filter(|name| *name != "-").unwrap_or("a template");
+    let (text, notes) = language.convert(&plan, file_name, &bindings)?;
 
     let findings = Validator::from_catalog(catalog, &ValidateOptions::default())?.check(template);
     // Reading has warned of duplicate keys, with what became of them.
     let findings = findings.into_iter().filter(|finding| finding.code != "duplicate-key");
     warnings.extend(findings.map(warning));
-    warnings.extend(escapes);
+    warnings.extend(notes.into_iter().map(|note| template.0.diagnostic(note.span, note.message)));
     warnings.sort();
     Ok(Converted { text, warnings })
 }

@@ -9,8 +9,9 @@ use crate::catalog::{Catalog, Filter, Input};
 use crate::diff::{self, Request, Version};
 pub use crate::diff::{DiffAudience, DiffChange, DiffReport};
 use crate::emit::legacy::{PublishedSpec, SPEC_FILE};
-use crate::emit::{Emit, MODEL_FILE, Release};
+use crate::emit::{MODEL_FILE, Release};
 use crate::ir::{Registry, TypeName, TypeSource};
+use crate::languages::Emit;
 use crate::model::names::Baseline;
 
 /// How [`diff`](fn@diff) compares.
@@ -23,7 +24,8 @@ pub struct DiffOptions {
     pub renames_specs: bool,
     /// Whether to judge [`DiffAudience::Spec`] too.
     pub judges_spec: bool,
-    /// The outputs that are published. The verdict on bindings covers Rust, and TypeScript if it is among them.
+    /// The outputs that are published. The verdict on bindings covers the languages among them. If the list is empty,
+    /// the default outputs of a build are assumed.
     pub emit: Vec<Emit>,
 }
 

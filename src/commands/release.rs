@@ -18,6 +18,7 @@ use crate::emit::legacy::{PropertyType, PublishedSpec, RESIDUE_FILE, SPEC_FILE};
 use crate::emit::release::Published;
 use crate::emit::{MODEL_FILE, Release};
 use crate::ir::{Availability, TypeName, TypeSource};
+use crate::languages;
 use crate::model::names::Naming;
 use crate::model::{self, Resource, history};
 
@@ -171,7 +172,7 @@ fn from_spec(path: &Path, models: Option<Models>) -> Result<Published> {
         return Ok(Published { models, spec, ..Published::default() });
     }
     let names = file.baseline();
-    let has_bindings = ["rust", "typescript"].iter().any(|folder| path.with_file_name(folder).is_dir());
+    let has_bindings = languages::ALL.iter().any(|language| path.with_file_name(language.folder()).is_dir());
     let lack = match &file.residue {
         None if has_bindings && path.ends_with(SPEC_FILE) => Some("has bindings beside it but no residue"),
         Some(residue) if residue.has_history => Some("is from a compatible release"),

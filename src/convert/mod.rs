@@ -6,28 +6,16 @@
 mod format;
 pub(crate) mod layout;
 pub(crate) mod plan;
-mod rust;
 pub(crate) mod script;
-mod typescript;
 
 pub(crate) use plan::Models;
-use plan::Plan;
 
-use crate::base::diagnostic::{Diagnostic, Result};
 use crate::emit::Scope;
-use crate::template::{Parsed, Value};
-
-/// The languages that have bindings.
-#[derive(Clone, Copy)]
-pub(crate) enum Language {
-    Rust,
-    TypeScript,
-}
+use crate::template::Value;
 
 /// The bindings that code is written against.
 pub(crate) struct Bindings<'a> {
     pub scope: &'a Scope<'a>,
-    pub models: &'a Models,
     /// That of the crate or package.
     pub name: &'a str,
     /// The command that generates them, less `--emit` and `-o`.
@@ -35,7 +23,7 @@ pub(crate) struct Bindings<'a> {
 }
 
 /// The folder that the command in a file's header writes to.
-const BINDINGS_FOLDER: &str = "bindings";
+pub(crate) const BINDINGS_FOLDER: &str = "bindings";
 
 pub(crate) fn to_json(root: &Value) -> String {
     format::json(root)
@@ -43,20 +31,4 @@ pub(crate) fn to_json(root: &Value) -> String {
 
 pub(crate) fn to_yaml(root: &Value) -> String {
     format::yaml(root)
-}
-
-/// The source file, and a warning for each thing that has no typed form. `root` is the template as written.
-pub(crate) fn to_code(
-    template: &Parsed,
-    root: &Value,
-    language: Language,
-    bindings: &Bindings<'_>,
-) -> Result<(String, Vec<Diagnostic>)> {
-    let plan = |demands| Plan::new(root, &template.text, bindings.models, demands);
-    let file_name = template.name.rsplit(['/', '\\']).next().filter(|name| *name != "-").unwrap_or("a template");
-    let (text, notes) = match language {
-        Language::Rust => rust::print(&plan(rust::DEMANDS), file_name, bindings)?,
-        Language::TypeScript => typescript::print(&plan(typescript::DEMANDS), file_name, bindings)?,
-    };
-    Ok((text, notes.into_iter().map(|note| template.diagnostic(note.span, note.message)).collect()))
 }

@@ -34,9 +34,10 @@ use side::Side;
 
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::emit::legacy::{Entries, PublishedSpec};
-use crate::emit::surface::Language;
-use crate::emit::{self, Emit, Release, Scope};
+use crate::emit::surface::Surfaces;
+use crate::emit::{Release, Scope};
 use crate::ir::{Availability, Located, TypeName, TypeSource};
+use crate::languages::{self, Emit};
 use crate::model;
 use crate::model::names::{Baseline, Naming};
 
@@ -68,8 +69,10 @@ pub(crate) struct Request<'a> {
 /// Fails if a type cannot be lowered.
 pub(crate) fn compare(old: Version<'_>, new: Version<'_>, request: &Request<'_>) -> Result<DiffReport> {
     let scopes = [old, new].map(|version| version.scope(request));
-    let [before, after] = scopes.each_ref().map(|scope| emit::languages(scope, request.outputs));
-    let languages = before.iter().zip(&after).map(|(a, b)| [&**a, &**b]).collect();
+    let outputs = if request.outputs.is_empty() { &Emit::DEFAULTS } else { request.outputs };
+    let languages = languages::among(outputs)
+        .map(|language| (language.name(), scopes.each_ref().map(|scope| language.surfaces(scope))))
+        .collect();
     let comparison =
         Comparison { versions: [old, new], languages, alike: request.alike, judges_spec: request.judges_spec };
     let mut type_names = BTreeSet::new();
@@ -125,7 +128,8 @@ type Named<'r> = (Naming<'r>, &'r Availability);
 /// The old and the new of everything.
 struct Comparison<'a> {
     versions: [Version<'a>; 2],
-    languages: Vec<[&'a dyn Language; 2]>,
+    /// The name of each published language, with its old and its new package.
+    languages: Vec<(&'static str, [Box<dyn Surfaces + 'a>; 2])>,
     alike: &'a BTreeSet<TypeName>,
     judges_spec: bool,
 }
@@ -153,7 +157,7 @@ impl Comparison<'_> {
                 }
             }
             _ if !old.has_schemas || !new.has_schemas => {
-                let is_new = |[old, new]: &[&dyn Language; 2]| {
+                let is_new = |(_, [old, new]): &(_, [Box<dyn Surfaces>; 2])| {
                     old.import_path(type_name).is_none() && new.import_path(type_name).is_some()
                 };
                 self.languages.iter().any(is_new).then(|| ledger.add(String::new(), judge::resource_added()));
@@ -194,11 +198,11 @@ impl Comparison<'_> {
 
     fn judge_bindings(&self, type_name: &TypeName, namings: &[Option<Named<'_>>; 2], ledger: &mut Ledger<'_>) {
         let models = [0, 1].map(|side| self.versions[side].model(type_name, namings[side].as_ref()));
-        for [old, new] in &self.languages {
+        for (language, [old, new]) in &self.languages {
             match (old.import_path(type_name), new.import_path(type_name)) {
-                (Some(_), None) => ledger.charge_removal(DiffAudience::Bindings, old.name()),
+                (Some(_), None) => ledger.charge_removal(DiffAudience::Bindings, language),
                 (Some(was), Some(is)) if was != is => {
-                    let message = format!("is now {} in {}, was {}", quote(is), old.name(), quote(was));
+                    let message = format!("is now {} in {}, was {}", quote(is), language, quote(was));
                     let finding = Finding::new(rules::NAME_DISPLACED, message);
                     ledger.add(String::new(), finding.verdict(DiffAudience::Bindings, Answer::Yes));
                 }
@@ -207,7 +211,7 @@ impl Comparison<'_> {
             match &models {
                 [Some(Ok(before)), Some(Ok(after))] if before != after => {
                     if let Some((before, after)) = old.surface(type_name, before).zip(new.surface(type_name, after)) {
-                        ledger.charge(DiffAudience::Bindings, published::breaks(old.name(), &before, &after));
+                        ledger.charge(DiffAudience::Bindings, published::breaks(language, &before, &after));
                     }
                 }
                 [Some(Ok(_)), Some(Err(_))] | [Some(Err(_)), Some(_)] => ledger.give_up(DiffAudience::Bindings),

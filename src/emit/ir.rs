@@ -7,7 +7,7 @@ use crate::base::sink::Sink;
 use crate::ir::loss::Loss;
 use crate::ir::{self, Availability, TypeAvailability, TypeName};
 
-pub(super) struct IrEmitter<'a>(pub &'a Scope<'a>);
+pub(crate) struct IrEmitter<'a>(pub &'a Scope<'a>);
 
 impl Emitter for IrEmitter<'_> {
     type Part = (Lines, Option<(TypeName, TypeAvailability)>);

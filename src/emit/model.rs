@@ -12,9 +12,9 @@ use crate::model::{FORMAT_VERSION, Resource};
 pub(crate) const FILE: &str = "model.json";
 
 /// Has the earlier release, if there is one.
-pub(super) struct ModelEmitter<'a>(pub Option<&'a Release>);
+pub(crate) struct ModelEmitter<'a>(pub Option<&'a Release>);
 
-pub(super) struct Part {
+pub(crate) struct Part {
     model: Option<Lines>,
     entries: Option<Lines>,
 }

@@ -22,15 +22,15 @@ pub(crate) struct Pipeline<'a> {
     sink: &'a mut dyn Sink,
     emitters: Vec<Box<dyn Running + 'a>>,
     /// No emitter, as it takes the losses that they all record.
-    pub(super) report: Option<ReportWriter>,
+    pub report: Option<ReportWriter>,
 }
 
 impl<'a> Pipeline<'a> {
-    pub(super) fn new(scope: &'a Scope<'a>, baseline: &'a Baseline, sink: &'a mut dyn Sink) -> Self {
+    pub fn new(scope: &'a Scope<'a>, baseline: &'a Baseline, sink: &'a mut dyn Sink) -> Self {
         Self { scope, baseline, sink, emitters: Vec::new(), report: None }
     }
 
-    pub(super) fn add(&mut self, emitter: impl Emitter + 'a) -> Result<()> {
+    pub fn add(&mut self, emitter: impl Emitter + 'a) -> Result<()> {
         let state = Mutex::new(emitter.begin(self.sink)?);
         self.emitters.push(Box::new(Begun { emitter, state }));
         Ok(())

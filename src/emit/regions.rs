@@ -43,7 +43,7 @@ struct TypeRegions<'a> {
 }
 
 /// Writes nothing unless the sources name regions.
-pub(super) struct RegionsEmitter<'a>(pub &'a Scope<'a>);
+pub(crate) struct RegionsEmitter<'a>(pub &'a Scope<'a>);
 
 impl Emitter for RegionsEmitter<'_> {
     type Part = Option<Lines>;

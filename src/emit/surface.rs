@@ -8,11 +8,8 @@ use std::collections::BTreeMap;
 use crate::ir::TypeName;
 use crate::model::{Record, Resource, Type};
 
-/// A package of bindings.
-pub(crate) trait Language: Sync {
-    /// As messages call it.
-    fn name(&self) -> &'static str;
-
+/// What a package of bindings offers to code, for each resource type.
+pub(crate) trait Surfaces: Sync {
     /// The path by which code names a resource type, which may depend on the other types. None if the package lacks it.
     fn import_path(&self, type_name: &TypeName) -> Option<String>;
 

@@ -31,7 +31,7 @@ impl TypeName {
     }
 
     /// The first part, such as `AWS`.
-    pub(crate) fn vendor(&self) -> &str {
+    pub fn vendor(&self) -> &str {
         self.part(0)
     }
 
@@ -41,7 +41,7 @@ impl TypeName {
     }
 
     /// The third part, such as `Bucket`; of a custom type, the last.
-    pub(crate) fn resource(&self) -> &str {
+    pub fn resource(&self) -> &str {
         self.part(if self.is_custom() { 1 } else { 2 })
     }
 

@@ -131,7 +131,7 @@ const MISTAKES: &[(&str, (&str, &str), &str)] = &[
 fn the_compiler_refuses_mistakes() {
     const HEAD: &str = "#![allow(unused)]
         use cfn_resources::example::{container::CfnService, database::cluster::*};
-        use cfn_resources::{Condition, prelude::*};
+        use cfn_resources::prelude::*;
         fn main() {}
         fn check(cluster: Handle<CfnCluster>, live: Condition, stack: &mut Template)";
     let examples = WORKSPACE.join("examples");

@@ -4,8 +4,17 @@ use std::path::Path;
 
 use crate::common::repository;
 
-const LAYERS: [&[&str]; 7] =
-    [&["base"], &["ir"], &["catalog", "model", "template"], &["emit"], &["convert", "diff"], &["commands"], &["cli"]];
+const LAYERS: [&[&str]; 9] = [
+    &["base"],
+    &["ir"],
+    &["catalog", "model", "template"],
+    &["emit"],
+    &["convert"],
+    &["languages"],
+    &["diff", "outputs"],
+    &["commands"],
+    &["cli"],
+];
 
 fn layer(module: &str) -> Option<usize> {
     LAYERS.iter().position(|layer| layer.contains(&module))
@@ -24,7 +33,7 @@ fn imported(code: &str) -> Vec<&str> {
 }
 
 #[test]
-fn no_module_imports_from_its_own_layer_or_a_higher_one_and_no_emitter_from_another() {
+fn no_module_imports_from_its_own_layer_or_a_higher_one_and_no_emitter_or_language_from_another() {
     let mut checked = 0;
     for file in walkdir::WalkDir::new(repository("src")).into_iter().map(Result::unwrap) {
         let path = file.path().strip_prefix(repository("src")).unwrap();
@@ -34,22 +43,19 @@ fn no_module_imports_from_its_own_layer_or_a_higher_one_and_no_emitter_from_anot
         // In the bindings' runtime, `crate` is the generated crate.
         if path.extension().is_none_or(|it| it != "rs")
             || ["lib", "main"].contains(&module)
-            || path.starts_with("emit/rust/runtime")
+            || path.starts_with("languages/rust/runtime")
         {
             continue;
         }
         let own = layer(module).unwrap_or_else(|| panic!("{module} has no layer"));
         let source = std::fs::read_to_string(file.path()).unwrap();
         let code: Vec<&str> = source.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
-        if let Ok(emitter) = path.strip_prefix("emit").map(|it| Path::new(it.iter().next().unwrap()).with_extension(""))
-        {
-            let is_other = |it: &&str| Path::new(it) != emitter && repository("src/emit").join(it).is_dir();
-            let used = imported(&code.join("\n").replace("crate::emit::", "crate::")).join(" ");
-            assert!(
-                emitter == Path::new("mod") || !used.split(' ').any(|it| !it.is_empty() && is_other(&it)),
-                "{} imports {used}",
-                path.display()
-            );
+        if ["emit", "languages"].contains(&module) {
+            let own = Path::new(path.iter().nth(1).unwrap()).with_extension("");
+            let is_other = |name: &str| Path::new(name) != own && repository("src").join(module).join(name).is_dir();
+            let used = imported(&code.join("\n").replace(&format!("crate::{module}::"), "crate::")).join(" ");
+            let is_apart = own == Path::new("mod") || !used.split_whitespace().any(is_other);
+            assert!(is_apart, "{} imports {used}", path.display());
         }
         for other in imported(&code.join("\n")).into_iter().filter(|other| *other != module) {
             let Some(theirs) = layer(other) else { continue };

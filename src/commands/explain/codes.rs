@@ -9,7 +9,8 @@ use crate::{diff, template};
 
 /// Each code with where it comes from.
 fn all() -> impl Iterator<Item = (String, &'static Explanation)> {
-    let losses = crate::emit::loss_kinds().into_iter().map(|it| (format!("report, {}", it.severity), &it.explanation));
+    let losses =
+        crate::outputs::loss_kinds().into_iter().map(|it| (format!("report, {}", it.severity), &it.explanation));
     let of =
         |command: &'static str, codes: &'static [&Explanation]| codes.iter().map(move |&it| (command.to_owned(), it));
     losses.chain(of("diff", diff::CODES)).chain(of("validate", template::CODES))

@@ -14,12 +14,14 @@ use super::{Output, build};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::text;
 use crate::catalog::{Catalog, regions};
-use crate::emit::{self, BuildOptions, Emit, Release, Scope, legacy, rust, typescript};
+use crate::emit::{self, Release, Scope, legacy};
 use crate::ir::loss::{Loss, Severity};
-use crate::ir::{Availability, Node, Resource, TypeName, TypeSource};
+use crate::ir::{Availability, Node, Resource, TypeSource};
+use crate::languages::{self, Emit};
 use crate::model::history::codes::CODES as KEPT_CODES;
 use crate::model::names::{Baseline, Naming};
 use crate::model::{self, Ref};
+use crate::outputs::{self, BuildOptions};
 use subject::Subject;
 
 /// How many of the report's entries are spelled out.
@@ -39,7 +41,7 @@ pub struct ExplainOptions {
     pub allow_break: Vec<String>,
     /// Give JSON in the form of `model.json`, and not text for people.
     pub json: bool,
-    /// The outputs that are published. The text shows TypeScript too if it is among them.
+    /// The outputs that are published. The text shows each language among them, beside those of a default build.
     pub emit: Vec<Emit>,
 }
 
@@ -62,8 +64,8 @@ pub fn explain_code(code: &str) -> Option<String> {
 pub fn explain(catalog: &Catalog, name: &str, options: &ExplainOptions) -> Result<String> {
     let (type_name, dotted) = name.split_once('.').unwrap_or((name, ""));
     let ExplainOptions { depth, baseline, compatible_with, allow_break, .. } = options.clone();
-    let shown = [Emit::TemplateSchema, Emit::Rust].into_iter();
-    let emit = shown.chain(options.emit.iter().copied().filter(|output| *output == Emit::Typescript)).collect();
+    let published = Emit::DEFAULTS.iter().chain(&options.emit).copied();
+    let emit = published.filter(|output| output.language().is_some()).chain([Emit::TemplateSchema]).collect();
     let build = BuildOptions { emit, baseline, compatible_with, allow_break, ..BuildOptions::default() };
     let mut scope = build::scope(catalog, &build)?;
     let type_name = subject::find_type(catalog, &scope, type_name)?;
@@ -105,13 +107,10 @@ pub fn explain(catalog: &Catalog, name: &str, options: &ExplainOptions) -> Resul
         (None, None) => page.line(1, "Kept for earlier releases, in the spec alone"),
     }
     page.section("In the spec", legacy::describe(type_name, today.as_ref(), build.earlier_spec(), path)?);
-    let mut language = |output, title, describe: fn(&TypeName, &model::Resource, &[&str]) -> Option<String>| {
-        let model = model.as_ref().filter(|_| build.emit.contains(&output));
-        let code = model.and_then(|model| describe(type_name, model, path));
-        page.section(title, code.iter().flat_map(|code| code.lines()).map(str::to_owned));
-    };
-    language(Emit::Rust, "In Rust", rust::describe);
-    language(Emit::Typescript, "In TypeScript", typescript::describe);
+    for language in languages::among(&build.emit) {
+        let code = model.as_ref().and_then(|model| language.describe(type_name, model, path));
+        page.section(&format!("In {}", language.name()), code.iter().flat_map(|code| code.lines()).map(str::to_owned));
+    }
     if let Some((today, subject)) = &in_schema {
         report(&mut page, &scope, &build, today.naming.view.resource, subject)?;
     }
@@ -155,7 +154,7 @@ fn report(
     subject: &Subject<'_, '_>,
 ) -> Result<()> {
     let mut entries = Vec::new();
-    emit::begin(scope, options, &mut Output::default())?.run(&mut |more| entries.extend(more))?;
+    outputs::begin(scope, options, &mut Output::default())?.run(&mut |more| entries.extend(more))?;
     let within = subject.field.map(|field| pointers_below(resource, &field.declarations));
     let is_relevant = |loss: &&Loss| {
         let parent = loss.pointer.rsplit_once('/').map_or("", |(parent, _)| parent);

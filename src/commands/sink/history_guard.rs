@@ -13,9 +13,11 @@ use crate::base::text;
 use crate::catalog::Filter;
 use crate::commands::release::{self, read_release};
 use crate::diff::{self, Request, Version};
-use crate::emit::{self, Emit, MODEL_FILE, Release};
+use crate::emit::{MODEL_FILE, Release};
 use crate::ir::Registry;
+use crate::languages::Emit;
 use crate::model::names::Baseline;
+use crate::outputs;
 
 /// How many of the types that would lose history are named.
 const MOST_NAMED: usize = 5;
@@ -41,7 +43,7 @@ pub(super) fn check(emitted: &Emitted, removed: &[&str], lineage: &Lineage, new_
     let refusal = |message: String, hint: String| Err(Diagnostic::in_file(folder.display(), message).hint(hint).into());
     let Lineage::Compatible { whole_model, allow_break } = lineage else {
         let mut touched = emitted.changed.iter().map(String::as_str).chain(removed.iter().copied());
-        if !touched.any(emit::shows_history) || !release::has_history(folder) {
+        if !touched.any(outputs::shows_history) || !release::has_history(folder) {
             return Ok(());
         }
         return refusal(
@@ -74,7 +76,7 @@ pub(super) fn check(emitted: &Emitted, removed: &[&str], lineage: &Lineage, new_
 /// Whether a forced run would leave a `model.json` behind whose history the other files no longer follow.
 pub(super) fn is_left_behind(emitted: &Emitted) -> bool {
     !emitted.files.contains_key(MODEL_FILE)
-        && emitted.files.keys().any(|name| emit::shows_history(name))
+        && emitted.files.keys().any(|name| outputs::shows_history(name))
         && release::model_has_history(&emitted.folder.join(MODEL_FILE))
 }
 
@@ -88,8 +90,7 @@ fn broken_types(old: &Release, new: &Release, allow_break: &[String]) -> Result<
         release: Some(release),
         spec: Some(&release.0.spec),
     });
-    let outputs = &[Emit::Rust, Emit::Typescript];
-    let request = Request { alike: &BTreeSet::new(), admits: &|_| true, judges_spec: true, outputs };
+    let request = Request { alike: &BTreeSet::new(), admits: &|_| true, judges_spec: true, outputs: Emit::PACKAGES };
     let breaks = diff::compare(old, new, &request)?.changes.into_iter().filter(|change| !change.breaks.is_empty());
     Ok(breaks.map(|change| change.resource).filter(|name| bound.admits(name)).collect())
 }

@@ -50,14 +50,14 @@ pub(crate) const SPEC_FILE: &str = "spec.json";
 pub(crate) const RESIDUE_FILE: &str = "spec.residue.json";
 
 /// Writes the spec and its residue.
-pub(super) struct SpecEmitter<'a> {
+pub(crate) struct SpecEmitter<'a> {
     version: &'a str,
     earlier: &'a PublishedSpec,
     earlier_residue: EarlierResidue,
 }
 
 /// One resource's entries in the spec and in its residue.
-pub(super) struct Part {
+pub(crate) struct Part {
     follows_tag: bool,
     records: Lines,
     resource: Lines,
@@ -76,7 +76,7 @@ impl Part {
     }
 }
 
-pub(super) struct Files {
+pub(crate) struct Files {
     spec: JsonWriter,
     /// The shared property types, until their place in the order comes.
     tag: Option<Lines>,
@@ -149,7 +149,7 @@ impl Emitter for SpecEmitter<'_> {
 }
 
 /// Records what the spec would lose, which the report has whether or not the spec is written.
-pub(super) struct LossesOnly<'a>(pub &'a PublishedSpec);
+pub(crate) struct LossesOnly<'a>(pub &'a PublishedSpec);
 
 impl Emitter for LossesOnly<'_> {
     type Part = ();

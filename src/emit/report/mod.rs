@@ -26,7 +26,7 @@ pub(crate) struct Report {
 }
 
 /// Writes the report's three files from the sorted losses of one resource after another.
-pub(super) struct ReportWriter {
+pub(crate) struct ReportWriter {
     kinds: Vec<&'static LossKind>,
     type_count: usize,
     json: JsonWriter,

@@ -154,15 +154,15 @@ fn every_part_of_a_template_can_be_written() -> Result<(), Error> {
 }
 
 #[test]
-fn setters_have_natural_names_and_keep_the_released_ones() -> Result<(), Error> {
+fn fields_setters_and_attributes_keep_acronyms_whole() -> Result<(), Error> {
     let natural = CfnEdge::builder().cnames("a").target_group_arns("b").ipv6_address("c").memory_mib("d").build();
-    let released = CfnEdge::builder().cnam_es("a").target_group_ar_ns("b").i_pv6_address("c").memory_mi_b("d").build();
-    assert_eq!((natural.cnam_es.literal(), &natural), (Some(&"a".to_owned()), &released));
+    let fields = [natural.cnames.literal(), natural.target_group_arns.literal(), natural.memory_mib.literal()];
+    assert_eq!(fields.map(|field| field.map(String::as_str)), [Some("a"), Some("b"), Some("d")]);
     // A property that has the natural name keeps it.
     let rivals = CfnEdge::builder().cnames("a").urls("b").ur_ls("c").build();
     assert_eq!(written::<CfnEdge>(rivals), json!({ "CNAMEs": "a", "Urls": "b", "URLs": "c" }));
     let edge = Template::new().add("Edge", natural)?;
-    assert_eq!(edge.attr_zone_ids(), edge.attr_zone_i_ds());
+    assert_eq!(written::<String>(edge.attr_zone_ids()), json!({ "Fn::GetAtt": ["Edge", "ZoneIDs"] }));
     Ok(())
 }
 

@@ -4,8 +4,10 @@
 mod aged;
 mod checking;
 mod convenience;
-mod released;
+mod odd;
+mod reading;
 mod tagging;
+mod writing;
 mod yaml;
 
 use cfn_resources::example::container::CfnService;

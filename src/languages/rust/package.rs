@@ -1,0 +1,292 @@
+//! The crate around the resources: where each goes, the manifest, the module tree and the runtime.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use foldhash::HashMap;
+
+use super::idents::{self, Ident, Namespace, Role, Wish};
+use super::{FOLDER, MARKER, plan};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::sink::File;
+use crate::emit::Scope;
+use crate::ir::TypeName;
+use crate::ir::errata::Errata;
+use crate::ir::loss::Loss;
+
+/// Each file's path below the crate's `src`, and its text.
+macro_rules! copies {
+    ($($from:literal => $to:literal: $($name:literal)*;)*) => {
+        &[$($((concat!($to, $name), include_str!(concat!($from, $name, ".rs")))),*),*]
+    };
+}
+
+/// The runtime, and the rules that it shares with the compiler.
+const HAND_WRITTEN: &[(&str, &str)] = copies! {
+    "runtime/" => "runtime/":
+        "check/circles" "check/identifiers" "check/mod" "check/names" "collections" "condition" "convert" "document"
+        "entry" "error" "expr" "facts" "fns" "interpolation" "macros" "mod" "numerals" "origin" "overrides" "parameter"
+        "parse" "policies" "pseudo" "read" "record" "resource" "sections" "spelling" "tags" "template" "text" "value"
+        "yaml";
+    "../../base/yaml/" => "yaml_rules/": "events" "guard" "malformed" "mod" "plain_scalar" "short_tag" "write";
+    "../../ir/" => "": "identifier_kind";
+};
+
+/// The crate's name in the runtime's doctests.
+const USUAL_NAME: &str = "cfn_resources";
+
+/// The names that the crate's own code and doctests need for other crates.
+const OTHER_CRATES: [&str; 10] =
+    ["alloc", "core", "indexmap", "libyaml_safer", "proc_macro", "serde", "serde_core", "serde_json", "std", "test"];
+
+const MANIFEST: &str = r#"version = "0.1.0"
+edition = "2024"
+description = "Typed CloudFormation templates, generated from registry schemas"
+
+[package.metadata.docs.rs]
+all-features = true
+
+[dependencies]
+indexmap = "2.5"
+libyaml-safer = { version = "0.3", optional = true }
+# The traits of serde without its derive macros, which nothing here uses.
+serde = { package = "serde_core", version = "1.0.220" }
+serde_json = { version = "1.0.145", features = ["float_roundtrip", "preserve_order"] }
+"#;
+
+/// `cargo fmt --all` reaches path dependencies, and `build --check` would then find the crate out of date.
+const RUSTFMT: &str = "disable_all_formatting = true\n";
+
+const CRATE_DOCS: &str = "\
+//! Write, read and edit CloudFormation templates with the compiler on your side.
+//!
+//! Each service is a module behind a cargo feature named `vendor-service`; the feature `all` enables every one. A
+//! resource type is a struct whose name starts with `Cfn`, and the types of its properties are in the module beside
+//! it. Start at [`Template`]. [`IntoValue`] says what may be given for a property, [`fns`] has the intrinsic
+//! functions, and [`Property`] reads and changes a field. The feature `yaml` adds `Template::from_yaml` and
+//! `Template::to_yaml`.
+";
+
+/// Schemas choose these names and shapes, and no lint can improve them.
+const ALLOWED_LINTS: &str = "\
+#[allow(deprecated, non_camel_case_types, non_snake_case, rustdoc::bare_urls)]
+#[allow(clippy::doc_nested_refdefs, clippy::enum_variant_names, clippy::large_enum_variant, clippy::module_inception)]
+#[allow(clippy::new_ret_no_self, clippy::should_implement_trait, clippy::too_many_arguments, clippy::type_complexity)]
+#[allow(clippy::self_named_constructors, clippy::wrong_self_convention)]
+";
+
+/// Where a resource type is in the crate.
+pub(crate) struct CratePath {
+    pub feature: String,
+    pub vendor: Ident,
+    pub service: Ident,
+    pub module: Ident,
+    pub type_name: Ident,
+}
+
+impl CratePath {
+    /// The place of a type that has no rival for its names.
+    pub fn alone(name: &TypeName) -> Self {
+        Self::of_service(&[(name, 0)]).remove(0)
+    }
+
+    /// The places of the types that share a feature, each given with its generation.
+    fn of_service(names: &[(&TypeName, u32)]) -> Vec<Self> {
+        let grant = |role, wish: fn(&str) -> Ident| {
+            let wishes = names.iter().map(|&(name, since)| {
+                // Only the name of a custom type can hold signs.
+                let own =
+                    if name.is_custom() { Ident::pascal(name.resource()).text } else { name.resource().to_owned() };
+                let word = format!("{own}{}", if name.is_module() { "Module" } else { "" });
+                Wish::new(name, wish(&word), since)
+            });
+            Namespace::new(role).grant(wishes)
+        };
+        let modules = grant(Role::Module, Ident::snake);
+        let structs = grant(Role::Type, |name| Ident::plain(format!("Cfn{}", Ident::capitalized(name).text)));
+        let places = names.iter().zip(modules).zip(structs).map(|(((name, _), module), type_name)| {
+            let (vendor, service) = vendor_and_service(name);
+            let legal = |role, name| Namespace::new(role).grant_one(Ident::plain(name));
+            Self {
+                feature: feature(name),
+                vendor: legal(Role::Vendor, vendor),
+                service: legal(Role::Module, service),
+                module,
+                type_name,
+            }
+        });
+        places.collect()
+    }
+
+    pub fn service_path(&self) -> String {
+        format!("{}::{}", self.vendor.text, self.service.text)
+    }
+
+    pub fn path(&self) -> String {
+        format!("{}::{}::{}", self.service_path(), self.module.text, self.type_name.text)
+    }
+
+    pub fn file(&self) -> String {
+        format!("{FOLDER}/src/{}/{}/{}.rs", self.vendor.text, self.service.text, self.module.text)
+    }
+
+    pub fn losses(&self, name: &TypeName) -> impl Iterator<Item = Loss> {
+        let parts = [
+            (&self.vendor, "the vendor", name.vendor()),
+            (&self.service, "the service", name.service()),
+            (&self.module, "the module of", name.resource()),
+            (&self.type_name, "the resource", name.resource()),
+        ];
+        parts.into_iter().filter_map(move |(ident, what, part)| plan::renamed(name, ident, "/typeName", what, part))
+    }
+}
+
+/// The cargo feature that has a type.
+pub(crate) fn feature(name: &TypeName) -> String {
+    let (vendor, service) = vendor_and_service(name);
+    if [&vendor, &service] == ["custom"; 2] { vendor } else { format!("{vendor}-{service}") }
+}
+
+fn vendor_and_service(name: &TypeName) -> (String, String) {
+    (name.vendor().to_lowercase(), name.service().to_lowercase())
+}
+
+/// The types of one feature, sorted. Never empty.
+type Service<'r> = Vec<(&'r TypeName, CratePath)>;
+
+/// The crate for one registry.
+pub(crate) struct Package<'r> {
+    name: &'r str,
+    /// Sorted by vendor and service.
+    services: Vec<Service<'r>>,
+    /// Where in `services` each type is.
+    indexes: HashMap<&'r TypeName, [usize; 2]>,
+    errata: &'static Errata,
+}
+
+impl<'r> Package<'r> {
+    pub fn new(name: &'r str, scope: &Scope<'r>) -> Result<Self, Diagnostic> {
+        check_name(name).map(|()| Self { name, ..Self::unnamed(scope) })
+    }
+
+    /// The package without a name, on which no path within it depends.
+    pub fn unnamed(scope: &Scope<'r>) -> Self {
+        let mut by_service = BTreeMap::<_, Vec<_>>::new();
+        for (type_name, since) in scope.modelled() {
+            by_service.entry(vendor_and_service(type_name)).or_default().push((type_name, since));
+        }
+        let placed = |names: Vec<(&'r TypeName, u32)>| {
+            names.iter().map(|&(name, _)| name).zip(CratePath::of_service(&names)).collect()
+        };
+        let services: Vec<Service> = by_service.into_values().map(placed).collect();
+        let indexes = services.iter().enumerate().flat_map(|(service, types)| {
+            types.iter().enumerate().map(move |(own, &(type_name, _))| (type_name, [service, own]))
+        });
+        Self { name: "", indexes: indexes.collect(), services, errata: scope.source.errata() }
+    }
+
+    pub fn place(&self, name: &TypeName) -> Option<&CratePath> {
+        self.indexes.get(name).map(|&[service, own]| &self.services[service][own].1)
+    }
+
+    /// Every file but those of the resources.
+    pub fn files(&self) -> Vec<File> {
+        let source = |path: &str, text: &str| (format!("{FOLDER}/src/{path}.rs"), format!("{MARKER}\n\n{text}"));
+        let own_name = self.name.replace('-', "_");
+        let toml =
+            |name, text: &str| (format!("{FOLDER}/{name}.toml"), format!("{}\n\n{text}", MARKER.replace("//", "#")));
+        let mut files = vec![toml("Cargo", &self.manifest()), toml("rustfmt", RUSTFMT), source("lib", &self.root())];
+        files.extend(HAND_WRITTEN.iter().map(|&(path, text)| {
+            // The feature exists only in the generated crate. In this repository the module is always compiled.
+            let gate = if path == "runtime/yaml" { "#![cfg(feature = \"yaml\")]\n" } else { "" };
+            source(path, &[gate, &text.replace(USUAL_NAME, &own_name)].concat())
+        }));
+        for services in self.vendors() {
+            let vendor = &services[0][0].1.vendor.text;
+            files.push(source(&format!("{vendor}/mod"), &vendor_module(services)));
+            for service in services {
+                let path = format!("{vendor}/{}/mod", service[0].1.service.text);
+                files.push(source(&path, &service_module(service, self.errata)));
+            }
+        }
+        files
+    }
+
+    fn vendors(&self) -> impl Iterator<Item = &[Service<'r>]> {
+        self.services.chunk_by(|a, b| a[0].1.vendor.text == b[0].1.vendor.text)
+    }
+
+    fn manifest(&self) -> String {
+        let features = || self.services.iter().map(|service| &service[0].1.feature);
+        let mut text = format!("[package]\nname = \"{}\"\n{MANIFEST}\n[features]\n", self.name);
+        text.push_str("yaml = [\"dep:libyaml-safer\"]\nall = [\n");
+        text.extend(features().map(|feature| format!("    \"{feature}\",\n")));
+        text.push_str("]\n");
+        text.extend(features().map(|feature| format!("{feature} = []\n")));
+        text
+    }
+
+    fn root(&self) -> String {
+        let mut text = format!("{CRATE_DOCS}\n#![forbid(unsafe_code)]\n#![recursion_limit = \"1024\"]\n\n");
+        text.push_str(
+            "mod identifier_kind;\n#[macro_use]\nmod runtime;\n#[cfg(feature = \"yaml\")]\nmod yaml_rules;\n",
+        );
+        text.push_str("\npub use runtime::*;\n");
+        for services in self.vendors() {
+            let _ = write!(text, "\n{ALLOWED_LINTS}#[rustfmt::skip]\npub mod {};\n", services[0][0].1.vendor.text);
+        }
+        let tables =
+            [("const SERVICES: &[&[runtime::KnownType]]", "TYPES"), ("static FACTS: &[&[runtime::Facts]]", "FACTS")];
+        for (table, part) in tables {
+            let _ = writeln!(text, "\n{table} = &[");
+            for place in self.services.iter().map(|service| &service[0].1) {
+                let _ = writeln!(
+                    text,
+                    "    #[cfg(feature = \"{}\")]\n    {}::{part},",
+                    place.feature,
+                    place.service_path()
+                );
+            }
+            text.push_str("];\n");
+        }
+        text
+    }
+}
+
+fn vendor_module(services: &[Service<'_>]) -> String {
+    let mut text = format!("//! The services of `{}`, each behind its feature.\n", services[0][0].0.vendor());
+    for place in services.iter().map(|service| &service[0].1) {
+        let _ = write!(text, "\n#[cfg(feature = \"{}\")]\npub mod {};\n", place.feature, place.service.text);
+    }
+    text
+}
+
+fn service_module(service: &Service<'_>, errata: &Errata) -> String {
+    let (name, feature) = (service[0].0, &service[0].1.feature);
+    let prefix = if name.is_custom() { name.vendor().to_owned() } else { [name.vendor(), name.service()].join("::") };
+    let mut text = format!("//! `{prefix}`, with the feature `{feature}`.\n\n");
+    text.extend(service.iter().map(|(_, place)| format!("pub mod {};\n", place.module.text)));
+    text.push('\n');
+    text.extend(service.iter().map(|(_, it)| format!("pub use self::{}::{};\n", it.module.text, it.type_name.text)));
+    text.push_str("\npub(crate) const TYPES: &[crate::runtime::KnownType] = &[\n");
+    for &(name, ref place) in service {
+        for name in std::iter::once(&**name).chain(errata.prefixes_served_by(name)) {
+            let _ = writeln!(text, "    ({name:?}, crate::runtime::read_as::<{}>),", place.type_name.text);
+        }
+    }
+    text.push_str("];\n\npub(crate) const FACTS: &[crate::runtime::Facts] = &[\n");
+    text.extend(service.iter().map(|(_, place)| format!("    {}::FACTS,\n", place.type_name.text)));
+    text + "];\n"
+}
+
+fn check_name(name: &str) -> Result<(), Diagnostic> {
+    let is_legal = name.starts_with(|first: char| first.is_ascii_alphabetic())
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+    let problem = match name.replace('-', "_").as_str() {
+        _ if !is_legal => "a crate's name is a letter followed by letters, digits, `-` and `_`",
+        word if idents::is_keyword(word) => "it is a Rust keyword",
+        word if OTHER_CRATES.contains(&word) => "the bindings use a crate of that name",
+        _ => return Ok(()),
+    };
+    Err(Diagnostic::new(format!("`{name}` cannot name the bindings crate: {problem}")))
+}

@@ -1,0 +1,215 @@
+//! Intrinsic functions, references and predicates.
+//!
+//! Several of the CDK's functions work out at once what they can, which would change the template. Those calls are
+//! written as a template has them.
+
+use heck::ToShoutySnakeCase;
+
+use super::Printer;
+use super::values::{has_lines, in_backticks, literal, looks_like_token, object};
+use crate::convert::layout::Code;
+use crate::convert::plan::{Body, Call, Expr, Function, Gap, Name, Predicate, Sort};
+use crate::languages::typescript::plan::Encoding;
+
+fn is_token(expr: &Expr<'_>) -> bool {
+    matches!(expr, Expr::Call(..) | Expr::Raw(_))
+}
+
+impl Printer<'_> {
+    /// The code, and what its token poses as: text, a number, a list of text, or else `Any` for an `IResolvable`.
+    pub(super) fn call(&mut self, call: &Call<'_>, wanted: Sort) -> (Code, Sort) {
+        match call {
+            Call::Ref(name) => self.reference(*name, wanted),
+            Call::Pseudo("NotificationARNs") => (self.cdk("Aws.NOTIFICATION_ARNS").into(), Sort::Texts),
+            Call::Pseudo(name) => (format!("{}.{}", self.cdk("Aws"), name.to_shouty_snake_case()).into(), Sort::Text),
+            Call::GetAtt(name, attribute) => self.attribute(*name, attribute),
+            Call::Interpolation(gaps, last) => (self.interpolation(gaps, last), Sort::Text),
+            Call::If(condition, [then, otherwise]) => {
+                let arguments = [self.logical_id(*condition), self.loosely(then), self.loosely(otherwise)];
+                (Code::call(self.cdk("Fn.conditionIf"), arguments), Sort::Any)
+            }
+            Call::FindInMap(name, arguments) => {
+                let mut codes = self.texts(arguments);
+                if self.is_found(*name, arguments)
+                    && let Some(variable) = self.script.handle(*name)
+                {
+                    return (Code::call(&format!("{variable}.findInMap"), codes), Sort::Text);
+                }
+                codes.insert(0, self.logical_id(*name));
+                (Code::call(self.cdk("Fn.findInMap"), codes), Sort::Text)
+            }
+            Call::Plain(function, arguments) => self.plain(*function, arguments),
+        }
+    }
+
+    fn plain(&mut self, function: Function, arguments: &[Expr<'_>]) -> (Code, Sort) {
+        let (name, codes, given) = match (function, arguments) {
+            (Function::Join, [glue, parts]) => {
+                return (Code::call(self.own("join"), [self.value(glue), self.value(parts)]), Sort::Text);
+            }
+            (Function::Split, [Expr::Text(glue), text]) if !is_token(text) || looks_like_token(glue) => {
+                return self.as_written("Fn::Split", arguments);
+            }
+            (Function::Select, [index, Expr::List(items)]) if !is_token(index) && !items.iter().any(is_token) => {
+                return self.as_written("Fn::Select", arguments);
+            }
+            (Function::Cidr, [_, count, _]) if !matches!(count, Expr::Integer(1..=256)) => {
+                return self.as_written("Fn::Cidr", arguments);
+            }
+            (Function::Select, [index, items]) => {
+                ("Fn.select", vec![self.strictly(index, Sort::Number), self.strictly(items, Sort::Texts)], Sort::Text)
+            }
+            (Function::Cidr, [block, count, bits]) => {
+                let bits = if let Expr::Integer(it) = bits {
+                    literal(&it.to_string())
+                } else {
+                    self.strictly(bits, Sort::Text)
+                };
+                (
+                    "Fn.cidr",
+                    vec![self.strictly(block, Sort::Text), self.strictly(count, Sort::Number), bits],
+                    Sort::Texts,
+                )
+            }
+            (Function::SubWith, [text, Expr::Map(variables)]) => {
+                let variables = object(variables.iter().map(|(name, value)| (*name, self.strictly(value, Sort::Text))));
+                ("Fn.sub", vec![self.value(text), variables], Sort::Text)
+            }
+            (Function::Length | Function::ToJsonString, [operand]) => {
+                let code = self.value(operand);
+                let code = if is_token(operand) { code } else { self.raw(code) };
+                if function == Function::Length {
+                    ("Fn.len", vec![code], Sort::Number)
+                } else {
+                    ("Fn.toJsonString", vec![code], Sort::Text)
+                }
+            }
+            (Function::GetAzs, [Expr::Text("")]) => ("Fn.getAzs", Vec::new(), Sort::Texts),
+            (Function::GetAzs, _) => ("Fn.getAzs", self.texts(arguments), Sort::Texts),
+            (Function::Base64, _) => ("Fn.base64", self.texts(arguments), Sort::Text),
+            (Function::FindInMap, _) => ("Fn.findInMap", self.texts(arguments), Sort::Text),
+            (Function::ImportValue, _) => ("Fn.importValue", self.texts(arguments), Sort::Text),
+            (Function::RefAll, _) => ("Fn.refAll", self.texts(arguments), Sort::Texts),
+            (Function::Split, _) => ("Fn.split", self.texts(arguments), Sort::Texts),
+            (Function::Sub, _) => ("Fn.sub", self.texts(arguments), Sort::Text),
+            (Function::ValueOf, _) => ("Fn.valueOf", self.texts(arguments), Sort::Text),
+            (Function::ValueOfAll, _) => ("Fn.valueOfAll", self.texts(arguments), Sort::Texts),
+            (Function::Join | Function::Select | Function::Cidr | Function::SubWith, _)
+            | (Function::Length | Function::ToJsonString, _) => unreachable!("the plan counts the arguments"),
+        };
+        (Code::call(self.cdk(name), codes), given)
+    }
+
+    fn texts(&mut self, arguments: &[Expr<'_>]) -> Vec<Code> {
+        arguments.iter().map(|argument| self.strictly(argument, Sort::Text)).collect()
+    }
+
+    fn as_written(&mut self, key: &str, arguments: &[Expr<'_>]) -> (Code, Sort) {
+        let arguments = Code::group("[", arguments.iter().map(|argument| self.loosely(argument)), ']');
+        (self.raw(object([(key, arguments)])), Sort::Any)
+    }
+
+    pub(super) fn logical_id(&mut self, name: Name<'_>) -> Code {
+        self.script.handle(name).map_or_else(|| self.text(name.id), |variable| format!("{variable}.logicalId").into())
+    }
+
+    fn reference(&mut self, name: Name<'_>, wanted: Sort) -> (Code, Sort) {
+        let Some((variable, entry)) = self.script.handle(name).zip(name.entry) else {
+            return (Code::call(self.cdk("Fn.ref"), [self.text(name.id)]), Sort::Text);
+        };
+        let (getter, given) = match &self.plan.entries[entry].body {
+            Body::Parameter(parameter) => match (parameter.sort, wanted) {
+                (Sort::Texts, Sort::Texts | Sort::Any) => ("valueAsList", Sort::Texts),
+                (Sort::Integer | Sort::Number, Sort::Integer | Sort::Number | Sort::Any) => {
+                    ("valueAsNumber", Sort::Number)
+                }
+                (Sort::Text | Sort::Integer | Sort::Number, Sort::Text | Sort::Any) => ("valueAsString", Sort::Text),
+                _ => ("value", Sort::Any),
+            },
+            _ => ("ref", Sort::Text),
+        };
+        (format!("{variable}.{getter}").into(), given)
+    }
+
+    fn attribute(&mut self, name: Name<'_>, attribute: &str) -> (Code, Sort) {
+        // To a construct, the attribute `Ref` is its `Ref`.
+        let entry = name.entry.filter(|_| attribute != "Ref");
+        let Some((variable, entry)) = self.script.handle(Name { entry, ..name }).zip(entry) else {
+            return (Code::call(self.cdk("Fn.getAtt"), [self.logical_id(name), self.text(attribute)]), Sort::Any);
+        };
+        let plan = self.plan.entries[entry].body.model().map(|(name, _)| &self.classes[name].plan);
+        // Of the types that an attribute has had, the last is the newest.
+        match plan.and_then(|plan| Some((plan, plan.getters.iter().rfind(|getter| getter.key == attribute)?))) {
+            Some((plan, getter)) => {
+                let given = match Encoding::of_attribute(plan.resource, getter.ty) {
+                    Some(Encoding::String) => Sort::Text,
+                    Some(Encoding::Number) => Sort::Number,
+                    Some(Encoding::List) => Sort::Texts,
+                    None => Sort::Any,
+                };
+                (format!("{variable}.{}", getter.name).into(), given)
+            }
+            None => (Code::call(&format!("{variable}.getAtt"), [self.text(attribute)]), Sort::Any),
+        }
+    }
+
+    /// Whether a mapping's own method takes these keys: it throws for a literal that it lacks.
+    fn is_found(&self, name: Name<'_>, arguments: &[Expr<'_>]) -> bool {
+        let Some(Body::Mapping(rows)) = name.entry.map(|entry| &self.plan.entries[entry].body) else { return false };
+        let is = |key: &str, given: &Expr<'_>| matches!(given, Expr::Text(it) | Expr::Numeral(it) if *it == key);
+        match arguments {
+            [top, second] if !is_token(top) => rows
+                .iter()
+                .any(|(key, cells)| is(key, top) && (is_token(second) || cells.iter().any(|(key, _)| is(key, second)))),
+            _ => true,
+        }
+    }
+
+    fn interpolation(&mut self, gaps: &[Gap<'_>], last: &str) -> Code {
+        if gaps.iter().map(|gap| &*gap.before).chain([last]).any(looks_like_token) {
+            let escaped = |piece: &str| piece.replace("${", "${!");
+            let text = String::from_iter(gaps.iter().map(|gap| format!("{}${{{}}}", escaped(&gap.before), gap.name)));
+            return Code::call(self.cdk("Fn.sub"), [self.text(&(text + &escaped(last)))]);
+        }
+        let has_lines = has_lines(last) || gaps.iter().any(|gap| gap.before.contains('\n'));
+        let mut code = format!("{}`", self.own("sub"));
+        for gap in gaps {
+            let value = self.scalar(&gap.call).into_line();
+            code.extend([&in_backticks(&gap.before, has_lines), "${", &value, "}"]);
+        }
+        (code + &in_backticks(last, has_lines) + "`").into()
+    }
+
+    /// Anything but a list.
+    fn scalar(&mut self, call: &Call<'_>) -> Code {
+        match self.call(call, Sort::Text) {
+            (code, Sort::Texts) => Code::call(self.cdk("Token.asAny"), [code]),
+            (code, _) => code,
+        }
+    }
+
+    pub(super) fn predicate(&mut self, predicate: &Predicate<'_>) -> Code {
+        let (name, operands) = match predicate {
+            Predicate::Condition(name) => match self.script.handle(*name) {
+                Some(variable) => return variable.into(),
+                None => {
+                    let code = object([("Condition", self.text(name.id))]);
+                    return self.raw(code);
+                }
+            },
+            Predicate::Raw(json) => {
+                let code = self.value(json);
+                return self.raw(code);
+            }
+            Predicate::And(operands) => ("And", operands.iter().map(|it| self.predicate(it)).collect()),
+            Predicate::Or(operands) => ("Or", operands.iter().map(|it| self.predicate(it)).collect()),
+            Predicate::Not(operand) => ("Not", vec![self.predicate(operand)]),
+            Predicate::Test("Equals", operands) => ("Equals", operands.iter().map(|it| self.value(it)).collect()),
+            Predicate::Test(name, [list, other]) => {
+                let sort = if *name == "EachMemberIn" { Sort::Texts } else { Sort::Text };
+                (*name, vec![self.strictly(list, Sort::Texts), self.strictly(other, sort)])
+            }
+        };
+        Code::call(&format!("{}.condition{name}", self.cdk("Fn")), operands)
+    }
+}

@@ -1,0 +1,103 @@
+//! The options of a build, and the emitters that they select.
+
+use std::collections::BTreeMap;
+
+use crate::base::diagnostic::Result;
+use crate::base::sink::Sink;
+use crate::emit::legacy::{self, PublishedSpec};
+use crate::emit::{IrEmitter, MODEL_FILE, ModelEmitter, Pipeline, Release, Scope, editor, regions, report};
+use crate::ir::loss::LossKind;
+use crate::languages::{self, Emit};
+use crate::model::history;
+use crate::model::names::Baseline;
+
+/// What [`build`](crate::build) writes.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct BuildOptions {
+    /// The outputs. By default, they are the spec, the report, the IR, the Rust bindings and the editor schema.
+    pub emit: Vec<Emit>,
+    /// The spec's `ResourceSpecificationVersion`.
+    pub spec_version: String,
+    /// The name of each language's package, such as the crate and the npm package.
+    pub crate_name: String,
+    /// The type names to keep.
+    pub baseline: Baseline,
+    /// An earlier release whose users must not break. If there is one, [`Emit::Model`] is always written.
+    pub compatible_with: Option<Release>,
+    /// Globs of the types that are built as if that release did not have them.
+    pub allow_break: Vec<String>,
+    /// Whether writing may replace files that cfnforge did not write or that were edited, and a folder's history.
+    pub force: bool,
+}
+
+impl Default for BuildOptions {
+    fn default() -> Self {
+        Self {
+            emit: Emit::DEFAULTS.into(),
+            spec_version: "0.0.0".to_owned(),
+            crate_name: "cfn-resources".to_owned(),
+            baseline: Baseline::default(),
+            compatible_with: None,
+            allow_break: Vec::new(),
+            force: false,
+        }
+    }
+}
+
+impl BuildOptions {
+    /// The entries of the earlier release's spec. There are none without a release.
+    pub(crate) fn earlier_spec(&self) -> &PublishedSpec {
+        static NO_SPEC: PublishedSpec = PublishedSpec { types: BTreeMap::new(), shared: BTreeMap::new() };
+        self.compatible_with.as_ref().map_or(&NO_SPEC, |release| &release.0.spec)
+    }
+}
+
+/// Begins the outputs that `options` ask for.
+pub(crate) fn begin<'a>(
+    scope: &'a Scope<'a>,
+    options: &'a BuildOptions,
+    sink: &'a mut dyn Sink,
+) -> Result<Pipeline<'a>> {
+    let emits = |output| options.emit.contains(&output);
+    let mut pipeline = Pipeline::new(scope, &options.baseline, sink);
+    let (release, earlier) = (options.compatible_with.as_ref(), options.earlier_spec());
+    if emits(Emit::Spec) {
+        let unreadable = scope.history.iter().flat_map(|history| &history.unreadable).map(|name| name.to_string());
+        let residue =
+            legacy::EarlierResidue::new(release.and_then(|release| release.0.residue.as_deref()), unreadable.collect());
+        pipeline.add(legacy::SpecEmitter::new(&options.spec_version, earlier, residue)?)?;
+    } else {
+        pipeline.add(legacy::LossesOnly(earlier))?;
+    }
+    if emits(Emit::Ir) {
+        pipeline.add(IrEmitter(scope))?;
+    }
+    if emits(Emit::Model) || release.is_some() {
+        pipeline.add(ModelEmitter(release))?;
+    }
+    for language in languages::among(&options.emit) {
+        language.add_package(&options.crate_name, scope, &mut pipeline)?;
+    }
+    if emits(Emit::TemplateSchema) {
+        pipeline.add(editor::Editor::new(scope))?;
+    }
+    pipeline.add(regions::RegionsEmitter(scope))?;
+    pipeline.report = emits(Emit::Report).then(|| report::ReportWriter::new(loss_kinds()));
+    Ok(pipeline)
+}
+
+/// Whether the file at this path below an output folder shows what a compatible release keeps.
+pub(crate) fn shows_history(path: &str) -> bool {
+    let packages = languages::ALL.iter().map(|language| language.folder());
+    let mut outputs = [legacy::SPEC_FILE, legacy::RESIDUE_FILE, MODEL_FILE].into_iter().chain(packages);
+    outputs.any(|output| path.split('/').next() == Some(output))
+}
+
+/// Every kind of entry that the report can have.
+pub(crate) fn loss_kinds() -> Vec<&'static LossKind> {
+    let of_languages = languages::ALL.iter().map(|language| language.loss_kinds());
+    let lists =
+        [legacy::CODES].into_iter().chain(of_languages).chain([editor::CODES, regions::CODES, history::codes::CODES]);
+    lists.flatten().copied().collect()
+}
