@@ -1,241 +1,204 @@
-//! Breaking code into lines, much as each language's usual formatter does.
+//! Lays out converted code in lines, much as each language's usual formatter would.
+//!
+//! A printer builds [`Code`] without line breaks. This module says where a line may break, and the crate `pretty`
+//! chooses among those places.
+
+use pretty::{Arena, Doc, DocAllocator, DocBuilder};
+use textwrap::WordSplitter;
 
 use crate::base::text;
 
 const LINE_WIDTH: usize = 100;
 
-/// The width of what cannot stand on one line.
-const BROKEN: usize = usize::MAX;
+/// The width of code that must take several lines.
+const MULTILINE: usize = usize::MAX;
 
-/// Where languages differ.
+/// The layout rules that differ between languages.
 pub(crate) struct Style {
     pub indent: usize,
-    /// The longest list of arguments, or chain of calls, that stays on one line.
+    /// The width of the longest argument list or method chain that may stay on one line.
     pub longest_run: usize,
-    /// Whether a last argument may open on the line of the arguments before it.
+    /// Whether a last argument of several lines may start on the line of the arguments before it.
     pub opens_after_arguments: bool,
 }
 
-/// A piece of code.
+/// An expression or a statement whose line breaks are not chosen yet.
 pub(crate) struct Code {
-    /// On one line.
+    /// The width that the code has on a single line, or [`MULTILINE`].
     width: usize,
-    shape: Shape,
+    structure: Structure,
 }
 
-enum Shape {
+enum Structure {
     Text(String),
+    /// Pieces with no line break between them.
     Row(Vec<Code>),
-    Group(Group),
     /// An expression and the methods that are called on it.
     Chain(Vec<Code>),
-}
-
-/// Items between brackets, with commas.
-struct Group {
-    open: String,
-    items: Vec<Code>,
-    close: char,
-    /// Whether a comma follows an item that ends its line.
-    ends_lines_with_comma: bool,
+    /// Items between brackets. `last_comma` follows the last item when each item has a line of its own.
+    List {
+        open: String,
+        items: Vec<Code>,
+        close: char,
+        last_comma: &'static str,
+    },
 }
 
 impl<T: Into<String>> From<T> for Code {
     fn from(text: T) -> Self {
         let text = text.into();
-        Self { width: if text.contains('\n') { BROKEN } else { text.len() }, shape: Shape::Text(text) }
+        Self { width: if text.contains('\n') { MULTILINE } else { text.len() }, structure: Structure::Text(text) }
     }
 }
 
-fn total(parts: &[Code]) -> usize {
-    parts.iter().fold(0, |sum, part| sum.saturating_add(part.width))
+/// The width of `parts` on one line, with `gap` columns between neighbours.
+fn joined_width(parts: &[Code], gap: usize) -> usize {
+    parts.iter().fold(gap * parts.len().saturating_sub(1), |sum, part| sum.saturating_add(part.width))
 }
 
 impl Code {
-    pub fn row(parts: impl Into<Vec<Self>>) -> Self {
-        let parts = parts.into();
-        Self { width: total(&parts), shape: Shape::Row(parts) }
-    }
-
     pub fn chain(links: Vec<Self>) -> Self {
-        Self { width: total(&links), shape: Shape::Chain(links) }
+        Self { width: joined_width(&links, 0), structure: Structure::Chain(links) }
     }
 
-    /// `open` ends in its bracket.
+    /// Items between brackets, with commas between them. `open` ends in the opening bracket.
     pub fn group(open: impl Into<String>, items: impl IntoIterator<Item = Self>, close: char) -> Self {
-        let group = Group { open: open.into(), items: Vec::from_iter(items), close, ends_lines_with_comma: true };
-        let marks = group.open.len() + 2 * (group.items.len().saturating_sub(1) + group.padding().len()) + 1;
-        Self { width: total(&group.items).saturating_add(marks), shape: Shape::Group(group) }
+        Self::list(open.into(), Vec::from_iter(items), close, ",")
     }
 
     pub fn call(function: &str, arguments: impl IntoIterator<Item = Self>) -> Self {
         Self::group([function, "("].concat(), arguments, ')')
     }
 
-    /// A call of a macro that takes one argument, and no comma after it.
+    /// A call of a macro that takes one argument and allows no comma after it.
     pub fn macro_call(name: &str, argument: Self) -> Self {
-        let mut call = Self::call(name, [argument]);
-        if let Shape::Group(group) = &mut call.shape {
-            group.ends_lines_with_comma = false;
-        }
-        call
+        Self::list([name, "("].concat(), vec![argument], ')', "")
     }
 
     pub fn after(self, prefix: impl Into<String>) -> Self {
-        Self::row([Self::from(prefix), self])
+        Self::row(vec![Self::from(prefix), self])
     }
 
     pub fn before(self, suffix: impl Into<String>) -> Self {
-        Self::row([self, Self::from(suffix)])
+        Self::row(vec![self, Self::from(suffix)])
     }
 
-    /// Gives each item of a group a line, if there are several.
+    /// Gives each item of a [`group`](Self::group) its own line, if the group has several items.
     pub fn spread(self) -> Self {
-        let has_several = matches!(&self.shape, Shape::Group(group) if group.items.len() > 1);
-        Self { width: if has_several { BROKEN } else { self.width }, ..self }
+        let has_several = matches!(&self.structure, Structure::List { items, .. } if items.len() > 1);
+        Self { width: if has_several { MULTILINE } else { self.width }, ..self }
     }
 
-    /// The code without the line breaks that are free to choose.
+    /// The code on a single line, however long that is.
     pub fn into_line(self) -> String {
-        let join = |parts: Vec<Self>, between| Vec::from_iter(parts.into_iter().map(Self::into_line)).join(between);
-        match self.shape {
-            Shape::Text(text) => text,
-            Shape::Row(parts) | Shape::Chain(parts) => join(parts, ""),
-            Shape::Group(Group { open, items, close, .. }) => format!("{open}{}{close}", join(items, ", ")),
+        let unlimited = Style { indent: 0, longest_run: usize::MAX, opens_after_arguments: false };
+        self.document(&Arena::new(), &unlimited).pretty(usize::MAX).to_string()
+    }
+
+    fn row(parts: Vec<Self>) -> Self {
+        Self { width: joined_width(&parts, 0), structure: Structure::Row(parts) }
+    }
+
+    fn list(open: String, items: Vec<Self>, close: char, last_comma: &'static str) -> Self {
+        let padding = if close == '}' && !items.is_empty() { 2 } else { 0 };
+        let width = joined_width(&items, 2).saturating_add(open.len() + padding + 1);
+        Self { width, structure: Structure::List { open, items, close, last_comma } }
+    }
+
+    /// The width of the first line, if this code can start on its caller's line and continue below, as an object can.
+    fn opening_width(&self, is_sole_argument: bool) -> Option<usize> {
+        match &self.structure {
+            Structure::Text(text) => text.find('\n'),
+            Structure::Row(parts) => parts.first()?.opening_width(is_sole_argument),
+            Structure::Chain(_) => None,
+            Structure::List { open, items, close, .. } => {
+                (!items.is_empty() && (is_sole_argument || *close != ')')).then_some(open.len())
+            }
         }
     }
 
-    /// The width of its first line, if it can open there and go on below.
-    fn opening(&self, takes_calls: bool) -> Option<usize> {
-        match &self.shape {
-            Shape::Text(text) => text.find('\n'),
-            Shape::Group(it) => (!it.items.is_empty() && (takes_calls || it.close != ')')).then_some(it.open.len()),
-            Shape::Row(parts) => parts.first()?.opening(takes_calls),
-            Shape::Chain(_) => None,
+    /// The code in `pretty`'s terms. An arena holds the result, because dropping a long list would otherwise recurse.
+    fn document<'a>(&'a self, arena: &'a Arena<'a>, style: &Style) -> DocBuilder<'a, Arena<'a>> {
+        let document = |part: &'a Self| part.document(arena, style);
+        // `pretty` puts a group on one line if it fits. Outside a group, it breaks the line wherever it may.
+        let group_if_short = |lines: DocBuilder<'a, Arena<'a>>, run: usize| {
+            if self.width != MULTILINE && run <= style.longest_run { lines.group() } else { lines }
+        };
+        match &self.structure {
+            Structure::Text(text) => {
+                // The later lines of a string literal are not indented, and do not count towards its width.
+                let first_line = text.find('\n').unwrap_or(text.len());
+                DocBuilder(arena, Doc::RenderLen(first_line, arena.alloc(Doc::BorrowedText(text))).into())
+            }
+            Structure::Row(parts) => arena.concat(parts.iter().map(document)),
+            Structure::Chain(links) => {
+                let start = arena.concat(links.first().map(document));
+                let calls = arena.concat(links.iter().skip(1).map(|link| arena.line_() + document(link)));
+                group_if_short(start + calls.nest(style.indent as isize), self.width)
+            }
+            Structure::List { open, items, close, last_comma } => {
+                let enclose = |inside| arena.text(open) + inside + arena.as_string(close);
+                let Some((last, earlier)) = items.split_last() else { return enclose(arena.nil()) };
+                let documents = Vec::from_iter(items.iter().map(|item| document(item).into_doc()));
+                let edge = || if *close == '}' { arena.line() } else { arena.line_() };
+                let body = edge() + arena.intersperse(documents.iter().copied(), arena.text(",") + arena.line());
+                let body = (body + arena.text(*last_comma).flat_alt(arena.nil())).nest(style.indent as isize);
+                let is_sole_text = earlier.is_empty() && matches!(last.structure, Structure::Text(_));
+                let run = if is_sole_text { 0 } else { joined_width(items, 2) };
+                let block = group_if_short(enclose(body + edge()), run);
+
+                // A call keeps its arguments on its first line if the last of them has room to open there.
+                let may_open = *close == ')' && (earlier.is_empty() || style.opens_after_arguments);
+                let Some(opening) = last.opening_width(earlier.is_empty()).filter(|_| may_open) else { return block };
+                let first_line = joined_width(earlier, 0).saturating_add(open.len() + 2 * earlier.len() + opening);
+                let (block, inline) = (block.into_doc(), enclose(arena.intersperse(documents, ", ")).into_doc());
+                arena.column(move |column| if first_line.saturating_add(column) <= LINE_WIDTH { inline } else { block })
+            }
         }
     }
 }
 
-impl Group {
-    fn padding(&self) -> &'static str {
-        if self.close == '}' && !self.items.is_empty() { " " } else { "" }
-    }
-}
-
-/// A source file.
+/// A source file that is being written.
 pub(crate) struct Page {
     text: String,
-    line_start: usize,
     style: &'static Style,
 }
 
 impl Page {
     pub fn new(style: &'static Style) -> Self {
-        Self { text: String::new(), line_start: 0, style }
+        Self { text: String::new(), style }
     }
 
+    /// Writes code that is indented `level` times, on as many lines as it needs.
     pub fn line(&mut self, level: usize, code: impl Into<Code>) {
-        self.indent(level);
-        self.write(&code.into(), level, 0);
-        self.push("\n");
+        let (code, margin) = (code.into(), level * self.style.indent);
+        let arena = Arena::new();
+        let document = arena.text(" ".repeat(margin)) + code.document(&arena, self.style).nest(margin as isize);
+        self.text += &format!("{}\n", document.pretty(LINE_WIDTH));
     }
 
     pub fn blank_line(&mut self) {
-        self.push("\n");
+        self.text.push('\n');
     }
 
-    /// One line of any text, which can neither end the comment nor instruct a compiler.
+    /// Writes any text as a comment of one line.
     pub fn comment(&mut self, level: usize, words: &str) {
-        let words = text::terminal(&words.replace('\t', " ")).replace("@ts-", "@ ts-");
-        self.line(level, format!("// {words}").trim_end());
+        self.line(level, format!("// {}", escape_comment(words)).trim_end());
     }
 
-    /// A comment that is wrapped.
+    /// Writes any text as a comment that is wrapped at spaces.
     pub fn paragraph(&mut self, level: usize, words: &str) {
         let room = LINE_WIDTH - level * self.style.indent - "// ".len();
-        let mut line = String::new();
-        for word in words.split(' ') {
-            if !line.is_empty() && line.len() + word.len() > room {
-                self.comment(level, &std::mem::take(&mut line));
-            }
-            line.extend([word, " "]);
-        }
-        self.comment(level, &line);
+        let options = textwrap::Options::new(room).break_words(false).word_splitter(WordSplitter::NoHyphenation);
+        textwrap::wrap(&escape_comment(words), options).iter().for_each(|line| self.comment(level, line));
     }
 
     pub fn finish(self) -> String {
         self.text
     }
+}
 
-    fn push(&mut self, text: &str) {
-        if let Some(end) = text.rfind('\n') {
-            self.line_start = self.text.len() + end + 1;
-        }
-        self.text.push_str(text);
-    }
-
-    fn indent(&mut self, level: usize) {
-        self.text.extend(std::iter::repeat_n(' ', level * self.style.indent));
-    }
-
-    fn new_line(&mut self, level: usize) {
-        self.push("\n");
-        self.indent(level);
-    }
-
-    fn has_room(&self, width: usize) -> bool {
-        (self.text.len() - self.line_start).saturating_add(width) <= LINE_WIDTH
-    }
-
-    /// `tail` is the width of what must follow on the last line.
-    fn write(&mut self, code: &Code, level: usize, tail: usize) {
-        let fits = self.has_room(code.width.saturating_add(tail));
-        match &code.shape {
-            Shape::Text(text) => self.push(text),
-            Shape::Row(parts) => {
-                for (index, part) in parts.iter().enumerate() {
-                    self.write(part, level, total(&parts[index + 1..]).saturating_add(tail));
-                }
-            }
-            Shape::Chain(links) => {
-                let is_flat = fits && code.width <= self.style.longest_run;
-                for (index, link) in links.iter().enumerate() {
-                    if index > 0 && !is_flat {
-                        self.new_line(level + 1);
-                    }
-                    self.write(link, level + usize::from(index > 0), if index + 1 == links.len() { tail } else { 0 });
-                }
-            }
-            Shape::Group(group) => self.group(group, fits, level, tail),
-        }
-    }
-
-    fn group(&mut self, group: &Group, fits: bool, level: usize, tail: usize) {
-        let Group { open, items, close, ends_lines_with_comma } = group;
-        self.push(open);
-        if let Some((last, earlier)) = items.split_last() {
-            let lead = total(earlier).saturating_add(2 * earlier.len());
-            let is_lone_text = earlier.is_empty() && matches!(last.shape, Shape::Text(_));
-            let is_flat = fits && (is_lone_text || lead + last.width <= self.style.longest_run);
-            let may_open = *close == ')' && (earlier.is_empty() || self.style.opens_after_arguments);
-            let opens = last.opening(earlier.is_empty()).is_some_and(|it| self.has_room(lead.saturating_add(it)));
-            if is_flat || (may_open && opens) {
-                self.push(group.padding());
-                for item in earlier {
-                    self.write(item, level, 0);
-                    self.push(", ");
-                }
-                self.write(last, level, tail.saturating_add(1));
-                self.push(group.padding());
-            } else {
-                for item in items {
-                    self.new_line(level + 1);
-                    self.write(item, level + 1, 1);
-                    self.push(if *ends_lines_with_comma { "," } else { "" });
-                }
-                self.new_line(level);
-            }
-        }
-        self.text.push(*close);
-    }
+/// Escapes text so that it can neither end a comment nor give the TypeScript compiler a directive.
+fn escape_comment(words: &str) -> String {
+    text::terminal(&words.replace('\t', " ")).replace("@ts-", "@ ts-")
 }

@@ -37,10 +37,10 @@ pub(crate) enum Expr<'t> {
 pub(crate) struct Record<'t> {
     /// Empty for a resource's own properties.
     pub name: &'t str,
-    pub members: Vec<Member<'t>>,
+    pub members: Vec<RecordMember<'t>>,
 }
 
-pub(crate) struct Member<'t> {
+pub(crate) struct RecordMember<'t> {
     pub key: &'t str,
     /// Which of the types that its field has had. None for an open record's other keys.
     pub version: Option<usize>,

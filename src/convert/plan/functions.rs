@@ -1,8 +1,9 @@
 //! Recognising well-formed calls of intrinsic functions. Any other is free JSON.
 
-use super::Section;
+use super::context::Misfit;
+use super::entry::{Note, Section};
 use super::expr::{Call, Expr, Function, Gap, Name, Predicate, Sort};
-use super::values::{ANY, Fitter, INTEGER, Misfit, TEXT, TEXTS, entries, is_function_key};
+use super::values::{ANY, Fitter, INTEGER, TEXT, TEXTS, entries, is_function_key};
 use crate::base::text;
 use crate::model::Type;
 use crate::template::{ScalarType, Value};
@@ -108,7 +109,7 @@ impl<'t> Fitter<'_, 't> {
         self.needs.extend(entry);
         if entry.is_none() {
             let message = format!("the template does not declare {}, so it is referred to by name", text::quoted(id));
-            self.notes.push(super::Note { span: at.place.span, message });
+            self.notes.push(Note { span: at.place.span, message });
         }
         Name { id, entry }
     }

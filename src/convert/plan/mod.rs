@@ -1,46 +1,29 @@
 //! What a template becomes in any language: its entries in an order in which each can name those that it refers to, and
 //! its values with their types settled.
 
+mod constraints;
+mod context;
+mod entry;
 mod expr;
 mod functions;
 mod number;
 mod order;
 mod resource;
-mod rules;
 mod sections;
 mod values;
 
-use std::collections::BTreeMap;
-
+use context::TemplateContext;
+pub(crate) use context::{Demands, Models};
+pub(crate) use entry::{
+    Attribute, Body, Entry, Note, Output, Override, Parameter, Properties, Resource, Rule, Section,
+};
 pub(crate) use expr::{Call, Expr, Function, Gap, Name, Predicate, Record, Sort};
-use foldhash::HashMap;
 pub(crate) use number::Float;
-pub(crate) use resource::{Attribute, Override, Properties, Resource};
-pub(crate) use sections::{Body, Output, Parameter, Rule};
 use values::Fitter;
 
-use crate::base::budget::Budget;
 use crate::ir::TypeName;
-use crate::ir::pattern::Patterns;
 use crate::model;
-use crate::template::{self, Span, Value, limits};
-
-/// Values tried as one alternative or another, in one template.
-const MOST_TRIAL_STEPS: usize = 2_000_000;
-
-/// The model of each type that a template uses and the bindings have.
-pub(crate) type Models = BTreeMap<TypeName, model::Resource>;
-
-/// What a language's bindings do beyond their types, which a plan must allow for.
-#[derive(Clone, Copy)]
-pub(crate) struct Demands {
-    /// They refuse a literal that breaks a bound, a pattern or a rule about keys.
-    pub enforces_rules: bool,
-    /// A type that a transform defines adds that transform.
-    pub adds_transforms: bool,
-    /// Code does not say which alternative of a union a value is.
-    pub guesses_alternatives: bool,
-}
+use crate::template::{self, Span, Value};
 
 pub(crate) struct Plan<'t> {
     /// In the order of sections, and then of the template.
@@ -51,103 +34,12 @@ pub(crate) struct Plan<'t> {
     pub comments: Vec<&'t str>,
 }
 
-/// A parameter, a resource or the like, or else a top-level key as a whole.
-pub(crate) struct Entry<'t> {
-    pub section: Section,
-    pub id: &'t str,
-    pub span: Span,
-    pub value: &'t Value,
-    pub comments: Vec<&'t str>,
-    pub body: Body<'t>,
-    pub notes: Vec<Note>,
-}
-
-/// Says where and why something has no typed form.
-#[derive(Clone)]
-pub(crate) struct Note {
-    pub span: Span,
-    pub message: String,
-}
-
-/// In the order in which code has them.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Section {
-    /// The keys that describe the template.
-    Top,
-    Parameters,
-    Mappings,
-    Conditions,
-    Rules,
-    /// The keys that only a transform knows.
-    Other,
-    Resources,
-    Outputs,
-}
-
-impl Section {
-    const OF_ENTRIES: [Self; 6] =
-        [Self::Parameters, Self::Mappings, Self::Conditions, Self::Rules, Self::Resources, Self::Outputs];
-
-    /// Its key in a template, and what one of its entries is called.
-    fn words(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Top | Self::Other => ("", "section"),
-            Self::Parameters => ("Parameters", "parameter"),
-            Self::Mappings => ("Mappings", "mapping"),
-            Self::Conditions => ("Conditions", "condition"),
-            Self::Rules => ("Rules", "rule"),
-            Self::Resources => ("Resources", "resource"),
-            Self::Outputs => ("Outputs", "output"),
-        }
-    }
-
-    pub fn key(self) -> &'static str {
-        self.words().0
-    }
-
-    pub fn noun(self) -> &'static str {
-        self.words().1
-    }
-}
-
-/// What is known of the whole template while its entries are planned.
-struct Context<'t> {
-    root: &'t Value,
-    models: &'t Models,
-    demands: Demands,
-    ids: HashMap<(Section, &'t str), usize>,
-    /// Whether the template declares the transform that some functions need, which the CDK would otherwise add.
-    has_extensions: bool,
-    /// Trying alternatives inside alternatives can multiply. Once these are spent, unions are passed as they are.
-    steps: Budget,
-    patterns: Patterns,
-    slow_matches: Budget,
-}
-
-impl Context<'_> {
-    fn find(&self, sections: &[Section], id: &str) -> Option<usize> {
-        sections.iter().find_map(|&section| self.ids.get(&(section, id)).copied())
-    }
-}
-
-fn has_transform(root: &Value, name: &str) -> bool {
-    root.get("Transform").is_some_and(|declared| declared.one_or_many().iter().any(|it| it.text() == Some(name)))
-}
-
 impl<'t> Plan<'t> {
     /// `root` is the object that `text` holds.
     pub fn new(root: &'t Value, text: &'t str, models: &'t Models, demands: Demands) -> Self {
         let sources = sources(root);
-        let context = Context {
-            root,
-            models,
-            demands,
-            ids: sources.iter().enumerate().map(|(index, (section, it))| ((*section, &*it.key), index)).collect(),
-            has_extensions: has_transform(root, "AWS::LanguageExtensions"),
-            steps: Budget::new(MOST_TRIAL_STEPS),
-            patterns: Patterns::default(),
-            slow_matches: Budget::new(limits::SLOW_MATCHES),
-        };
+        let ids = sources.iter().enumerate().map(|(index, (section, source))| ((*section, &*source.key), index));
+        let context = TemplateContext::new(root, models, demands, ids.collect());
         let lines = Vec::from_iter(text.split('\n'));
         let first = root.entries().first().map(|entry| entry.key_span);
         let (mut entries, mut needs) = (Vec::new(), Vec::new());

@@ -2,52 +2,13 @@
 
 use foldhash::HashSet;
 
-use super::expr::{Expr, Name, Record};
+use super::context::Misfit;
+use super::entry::{Attribute, Note, Properties, Resource, Section};
 use super::functions::string;
-use super::values::{Fitter, Misfit, entries, is_function_key, is_step};
-use super::{Note, Section, has_transform};
+use super::values::{Fitter, entries, is_function_key, is_step};
 use crate::base::text;
-use crate::ir::TypeName;
 use crate::ir::errata::{Errata, TemplateFacts};
-use crate::model;
 use crate::template::{Entry, Kind, Span, Value};
-
-pub(crate) struct Resource<'t> {
-    pub type_name: &'t str,
-    pub properties: Properties<'t>,
-    pub attributes: Vec<Attribute<'t>>,
-    pub overrides: Vec<Override<'t>>,
-}
-
-pub(crate) enum Properties<'t> {
-    /// `name` is another than the resource's type if the model serves a whole prefix.
-    Typed { name: &'t TypeName, model: &'t model::Resource, record: Record<'t> },
-    /// An object or a function, if there are any.
-    Untyped(Option<Expr<'t>>),
-}
-
-/// A key beside `Type` and `Properties`.
-pub(crate) enum Attribute<'t> {
-    Condition(Name<'t>),
-    DependsOn(Vec<Name<'t>>),
-    /// `DeletionPolicy` or `UpdateReplacePolicy`, and one of the four policies.
-    Policy(&'t str, &'t str),
-    Other(&'t Entry, Expr<'t>),
-}
-
-/// A property that its record lacks.
-pub(crate) struct Override<'t> {
-    /// The keys and indexes below `Properties`.
-    pub path: Vec<String>,
-    pub value: Expr<'t>,
-}
-
-impl Override<'_> {
-    /// The path as both the CDK and our Rust bindings take it.
-    pub fn dotted(path: &[impl AsRef<str>]) -> String {
-        Vec::from_iter(path.iter().map(|step| step.as_ref().replace('\\', "\\\\").replace('.', "\\."))).join(".")
-    }
-}
 
 impl<'t> Fitter<'_, 't> {
     pub fn resource(&mut self, value: &'t Value) -> Option<Resource<'t>> {
@@ -77,7 +38,7 @@ impl<'t> Fitter<'_, 't> {
         let by_prefix = || models.iter().find(|(_, model)| model.type_prefixes.iter().any(serves));
         let (name, model) = models.get_key_value(type_name).or_else(by_prefix).ok_or("is not in the schemas")?;
         let transform = TemplateFacts::builtin().transform_of(name).filter(|_| self.context.demands.adds_transforms);
-        if let Some(missing) = transform.filter(|it| !has_transform(self.context.root, it)) {
+        if let Some(missing) = transform.filter(|it| !self.context.has_transform(it)) {
             return Err(format!("lacks the transform {}", text::quoted(missing)));
         }
         let entries = given.map(Value::entries).unwrap_or_default();

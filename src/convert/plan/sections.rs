@@ -1,65 +1,11 @@
 //! The entries of a template. One that is not shaped as usual is free JSON as a whole.
 
-use super::expr::{Expr, Name, Predicate, Sort};
+use super::entry::{Body, Note, Output, Parameter, Rule, Section};
+use super::expr::{Expr, Sort};
 use super::functions::string;
 use super::values::{Fitter, TEXT, entries, is_function_key};
-use super::{Note, Resource, Section};
 use crate::base::text;
-use crate::ir::TypeName;
-use crate::model;
 use crate::template::{Entry, Value};
-
-pub(crate) enum Body<'t> {
-    FormatVersion(&'t str),
-    Description(&'t str),
-    Transforms(Vec<Expr<'t>>),
-    Metadata(Vec<(&'t str, Expr<'t>)>),
-    /// Any other top-level key.
-    Section(Expr<'t>),
-    Parameter(Parameter<'t>),
-    /// The values by their two keys.
-    Mapping(Vec<(&'t str, Vec<(&'t str, Expr<'t>)>)>),
-    Condition(Predicate<'t>),
-    Rule(Rule<'t>),
-    Resource(Resource<'t>),
-    Output(Output<'t>),
-    /// An entry of a section that has no typed form, and so no handle.
-    Raw(Expr<'t>),
-}
-
-pub(crate) struct Parameter<'t> {
-    pub type_name: &'t str,
-    /// What `Ref` gives.
-    pub sort: Sort,
-    /// The known keys whose values are of their usual sort.
-    pub keys: Vec<(&'t str, Expr<'t>)>,
-    pub others: Vec<(&'t str, Expr<'t>)>,
-}
-
-pub(crate) struct Rule<'t> {
-    pub condition: Option<Predicate<'t>>,
-    /// Each with its description.
-    pub assertions: Vec<(Predicate<'t>, &'t str)>,
-}
-
-pub(crate) struct Output<'t> {
-    pub value: Expr<'t>,
-    pub description: Option<&'t str>,
-    pub export: Option<Expr<'t>>,
-    pub condition: Option<Name<'t>>,
-}
-
-impl<'t> Body<'t> {
-    /// For a resource that has a typed form.
-    pub fn model(&self) -> Option<(&'t TypeName, &'t model::Resource)> {
-        match self {
-            Self::Resource(Resource { properties: super::Properties::Typed { name, model, .. }, .. }) => {
-                Some((name, model))
-            }
-            _ => None,
-        }
-    }
-}
 
 /// The values of some keys, if the value is an object that has no others.
 fn only<'t, const N: usize>(value: &'t Value, keys: [&str; N]) -> Option<[Option<&'t Value>; N]> {

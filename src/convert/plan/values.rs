@@ -2,9 +2,10 @@
 
 use std::sync::LazyLock;
 
-use super::expr::{Expr, Member, Record, Sort};
+use super::context::{Misfit, TemplateContext};
+use super::entry::{Note, Override};
+use super::expr::{Expr, Record, RecordMember, Sort};
 use super::number::Float;
-use super::{Context, Note, Override};
 use crate::base::text;
 use crate::model::{self, Constraint, Field, Kind as ModelKind, Shape, Type};
 use crate::template::{Entry, Kind, LOOP_PREFIX, ScalarType, Value};
@@ -14,12 +15,9 @@ pub(super) static TEXT: LazyLock<Type> = LazyLock::new(|| ModelKind::String.into
 pub(super) static INTEGER: LazyLock<Type> = LazyLock::new(|| ModelKind::Integer.into());
 pub(super) static TEXTS: LazyLock<Type> = LazyLock::new(|| ModelKind::List { items: TEXT.clone().into() }.into());
 
-/// Why a value does not have a type, as what follows its name in a sentence.
-pub(super) type Misfit = String;
-
 /// Plans the values of one entry.
 pub(super) struct Fitter<'c, 't> {
-    pub context: &'c Context<'t>,
+    pub context: &'c TemplateContext<'t>,
     /// That of the resource whose properties these are.
     pub model: Option<&'t model::Resource>,
     pub notes: Vec<Note>,
@@ -46,7 +44,7 @@ pub(super) fn is_step(key: &str) -> bool {
 }
 
 impl<'c, 't> Fitter<'c, 't> {
-    pub fn new(context: &'c Context<'t>) -> Self {
+    pub fn new(context: &'c TemplateContext<'t>) -> Self {
         let (notes, needs, overrides, path) = Default::default();
         Self {
             context,
@@ -248,7 +246,7 @@ impl<'c, 't> Fitter<'c, 't> {
                     Ok(None)
                 }
             })?;
-            members.extend(member.map(|(version, value)| Member { key, version, value }));
+            members.extend(member.map(|(version, value)| RecordMember { key, version, value }));
         }
         Ok(Record { name, members })
     }

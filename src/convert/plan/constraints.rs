@@ -3,8 +3,7 @@
 use foldhash::HashSet;
 use serde_json::Number;
 
-use super::Context;
-use super::values::Misfit;
+use super::context::{Misfit, TemplateContext};
 use crate::base::text;
 use crate::ir::value_rules::{self, ValueRule};
 use crate::ir::{Bound, pattern};
@@ -12,7 +11,7 @@ use crate::model::choices::{self, KeyRule};
 use crate::model::{Constraint, Record};
 use crate::template::{Entry, Kind, Scalar, Value};
 
-impl Context<'_> {
+impl TemplateContext<'_> {
     pub fn meets(&self, value: &Value, rules: &[&[Constraint]]) -> Result<(), Misfit> {
         let mut rules = rules.iter().copied().flatten().filter(|_| self.demands.enforces_rules);
         match rules.find(|rule| !is_deferred(value) && !self.keeps(value, rule)) {
