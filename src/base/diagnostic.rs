@@ -43,6 +43,11 @@ impl Diagnostic {
         Self { position: Some(Position { line, column }), ..self }
     }
 
+    /// Appends text to the message.
+    pub(crate) fn with_suffix(self, suffix: &str) -> Self {
+        Self { message: self.message + suffix, ..self }
+    }
+
     pub(crate) fn hint(self, hint: impl Into<Option<String>>) -> Self {
         Self { hint: hint.into(), ..self }
     }

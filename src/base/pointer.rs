@@ -2,35 +2,22 @@
 
 use std::borrow::Cow;
 
+use json_patch::jsonptr::Token;
+
 /// The pointer to the member `key` of whatever `parent` points to.
 pub(crate) fn join(parent: &str, key: &str) -> String {
-    let mut pointer = String::with_capacity(parent.len() + key.len() + 1);
-    pointer.push_str(parent);
-    push(&mut pointer, key);
-    pointer
+    [parent, "/", Token::new(key).encoded()].concat()
 }
 
 /// Extends `pointer` by one key.
 pub(crate) fn push(pointer: &mut String, key: &str) {
-    pointer.push('/');
-    if key.bytes().any(|byte| byte == b'~' || byte == b'/') {
-        pointer.push_str(&key.replace('~', "~0").replace('/', "~1"));
-    } else {
-        pointer.push_str(key);
-    }
+    pointer.extend(["/", Token::new(key).encoded()]);
 }
 
 /// The keys along a pointer, unescaped.
 pub(crate) fn segments(pointer: &str) -> impl Iterator<Item = Cow<'_, str>> {
-    // Keys are too short for the searchers of `str` to pay for their setup.
-    let mut end = pointer.bytes().position(|byte| byte == b'/').unwrap_or(pointer.len());
-    std::iter::from_fn(move || {
-        let (rest, mut is_escaped) = (pointer.get(end + 1..)?, false);
-        let length = rest.bytes().take_while(|&byte| byte != b'/').inspect(|&byte| is_escaped |= byte == b'~').count();
-        end += length + 1;
-        let segment = &rest[..length];
-        Some(if is_escaped { segment.replace("~1", "/").replace("~0", "~").into() } else { segment.into() })
-    })
+    let keys = pointer.split('/').skip(1);
+    keys.map(|key| if key.contains('~') { key.replace("~1", "/").replace("~0", "~").into() } else { key.into() })
 }
 
 /// Whether `pointer` is `ancestor` or lies below it.

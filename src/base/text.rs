@@ -14,24 +14,10 @@ pub(crate) fn closest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) 
     known
         .into_iter()
         .filter(|name| name.len().abs_diff(word.len()) <= tolerance)
-        .map(|name| (name.to_lowercase(), name))
-        .filter(|(lowered, _)| letters_lacking(&word, lowered) <= tolerance)
-        .map(|(lowered, name)| (strsim::osa_distance(&word, &lowered), name))
+        .map(|name| (strsim::osa_distance(&word, &name.to_lowercase()), name))
         .filter(|(distance, _)| *distance <= tolerance)
         .min()
         .map(|(_, name)| name)
-}
-
-/// How many of the ASCII characters of `word` find no partner in `name`. Each takes an edit, so this rules out most
-/// names far more cheaply than their distance does.
-fn letters_lacking(word: &str, name: &str) -> usize {
-    let mut spare = [0_u16; 256];
-    name.bytes().for_each(|byte| spare[usize::from(byte)] += 1);
-    let is_lacking = |byte: &u8| {
-        let spare = &mut spare[usize::from(*byte)];
-        std::mem::replace(spare, spare.saturating_sub(1)) == 0
-    };
-    word.bytes().filter(u8::is_ascii).filter(is_lacking).count()
 }
 
 /// "did you mean `X`?", if a known name is near enough to `word`.
@@ -104,9 +90,7 @@ pub(crate) fn is_odd_space(character: char) -> bool {
 
 /// One line that a terminal shows and does not act on.
 pub(crate) fn terminal(text: &str) -> Cow<'_, str> {
-    // Without an early exit the first test is vectorised, and nearly every text passes it.
-    if text.bytes().fold(true, |is_plain, byte| is_plain & (b' '..=b'~').contains(&byte)) || !text.contains(is_control)
-    {
+    if !text.contains(is_control) {
         return text.into();
     }
     let mut shown = String::with_capacity(text.len());
@@ -157,17 +141,6 @@ mod tests {
         let known = ["DelaySeconds", "QueueName"];
         assert_eq!(closest("delaysecond", known), Some("DelaySeconds"));
         assert_eq!(closest("Colour", known), None);
-    }
-
-    #[test]
-    fn no_more_letters_lack_than_edits_are_needed() {
-        let mut random = fastrand::Rng::with_seed(1);
-        let mut word =
-            || String::from_iter((0..random.usize(..8)).map(|_| random.choice(['a', 'b', 'c', 'é']).unwrap()));
-        for (word, name) in (0..2000).map(|_| (word(), word())) {
-            assert!(letters_lacking(&word, &name) <= strsim::osa_distance(&word, &name), "{word} {name}");
-        }
-        assert_eq!(letters_lacking("queue", "quit"), 3);
     }
 
     #[test]

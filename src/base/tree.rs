@@ -8,7 +8,8 @@ use foldhash::HashMap;
 use serde::{Serialize, Serializer};
 use serde_json::{Number, Value};
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize)]
+#[serde(untagged)]
 pub(crate) enum Tree<'a> {
     #[default]
     Null,
@@ -74,41 +75,21 @@ impl<'a> From<&'a Value> for Tree<'a> {
 
 impl From<Tree<'_>> for Value {
     fn from(tree: Tree<'_>) -> Self {
-        match tree {
-            Tree::Null => Self::Null,
-            Tree::Bool(flag) => flag.into(),
-            Tree::Number(number) => number.into(),
-            Tree::String(text) => text.into(),
-            Tree::Array(items) => items.into_iter().map(Self::from).collect(),
-            Tree::Object(entries) => entries.into_iter().map(|(key, member)| (key, Self::from(member))).collect(),
-        }
-    }
-}
-
-impl Serialize for Tree<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self {
-            Self::Null => serializer.serialize_unit(),
-            Self::Bool(flag) => flag.serialize(serializer),
-            Self::Number(number) => number.serialize(serializer),
-            Self::String(text) => text.serialize(serializer),
-            Self::Array(items) => items.serialize(serializer),
-            Self::Object(object) => object.serialize(serializer),
-        }
+        serde_json::to_value(tree).expect("a tree holds only what JSON can")
     }
 }
 
 /// Members in the order in which they came. No key repeats.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Object<'a> {
-    members: Vec<Member<'a>>,
+    members: Vec<Pair<'a>>,
     /// The places of the members after the first [`FEW`], as far as a search has needed them.
-    places: Option<Box<Places<'a>>>,
+    places: Option<Box<KeyIndex<'a>>>,
 }
 
-type Member<'a> = (Cow<'a, str>, Tree<'a>);
+type Pair<'a> = (Cow<'a, str>, Tree<'a>);
 
-type Places<'a> = HashMap<Cow<'a, str>, usize>;
+type KeyIndex<'a> = HashMap<Cow<'a, str>, usize>;
 
 /// Up to this many keys are quicker to compare than to hash, and nearly every object has fewer.
 const FEW: usize = 24;
@@ -120,7 +101,7 @@ impl<'a> Object<'a> {
     }
 
     /// Adds members whose keys are known to be new.
-    pub fn extend(&mut self, members: impl Iterator<Item = Member<'a>>) {
+    pub fn extend(&mut self, members: impl Iterator<Item = Pair<'a>>) {
         self.members.extend(members);
     }
 
@@ -174,22 +155,22 @@ impl<'a> Object<'a> {
 }
 
 impl<'a> Deref for Object<'a> {
-    type Target = [Member<'a>];
+    type Target = [Pair<'a>];
 
     fn deref(&self) -> &Self::Target {
         &self.members
     }
 }
 
-impl<'a> FromIterator<Member<'a>> for Object<'a> {
-    fn from_iter<I: IntoIterator<Item = Member<'a>>>(members: I) -> Self {
+impl<'a> FromIterator<Pair<'a>> for Object<'a> {
+    fn from_iter<I: IntoIterator<Item = Pair<'a>>>(members: I) -> Self {
         Self { members: members.into_iter().collect(), places: None }
     }
 }
 
 impl<'a> IntoIterator for Object<'a> {
-    type Item = Member<'a>;
-    type IntoIter = std::vec::IntoIter<Member<'a>>;
+    type Item = Pair<'a>;
+    type IntoIter = std::vec::IntoIter<Pair<'a>>;
 
     fn into_iter(self) -> Self::IntoIter {
         self.members.into_iter()

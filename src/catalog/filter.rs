@@ -2,62 +2,44 @@
 
 use std::sync::OnceLock;
 
-use globset::GlobMatcher;
-
 use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::{glob, text};
-use crate::catalog::overrides::{Overrides, Selector};
+use crate::base::text;
+use crate::catalog::overrides::{NameRules, Overrides, Selector};
 use crate::ir::errata::Errata;
 
 /// Selects type names. The flags and each override file are a stage, and a name must pass them all.
 #[derive(Debug)]
 pub(crate) struct Filter {
-    stages: Vec<Stage>,
+    stages: Vec<NameRules>,
     failure: OnceLock<Diagnostic>,
-}
-
-/// A name passes if it matches an include, or there is none, and matches no exclude.
-#[derive(Debug)]
-struct Stage {
-    include: Vec<Pattern>,
-    exclude: Vec<Pattern>,
-}
-
-#[derive(Debug)]
-enum Pattern {
-    Glob(GlobMatcher),
-    Selector(Selector),
 }
 
 impl Filter {
     pub fn new(include: &[String], exclude: &[String]) -> Result<Self> {
-        let glob = |pattern: &String| glob::compile(pattern).map(Pattern::Glob);
-        let globs = |globs: &[String]| globs.iter().map(glob).collect::<Result<_, _>>();
-        Ok(Self {
-            stages: vec![Stage { include: globs(include)?, exclude: globs(exclude)? }],
-            failure: OnceLock::new(),
-        })
+        let globs = |globs: &[String]| globs.iter().map(|glob| Selector::glob(glob)).collect::<Result<_, _>>();
+        let flags = NameRules { include: globs(include)?, exclude: globs(exclude)? };
+        Ok(Self { stages: vec![flags], failure: OnceLock::new() })
     }
 
     pub fn and(mut self, overrides: &Overrides) -> Self {
-        let selectors = |selectors: &[Selector]| selectors.iter().cloned().map(Pattern::Selector).collect();
-        for (include, exclude) in &overrides.selectors {
-            self.stages.push(Stage { include: selectors(include), exclude: selectors(exclude) });
-        }
+        self.stages.extend_from_slice(&overrides.selectors);
         self
     }
 
     pub fn admits(&self, type_name: &str) -> bool {
-        let any = |patterns: &[Pattern]| patterns.iter().any(|pattern| self.matches(pattern, type_name));
-        self.stages.iter().all(|Stage { include, exclude }| (include.is_empty() || any(include)) && !any(exclude))
+        self.passes(type_name, None)
     }
 
-    /// As [`admits`](Self::admits), for a name that is also included with the schema that serves it.
+    /// As [`admits`](Self::admits), but a name such as `Custom::Thing` is also included if the schema for its prefix is.
     pub fn admits_served(&self, type_name: &str) -> bool {
-        let base = Errata::builtin().type_prefixes().find(|(prefix, _)| type_name.starts_with(prefix));
-        let any = |patterns: &[Pattern], name| patterns.iter().any(|pattern| self.matches(pattern, name));
-        self.stages.iter().all(|Stage { include, exclude }| {
-            let is_included = any(include, type_name) || base.is_some_and(|(_, base)| any(include, base));
+        let serving = Errata::builtin().type_prefixes().find(|(prefix, _)| type_name.starts_with(prefix));
+        self.passes(type_name, serving.map(|(_, schema_name)| schema_name))
+    }
+
+    fn passes(&self, type_name: &str, served_by: Option<&str>) -> bool {
+        let any = |selectors: &[Selector], name| selectors.iter().any(|selector| self.matches(selector, name));
+        self.stages.iter().all(|NameRules { include, exclude }| {
+            let is_included = any(include, type_name) || served_by.is_some_and(|name| any(include, name));
             (include.is_empty() || is_included) && !any(exclude, type_name)
         })
     }
@@ -68,12 +50,10 @@ impl Filter {
     }
 
     /// A schema that serves all names with some prefix, as that of custom resources does, answers to the prefix too.
-    fn matches(&self, pattern: &Pattern, type_name: &str) -> bool {
+    fn matches(&self, selector: &Selector, type_name: &str) -> bool {
         let prefixes = Errata::builtin().type_prefixes().filter(|(_, served_by)| *served_by == type_name);
-        prefixes.map(|(prefix, _)| prefix).chain([type_name]).any(|name| match pattern {
-            Pattern::Glob(glob) => glob.is_match(name),
-            Pattern::Selector(_) if self.failure.get().is_some() => false,
-            Pattern::Selector(selector) => selector.matches(name).map_err(|error| self.failure.set(error)) == Ok(true),
+        prefixes.map(|(prefix, _)| prefix).chain([type_name]).any(|name| {
+            self.failure.get().is_none() && selector.matches(name).map_err(|error| self.failure.set(error)) == Ok(true)
         })
     }
 
@@ -81,19 +61,7 @@ impl Filter {
     pub fn idle_globs(&self, type_names: &[&str]) -> Vec<Diagnostic> {
         let patterns = self.stages.iter().flat_map(|stage| stage.include.iter().chain(&stage.exclude));
         let idle = patterns.filter(|pattern| !type_names.iter().any(|name| self.matches(pattern, name)));
-        let warning = |pattern: &Pattern| {
-            let text = match pattern {
-                Pattern::Glob(glob) => glob.glob().glob(),
-                Pattern::Selector(selector) => &selector.text,
-            };
-            let message = format!("`{}` matches no type", text::abbreviate(text, 200));
-            let warning = match pattern {
-                Pattern::Glob(_) => Diagnostic::new(message),
-                Pattern::Selector(selector) => selector.diagnostic(&message),
-            };
-            warning.hint(suggestion(text, type_names))
-        };
-        idle.map(warning).collect()
+        idle.map(|pattern| pattern.diagnostic("matches no type").hint(suggestion(&pattern.text, type_names))).collect()
     }
 }
 

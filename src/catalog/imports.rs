@@ -9,7 +9,6 @@ use super::source::{self, Found, JsonFile, TextId};
 use super::versions::{Patched, Versions};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::parallel::lock;
-use crate::base::tree::Tree;
 use crate::ir::{self, Node, Resource};
 
 /// Finds loaded files by name, and lowers each at most once.
@@ -39,7 +38,8 @@ impl Importer {
     ) -> Result<(), Diagnostic> {
         let mut pending: Vec<_> = files_named(&resource.root).into_iter().map(|name| (name, own.clone())).collect();
         while let Some((name, importer)) = pending.pop() {
-            if is_at_hand(resource, &name) {
+            // A schema that refers to itself by its type's usual file name needs no second copy.
+            if resource.imports.contains_key(&name) || name == resource.type_name.file_name() {
                 continue;
             }
             let Some(files) = importer.map(|region, file| self.nearest(found, &name, region, &file.origin)) else {
@@ -101,27 +101,7 @@ fn files_named(root: &Node) -> BTreeSet<String> {
     names
 }
 
-/// Under its type's usual name, a schema needs no second copy of itself.
-fn is_at_hand(resource: &Resource, file_name: &str) -> bool {
-    resource.imports.contains_key(file_name) || file_name == resource.type_name.file_name()
-}
-
-/// Whether a reference leads into a file that is not loaded.
-pub(super) fn lacks_any(resource: &Resource) -> bool {
-    let roots = resource.imports.values().map(|root| &**root).chain([&resource.root]);
-    roots.flat_map(files_named).any(|name| !is_at_hand(resource, &name))
-}
-
-/// Whether a file is sound JSON whose meaning depends on no other file. This is told without lowering it.
-pub(super) fn stands_alone(file: &JsonFile) -> bool {
-    fn names_a_file(tree: &Tree<'_>) -> bool {
-        match tree {
-            Tree::Object(entries) => entries.iter().any(|(key, member)| {
-                (key == "$ref" && member.as_str().and_then(ir::referenced_file).is_some()) || names_a_file(member)
-            }),
-            Tree::Array(items) => items.iter().any(names_a_file),
-            Tree::Null | Tree::Bool(_) | Tree::Number(_) | Tree::String(_) => false,
-        }
-    }
-    file.tree().is_ok_and(|tree| !names_a_file(&tree))
+/// Whether a schema has a `$ref` into a file other than its own, loaded or not.
+pub(super) fn refers_to_other_files(resource: &Resource) -> bool {
+    files_named(&resource.root).iter().any(|name| *name != resource.type_name.file_name())
 }

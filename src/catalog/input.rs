@@ -1,11 +1,12 @@
 //! What to read, and reading all of it at once.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::overrides::Overrides;
-use super::{Catalog, source};
+use super::source;
 use crate::base::diagnostic::{Diagnostic, Error, Result};
-use crate::ir::Registry;
+use crate::ir::{Registry, TypeName};
 
 /// Which schemas to read, and how.
 #[derive(Debug, Clone, Default)]
@@ -46,15 +47,6 @@ pub struct Loaded {
     pub skipped: Vec<Diagnostic>,
 }
 
-/// Reads schemas into the IR.
-///
-/// # Errors
-/// With every bad schema file, unless [`Input::keep_going`] is set; with every fault in an override file or
-/// failure of a patch; and if no schema is left.
-pub fn load(input: &Input) -> Result<Loaded> {
-    Catalog::open(input)?.load()
-}
-
 impl Input {
     /// Fails with every fault that shows before a schema is read.
     pub(super) fn read_overrides(&self) -> Result<Overrides> {
@@ -63,5 +55,18 @@ impl Input {
         let malformed = self.regions.iter().filter(|region| !source::is_region(region));
         faults.extend(malformed.map(|region| source::no_region_name(region)));
         Error::unless_empty(faults).map(|()| overrides)
+    }
+}
+
+/// The types that a caller will ask for.
+pub(crate) struct Wanted {
+    pub needed: BTreeSet<TypeName>,
+    /// The types whose absence is no mistake, so that no other type's name is needed for a suggestion.
+    pub optional: BTreeSet<TypeName>,
+}
+
+impl Wanted {
+    pub fn only(needed: BTreeSet<TypeName>) -> Self {
+        Self { needed, optional: BTreeSet::new() }
     }
 }

@@ -20,14 +20,23 @@ use rayon::prelude::*;
 
 pub(crate) use filter::Filter;
 use imports::Importer;
-pub use input::{Input, Loaded, load};
-pub(crate) use open::Wanted;
+pub(crate) use input::Wanted;
+pub use input::{Input, Loaded};
 use source::Found;
 use versions::{Patched, Versions};
 
 use crate::base::diagnostic::{Diagnostic, Error, Result};
 use crate::base::parallel;
 use crate::ir::{self, Availability, BadFile, Located, Registry, Resource, TypeAvailability, TypeName, TypeSource};
+
+/// Reads schemas into the IR.
+///
+/// # Errors
+/// With every bad schema file, unless [`Input::keep_going`] is set; with every fault in an override file or
+/// failure of a patch; and if no schema is left.
+pub fn load(input: &Input) -> Result<Loaded> {
+    Catalog::open(input)?.load()
+}
 
 /// The types that some sources hold. It knows their names and regions, and parses a type only when asked for it.
 ///
@@ -140,7 +149,7 @@ impl Catalog {
         // Regions with the same text share one lowering, unless it leads into other files, which may differ.
         let first = texts.iter().position(|text| *text == texts[own]).unwrap_or(own);
         match at(first) {
-            Ok(shared) if shared.imports.is_empty() && !imports::lacks_any(shared) => Ok(Some(shared)),
+            Ok(shared) if !imports::refers_to_other_files(shared) => Ok(Some(shared)),
             _ => at(own).map(Some),
         }
     }
@@ -165,7 +174,8 @@ impl Catalog {
     pub(crate) fn alike(&self, other: &Self) -> BTreeSet<TypeName> {
         let is_alike = |(name, Entry { versions, .. }): &(&TypeName, &Entry)| {
             other.types.get(*name).is_some_and(|theirs| theirs.versions.is_same_as(versions))
-                && self.patched.untouched(versions).is_some_and(|(_, file)| imports::stands_alone(file))
+                && self.patched.untouched(versions).is_some()
+                && self.lower_versions(versions).is_ok_and(|(resource, _)| !imports::refers_to_other_files(&resource))
         };
         self.types.par_iter().filter(is_alike).map(|(name, _)| name.clone()).collect()
     }

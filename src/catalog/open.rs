@@ -8,23 +8,10 @@ use foldhash::HashSet;
 use super::overrides::{Overrides, Patching};
 use super::source::{self, Contents, Found, OtherJson, Selection};
 use super::versions::{Patched, Versions};
-use super::{Catalog, Entry, Filter, Input, imports, regions};
+use super::{Catalog, Entry, Filter, Input, Wanted, imports, regions};
 use crate::base::diagnostic::{Diagnostic, Error, Result};
 use crate::base::text;
 use crate::ir::{Availability, TypeName};
-
-/// The types that a caller will ask for.
-pub(crate) struct Wanted {
-    pub needed: BTreeSet<TypeName>,
-    /// The types whose absence is no mistake, so that no other type's name is needed for a suggestion.
-    pub optional: BTreeSet<TypeName>,
-}
-
-impl Wanted {
-    pub fn only(needed: BTreeSet<TypeName>) -> Self {
-        Self { needed, optional: BTreeSet::new() }
-    }
-}
 
 impl Catalog {
     /// Reads the sources and the override files.
@@ -66,10 +53,8 @@ impl Catalog {
             catalog.keep_all(|(name, entry)| names.contains(*name) || !entry.versions.is_deferred())?;
             catalog.look_elsewhere(input, names);
             // Which file a reference leads to depends on all the files that there are.
-            let refers_to_file = |name: &TypeName| {
-                let resource = catalog.resource(name).ok().flatten();
-                resource.is_some_and(|resource| !resource.imports.is_empty() || imports::lacks_any(resource))
-            };
+            let refers_to_file =
+                |name: &TypeName| catalog.resource(name).ok().flatten().is_some_and(imports::refers_to_other_files);
             if !has_unread {
                 return if catalog.excluded.is_empty() { catalog.unless_empty(input) } else { Ok(catalog) };
             } else if !names.union(optional).any(refers_to_file) {

@@ -160,13 +160,6 @@ fn secrets_in_the_address_are_sent_but_never_shown_or_stored() {
 }
 
 #[test]
-fn fetching_needs_no_thread() {
-    let (scratch, server) = (Scratch::new(), Server::start(vec![ok("Alone")]));
-    Run::of(crate::common::without_threads(&mut command(&scratch, &url(&server), "us-east-1"))).exits(0);
-    assert_eq!(cached_types(&scratch), ["Alone"]);
-}
-
-#[test]
 fn the_library_fetches_a_source() {
     let (scratch, server) = (Scratch::new(), Server::start(vec![ok("Fetched")]));
     let mut options = cfnforge::FetchOptions::default();

@@ -7,7 +7,10 @@ use std::ops::Range;
 
 use libyaml_safer::{Encoding, EventData, Parser, ScalarStyle};
 
-use super::{Guarded, Malformed, Meaning, malformed, plain_scalar, short_tag};
+use super::guard::Guarded;
+use super::malformed::{self, Malformed};
+use super::plain_scalar::{self, Meaning};
+use super::short_tag;
 
 pub(crate) enum Event {
     Node(Node),

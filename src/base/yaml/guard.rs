@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use libyaml_safer::ScalarStyle;
 
-use super::Malformed;
+use super::malformed::Malformed;
 
 /// Stands for a `!` that must not start a tag. Unicode keeps this code point for use inside programs.
 pub(super) const MASK: char = '\u{fdd1}';

@@ -5,7 +5,8 @@ use std::fmt::Write;
 use serde_json::{Map, Value};
 
 use super::guard::MASK;
-use super::{Meaning, plain_scalar, short_tag};
+use super::plain_scalar::{self, Meaning};
+use super::short_tag;
 
 /// The longest list of arguments that is written on one line, in bytes.
 const LONGEST_FLOW: usize = 72;
@@ -18,7 +19,7 @@ const INDENT: usize = 2;
 /// `numerals` are the numbers of `template` in order, as JSON text has them, so that `1.10` keeps its digits. It may
 /// be empty.
 pub(crate) fn template(template: &Map<String, Value>, numerals: &[&str]) -> String {
-    let mut writer = Writer { text: String::new(), numerals, is_in_logic: false };
+    let mut writer = YamlWriter { text: String::new(), numerals, is_in_logic: false };
     for (key, section) in template {
         if matches!(section, Value::Object(_)) && !writer.text.is_empty() && !writer.ends_in_kept_lines() {
             writer.text.push('\n');
@@ -29,7 +30,7 @@ pub(crate) fn template(template: &Map<String, Value>, numerals: &[&str]) -> Stri
     if template.is_empty() { "{}\n".to_owned() } else { writer.text }
 }
 
-struct Writer<'a> {
+struct YamlWriter<'a> {
     text: String,
     /// Those that are still to come.
     numerals: &'a [&'a str],
@@ -37,7 +38,7 @@ struct Writer<'a> {
     is_in_logic: bool,
 }
 
-impl Writer<'_> {
+impl YamlWriter<'_> {
     /// Whether a blank line here could become part of a block scalar.
     fn ends_in_kept_lines(&self) -> bool {
         self.text.ends_with("\n\n")

@@ -6,7 +6,6 @@ use percent_encoding::percent_decode_str;
 use ureq::http::Uri;
 
 use crate::base::diagnostic::Diagnostic;
-use crate::catalog::source::cache;
 
 pub(super) struct Address {
     pub uri: Uri,
@@ -45,7 +44,7 @@ impl Address {
     pub fn hidden_checksum(&self) -> Option<u32> {
         let (user, query) = (self.user_info().map(|(user, _)| user), self.uri.query());
         let hidden = format!("{}?{}", user.unwrap_or_default(), query.unwrap_or_default());
-        user.or(query).map(|_| cache::checksum(hidden.as_bytes()))
+        user.or(query).map(|_| crc32fast::hash(hidden.as_bytes()))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::net::IpAddr;
 
+use ipnet::IpNet;
 use ureq::http::{StatusCode, Uri};
 use ureq::{Proxy, ProxyProtocol};
 
@@ -59,17 +60,10 @@ fn exemptions(address: &Uri) -> Vec<String> {
     let entries = list.split(|it: char| it == ',' || it.is_whitespace()).filter(|entry| !entry.is_empty());
     let hosts = entries.map(|entry| entry.strip_suffix(&format!(":{port}")).unwrap_or(entry).trim_start_matches('.'));
     let own_host = address.host().unwrap_or_default();
-    let hosts = hosts.map(|host| if range_holds(host, own_host) == Some(true) { own_host } else { host });
+    // ureq knows no ranges such as `10.0.0.0/8`, so a range that holds the address is replaced by the address.
+    let own_ip = own_host.trim_matches(['[', ']']).parse::<IpAddr>().ok();
+    let holds_address =
+        |entry: &str| entry.parse::<IpNet>().is_ok_and(|range| own_ip.is_some_and(|ip| range.contains(&ip)));
+    let hosts = hosts.map(|host| if holds_address(host) { own_host } else { host });
     hosts.flat_map(|host| [host.to_owned(), format!(".{host}")]).collect()
-}
-
-/// Whether a range such as `10.0.0.0/8` holds a host. None unless the range and the host are of one IP version.
-fn range_holds(range: &str, host: &str) -> Option<bool> {
-    let (network, prefix) = range.split_once('/')?;
-    let shared_bits = match (network.parse().ok()?, host.trim_matches(['[', ']']).parse().ok()?) {
-        (IpAddr::V4(network), IpAddr::V4(host)) => (network.to_bits() ^ host.to_bits()).leading_zeros(),
-        (IpAddr::V6(network), IpAddr::V6(host)) => (network.to_bits() ^ host.to_bits()).leading_zeros(),
-        _ => return None,
-    };
-    Some(shared_bits >= prefix.parse().ok()?)
 }

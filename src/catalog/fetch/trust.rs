@@ -21,9 +21,7 @@ pub(super) fn tls_config(is_needed: bool) -> Result<TlsConfig, Diagnostic> {
     for variable in ["SSL_CERT_FILE", "AWS_CA_BUNDLE"] {
         match std::env::var_os(variable).filter(|path| !path.is_empty()).map(|path| read(path.as_ref())) {
             Some(Ok(certificates)) => roots.extend(certificates),
-            Some(Err(error)) if is_needed => {
-                return Err(Diagnostic { message: format!("{}, and {variable} names it", error.message), ..error });
-            }
+            Some(Err(error)) if is_needed => return Err(error.with_suffix(&format!(", and {variable} names it"))),
             _ => {}
         }
     }

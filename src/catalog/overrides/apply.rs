@@ -5,23 +5,18 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::file::Patch;
-use super::operation::{Operation, Path};
-use super::{review, show};
+use super::operation::Operation;
+use super::review::{self, show};
 use crate::base::budget::Budget;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::{limits, pointer, text};
 use crate::catalog::source::json::Size;
 
-pub(super) enum Outcome {
-    Applied(Effect),
-    /// The schema is as it was.
-    Failed {
-        error: Diagnostic,
-        /// Whether a `test` stopped it, as its author meant it to.
-        is_guard: bool,
-    },
-    /// Without a message if an earlier patch has already given it.
-    PastLimit(Option<Diagnostic>),
+/// Why a patch did not apply. The schema is then unchanged.
+pub(super) struct PatchFailure {
+    pub error: Diagnostic,
+    /// Whether a `test` operation stopped the patch, as its author intended.
+    pub is_guard: bool,
 }
 
 #[derive(Default)]
@@ -39,7 +34,9 @@ fn pay(budget: &Budget, operation: &Operation, schema: &Value) -> Result<(), Str
     budget.spend(lists.map(|items| items.len()).sum());
     if let Some(size) = operation.written(schema).map(Size::of) {
         budget.spend(size.bytes as usize);
-        if operation.path().depth() + size.depth > limits::NESTING {
+        if pointer::segments(operation.path()).count() + size.depth > limits::NESTING {
+            // Passing either limit stops all patching.
+            budget.spend(usize::MAX);
             return Err(format!("nests the schema deeper than the limit of {} levels", limits::NESTING));
         }
     }
@@ -49,67 +46,70 @@ fn pay(budget: &Budget, operation: &Operation, schema: &Value) -> Result<(), Str
     Ok(())
 }
 
-pub(super) fn patch(type_name: &str, patch: &Patch, original: &mut Value, budget: &Budget) -> Outcome {
-    if budget.is_spent() {
-        return Outcome::PastLimit(None);
-    }
+pub(super) fn patch(patch: &Patch, original: &mut Value, budget: &Budget) -> Result<Effect, PatchFailure> {
     let (mut schema, mut effect) = (original.clone(), Effect::default());
     for (index, step) in patch.steps.iter().enumerate() {
-        let (operation, say) = (&step.operation, |predicate: &str| step.diagnostic(type_name, index, predicate));
-        if let Err(limit) = pay(budget, operation, &schema) {
-            return Outcome::PastLimit(Some(say(&limit)));
-        }
+        let operation = &step.operation;
+        pay(budget, operation, &schema)
+            .map_err(|limit| PatchFailure { error: step.diagnostic(&limit), is_guard: false })?;
         effect.idle.extend(why_idle(operation, &schema).map(|why| (index, why)));
         if let Some(dropped) = dropped_item(operation, &schema) {
-            let hint = format!("append with {}/-, or use `replace` if this is meant", operation.path().as_str());
-            effect.remarks.push(say(&format!("replaces the whole list, and drops {}", show(dropped))).hint(hint));
+            let hint = format!("append with {}/-, or use `replace` if this is meant", operation.path());
+            effect
+                .remarks
+                .push(step.diagnostic(&format!("replaces the whole list, and drops {}", show(dropped))).hint(hint));
         }
-        let (cause, hint) = if json_patch::patch(&mut schema, &[operation.clone().into()]).is_err() {
+        let (cause, hint) = if !operation.apply(&mut schema) {
             why_failed(operation, &schema)
         } else if schema.get("typeName") != original.get("typeName") {
             ("a patch cannot change `typeName`".to_owned(), None)
         } else {
             continue;
         };
-        return Outcome::Failed { error: say(&format!("failed: {cause}")).hint(hint), is_guard: operation.is_test() };
+        let error = step.diagnostic(&format!("failed: {cause}")).hint(hint);
+        return Err(PatchFailure { error, is_guard: operation.is_test() });
     }
     effect.has_changed = schema != *original;
     let before = std::mem::replace(original, schema);
     for (fault, hint) in review::new_faults(before, original.clone()) {
-        effect.remarks.push(patch.place.diagnostic(&format!("the patch for {type_name} leaves {fault}")).hint(hint));
+        effect
+            .remarks
+            .push(patch.place.diagnostic(&format!("the patch for {} leaves {fault}", patch.type_name)).hint(hint));
     }
-    Outcome::Applied(effect)
+    Ok(effect)
 }
 
 /// The list that `path` is a place in.
-fn list_at<'a>(schema: &'a Value, path: &Path) -> Option<&'a Vec<Value>> {
-    schema.pointer(path.parent()?)?.as_array()
+fn list_at<'a>(schema: &'a Value, path: &str) -> Option<&'a Vec<Value>> {
+    schema.pointer(path.rsplit_once('/')?.0)?.as_array()
 }
 
 fn why_idle(operation: &Operation, schema: &Value) -> Option<String> {
     let (path, value) = (operation.path(), operation.written(schema)?);
     match (operation, list_at(schema, path)) {
-        (Operation::Move { from, .. }, _) => (from == path).then(|| "it moves a value to where it is".to_owned()),
+        (Operation::Move { .. }, _) => {
+            (operation.from() == Some(path)).then(|| "it moves a value to where it is".to_owned())
+        }
         // The lists in a schema are sets, so a second copy of an item says nothing new.
         (Operation::Add { .. } | Operation::Copy { .. }, Some(items)) => {
             items.contains(value).then(|| format!("the list already holds {}", show(value)))
         }
-        _ => (schema.pointer(path.as_str())? == value).then(|| format!("the schema already says {}", show(value))),
+        _ => (schema.pointer(path)? == value).then(|| format!("the schema already says {}", show(value))),
     }
 }
 
 /// An item that is lost because `add` names a list, where its author most likely meant the end of the list.
 fn dropped_item<'a>(operation: &Operation, schema: &'a Value) -> Option<&'a Value> {
-    let Operation::Add { path, value } = operation else { return None };
-    let old = schema.pointer(path.as_str())?.as_array().filter(|_| list_at(schema, path).is_none())?;
+    let (Operation::Add { value, .. }, path) = (operation, operation.path()) else { return None };
+    let old = schema.pointer(path)?.as_array().filter(|_| list_at(schema, path).is_none())?;
     let new: foldhash::HashSet<&Value> = value.as_array().into_iter().flatten().collect();
     old.iter().find(|item| !new.contains(item))
 }
 
 /// The cause, which shows what is there, and a hint.
 fn why_failed(operation: &Operation, schema: &Value) -> (String, Option<String>) {
-    let path = operation.path().as_str();
-    match (operation, operation.from().map(Path::as_str), schema.pointer(path)) {
+    let path = operation.path();
+    match (operation, operation.from(), schema.pointer(path)) {
         (_, Some(from), _) if schema.pointer(from).is_none() => missing(schema, from),
         (Operation::Move { .. }, Some(from), _) if pointer::is_within(path, from) => {
             (format!("{from} cannot be moved into itself"), None)

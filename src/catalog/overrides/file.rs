@@ -1,7 +1,6 @@
 //! Reading one override file, and keeping the place of everything in it for later messages.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
@@ -9,8 +8,9 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::location::{FileLocation, Locator};
 use super::operation::Operation;
-use super::{Overrides, Selector};
+use super::selector::{NameRules, Selector};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::{limits, text};
 use crate::catalog::source::{file, json};
@@ -36,40 +36,29 @@ pub(crate) struct OverrideFile<'a> {
     patches: IndexMap<String, &'a RawValue>,
 }
 
-#[derive(Debug, Clone)]
-pub(super) struct Place {
-    file: Arc<str>,
-    line: usize,
-    column: usize,
-}
-
-impl Place {
-    pub fn diagnostic(&self, message: &str) -> Diagnostic {
-        Diagnostic::in_file(&self.file, message).at(self.line, self.column)
-    }
-}
-
 /// What one file says about one type.
 pub(super) struct Patch {
-    pub place: Place,
+    pub type_name: String,
+    pub place: FileLocation,
     pub steps: Vec<Step>,
 }
 
 pub(super) struct Step {
-    place: Place,
+    place: FileLocation,
+    /// How messages name the step, as in "AWS::S3::Bucket, operation 0 (add /required/-)".
+    subject: String,
     pub operation: Operation,
 }
 
 impl Step {
-    /// Says something about this operation, which is at `index` in its patch.
-    pub fn diagnostic(&self, type_name: &str, index: usize, predicate: &str) -> Diagnostic {
-        let (name, path) = (self.operation.name(), text::abbreviate(self.operation.path().as_str(), 200));
-        self.place.diagnostic(&format!("{type_name}, operation {index} ({name} {path}) {predicate}"))
+    /// A message about this step. `predicate` is the rest of the sentence.
+    pub fn diagnostic(&self, predicate: &str) -> Diagnostic {
+        self.place.diagnostic(&format!("{} {predicate}", self.subject))
     }
 }
 
-/// Adds a file to `overrides`. A fault that spoils one entry goes to `errors`; one that spoils all is returned.
-pub(super) fn read(path: &Path, overrides: &mut Overrides, errors: &mut Vec<Diagnostic>) -> Result<(), Diagnostic> {
+/// Reads an override file. A bad entry is added to `errors` and skipped; a file that is bad as a whole is an `Err`.
+pub(super) fn read(path: &Path, errors: &mut Vec<Diagnostic>) -> Result<(NameRules, Vec<Patch>), Diagnostic> {
     let (name, content) = (path.display().to_string(), file::read_text(path, limits::DOCUMENT_BYTES)?);
     if !json::parse_within(&name, &content, limits::DOCUMENT_VALUES)?.is_object() {
         let hint = r#"a JSON Patch goes under its type, as in {"Patches": {"Vendor::Service::Resource": [...]}}"#;
@@ -82,20 +71,20 @@ pub(super) fn read(path: &Path, overrides: &mut Overrides, errors: &mut Vec<Diag
         }
         diagnostic.hint("this format is older than cfn-lint 1.0; state the changes under `Patches`".to_owned())
     })?;
-    let start = Cursor { rest: &content, place: Place { file: name.into(), line: 1, column: 1 } };
+    let start = Locator::new(&name, &content);
 
     let mut selectors = |entries: &[&RawValue]| {
         let mut cursor = start.clone();
         let selector = |raw: &&RawValue| {
             let place = cursor.advance_to(raw);
             let text = serde_json::from_str(raw.get()).map_err(|_| place.diagnostic("expected a type name, in quotes"));
-            text.and_then(|text| Selector::new(text, place)).map_err(|error| errors.push(error)).ok()
+            text.and_then(|text| Selector::regex(text, place)).map_err(|error| errors.push(error)).ok()
         };
         entries.iter().filter_map(selector).collect()
     };
-    overrides.selectors.push((selectors(&file.include_resource_types), selectors(&file.exclude_resource_types)));
+    let (include, exclude) = (selectors(&file.include_resource_types), selectors(&file.exclude_resource_types));
 
-    let mut cursor = start.clone();
+    let (mut cursor, mut patches) = (start, Vec::new());
     for (type_name, raw) in file.patches {
         let place = cursor.advance_to(raw);
         let operations: Vec<&RawValue> = serde_json::from_str(raw.get()).unwrap_or_else(|_| {
@@ -106,17 +95,21 @@ pub(super) fn read(path: &Path, overrides: &mut Overrides, errors: &mut Vec<Diag
             step(raw, cursor.advance_to(raw), &type_name, index).map_err(|error| errors.push(error)).ok()
         };
         let steps = operations.into_iter().enumerate().filter_map(step).collect();
-        overrides.patches.entry(type_name).or_default().push(Patch { place, steps });
+        patches.push(Patch { type_name, place, steps });
     }
-    Ok(())
+    Ok((NameRules { include, exclude }, patches))
 }
 
-fn step(raw: &RawValue, place: Place, type_name: &str, index: usize) -> Result<Step, Diagnostic> {
+fn step(raw: &RawValue, place: FileLocation, type_name: &str, index: usize) -> Result<Step, Diagnostic> {
     let written: Value = serde_json::from_str(raw.get()).unwrap_or_default();
+    let subject = format!("{}, operation {index}", text::abbreviate(type_name, 200));
     // serde would also take a list, as the fields in order.
     let candidate = if written.is_array() { &Value::Null } else { &written };
     let cause = match Operation::deserialize(candidate) {
-        Ok(operation) => return Ok(Step { place, operation }),
+        Ok(operation) => {
+            let (name, path) = (written["op"].as_str().unwrap_or_default(), text::abbreviate(operation.path(), 200));
+            return Ok(Step { place, subject: format!("{subject} ({name} {path})"), operation });
+        }
         Err(error) => error.to_string(),
     };
     let misspelt_key = cause.strip_prefix("missing field `").and_then(|rest| {
@@ -124,24 +117,6 @@ fn step(raw: &RawValue, place: Place, type_name: &str, index: usize) -> Result<S
         let key = text::closest(missing, written.as_object()?.keys().map(String::as_str))?;
         Some(format!("did you mean `{missing}` for `{key}`?"))
     });
-    let message = format!("{type_name}, operation {index}: {}", text::abbreviate(&cause, 400));
+    let message = format!("{subject}: {}", text::abbreviate(&cause, 400));
     Err(place.diagnostic(&message).hint(misspelt_key.or_else(|| json::misspelling(&cause))))
-}
-
-/// Finds the places of values from the first to the last, in one pass over the text.
-#[derive(Clone)]
-struct Cursor<'a> {
-    rest: &'a str,
-    place: Place,
-}
-
-impl Cursor<'_> {
-    fn advance_to(&mut self, value: &RawValue) -> Place {
-        let (passed, rest) = self.rest.split_at(value.get().as_ptr().addr() - self.rest.as_ptr().addr());
-        let (line, column) = file::position_after(passed);
-        self.place.column = if line == 1 { self.place.column + column - 1 } else { column };
-        self.place.line += line - 1;
-        self.rest = rest;
-        self.place.clone()
-    }
 }

@@ -2,6 +2,7 @@
 
 mod apply;
 pub(crate) mod file;
+mod location;
 mod operation;
 mod review;
 mod selector;
@@ -9,23 +10,20 @@ mod selector;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use serde_json::Value;
-
-use apply::Outcome;
+use apply::{Effect, PatchFailure};
 use file::Patch;
-pub(crate) use selector::Selector;
+pub(crate) use selector::{NameRules, Selector};
 
 use crate::base::budget::Budget;
 use crate::base::diagnostic::Diagnostic;
-use crate::base::limits;
-use crate::base::text;
+use crate::base::{limits, text};
 use crate::catalog::regions::{self, Variant};
 
 /// What some override files say.
 #[derive(Default)]
 pub(crate) struct Overrides {
     /// Each file's `IncludeResourceTypes` and `ExcludeResourceTypes`.
-    pub selectors: Vec<(Vec<Selector>, Vec<Selector>)>,
+    pub selectors: Vec<NameRules>,
     /// Each type's patches, in the order of the files.
     patches: BTreeMap<String, Vec<Patch>>,
 }
@@ -49,9 +47,11 @@ impl Overrides {
     pub fn read(paths: &[PathBuf], errors: &mut Vec<Diagnostic>) -> Self {
         let mut overrides = Self::default();
         for path in paths {
-            if let Err(error) = file::read(path, &mut overrides, errors) {
-                errors.push(error);
-            }
+            let Ok((rules, patches)) = file::read(path, errors).map_err(|error| errors.push(error)) else { continue };
+            overrides.selectors.push(rules);
+            patches
+                .into_iter()
+                .for_each(|patch| overrides.patches.entry(patch.type_name.clone()).or_default().push(patch));
         }
         overrides
     }
@@ -70,66 +70,61 @@ impl Overrides {
     /// Patches each version of a type's schema. A patch applies to a version as a whole or not at all.
     pub fn apply(&self, type_name: &str, variants: &mut [Variant<'_>], patching: &mut Patching) {
         for patch in self.patches.get(type_name).into_iter().flatten() {
-            let mut outcomes = Vec::new();
-            for variant in variants.iter_mut() {
-                match apply::patch(type_name, patch, &mut variant.schema, &patching.budget) {
-                    Outcome::PastLimit(error) => return patching.errors.extend(error),
-                    outcome => outcomes.push((&variant.regions[..], outcome)),
+            let (mut effects, mut failures) = (Vec::new(), Vec::new());
+            for Variant { regions, schema } in variants.iter_mut() {
+                // The patch that passed the limit has reported it.
+                if patching.budget.is_spent() {
+                    return;
+                }
+                match apply::patch(patch, schema, &patching.budget) {
+                    Ok(effect) => effects.push(effect),
+                    Err(failure) if patching.budget.is_spent() => return patching.errors.push(failure.error),
+                    Err(failure) => failures.push((&regions[..], failure)),
                 }
             }
-            if !patching.judge(type_name, patch, outcomes) {
+            patching.report_failures(failures, !effects.is_empty());
+            if effects.is_empty() {
                 // Later patches may build on this one, and would only fail in its wake.
                 return;
             }
+            patching.report_effects(patch, &effects);
         }
     }
 }
 
 impl Patching {
-    /// Words what a patch did in each group of regions, and tells whether it applied in any.
-    fn judge(&mut self, type_name: &str, patch: &Patch, outcomes: Vec<(&[&str], Outcome)>) -> bool {
-        let has_groups = outcomes.len() > 1;
-        let (mut failures, mut effects) = (Vec::new(), Vec::new());
-        for (regions, outcome) in outcomes {
-            match outcome {
-                Outcome::Applied(effect) => effects.push(effect),
-                Outcome::Failed { error, is_guard } => failures.push((regions.to_vec(), error, is_guard)),
-                Outcome::PastLimit(_) => {}
-            }
-        }
-        failures.sort_by(|a, b| a.1.cmp(&b.1));
-        for same in failures.chunk_by(|a, b| a.1 == b.1) {
-            let (_, error, is_guard) = &same[0];
-            let place = regions::list(same.iter().flat_map(|(regions, ..)| regions.iter().copied()));
-            let with = |suffix: String| Diagnostic { message: format!("{}{suffix}", error.message), ..error.clone() };
-            if effects.is_empty() {
-                self.errors.push(with(if has_groups { format!(" (in {place})") } else { String::new() }));
+    /// Reports the regions in which a patch failed. That is an error unless the patch applied in some other region.
+    fn report_failures(&mut self, mut failures: Vec<(&[&str], PatchFailure)>, has_applied: bool) {
+        failures.sort_by(|a, b| a.1.error.cmp(&b.1.error));
+        for same in failures.chunk_by(|a, b| a.1.error == b.1.error) {
+            let PatchFailure { error, is_guard } = &same[0].1;
+            let regions = regions::list(same.iter().flat_map(|(regions, _)| regions.iter().copied()));
+            if !has_applied {
+                let suffix = if failures.len() > 1 { format!(" (in {regions})") } else { String::new() };
+                self.errors.push(error.clone().with_suffix(&suffix));
             } else if !is_guard {
-                self.warnings.push(with(format!("; the patch is skipped in {place}")));
+                self.warnings.push(error.clone().with_suffix(&format!("; the patch is skipped in {regions}")));
             }
         }
-        if effects.is_empty() {
-            return false;
-        }
+    }
+
+    /// Warns of what a patch did wherever it applied, and of operations that had no effect in any region.
+    fn report_effects(&mut self, patch: &Patch, effects: &[Effect]) {
         let mut remarks: Vec<_> = effects.iter().flat_map(|effect| effect.remarks.iter().cloned()).collect();
         let stale = |(index, step): (usize, &file::Step)| {
             let why = effects.iter().map(|effect| effect.idle.get(&index)).reduce(Option::and)??;
-            Some(step.diagnostic(type_name, index, &format!("is stale: {why}")).hint("delete it".to_owned()))
+            Some(step.diagnostic(&format!("is stale: {why}")).hint("delete it".to_owned()))
         };
         let stale: Vec<_> = patch.steps.iter().enumerate().filter_map(stale).collect();
         let is_assertion = !patch.steps.is_empty() && patch.steps.iter().all(|step| step.operation.is_test());
         if stale.is_empty() && !is_assertion && effects.iter().all(|effect| !effect.has_changed) {
-            remarks.push(patch.place.diagnostic(&format!("the patch for {type_name} is stale: it changes nothing")));
+            remarks.push(
+                patch.place.diagnostic(&format!("the patch for {} is stale: it changes nothing", patch.type_name)),
+            );
         }
         remarks.extend(stale);
         remarks.sort();
         remarks.dedup();
         self.warnings.append(&mut remarks);
-        true
     }
-}
-
-/// A value on one short line.
-fn show(value: &Value) -> String {
-    text::abbreviate(&value.to_string(), 200).into_owned()
 }

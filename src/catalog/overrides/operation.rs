@@ -1,15 +1,12 @@
 //! One operation of a JSON Patch (RFC 6902).
 
-use json_patch::jsonptr::PointerBuf;
-use json_patch::{
-    AddOperation, CopyOperation, MoveOperation, PatchOperation, RemoveOperation, ReplaceOperation, TestOperation,
-};
+use json_patch::jsonptr::Pointer;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 /// A JSON Patch operation. Other keys, such as a `comment`, are ignored.
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "op", rename_all = "lowercase", expecting = "an operation, which is an object with `op` and `path`")]
 pub(super) enum Operation {
     /// Sets a key of an object, or inserts into a list; `-` stands for the end of the list.
@@ -27,58 +24,39 @@ pub(super) enum Operation {
 }
 
 /// A JSON pointer into the schema, such as `/properties/Name/maxLength`.
-#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
-pub(super) struct Path(#[schemars(with = "String")] PointerBuf);
+pub(super) struct Path(String);
 
 impl TryFrom<String> for Path {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
         let rule = if text.starts_with('/') { "a `~` in a key is written `~0`" } else { "it must start with `/`" };
-        PointerBuf::parse(text.as_str()).map(Self).map_err(|_| format!("`{text}` is no JSON pointer: {rule}"))
-    }
-}
-
-impl Path {
-    pub fn as_str(&self) -> &str {
-        self.0.as_str()
-    }
-
-    pub fn depth(&self) -> usize {
-        self.0.count()
-    }
-
-    /// The pointer to the object or list that holds this place.
-    pub fn parent(&self) -> Option<&str> {
-        self.as_str().rsplit_once('/').map(|(parent, _)| parent)
+        if Pointer::parse(&text).is_ok() { Ok(Self(text)) } else { Err(format!("`{text}` is no JSON pointer: {rule}")) }
     }
 }
 
 impl Operation {
-    pub fn name(&self) -> &'static str {
-        match self {
-            Self::Add { .. } => "add",
-            Self::Remove { .. } => "remove",
-            Self::Replace { .. } => "replace",
-            Self::Move { .. } => "move",
-            Self::Copy { .. } => "copy",
-            Self::Test { .. } => "test",
-        }
+    /// Applies the operation, and tells whether it succeeded. If it did not, `schema` is unchanged.
+    pub fn apply(&self, schema: &mut Value) -> bool {
+        // This type mirrors the crate's own for the sake of its JSON schema and its error messages.
+        let operation = serde_json::to_value(self).and_then(serde_json::from_value);
+        operation.is_ok_and(|operation| json_patch::patch(schema, &[operation]).is_ok())
     }
 
-    pub fn path(&self) -> &Path {
+    pub fn path(&self) -> &str {
         let (Self::Add { path, .. }
         | Self::Remove { path }
         | Self::Replace { path, .. }
         | Self::Move { path, .. }
         | Self::Copy { path, .. }
         | Self::Test { path, .. }) = self;
-        path
+        &path.0
     }
 
-    pub fn from(&self) -> Option<&Path> {
-        if let Self::Move { from, .. } | Self::Copy { from, .. } = self { Some(from) } else { None }
+    pub fn from(&self) -> Option<&str> {
+        if let Self::Move { from, .. } | Self::Copy { from, .. } = self { Some(&from.0) } else { None }
     }
 
     pub fn is_test(&self) -> bool {
@@ -89,21 +67,8 @@ impl Operation {
     pub fn written<'a>(&'a self, schema: &'a Value) -> Option<&'a Value> {
         match self {
             Self::Add { value, .. } | Self::Replace { value, .. } => Some(value),
-            Self::Move { from, .. } | Self::Copy { from, .. } => schema.pointer(from.as_str()),
+            Self::Move { from, .. } | Self::Copy { from, .. } => schema.pointer(&from.0),
             Self::Remove { .. } | Self::Test { .. } => None,
-        }
-    }
-}
-
-impl From<Operation> for PatchOperation {
-    fn from(operation: Operation) -> Self {
-        match operation {
-            Operation::Add { path, value } => Self::Add(AddOperation { path: path.0, value }),
-            Operation::Remove { path } => Self::Remove(RemoveOperation { path: path.0 }),
-            Operation::Replace { path, value } => Self::Replace(ReplaceOperation { path: path.0, value }),
-            Operation::Move { from, path } => Self::Move(MoveOperation { from: from.0, path: path.0 }),
-            Operation::Copy { from, path } => Self::Copy(CopyOperation { from: from.0, path: path.0 }),
-            Operation::Test { path, value } => Self::Test(TestOperation { path: path.0, value }),
         }
     }
 }

@@ -4,16 +4,8 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::show;
 use crate::base::{pointer, text};
 use crate::ir::{self, Node};
-
-/// The keywords that patches are about. Any other unknown key is taken for an extension.
-const KEYWORDS: &str = "$ref additionalProperties allOf anyOf conditionalCreateOnlyProperties const \
-    createOnlyProperties default definitions dependencies dependentExcluded dependentRequired deprecatedProperties \
-    description enum exclusiveMaximum exclusiveMinimum format insertionOrder items maxItems maxLength maxProperties \
-    maximum minItems minLength minProperties minimum multipleOf oneOf pattern patternProperties primaryIdentifier \
-    properties readOnlyProperties required requiredOr requiredXor type uniqueItems writeOnlyProperties";
 
 /// The faults that `after` has and `before` has not, each with a hint.
 pub(super) fn new_faults(before: Value, after: Value) -> impl Iterator<Item = (String, Option<String>)> {
@@ -44,9 +36,14 @@ fn faults(schema: Value) -> BTreeMap<String, Option<String>> {
 fn bad_keywords(node: &Node) -> impl Iterator<Item = (String, Option<String>)> {
     node.unknown.iter().flat_map(|unknown| unknown.iter()).filter_map(|(key, value)| {
         let at = pointer::join(&node.pointer, key);
-        Some(match text::closest(key, KEYWORDS.split(' '))? {
+        Some(match text::closest(key, ir::keywords())? {
             keyword if keyword == key => (format!("{} at {at}, which that keyword cannot take", show(value)), None),
             keyword => (format!("an unknown keyword at {at}"), Some(format!("did you mean `{keyword}`?"))),
         })
     })
+}
+
+/// A JSON value as a message shows it, on one short line.
+pub(super) fn show(value: &Value) -> String {
+    text::abbreviate(&value.to_string(), 200).into_owned()
 }

@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 
 use super::definitions::Definitions;
 use super::notes::Notes;
-use super::side::{COMBINATORS, Object, Part, Side, by_name, common, roots};
+use super::side::{COMBINATORS, Object, Part, Side, Variant, by_name, common, roots};
 use super::stability::Stability;
-use super::{Variant, codes, values};
+use super::{codes, values};
 use crate::base::budget::Budget;
 use crate::base::{limits, pointer};
 use crate::catalog::source::json::Size;

@@ -9,24 +9,20 @@ mod definitions;
 mod merger;
 mod notes;
 mod pointer_lists;
+mod references;
 mod side;
 mod stability;
 mod values;
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use crate::base::{limits, text};
-use crate::ir::TypeAvailability;
+pub(crate) use notes::list;
+pub(crate) use side::Variant;
 
-/// One version of a schema, and the regions that have it.
-pub(crate) struct Variant<'a> {
-    /// Sorted. Empty if the sources name no region.
-    pub regions: Vec<&'a str>,
-    pub schema: Value,
-}
+use crate::base::limits;
+use crate::ir::TypeAvailability;
 
 /// Merges versions that come in the order of their first regions. A sole version comes out untouched.
 ///
@@ -58,13 +54,4 @@ pub(crate) fn merge(variants: Vec<Variant<'_>>) -> Result<(Value, TypeAvailabili
     let schema = schema.into();
     merger.notes.record(&schema, &mut availability);
     Ok((schema, availability))
-}
-
-/// Regions as a message lists them.
-pub(crate) fn list<'a>(regions: impl IntoIterator<Item = &'a str>) -> String {
-    let regions = BTreeSet::from_iter(regions).into_iter().map(str::to_owned);
-    match &text::abridged(regions, (6, 5), |rest| format!("{rest} more"))[..] {
-        [] => "no region".to_owned(),
-        named => text::series(named, "and"),
-    }
 }

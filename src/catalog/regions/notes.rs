@@ -5,8 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::Variant;
-use super::side::{COMBINATORS, Side};
+use super::side::{COMBINATORS, Side, Variant};
 use crate::base::{pointer, text};
 use crate::ir::TypeAvailability;
 use crate::ir::loss::LossKind;
@@ -100,7 +99,7 @@ impl<'a> Notes<'a> {
     }
 
     fn regions(&self, variants: &[usize]) -> String {
-        super::list(variants.iter().flat_map(|&variant| self.variants[variant].regions.iter().copied()))
+        list(variants.iter().flat_map(|&variant| self.variants[variant].regions.iter().copied()))
     }
 
     pub fn record(self, merged: &Value, availability: &mut TypeAvailability) {
@@ -122,4 +121,13 @@ impl<'a> Notes<'a> {
 
 fn show(value: &Value) -> String {
     text::abbreviate(&value.to_string(), 120).into_owned()
+}
+
+/// Regions as a message lists them.
+pub(crate) fn list<'a>(regions: impl IntoIterator<Item = &'a str>) -> String {
+    let regions = BTreeSet::from_iter(regions).into_iter().map(str::to_owned);
+    match &text::abridged(regions, (6, 5), |rest| format!("{rest} more"))[..] {
+        [] => "no region".to_owned(),
+        named => text::series(named, "and"),
+    }
 }

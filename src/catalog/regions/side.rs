@@ -6,7 +6,6 @@ use std::sync::LazyLock;
 use indexmap::IndexMap;
 use serde_json::{Map, Value};
 
-use super::Variant;
 use crate::ir::JsonType;
 
 pub(super) type Object = Map<String, Value>;
@@ -17,6 +16,13 @@ pub(super) const COMBINATORS: [&str; 3] = ["allOf", "anyOf", "oneOf"];
 pub(super) const PROSE: [&str; 3] = ["description", "title", "$comment"];
 
 static EMPTY: LazyLock<Object> = LazyLock::new(Object::new);
+
+/// One version of a schema, and the regions that have it.
+pub(crate) struct Variant<'a> {
+    /// Sorted. Empty if the sources name no region.
+    pub regions: Vec<&'a str>,
+    pub schema: Value,
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Side<'a> {

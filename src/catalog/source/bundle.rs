@@ -4,20 +4,19 @@
 //! has, and `resources/HASH.json` is the schema. The indexes say all that a catalog needs, so no schema is read here.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
-use std::fmt;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use foldhash::fast::RandomState;
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 use rayon::prelude::*;
-use serde::de::{MapAccess, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 
-use super::deferred::{Budget, Deferred};
+use super::deferred::{Deferred, UnpackedBytes};
 use super::json_file::{JsonFile, SchemaFile, Text};
 use super::listing::{self, Entry};
-use super::{Found, Selection, json, region};
+use super::{json, region};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::text;
 use crate::ir::TypeName;
@@ -25,54 +24,36 @@ use crate::ir::TypeName;
 /// The stem of the index whose types are in every region.
 const EVERYWHERE: &str = "sam";
 
+#[derive(Default)]
 pub(super) struct Bundle {
-    pub indexes: Vec<Index>,
+    pub indexes: Vec<RegionIndex>,
     /// By hash.
     schemas: HashMap<String, Arc<Entry>>,
-    budget: Budget,
+    unpacked: UnpackedBytes,
 }
 
 /// The list of one region's types.
 #[derive(Debug)]
-pub(crate) struct Index {
+pub(crate) struct RegionIndex {
     /// None for the types of every region.
     pub region: Option<Arc<str>>,
     file: Deferred,
 }
 
 /// A string that is borrowed from the file unless it has escapes.
-#[derive(Deserialize)]
-struct Word<'a>(#[serde(borrow)] Cow<'a, str>);
+#[derive(Deserialize, PartialEq, Eq, Hash)]
+struct BorrowedText<'a>(#[serde(borrow)] Cow<'a, str>);
 
-/// Reads an index, and keeps the name and hash of these types, or of all.
-struct Versions<'a>(Option<&'a HashSet<&'a str>>);
-
-impl<'de> Visitor<'de> for Versions<'_> {
-    type Value = Vec<(String, String)>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an object of type names and hashes")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Self::Value, A::Error> {
-        let mut kept = Vec::new();
-        while let Some((Word(name), Word(hash))) = entries.next_entry()? {
-            if self.0.is_none_or(|wanted| wanted.contains(&*name)) {
-                kept.push((name.into_owned(), hash.into_owned()));
-            }
-        }
-        Ok(kept)
-    }
-}
-
-impl Index {
-    fn versions(&self, wanted: Option<&HashSet<&str>>) -> Result<Vec<(String, String)>, Diagnostic> {
+impl RegionIndex {
+    /// The name and hash of each type that the index lists, or of the `wanted` ones only.
+    fn versions(&self, wanted: Option<&BTreeSet<TypeName>>) -> Result<Vec<(String, String)>, Diagnostic> {
         // The indexes are 3 MB together. Keeping them, or all their types, would double the time to check a template.
         let text = self.file.read()?;
-        let mut reader = serde_json::Deserializer::from_str(&text);
-        let versions = reader.deserialize_map(Versions(wanted.filter(|_| self.region.is_some())));
-        let whole = versions.and_then(|versions| reader.end().map(|()| versions));
-        whole.map_err(|error| json::diagnostic(&self.file.entry.origin, &text, &error))
+        let hashes: IndexMap<BorrowedText, BorrowedText, RandomState> =
+            serde_json::from_str(&text).map_err(|error| json::diagnostic(&self.file.entry.origin, &text, &error))?;
+        let wanted = wanted.filter(|_| self.region.is_some());
+        let kept = hashes.into_iter().filter(|(name, _)| wanted.is_none_or(|wanted| wanted.contains(&*name.0)));
+        Ok(kept.map(|(name, hash)| (name.0.into_owned(), hash.0.into_owned())).collect())
     }
 
     /// Whether it lists this type. One that cannot be read lists none.
@@ -106,77 +87,71 @@ pub(super) fn extract(entries: &mut Vec<Entry>) -> Vec<Bundle> {
     let roots = candidates
         .into_iter()
         .filter(|(root, indexes)| with_schemas.contains(&**root) && indexes.iter().any(|it| lists_types(it)));
-    let mut bundles: BTreeMap<String, Bundle> = roots.map(|(root, _)| (root, Bundle::new())).collect();
-    if !bundles.is_empty() {
-        let kept = std::mem::take(entries).into_iter().filter_map(|entry| {
-            let Some((root, folder, stem)) = place(&entry) else { return Some(entry) };
-            match bundles.get_mut(root) {
-                Some(bundle) if is_index(folder, stem) => bundle.add_index(stem.into(), entry),
-                Some(bundle) if folder == "resources" => drop(bundle.schemas.insert(stem.to_owned(), entry.into())),
-                _ => return Some(entry),
-            }
-            None
-        });
-        *entries = kept.collect();
+    let mut bundles: BTreeMap<String, Bundle> = roots.map(|(root, _)| (root, Bundle::default())).collect();
+    for entry in std::mem::take(entries) {
+        match place(&entry).and_then(|(root, folder, stem)| Some((bundles.get_mut(root)?, folder, stem))) {
+            Some((bundle, folder, stem)) if is_index(folder, stem) => bundle.add_index(stem.into(), entry),
+            Some((bundle, "resources", stem)) => drop(bundle.schemas.insert(stem.to_owned(), entry.into())),
+            _ => entries.push(entry),
+        }
     }
     bundles.into_values().collect()
 }
 
 /// Whether a file starts as an index does, with a type's name and a string. A damaged one is then refused by its cause.
 fn lists_types(entry: &Entry) -> bool {
-    let text = entry.stored_bytes().and_then(|stored| entry.text(&stored, &|_| ())).unwrap_or_default();
+    let text = entry.text().unwrap_or_default();
     let parts = Vec::from_iter(text.split('"').take(3));
     matches!(parts[..], [_, name, colon] if colon.trim() == ":" && TypeName::try_from(name.to_owned()).is_ok())
 }
 
 impl Bundle {
-    fn new() -> Self {
-        Self { indexes: Vec::new(), schemas: HashMap::default(), budget: Budget::default() }
-    }
-
     fn add_index(&mut self, stem: Arc<str>, entry: Entry) {
         let region = (&*stem != EVERYWHERE).then_some(stem);
         // A bundle in a region's folder or zip serves that region alone.
         if region.is_none() || entry.region.is_none() || entry.region == region {
             let region = region.or_else(|| entry.region.clone());
-            self.indexes.push(Index { region, file: Deferred::new(entry.into(), None, &self.budget) });
+            self.indexes.push(RegionIndex { region, file: Deferred::new(entry.into(), None, &self.unpacked) });
         }
     }
 
-    /// Adds a schema for each version of each selected type in the selected regions.
-    pub fn add_to(self, found: &mut Found, Selection { regions, types }: &Selection<'_>) {
-        let wanted = types.as_ref().map(|types| HashSet::from_iter(types.iter().map(|name| &**name)));
-        found.has_unread |= wanted.is_some();
-        let is_selected = |index: &Index| index.region.as_deref().is_none_or(|it| region::is_among(it, regions));
-        let (mut indexes, unselected): (Vec<_>, Vec<_>) = self.indexes.into_iter().partition(is_selected);
+    /// Removes the indexes of the regions that are not among the `selected` ones, and returns them.
+    pub fn select(&mut self, selected: &[String]) -> Vec<RegionIndex> {
+        let is_unselected =
+            |index: &mut RegionIndex| index.region.as_deref().is_some_and(|own| !region::is_among(own, selected));
+        self.indexes.extract_if(.., is_unselected).collect()
+    }
+
+    /// One schema for each version of each type that the indexes list, or of the `wanted` types only.
+    pub fn into_schemas(
+        mut self,
+        wanted: Option<&BTreeSet<TypeName>>,
+        errors: &mut Vec<Diagnostic>,
+    ) -> Vec<SchemaFile> {
         // A region's own version of a type comes later, and so replaces the one for every region.
-        indexes.sort_by_key(|index| index.region.is_some());
-        let read: Vec<_> = indexes.par_iter().map(|index| index.versions(wanted.as_ref())).collect();
-        let mut versions = IndexMap::<_, Vec<&Index>, foldhash::fast::RandomState>::default();
-        for (index, hashes) in indexes.iter().zip(read) {
-            for version in hashes.map_err(|error| found.errors.push(error)).unwrap_or_default() {
+        self.indexes.sort_by_key(|index| index.region.is_some());
+        let read: Vec<_> = self.indexes.par_iter().map(|index| index.versions(wanted)).collect();
+        let mut versions = IndexMap::<_, Vec<&RegionIndex>, RandomState>::default();
+        for (index, hashes) in self.indexes.iter().zip(read) {
+            for version in hashes.map_err(|error| errors.push(error)).unwrap_or_default() {
                 versions.entry(version).or_default().push(index);
             }
         }
-        for ((name, hash), indexes) in versions {
-            let fault = |message| Diagnostic::in_file(&indexes[0].file.entry.origin, message);
-            let (type_name, entry) = match (TypeName::try_from(name), self.schemas.get(&*hash)) {
-                (Ok(type_name), Some(entry)) => (type_name, entry),
-                (Ok(name), None) => {
-                    let file = text::quoted(&format!("resources/{hash}.json"));
-                    found.errors.push(fault(format!("lists {name} in {file}, which the bundle lacks")));
-                    continue;
-                }
-                (Err(message), _) => {
-                    found.errors.push(fault(message));
-                    continue;
-                }
-            };
-            let text = Text::Deferred(Deferred::new(entry.clone(), Some(type_name.clone()), &self.budget).into());
-            let file = Arc::new(JsonFile { origin: entry.origin.clone(), region: None, text });
-            let regions = indexes.iter().map(|index| index.region.clone()).collect::<Option<_>>().unwrap_or_default();
-            found.schemas.push(SchemaFile { type_name, file, regions });
-        }
-        found.unselected_indexes.extend(unselected);
+        let schemas = versions.into_iter().map(|((name, hash), indexes)| self.schema(name, &hash, &indexes));
+        schemas.filter_map(|schema| schema.map_err(|error| errors.push(error)).ok()).collect()
+    }
+
+    /// The schema that `indexes` all list under this name and hash.
+    fn schema(&self, name: String, hash: &str, indexes: &[&RegionIndex]) -> Result<SchemaFile, Diagnostic> {
+        let fault = |message| Diagnostic::in_file(&indexes[0].file.entry.origin, message);
+        let type_name = TypeName::try_from(name).map_err(fault)?;
+        let Some(entry) = self.schemas.get(hash) else {
+            let file = text::quoted(&format!("resources/{hash}.json"));
+            return Err(fault(format!("lists {type_name} in {file}, which the bundle lacks")));
+        };
+        let text = Text::Deferred(Deferred::new(entry.clone(), Some(type_name.clone()), &self.unpacked).into());
+        let file = Arc::new(JsonFile { origin: entry.origin.clone(), region: None, text });
+        let regions = indexes.iter().map(|index| index.region.clone()).collect::<Option<_>>().unwrap_or_default();
+        Ok(SchemaFile { type_name, file, regions })
     }
 }

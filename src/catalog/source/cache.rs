@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::is_region;
+use super::region::is_region;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::json_text;
 
@@ -36,7 +36,7 @@ impl Cache {
     /// The receipt of a region's zip; none if either is missing, or the zip is no longer the one it was made for.
     pub(in crate::catalog) fn receipt(&self, region: &str) -> Option<Receipt> {
         let receipt: Receipt = serde_json::from_slice(&fs::read(self.receipt_path(region)).ok()?).ok()?;
-        (checksum(&fs::read(self.zip(region)).ok()?) == receipt.crc32).then_some(receipt)
+        (crc32fast::hash(&fs::read(self.zip(region)).ok()?) == receipt.crc32).then_some(receipt)
     }
 
     /// Keeps a zip and its receipt, and tells whether the zip is new.
@@ -83,10 +83,4 @@ pub(in crate::catalog) struct Receipt {
     pub last_modified: Option<String>,
     /// The checksum of the zip.
     pub crc32: u32,
-}
-
-pub(in crate::catalog) fn checksum(bytes: &[u8]) -> u32 {
-    let mut crc = flate2::Crc::new();
-    crc.update(bytes);
-    crc.sum()
 }

@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
+use bytes::Bytes;
 use foldhash::HashMap;
 
 use super::document::{self, Content, Kind};
@@ -13,23 +14,17 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::limits;
 use crate::base::parallel::lock;
 
-type Slot = Arc<OnceLock<Result<Content, Diagnostic>>>;
+type SharedRead = Arc<OnceLock<Result<Content, Diagnostic>>>;
 
 #[derive(Default)]
 pub(crate) struct Contents {
-    by_stored_bytes: Mutex<HashMap<Arc<Vec<u8>>, Slot>>,
+    by_stored_bytes: Mutex<HashMap<Bytes, SharedRead>>,
     /// One text can be packed and encoded in many ways.
-    texts: Mutex<HashMap<Arc<str>, ()>>,
+    texts: Mutex<HashMap<Arc<str>, Arc<str>>>,
     bytes_taken_in: AtomicU64,
 }
 
 impl Contents {
-    /// Makes room for this many files, since growing would hash every text again.
-    pub(super) fn reserve(&self, files: usize) {
-        lock(&self.by_stored_bytes).reserve(files);
-        lock(&self.texts).reserve(files);
-    }
-
     /// What the file holds; nothing once the files so far are past their limit.
     pub(super) fn of(&self, entry: &Entry) -> Option<Result<Content, Diagnostic>> {
         (!self.is_past_limit()).then(|| self.read(entry))
@@ -40,7 +35,7 @@ impl Contents {
     }
 
     fn read(&self, entry: &Entry) -> Result<Content, Diagnostic> {
-        let stored = Arc::new(entry.stored_bytes()?);
+        let stored = Bytes::from(entry.stored_bytes()?);
         let slot = lock(&self.by_stored_bytes).entry(stored.clone()).or_default().clone();
         let content = slot.get_or_init(|| {
             let count = |bytes: usize| _ = self.bytes_taken_in.fetch_add(bytes as u64, Ordering::Relaxed);
@@ -55,16 +50,9 @@ impl Contents {
                 Ok(text) => document::classify(&entry.origin, &text).unwrap_or_else(|fault| faulty(fault, &text)),
                 Err(fault) => faulty(fault, &Arc::default()),
             };
-            Ok(Content { text: self.shared(content.text.clone()), ..content })
+            let text = lock(&self.texts).entry(content.text.clone()).or_insert(content.text).clone();
+            Ok(Content { text, ..content })
         });
         content.clone().map_err(|error| Diagnostic { file: Some(entry.origin.clone()), ..error })
-    }
-
-    fn shared(&self, text: Arc<str>) -> Arc<str> {
-        let mut texts = lock(&self.texts);
-        let entry = texts.entry(text);
-        let shared = entry.key().clone();
-        entry.or_default();
-        shared
     }
 }

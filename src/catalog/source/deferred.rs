@@ -11,19 +11,19 @@ use crate::base::limits;
 use crate::ir::TypeName;
 
 /// The bytes that the files of one bundle have unpacked to so far. A zip's own figures may be false.
-pub(super) type Budget = Arc<AtomicU64>;
+pub(super) type UnpackedBytes = Arc<AtomicU64>;
 
 pub(super) struct Deferred {
     pub entry: Arc<Entry>,
     /// The type that an index says it describes.
     listed_as: Option<TypeName>,
-    budget: Budget,
+    unpacked: UnpackedBytes,
     text: OnceLock<Result<Arc<str>, Diagnostic>>,
 }
 
 impl Deferred {
-    pub fn new(entry: Arc<Entry>, listed_as: Option<TypeName>, budget: &Budget) -> Self {
-        Self { entry, listed_as, budget: budget.clone(), text: OnceLock::new() }
+    pub fn new(entry: Arc<Entry>, listed_as: Option<TypeName>, unpacked: &UnpackedBytes) -> Self {
+        Self { entry, listed_as, unpacked: unpacked.clone(), text: OnceLock::new() }
     }
 
     pub fn text(&self) -> Result<&str, Diagnostic> {
@@ -33,11 +33,11 @@ impl Deferred {
     /// The text, which is not kept.
     pub fn read(&self) -> Result<Arc<str>, Diagnostic> {
         let origin = &self.entry.origin;
-        if self.budget.load(Ordering::Relaxed) > limits::UNPACKED_BYTES {
+        if self.unpacked.load(Ordering::Relaxed) > limits::UNPACKED_BYTES {
             return Err(listing::past_unpacked_limit(origin));
         }
-        let text = self.entry.text(&self.entry.stored_bytes()?, &|_| ())?;
-        self.budget.fetch_add(text.len() as u64, Ordering::Relaxed);
+        let text = self.entry.text()?;
+        self.unpacked.fetch_add(text.len() as u64, Ordering::Relaxed);
         let Some(listed_as) = &self.listed_as else { return Ok(text) };
         let content = document::classify(origin, &text)?;
         match content.kind {

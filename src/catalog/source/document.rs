@@ -1,9 +1,11 @@
 //! Telling what a JSON file is from its top-level keys, without building its tree.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::sync::Arc;
 
-use serde::de::IgnoredAny;
+use serde::Deserializer;
+use serde::de::{IgnoredAny, MapAccess, Visitor};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
@@ -42,19 +44,12 @@ const HOOK_ACTIONS: [&str; 3] = ["preCreate", "preUpdate", "preDelete"];
 type TopLevel<'a> = BTreeMap<String, &'a RawValue>;
 
 pub(super) fn classify(name: &str, text: &Arc<str>) -> Result<Content, Diagnostic> {
-    match leading_type_name(text) {
+    // A file that states a `typeName` and has none of a hook's keys is a schema. The rest of it is parsed when it is used.
+    let may_be_hook = HOOK_ACTIONS.into_iter().chain(["typeConfiguration"]).any(|key| text.contains(key));
+    match stated_type(text.as_bytes()).filter(|_| !may_be_hook) {
         Some(type_name) => Ok(Content::new(Kind::Schema(type_name), text)),
         None => classify_at(name, text, true),
     }
-}
-
-/// Most schemas start with their name and have no key that a hook has. Those are parsed once, when they are used.
-fn leading_type_name(text: &str) -> Option<TypeName> {
-    let rest =
-        ["{", "\"typeName\"", ":", "\""].iter().try_fold(text, |rest, token| rest.trim_start().strip_prefix(token))?;
-    let type_name = rest.split_once('"')?.0.to_owned().try_into().ok()?;
-    let has = |key: &str| memchr::memmem::find(text.as_bytes(), key.as_bytes()).is_some();
-    (!HOOK_ACTIONS.into_iter().chain(["typeConfiguration"]).any(has)).then_some(type_name)
 }
 
 fn classify_at(name: &str, text: &Arc<str>, may_be_wrapper: bool) -> Result<Content, Diagnostic> {
@@ -136,4 +131,34 @@ fn is_hook(keys: &TopLevel<'_>) -> bool {
     };
     !keys.contains_key("primaryIdentifier")
         && (has_hook_handler() || (keys.contains_key("typeConfiguration") && !keys.contains_key("properties")))
+}
+
+/// The top-level `typeName` of a file, if this much of the file holds it.
+pub(super) fn stated_type(start: &[u8]) -> Option<TypeName> {
+    let mut found = None;
+    // The parser's verdict on the rest of the object does not matter.
+    let _ = serde_json::Deserializer::from_slice(start).deserialize_map(UpToTypeName(&mut found));
+    found
+}
+
+/// Skips the members of an object until it has read `typeName`.
+struct UpToTypeName<'a>(&'a mut Option<TypeName>);
+
+impl<'de> Visitor<'de> for UpToTypeName<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a resource schema")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<(), A::Error> {
+        while let Some(key) = members.next_key::<String>()? {
+            if key == "typeName" {
+                *self.0 = Some(members.next_value()?);
+                break;
+            }
+            members.next_value::<IgnoredAny>()?;
+        }
+        Ok(())
+    }
 }

@@ -3,12 +3,8 @@
 //! A name only marks a file as part of the dump. The type that the file describes is always taken from its content.
 
 use std::collections::BTreeSet;
-use std::fmt;
 
-use serde::Deserializer;
-use serde::de::{IgnoredAny, MapAccess, Visitor};
-
-use super::document::{Content, Kind};
+use super::document::{Content, Kind, stated_type};
 use super::listing::Entry;
 use crate::ir::TypeName;
 
@@ -59,34 +55,4 @@ fn has_dump_name(entry: &Entry) -> bool {
         && name.ends_with(".json")
         && name.bytes().filter(|&byte| byte == b'-').count() == 2
         && !name.bytes().any(|byte| byte.is_ascii_uppercase())
-}
-
-/// The top-level `typeName` of a file, if this much of the file holds it.
-fn stated_type(start: &[u8]) -> Option<TypeName> {
-    let mut found = None;
-    // The parser's verdict on the rest of the object does not matter.
-    let _ = serde_json::Deserializer::from_slice(start).deserialize_map(UpToTypeName(&mut found));
-    found
-}
-
-/// Skips the members of an object until it has read `typeName`.
-struct UpToTypeName<'a>(&'a mut Option<TypeName>);
-
-impl<'de> Visitor<'de> for UpToTypeName<'_> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a resource schema")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<(), A::Error> {
-        while let Some(key) = members.next_key::<String>()? {
-            if key == "typeName" {
-                *self.0 = Some(members.next_value()?);
-                break;
-            }
-            members.next_value::<IgnoredAny>()?;
-        }
-        Ok(())
-    }
 }

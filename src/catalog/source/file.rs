@@ -23,13 +23,15 @@ pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, Diagnostic>
 
 /// Reads all of `reader`, which is expected to give `size` bytes and must give no more than `limit`.
 pub(crate) fn read_to_limit(name: &str, reader: impl Read, size: u64, limit: u64) -> Result<Vec<u8>, Diagnostic> {
-    let too_large = || Diagnostic::in_file(name, format!("is larger than the limit of {}", limits::mebibytes(limit)));
-    if size > limit {
-        return Err(too_large());
-    }
+    check_size(name, size, limit)?;
     let mut bytes = Vec::with_capacity(size as usize + 1);
     reader.take(limit + 1).read_to_end(&mut bytes).map_err(|error| unreadable(name, &error))?;
-    if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
+    check_size(name, bytes.len() as u64, limit).map(|()| bytes)
+}
+
+pub(in crate::catalog) fn check_size(name: &str, size: u64, limit: u64) -> Result<(), Diagnostic> {
+    let too_large = || Diagnostic::in_file(name, format!("is larger than the limit of {}", limits::mebibytes(limit)));
+    if size > limit { Err(too_large()) } else { Ok(()) }
 }
 
 /// The text that a file's bytes hold; see [`read_text`].

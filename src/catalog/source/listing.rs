@@ -5,24 +5,13 @@ use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use bytes::Bytes;
 use walkdir::WalkDir;
 use zip::ZipArchive;
 
 use super::{file, region};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::{limits, text};
-
-type Archive = ZipArchive<Cursor<SharedBytes>>;
-
-/// Unlike an `Arc<[u8]>`, it is made from a file's bytes without copying them.
-#[derive(Clone)]
-struct SharedBytes(Arc<Vec<u8>>);
-
-impl AsRef<[u8]> for SharedBytes {
-    fn as_ref(&self) -> &[u8] {
-        &self.0
-    }
-}
 
 /// A file on disk or in a zip.
 pub(super) struct Entry {
@@ -39,11 +28,27 @@ pub(super) struct Entry {
 enum Storage {
     Disk(PathBuf),
     /// A pipe, which can be read only once, or a zip that is not opened yet.
-    Memory(Arc<Vec<u8>>),
-    Zip(Archive, usize),
+    Memory(Bytes),
+    Zip(ZipArchive<Cursor<Bytes>>, usize),
 }
 
 impl Entry {
+    /// `names` are the names of the folders and zips on the way to the file, which may state its region.
+    fn new<'a>(origin: String, names: impl Iterator<Item = &'a str> + Clone, is_named: bool, storage: Storage) -> Self {
+        Self {
+            origin,
+            region: region::innermost(names.clone()),
+            doubtful_name: region::doubtful(names),
+            is_named,
+            storage,
+        }
+    }
+
+    /// A zip that has just been downloaded, for one region or else for all.
+    pub fn downloaded(origin: &str, bytes: Bytes, region: Option<&str>) -> Self {
+        Self::new(origin.to_owned(), region.into_iter(), true, Storage::Memory(bytes))
+    }
+
     pub fn file_name(&self) -> &str {
         file_name(&self.origin)
     }
@@ -80,17 +85,22 @@ impl Entry {
         };
         match &self.storage {
             Storage::Disk(path) => search(&mut std::fs::File::open(path).ok()?),
-            Storage::Memory(bytes) => search(&mut bytes.as_slice()),
+            Storage::Memory(bytes) => search(&mut &bytes[..]),
             Storage::Zip(archive, index) => search(&mut archive.clone().by_index(*index).ok()?),
         }
     }
 
-    /// The text, given the result of [`stored_bytes`](Self::stored_bytes). `count` is told of each byte unpacked.
-    pub fn text(&self, stored: &[u8], count: &dyn Fn(usize)) -> Result<Arc<str>, Diagnostic> {
-        file::decode_counted(&self.origin, &self.unpacked(stored, count)?, limits::DOCUMENT_BYTES, count)
+    /// Reads, unpacks and decodes the whole file.
+    pub fn text(&self) -> Result<Arc<str>, Diagnostic> {
+        file::decode_counted(
+            &self.origin,
+            &self.unpacked(&self.stored_bytes()?, &|_| ())?,
+            limits::DOCUMENT_BYTES,
+            &|_| (),
+        )
     }
 
-    /// As [`text`](Self::text), before the bytes are decoded.
+    /// Unpacks the result of [`stored_bytes`](Self::stored_bytes). `count` is told how many bytes each read gives.
     pub fn unpacked<'a>(&self, stored: &'a [u8], count: &dyn Fn(usize)) -> Result<Cow<'a, [u8]>, Diagnostic> {
         match &self.storage {
             Storage::Disk(_) | Storage::Memory(_) => Ok(stored.into()),
@@ -112,7 +122,7 @@ impl Entry {
             Storage::Memory(bytes) => bytes.clone(),
             Storage::Zip(..) => return Err(bad_zip(zip, &"it lies inside another")),
         };
-        let archive = ZipArchive::new(Cursor::new(SharedBytes(bytes))).map_err(|error| bad_zip(zip, &error))?;
+        let archive = ZipArchive::new(Cursor::new(bytes)).map_err(|error| bad_zip(zip, &error))?;
         if archive.len() > limits::FILES {
             return Err(too_many_files(zip));
         }
@@ -133,12 +143,10 @@ impl Entry {
             return Err(Diagnostic::in_file(zip, format!("unpacks to more than the limit of {limit}")));
         }
         members.sort();
-        let entry = |(name, index): (String, usize)| Self {
-            origin: [zip, "/", &name].concat(),
-            region: region::innermost(name.split('/')).or_else(|| self.region.clone()),
-            doubtful_name: region::doubtful(name.split('/')),
-            is_named: false,
-            storage: Storage::Zip(archive.clone(), index),
+        let entry = |(name, index): (String, usize)| {
+            let member =
+                Self::new([zip, "/", &name].concat(), name.split('/'), false, Storage::Zip(archive.clone(), index));
+            Self { region: member.region.or_else(|| self.region.clone()), ..member }
         };
         Ok(members.into_iter().map(entry).collect())
     }
@@ -187,19 +195,7 @@ fn entry<'a>(
     } else {
         return Ok(None);
     };
-    let (region, doubtful_name) = (region::innermost(names.clone()), region::doubtful(names));
-    Ok(Some(Entry { origin, region, doubtful_name, is_named, storage }))
-}
-
-/// A zip that has just been downloaded.
-pub(super) fn downloaded(origin: &str, bytes: Arc<Vec<u8>>) -> Entry {
-    Entry {
-        origin: origin.to_owned(),
-        region: None,
-        doubtful_name: None,
-        is_named: true,
-        storage: Storage::Memory(bytes),
-    }
+    Ok(Some(Entry::new(origin, names, is_named, storage)))
 }
 
 /// Hidden files, and what macOS adds to a zip.

@@ -54,7 +54,7 @@ pub(crate) struct Found {
     /// The regions that the sources name, whether selected or not.
     pub regions: BTreeSet<Arc<str>>,
     /// The indexes of a bundle's regions that are not selected.
-    pub unselected_indexes: Vec<bundle::Index>,
+    pub unselected_indexes: Vec<bundle::RegionIndex>,
     /// Whether [`Selection::types`] left any type out.
     pub has_unread: bool,
     pub errors: Vec<Diagnostic>,
@@ -77,9 +77,8 @@ pub(crate) fn read(sources: &[PathBuf], selection: &Selection<'_>, contents: &Co
 
 /// Reads a zip that is in memory, as if it were the file of that region.
 #[cfg(feature = "fetch")]
-pub(super) fn read_zip(origin: &str, bytes: Arc<Vec<u8>>, region: Option<&str>) -> Found {
-    let mut zip = listing::downloaded(origin, bytes);
-    zip.region = region.map(Arc::from);
+pub(super) fn read_zip(origin: &str, bytes: bytes::Bytes, region: Option<&str>) -> Found {
+    let zip = Entry::downloaded(origin, bytes, region);
     Reader::run(&Selection::default(), &Contents::default(), |reader| reader.zip(&zip))
 }
 
@@ -154,7 +153,12 @@ impl<'a> Reader<'a> {
         let bundles = bundle::extract(entries);
         let regions = bundles.iter().flat_map(|bundle| &bundle.indexes).filter_map(|index| index.region.clone());
         self.count(container, listed - entries.len(), regions)?;
-        bundles.into_iter().for_each(|bundle| bundle.add_to(&mut self.found, self.selection));
+        let Selection { regions, types } = self.selection;
+        for mut bundle in bundles {
+            self.found.has_unread |= types.is_some();
+            self.found.unselected_indexes.extend(bundle.select(regions));
+            self.found.schemas.extend(bundle.into_schemas(types.as_ref(), &mut self.found.errors));
+        }
         Ok(())
     }
 
@@ -192,7 +196,6 @@ impl<'a> Reader<'a> {
         let dump = self.selection.types.as_ref().and_then(|wanted| Dump::of(&entries, wanted));
         self.found.has_unread |= dump.is_some();
         let contents = self.contents;
-        contents.reserve(entries.len());
         let read_if_wanted = |entry: &Entry| match &dump {
             None => contents.of(entry),
             Some(dump) if dump.starts_unwanted(entry) => None,

@@ -1,22 +1,16 @@
 //! Recognising a region by the form of its name, so that a new one needs no release.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
+
+use fancy_regex::Regex;
 
 use crate::base::diagnostic::Diagnostic;
 
-/// Whether `name` matches `[a-z]{2,4}(-[a-z]+){1,2}-[0-9]+`.
+/// Whether a name has the form of a region's, such as `us-east-1` or `us-gov-west-1`.
 pub(crate) fn is_region(name: &str) -> bool {
-    let is_word = |part: &&str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_lowercase());
-    if !name.ends_with(|last: char| last.is_ascii_digit()) {
-        return false;
-    }
-    let parts: Vec<&str> = name.split('-').collect();
-    let [area, words @ .., number] = &parts[..] else { return false };
-    (2..=4).contains(&area.len())
-        && is_word(area)
-        && (1..=2).contains(&words.len())
-        && words.iter().all(is_word)
-        && number.bytes().all(|byte| byte.is_ascii_digit())
+    static FORM: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new("^[a-z]{2,4}(-[a-z]+){1,2}-[0-9]+$").expect("the pattern is valid"));
+    FORM.is_match(name).unwrap_or(false)
 }
 
 /// Whether a region is among those that are selected, where none means all.
