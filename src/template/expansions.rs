@@ -38,6 +38,7 @@ pub(crate) struct Generates {
     pub type_name: Option<String>,
     pub follows: bool,
     pub always: bool,
+    pub needs: Option<String>,
 }
 
 #[derive(Debug, Default, Deserialize)]

@@ -12,6 +12,9 @@ pub(super) const TEXT_BYTES: usize = 64 * 1024 * 1024;
 /// Findings listed for one template.
 pub(super) const FINDINGS: usize = 5_000;
 
+/// How many of those findings may be warnings. The rest is kept free, so that warnings never crowd out an error.
+pub(super) const WARNINGS: usize = FINDINGS / 2;
+
 /// Subschemas applied and conditions combined for one template. The largest real one takes a few thousand.
 pub(super) const STEPS: usize = 30_000_000;
 

@@ -120,6 +120,60 @@ Resources:
 }
 
 #[test]
+fn the_names_that_an_api_generates_are_not_free_either() {
+    assert_rules(
+        "
+Resources:
+  Worker: {FUNCTION, Properties: {CODE, Events: {A: {Type: Api, Properties: {Path: /, Method: get}}, B: {Type: HttpApi}}}}
+  Rest:
+    Type: AWS::Serverless::Api
+    Properties:
+      StageName: live
+      Domain: {DomainName: a.example.com, CertificateArn: a}
+      Auth:
+        Authorizers:
+          Own: {FunctionArn: a}
+          Pool: {UserPoolArn: a}
+          Quiet: {FunctionArn: a, DisableFunctionDefaultPermissions: true}
+  Paths:
+    Type: AWS::Serverless::Api
+    Properties: {StageName: live, Domain: {DomainName: b.example.com, CertificateArn: a, BasePath: [/v1/shop]}}
+  Http:
+    Type: AWS::Serverless::HttpApi
+    Properties:
+      Domain: {DomainName: c.example.com, CertificateArn: a, BasePath: /v-2}
+      Auth:
+        Authorizers:
+          Own: {FunctionArn: a, AuthorizerPayloadFormatVersion: '2.0', EnableFunctionDefaultPermissions: true}
+          Quiet: {FunctionArn: a, AuthorizerPayloadFormatVersion: '2.0', EnableFunctionDefaultPermissions: false}
+  Chat:
+    Type: AWS::Serverless::WebSocketApi
+    Properties:
+      RouteSelectionExpression: a
+      Routes: {$connect: {FunctionArn: a}, sendText: {FunctionArn: a}}
+      Auth: {AuthType: CUSTOM, AuthArn: a}
+  ServerlessRestApiProdStage: {Type: Example::Test::Thing} #= duplicate-key
+  ServerlessHttpApiApiGatewayDefaultStage: {Type: Example::Test::Thing} #= duplicate-key
+  RestBasePathMapping: {Type: Example::Test::Thing} #= duplicate-key
+  RestOwnAuthorizerPermission: {Type: Example::Test::Thing} #= duplicate-key
+  RestPoolAuthorizerPermission: {Type: Example::Test::Thing}
+  RestQuietAuthorizerPermission: {Type: Example::Test::Thing}
+  Pathsv1shopBasePathMapping: {Type: Example::Test::Thing} #= duplicate-key
+  PathsBasePathMapping: {Type: Example::Test::Thing}
+  Httpv2ApiMapping: {Type: Example::Test::Thing} #= duplicate-key
+  HttpApiMapping: {Type: Example::Test::Thing}
+  HttpOwnAuthorizerPermission: {Type: Example::Test::Thing} #= duplicate-key
+  HttpQuietAuthorizerPermission: {Type: Example::Test::Thing}
+  ChatConnectRoute: {Type: Example::Test::Thing} #= duplicate-key
+  ChatSendtextIntegration: {Type: Example::Test::Thing} #= duplicate-key
+  ChatSendTextIntegration: {Type: Example::Test::Thing}
+  ChatDefaultRoute: {Type: Example::Test::Thing}
+  ChatAuthorizerPermission: {Type: Example::Test::Thing} #= duplicate-key
+",
+    );
+}
+
+#[test]
 fn what_the_transform_passes_over_is_no_error() {
     let list = json!({ "properties": { "CustomStatements": { "type": "array" } } });
     let api = json!({

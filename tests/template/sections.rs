@@ -208,10 +208,22 @@ Resources:
     Properties:
       Names: *names #= yaml-alias?
       Name: *name #= yaml-alias?
+      Size: &size 3
+      Lid: {Colour: red, Hinges: *size} #= yaml-alias?
 ",
     );
     let json = r#"{"Mappings": {"M": {"1": {"true": "a"}}}, "Resources": {"It": {"Type": "Example::Test::Thing"}}}"#;
     assert_marked(&registry([thing()]), json);
     let packaged = "Transform: AWS::Serverless-2016-10-31\nResources: {A: &box {Type: Example::Test::Thing}, B: *box}";
     assert_marked(&registry([thing()]), packaged);
+}
+
+#[test]
+fn a_wrong_default_is_not_shown_if_it_is_secret() {
+    let template = "
+Parameters:
+  Password: {Type: String, NoEcho: true, AllowedValues: [hunter3], Default: hunter2} #= invalid-default
+Resources: {It: {Type: Example::Test::Thing}}";
+    let found = assert_marked(&registry([thing()]), template);
+    assert_eq!(found[0].message, "the default of `Password` is not among `AllowedValues`");
 }

@@ -49,6 +49,14 @@ struct Found<'t> {
     is_known: bool,
 }
 
+impl<'t> Found<'t> {
+    /// One result for each item, if the value is a list.
+    fn items(self) -> Vec<Self> {
+        let Some(items) = self.value.and_then(Value::list) else { return vec![self] };
+        items.iter().map(|item| Self { key: self.key.clone(), value: Some(item), ..self }).collect()
+    }
+}
+
 impl<'t> Source<'t> {
     fn of(resource: &'t Value) -> Self {
         let type_name = type_name(resource).unwrap_or_default();
@@ -99,6 +107,18 @@ fn id_part(text: Option<&str>) -> &str {
     text.filter(is_plain).unwrap_or(UNKNOWN_TEXT)
 }
 
+/// Replaces the placeholders in a name from `expansions.toml`.
+fn fill_in(name: &str, id: &str, key: &str, value: Option<&str>) -> String {
+    let (initial, rest) = key.split_at(key.ceil_char_boundary(1));
+    let stripped = value.map(|text| text.replace(['/', '-', '_', '.'], ""));
+    name.replace('*', UNKNOWN_TEXT)
+        .replace("{key}", key)
+        .replace("{Key}", &(initial.to_uppercase() + &rest.to_lowercase()))
+        .replace("{value}", id_part(value))
+        .replace("{stripped}", id_part(stripped.as_deref()))
+        .replace("{id}", id)
+}
+
 /// Whether a path leads to a value, whatever the conditions.
 fn surely_has(start: Option<&Value>, path: &str) -> bool {
     find(start, path).iter().filter_map(|found| found.value).any(|value| !value.holds(&Value::is_no_value))
@@ -127,16 +147,15 @@ fn expand<'t>(
 ) {
     const MOST_FOLLOWERS: usize = 2000;
     for generates in source.expansions().flat_map(|expansion| &expansion.generates) {
-        let Generates { names, at, kinds, unless, type_name, follows, always } = generates;
-        let mut found = source.find(at, kinds);
+        let Generates { names, at, kinds, unless, type_name, follows, always, needs } = generates;
+        let mut found = Vec::from_iter(source.find(at, kinds).into_iter().flat_map(Found::items));
         found.retain(|found| unless.as_ref().is_none_or(|path| !surely_has(found.value, path)));
         for (Found { key, value, .. }, name) in found.iter().flat_map(|it| std::iter::repeat(it).zip(names)) {
             if resources.iter().len() > MOST_RESOURCES {
                 return resources.allow(NamePattern::ANY);
             }
             let is_shared = !name.contains("{id}") && !name.contains("{value}");
-            let name = name.replace('*', UNKNOWN_TEXT).replace("{key}", key);
-            let name = name.replace("{value}", id_part(value.and_then(Value::text))).replace("{id}", id);
+            let name = fill_in(name, id, key, value.and_then(Value::text));
             let hashed = || name.strip_suffix("{hash}").map(|start| NamePattern::Hashed(start.to_owned()));
             if let Some(pattern) = NamePattern::of(name.trim_end_matches("{hash}")).or_else(hashed) {
                 if *follows && generated.followers.len() < MOST_FOLLOWERS {
@@ -155,7 +174,8 @@ fn expand<'t>(
                 let is_switched_off = |path: &String| {
                     value.is_some_and(|value| !values_at(value, path).is_empty()) || !find(*value, path).is_empty()
                 };
-                *always && is_set && has_kind && !unless.as_ref().is_some_and(is_switched_off)
+                let has_needed = needs.as_ref().is_none_or(|path| surely_has(*value, path));
+                *always && is_set && has_kind && has_needed && !unless.as_ref().is_some_and(is_switched_off)
             };
             if let Some(own) = resources.get(&name).and_then(|declared| declared.resource).filter(|_| is_certain()) {
                 let message = format!("the transform generates a resource named {} for {}", quote(&name), quote(id));

@@ -72,7 +72,9 @@ pub(super) fn check(
         slow_matches: Budget::new(limits::SLOW_MATCHES),
         comparisons: Budget::new(limits::NAMES_COMPARED),
     };
-    document.faults.iter().chain(&ignores.faults).for_each(|fault| context.record(fault.clone()));
+
+    ignores.faults.iter().for_each(|fault| context.record(fault.clone()));
+    yaml_features::check(&context, document);
     match root.kind {
         Kind::Null => context.record(Fault::error(codes::WRONG_TYPE, root.place, "the template is empty")),
         _ => {
@@ -92,7 +94,6 @@ pub(super) fn check(
     context.report_all(context.scope.generated.clashes.iter().cloned());
     exports::check(&context, root.section("Outputs"));
     dynamic_references::check_template(&context, root);
-    yaml_features::check(&context, document);
     functions::check(&context, root);
     scalars::check(&context, root);
     context.finish(root)
@@ -127,7 +128,7 @@ impl Context<'_> {
     /// Errors and warnings are capped apart, so that no number of warnings hides an error.
     fn record(&self, fault: Fault) {
         let mut faults = self.faults.borrow_mut();
-        let room = if fault.is_error() { limits::FINDINGS } else { limits::FINDINGS / 2 };
+        let room = if fault.is_error() { limits::FINDINGS } else { limits::WARNINGS };
         if !self.ignores.hide(&fault) && faults.len() < room {
             faults.insert(fault);
         }
@@ -143,7 +144,7 @@ impl Context<'_> {
         let recorded = self.faults.take();
         let (count, mut faults) = (recorded.len(), distinct::mistakes(recorded.into_iter().collect()));
         let cause = match count {
-            count if count >= limits::FINDINGS / 2 => format!("checking stopped at {}", text::count(count, "finding")),
+            count if count >= limits::WARNINGS => format!("checking stopped at {}", text::count(count, "finding")),
             _ if self.steps.is_spent() => {
                 format!("checking stopped at the limit of {}", text::count(limits::STEPS, "step"))
             }

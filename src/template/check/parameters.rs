@@ -28,8 +28,10 @@ pub(super) fn check(context: &Context<'_>, entry: &Entry) {
     let is_list = parameter_returns(parameter) == Returns::List && !type_name.starts_with("AWS::");
     let items: Vec<&str> = if is_list { text.split(',').map(str::trim).collect() } else { vec![text] };
 
+    let is_secret = parameter.get("NoEcho").and_then(|flag| flag.scalar()?.boolean()) == Some(true);
     let refuse = |item: &str, cause: &str| {
-        Fault::error(codes::INVALID_DEFAULT, default.place, format!("the default {} {cause}", quote(item)))
+        let shown = if is_secret { format!("of {}", quote(&entry.key)) } else { quote(item) };
+        Fault::error(codes::INVALID_DEFAULT, default.place, format!("the default {shown} {cause}"))
     };
     let limit = |key| parameter.get(key).and_then(Value::scalar).and_then(Scalar::number);
     let is_outside = |amount: f64, least, most| {
@@ -40,7 +42,7 @@ pub(super) fn check(context: &Context<'_>, entry: &Entry) {
     let pattern = parameter.get("AllowedPattern").and_then(Value::text);
     let fault_of = |item: &str| {
         if let Some(allowed) = allowed.as_ref().filter(|all| !all.contains(item) && !all.contains(text)) {
-            let hint = context.suggest(item, allowed.iter().copied());
+            let hint = context.suggest(item, allowed.iter().copied()).filter(|_| !is_secret);
             return Some(refuse(item, "is not among `AllowedValues`").hint(hint));
         }
         if matches!(type_name, "Number" | "List<Number>") {

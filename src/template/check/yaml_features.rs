@@ -8,28 +8,17 @@ use crate::template::document::{self, Document, ScalarType, Value};
 use crate::template::finding::{Fault, quote};
 use crate::template::place::Span;
 
+/// Records what the reader found, and checks the keys in `Mappings`.
 pub(super) fn check(context: &Context<'_>, document: &Document) {
-    // SAM's templates are packaged anyway, and the warning on merge keys has already asked for that.
-    if !context.scope.is_packaged && document.faults.iter().all(|fault| fault.code != codes::MERGE_KEY) {
-        aliases(context, &document.root);
-    }
+    // SAM templates are always packaged, and the warning about a merge key already asks for packaging.
+    let allows_aliases =
+        context.scope.is_packaged || document.faults.iter().any(|fault| fault.code == codes::MERGE_KEY);
+    let faults = document.faults.iter().filter(|fault| !allows_aliases || fault.code != codes::YAML_ALIAS);
+    faults.for_each(|fault| context.record(fault.clone()));
     // A key whose text YAML changes has already been told to take quotes.
     let changed = document.faults.iter().filter(|fault| fault.code == codes::CHANGED_SCALAR);
     let changed = changed.map(|fault| fault.place.span).collect();
     document.root.get("Mappings").into_iter().for_each(|mappings| mapping_keys(context, mappings, &changed));
-}
-
-fn aliases(context: &Context<'_>, value: &Value) {
-    // An alias stands where it is used, and what it holds stands at its anchor, earlier in the file.
-    let first_key = value.entries().first().map(|entry| entry.key_span);
-    let first_member = first_key.or_else(|| Some(value.list()?.first()?.place.span));
-    let own = value.place.span;
-    if value.place.id != 0 && first_member.is_some_and(|first| (first.line, first.column) < (own.line, own.column)) {
-        let message = "CloudFormation does not expand YAML aliases; package the template before deploying it";
-        return context.report(Fault::warning(codes::YAML_ALIAS, value.place, message));
-    }
-    let members = value.entries().iter().map(|entry| &entry.value);
-    members.chain(value.list().unwrap_or_default()).for_each(|member| aliases(context, member));
 }
 
 fn mapping_keys(context: &Context<'_>, level: &Value, changed: &HashSet<Span>) {

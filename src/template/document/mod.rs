@@ -43,9 +43,9 @@ impl Document {
     pub fn parse(name: &str, text: &str) -> Result<Self, Fault> {
         let mut faults = Vec::new();
         let mut root = read(name, text, &mut faults)?;
-        let changed_keys = faults.extract_if(.., |fault| fault.code == codes::CHANGED_SCALAR);
-        let changed_keys = changed_keys.map(|fault| (fault.place.span, fault)).collect();
-        let mut index = Index { paths: vec![(0, Step::Index(0))], faults, changed_keys, first_loop: None };
+        let unplaced = faults.extract_if(.., |fault| [codes::CHANGED_SCALAR, codes::YAML_ALIAS].contains(&fault.code));
+        let unplaced = unplaced.map(|fault| ((fault.place.span, fault.code.code), fault)).collect();
+        let mut index = Index { paths: vec![(0, Step::Index(0))], faults, unplaced, first_loop: None };
         index.visit(&mut root);
         let Index { paths, mut faults, first_loop, .. } = index;
         if text.contains("Rain") {
@@ -113,8 +113,8 @@ pub(super) fn keep_last_values(value: &mut Value, dropped: &mut Vec<Entry>) {
 struct Index {
     paths: Vec<(u32, Step)>,
     faults: Vec<Fault>,
-    /// The warnings about keys, which reading could place only in the text.
-    changed_keys: HashMap<Span, Fault>,
+    /// The reader's warnings about keys and aliases, by span and code. They get their place in the tree here.
+    unplaced: HashMap<(Span, &'static str), Fault>,
     first_loop: Option<Place>,
 }
 
@@ -128,13 +128,12 @@ impl Index {
             }
             Kind::Object(entries) => {
                 for entry in entries.iter_mut() {
+                    self.add(parent, Step::Key(entry.key.clone()), &mut entry.value);
+                    self.place_warning(codes::CHANGED_SCALAR, entry.key_place());
                     // A block is best shown by the key that opens it.
                     if entry.value.scalar().is_none() && entry.value.call().is_none() {
                         entry.value.place.span = entry.key_span;
                     }
-                    self.add(parent, Step::Key(entry.key.clone()), &mut entry.value);
-                    let changed_key = self.changed_keys.remove(&entry.key_span);
-                    self.faults.extend(changed_key.map(|fault| Fault { place: entry.key_place(), ..fault }));
                     if entry.key.starts_with(LOOP_PREFIX) {
                         self.first_loop.get_or_insert(entry.key_place());
                         self.warn_of_loop_items(&entry.value);
@@ -154,7 +153,12 @@ impl Index {
     fn add(&mut self, parent: u32, step: Step, value: &mut Value) {
         value.place.id = self.paths.len() as u32;
         self.paths.push((parent, step));
+        self.place_warning(codes::YAML_ALIAS, value.place);
         self.visit(value);
+    }
+
+    fn place_warning(&mut self, code: codes::Code, place: Place) {
+        self.faults.extend(self.unplaced.remove(&(place.span, code.code)).map(|fault| Fault { place, ..fault }));
     }
 }
 

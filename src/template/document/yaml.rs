@@ -85,6 +85,10 @@ impl Reader<'_> {
             return Err(syntax_error(span, message).hint(yaml::QUOTE_STAR.to_owned()));
         };
         self.size.add_copy(value, depth, span)?;
+        if self.faults.len() < limits::WARNINGS {
+            let message = "CloudFormation does not expand YAML aliases; package the template before deploying it";
+            self.faults.push(Fault::warning(codes::YAML_ALIAS, span.into(), message));
+        }
         Ok(Value::new(span, value.kind.clone()))
     }
 

@@ -91,7 +91,7 @@ impl Judge<'_> {
 
     fn keep(&self, outcome: &mut Outcome, guarded: Guarded) {
         self.context.steps.spend(1);
-        let room = if guarded.fault.is_error() { limits::FINDINGS } else { limits::FINDINGS / 2 };
+        let room = if guarded.fault.is_error() { limits::FINDINGS } else { limits::WARNINGS };
         // The grammar's faults may yet get another code.
         if outcome.faults.len() < room && !(self.view.is_some() && self.context.ignores.hide(&guarded.fault)) {
             outcome.faults.push(guarded);
