@@ -71,15 +71,13 @@ impl Validate {
         let input = self.schemas.input(&self.sources)?;
         options.regions.clone_from(&input.regions);
         let (templates, mut failures) = Template::find(self.templates);
-        // The process ends soon, and freeing every value first takes a fortieth of its time.
-        let templates = std::mem::ManuallyDrop::new(templates);
         let catalog = schemas::open(&input, validate::wanted_types(&templates).as_ref(), console)?;
         let validator = Validator::from_catalog(&catalog, &options)?;
         let by_template = validator.check_each(&templates);
         let findings = by_template.concat();
 
         console.result(&match self.format {
-            Format::Text => (by_template.iter().zip(&*templates))
+            Format::Text => (by_template.iter().zip(&templates))
                 .map(|(findings, template)| render::terminal(findings, &template.0.text))
                 .collect(),
             Format::Json => render::json(&findings),

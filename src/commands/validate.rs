@@ -4,14 +4,17 @@ use std::collections::{BTreeSet, HashSet};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
+
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::text;
 use crate::catalog::source::file;
 use crate::catalog::{Catalog, Wanted};
+use crate::ir::pattern::Patterns;
 use crate::ir::{Registry, TypeName, TypeSource};
-use crate::template::limits::TEMPLATE_BYTES;
-use crate::template::{CODES, Checker, Parsed, search, threads};
+use crate::template::limits::{STACK_BYTES, TEMPLATE_BYTES};
 pub use crate::template::{Finding, FindingSeverity};
+use crate::template::{Parsed, Schemas, codes, search};
 
 /// A CloudFormation template in JSON or YAML. Making one never fails: [`validate`] reports a file that cannot be
 /// read or parsed, like any other mistake.
@@ -43,13 +46,13 @@ impl Template {
                 files.push((path.clone(), None));
             }
         }
-        let read = threads::map(&files, |(file, folder), _| {
+        let read = files.par_iter().map(|(file, folder)| {
             let template =
                 if file.as_os_str() == "-" { Self::from_reader("-", std::io::stdin()) } else { Self::read(file) };
             (folder.is_none() || template.0.is_template()).then_some((template, *folder))
         });
         let (mut templates, mut names) = (Vec::new(), HashSet::new());
-        for (template, folder) in read.into_iter().flatten() {
+        for (template, folder) in read.flatten_iter().collect::<Vec<_>>() {
             folder.map(|folder| empty.remove(folder));
             templates.extend(names.insert(template.0.name.clone()).then_some(template));
         }
@@ -77,14 +80,9 @@ pub struct ValidateOptions {
 
 impl ValidateOptions {
     pub(crate) fn verify(&self) -> Result<()> {
-        let codes = || CODES.iter().map(|explanation| explanation.code);
-        match self.ignore.iter().find(|ignored| !codes().any(|code| code == *ignored)) {
-            Some(unknown) => {
-                let message = format!("`{unknown}` cannot be ignored: validation has no such code");
-                Err(Diagnostic::new(message).hint(text::suggestion(unknown, codes())).into())
-            }
-            None => Ok(()),
-        }
+        let Some(name) = self.ignore.iter().find(|name| codes::named(name).is_none()) else { return Ok(()) };
+        let (message, hint) = codes::unknown(name);
+        Err(Diagnostic::new(message).hint(hint).into())
     }
 }
 
@@ -123,7 +121,12 @@ pub fn validate(templates: &[Template], registry: &Registry, options: &ValidateO
 /// }
 /// # Ok::<(), cfnforge::Error>(())
 /// ```
-pub struct Validator<'r>(Checker<'r>);
+pub struct Validator<'r> {
+    /// The schemas of each region in which a template must deploy, or else the merged schemas alone.
+    schemas: Vec<Schemas<'r>>,
+    patterns: Patterns,
+    ignored: Vec<String>,
+}
 
 impl<'r> Validator<'r> {
     /// A validator for these schemas. A registry has one schema for all regions, so of [`ValidateOptions::regions`] it
@@ -148,18 +151,18 @@ impl<'r> Validator<'r> {
         // Schemas that are of no region serve for any.
         let known = &source.availability().regions;
         let is_lacking = |region: &&String| !known.is_empty() && !known.contains(*region);
-        match options.regions.iter().find(is_lacking) {
-            Some(region) => {
-                let message = format!("the schemas were not read for the region {}", text::quoted(region));
-                Err(Diagnostic::new(message).hint("name it in `Input::regions`".to_owned()).into())
-            }
-            None => Ok(Self(Checker::new(source, &options.regions, options.ignore.clone()))),
+        if let Some(region) = options.regions.iter().find(is_lacking) {
+            let message = format!("the schemas were not read for the region {}", text::quoted(region));
+            return Err(Diagnostic::new(message).hint("name it in `Input::regions`".to_owned()).into());
         }
+        let regions = options.regions.iter().cloned().map(Some).chain(options.regions.is_empty().then_some(None));
+        let schemas = BTreeSet::from_iter(regions).into_iter().map(|region| Schemas::new(source, region)).collect();
+        Ok(Self { schemas, patterns: Patterns::default(), ignored: options.ignore.clone() })
     }
 
     /// How many resources of a template go unchecked, because they are SAM's and the schemas lack SAM's types.
     pub fn unchecked(&self, template: &Template) -> usize {
-        self.0.unchecked(&template.0)
+        template.0.unchecked(&self.schemas[0])
     }
 
     /// The findings of one template, in order of position.
@@ -169,7 +172,11 @@ impl<'r> Validator<'r> {
 
     /// The findings of each template. They are checked in parallel.
     pub fn check_each(&self, templates: &[Template]) -> Vec<Vec<Finding>> {
-        threads::map(templates, |template, deepest| self.0.check(&template.0, deepest))
+        // The deepest schemas need a larger stack than the caller's thread or the global pool has.
+        let threads = templates.len().clamp(1, rayon::current_num_threads().min(8));
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build();
+        let check = |template: &Template| template.0.check(&self.schemas, &self.patterns, &self.ignored);
+        pool.expect("cfnforge needs to start a thread").install(|| templates.par_iter().map(check).collect())
     }
 }
 

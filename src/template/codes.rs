@@ -1,8 +1,19 @@
 //! The catalogue of what `validate` finds.
 
 use crate::base::codes::{Explanation, catalogue};
+use crate::base::text;
 
-pub(super) type Code = &'static Explanation;
+pub(crate) type Code = &'static Explanation;
+
+pub(crate) fn named(name: &str) -> Option<Code> {
+    CODES.iter().copied().find(|code| code.code == name)
+}
+
+/// The message and the hint for a request to ignore a code that does not exist.
+pub(crate) fn unknown(name: &str) -> (String, Option<String>) {
+    let message = format!("{} cannot be ignored: validation has no such code", text::quoted(name));
+    (message, text::suggestion(name, CODES.iter().map(|code| code.code)))
+}
 
 catalogue! {
     UNREADABLE_TEMPLATE = "unreadable-template",

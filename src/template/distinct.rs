@@ -61,8 +61,9 @@ pub(super) fn across_regions(by_region: Vec<(Option<&str>, Vec<Fault>)>) -> Vec<
     for (region, faults) in by_region {
         faults.into_iter().for_each(|fault| regions.entry(fault).or_default().extend(region.map(str::to_owned)));
     }
-    let errors: HashSet<_> = regions.keys().filter(|it| it.is_error()).map(|it| (it.place, it.code.code)).collect();
-    regions.retain(|fault, _| fault.is_error() || count == 1 || !errors.contains(&(fault.place, fault.code.code)));
+    let key = |fault: &Fault| (fault.place, fault.code.code);
+    let errors: HashSet<_> = regions.keys().filter(|fault| fault.is_error()).map(key).collect();
+    regions.retain(|fault, _| fault.is_error() || count == 1 || !errors.contains(&key(fault)));
     let placed = |(mut fault, regions): (Fault, Vec<String>)| {
         let is_everywhere = regions.is_empty() || regions.len() == count;
         let place = match regions.len() {

@@ -5,7 +5,6 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use super::document::Value;
 use crate::ir::errata::TemplateFacts;
 use crate::ir::{Node, Resource};
 
@@ -82,13 +81,10 @@ impl Grammar {
             let parameter_type_form = String::deserialize(&choices[1]["pattern"]).expect("and the form of others");
             choices[0]["enum"] = parameter_types.clone().into();
             let schema = crate::ir::lower(source).expect("every test lowers the grammar");
+            let function = |keywords| Function::deserialize(keywords).expect("every test reads the functions");
             let functions = (schema.root.definitions())
-                .filter_map(|(name, node)| {
-                    Some((name, node.unknown.as_deref().filter(|it| it.contains_key("returns"))?))
-                })
-                .map(|(name, keywords)| {
-                    (name.to_owned(), Function::deserialize(keywords).expect("every test reads it"))
-                })
+                .filter(|(_, node)| has_flag(node, "returns"))
+                .filter_map(|(name, node)| Some((name.to_owned(), function(node.unknown.as_deref()?))))
                 .collect();
             Grammar { schema, functions, parameter_types, parameter_type_form }
         });
@@ -101,24 +97,19 @@ impl Grammar {
     }
 }
 
-/// Whether no function may stand for this node of the grammar.
+/// Whether a node of the grammar has one of the flags that `grammar.toml` lists at its top.
+pub(super) fn has_flag(node: &Node, flag: &str) -> bool {
+    node.unknown.as_ref().is_some_and(|keywords| keywords.contains_key(flag))
+}
+
+/// Whether a node of the grammar takes only literal values, and no function.
 pub(crate) fn is_literal(node: &Node) -> bool {
-    node.unknown.as_ref().is_some_and(|keywords| keywords.contains_key("literal"))
+    has_flag(node, "literal")
 }
 
-/// Whether a function may stand for this literal node under [`LANGUAGE_EXTENSIONS`].
-pub(crate) fn is_computable(node: &Node) -> bool {
-    node.unknown.as_ref().is_some_and(|keywords| keywords.contains_key("computable"))
-}
-
-/// Whether CloudFormation ignores the keys that this node of the grammar does not list.
+/// Whether CloudFormation ignores the keys that a node of the grammar does not list.
 pub(crate) fn is_tolerant(node: &Node) -> bool {
-    node.unknown.as_ref().is_some_and(|keywords| keywords.contains_key("tolerant"))
-}
-
-/// Whether the length of this node of the grammar is counted in bytes.
-pub(crate) fn counts_bytes(node: &Node) -> bool {
-    node.unknown.as_ref().is_some_and(|keywords| keywords.contains_key("bytes"))
+    has_flag(node, "tolerant")
 }
 
 /// The transform without which this node of the grammar does not exist.
@@ -127,10 +118,15 @@ pub(crate) fn transform_needed(node: &Node) -> Option<&str> {
 }
 
 /// What `Ref` gives for the parameter with this declaration.
-pub(super) fn parameter_returns(parameter: &Value) -> Returns {
-    match parameter.get("Type").and_then(Value::text) {
+pub(super) fn parameter_returns(type_name: Option<&str>) -> Returns {
+    match type_name {
         Some(name) if name.contains("List<") || name.contains("CommaDelimitedList") => Returns::List,
         Some(_) => Returns::Scalar,
         None => Returns::Any,
     }
+}
+
+/// What `Ref` returns for a pseudo parameter such as `AWS::Region`, or `None` for any other name.
+pub(super) fn pseudo_returns(name: &str) -> Option<Returns> {
+    PSEUDO_PARAMETERS.iter().find(|(pseudo, _)| *pseudo == name).map(|(_, returns)| *returns)
 }

@@ -24,11 +24,8 @@ pub(super) const EVALUATION_STEPS: usize = 5_000_000;
 /// Subschemas being applied at once: the nesting of a value, plus the unions inside each other along the way.
 pub(super) const SCHEMA_DEPTH: usize = 6_000;
 
-/// The same on a thread that is not our own, whose stack may have only 2 MiB.
-pub(super) const SCHEMA_DEPTH_IN_PLACE: usize = 150;
-
 /// The stack that [`SCHEMA_DEPTH`] needs in a debug build. Only the part in use takes memory.
-pub(super) const STACK_BYTES: usize = 64 * 1024 * 1024;
+pub(crate) const STACK_BYTES: usize = 64 * 1024 * 1024;
 
 /// Steps spent on relating the conditions of one resource, or of the circles among all.
 pub(super) const CONDITION_STEPS: usize = 1_000_000;

@@ -2,17 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::check::{self, Types};
-use super::document::{self, Document, Entry, Kind, Value};
+use super::check::{self, Schemas, Types};
+use super::document::{self, Document, Entry, Value};
 use super::finding::{Fault, Finding};
 use super::grammar::MODULE_SUFFIX;
 use super::place::Span;
-use super::schemas::Schemas;
 use super::search::recognize;
 use super::{codes, distinct, expansions, limits};
 use crate::base::diagnostic::{Diagnostic, Position};
 use crate::base::text;
-use crate::ir::TypeSource;
 use crate::ir::errata::{Errata, TemplateFacts};
 use crate::ir::pattern::Patterns;
 
@@ -31,8 +29,8 @@ pub(crate) struct Parsed {
 impl Parsed {
     pub fn new(name: String, text: Result<String, Diagnostic>) -> Self {
         let text = match text {
-            Ok(text) if text.contains('\r') => text.replace("\r\n", "\n").replace('\r', "\n"),
-            Ok(text) => text,
+            Ok(text) => text.replace("\r\n", "\n").replace('\r', "\n"),
+
             Err(Diagnostic { position, message, hint, .. }) => {
                 let at = position.map_or(Span::START, |Position { line, column }| Span::new(line, column, 1));
                 let fault = Fault::error(codes::UNREADABLE_TEMPLATE, at.into(), format!("the file {message}"));
@@ -52,7 +50,7 @@ impl Parsed {
         self.readable()?;
         let root = document::read(&self.name, &self.text, &mut Vec::new());
         let mut root = root.map_err(|fault| self.diagnostic(fault.place.span, fault.message))?;
-        if !matches!(root.kind, Kind::Object(_)) {
+        if !root.is_object() {
             return Err(self.diagnostic(root.place.span, "this is no template, which is an object with `Resources`"));
         }
         let mut dropped = Vec::new();
@@ -81,7 +79,7 @@ impl Parsed {
 
     fn type_names(&self) -> impl Iterator<Item = &str> {
         let resources = self.document.iter().flat_map(|document| document.root.section("Resources"));
-        resources.filter_map(|resource| check::type_name(&resource.value))
+        resources.filter_map(|resource| resource.value.type_name())
     }
 
     /// The names of the schemas that checking needs and that a registry dump may hold.
@@ -99,46 +97,32 @@ impl Parsed {
         if self.document.as_ref().is_ok_and(|document| document.root.get("Transform").is_some()) {
             let sections = self.document.iter().flat_map(|document| document.root.section("Globals"));
             let keys = Vec::from_iter(sections.map(|section| &*section.key));
-            names.extend(expansions::globals().filter(|it| keys.contains(&it.key)).map(|it| it.type_name));
+            names.extend(
+                expansions::globals().filter(|globals| keys.contains(&globals.key)).map(|globals| globals.type_name),
+            );
             // A generated resource may be expanded in turn.
             for _ in 0..2 {
-                let generated = names.iter().flat_map(|name| expansions::of(name)).flat_map(|it| &it.generates);
+                let generated =
+                    names.iter().flat_map(|name| expansions::of(name)).flat_map(|expansion| &expansion.generates);
                 names.extend(Vec::from_iter(generated.filter_map(|generates| generates.type_name.as_deref())));
             }
         }
         names
     }
-}
 
-/// Checks templates against one source of schemas, and keeps the views and patterns that they need.
-pub(crate) struct Checker<'r> {
-    /// Those of each region in which a template must deploy, or else the merged ones.
-    schemas: Vec<Schemas<'r>>,
-    patterns: Patterns,
-    ignored: Vec<String>,
-}
-
-impl<'r> Checker<'r> {
-    pub fn new(source: &'r dyn TypeSource, regions: &[String], ignored: Vec<String>) -> Self {
-        let regions = BTreeSet::from_iter(regions.iter().cloned().map(Some).chain(regions.is_empty().then_some(None)));
-        let schemas = regions.into_iter().map(|region| Schemas::new(source, region)).collect();
-        Self { schemas, patterns: Patterns::default(), ignored }
-    }
-
-    /// In order of position. `deepest` comes from [`threads::map`](super::threads::map).
-    pub fn check(&self, template: &Parsed, deepest: usize) -> Vec<Finding> {
-        let faults = match &template.document {
+    /// The findings of one template, in order of position.
+    pub fn check(&self, regions: &[Schemas<'_>], patterns: &Patterns, ignored: &[String]) -> Vec<Finding> {
+        let faults = match &self.document {
             Ok(document) => {
-                let is_oversized = template.text.len() > QUOTA_BYTES;
-                let size = is_oversized.then(|| {
-                    let (size, quota) = (text::count(template.text.len(), "byte"), text::thousands(QUOTA_BYTES));
+                let size = (self.text.len() > QUOTA_BYTES).then(|| {
+                    let (size, quota) = (text::count(self.text.len(), "byte"), text::thousands(QUOTA_BYTES));
                     let message = format!("the template has {size}, and CloudFormation takes {quota}");
                     Fault::warning(codes::TEMPLATE_SIZE, Span::START.into(), message)
                 });
-                let ignores = check::Ignores::new(document, &self.ignored);
-                let by_region = self.schemas.iter().map(|schemas| {
+                let ignores = check::Ignores::new(document, ignored);
+                let by_region = regions.iter().map(|schemas| {
                     let types = Types::new(schemas);
-                    (types.named_region(), check::check(document, types, &self.patterns, &ignores, deepest))
+                    (types.named_region(), check::check(document, types, patterns, &ignores))
                 });
                 let faults = distinct::across_regions(by_region.collect());
                 size.into_iter().filter(|fault| !ignores.hide(fault)).chain(faults).collect()
@@ -147,8 +131,8 @@ impl<'r> Checker<'r> {
             Err(fault) => vec![fault.clone()],
         };
         let finding = |Fault { place, severity, code, message, .. }| Finding {
-            file: template.name.clone(),
-            pointer: template.document.as_ref().map(|document| document.pointer(place)).unwrap_or_default(),
+            file: self.name.clone(),
+            pointer: self.document.as_ref().map(|document| document.pointer(place)).unwrap_or_default(),
             line: place.span.line as usize,
             column: place.span.column as usize,
             width: place.span.width as usize,
@@ -156,25 +140,23 @@ impl<'r> Checker<'r> {
             code: code.code,
             message,
         };
-        with_odd_spaces_named(faults, &template.text).into_iter().map(finding).collect()
+        with_odd_spaces_named(faults, &self.text).into_iter().map(finding).collect()
     }
 
     /// How many resources have a transform's type whose schema is missing.
-    pub fn unchecked(&self, template: &Parsed) -> usize {
-        let types = Types::new(&self.schemas[0]);
-        template.type_names().filter(|name| types.lacks_schema(name)).count()
+    pub fn unchecked(&self, schemas: &Schemas<'_>) -> usize {
+        let types = Types::new(schemas);
+        self.type_names().filter(|name| types.lacks_schema(name)).count()
     }
 }
 
 /// Pasted text can hold a no-break space, with which a wrong value or key looks right.
 fn with_odd_spaces_named(faults: Vec<Fault>, text: &str) -> Vec<Fault> {
-    if faults.is_empty() || text.is_ascii() {
-        return faults;
+    let mut spaces = BTreeSet::new();
+    for (line, content) in (1..).zip(text.split('\n')) {
+        let odd = (1..).zip(content.chars()).filter(|(_, character)| text::is_odd_space(*character));
+        spaces.extend(odd.map(|(column, _)| (line, column)));
     }
-    let characters =
-        (1..).zip(text.split('\n')).flat_map(|(line, text)| (1..).zip(text.chars()).map(move |it| (line, it)));
-    let spaces: BTreeSet<(u32, u32)> =
-        characters.filter(|(_, (_, it))| text::is_odd_space(*it)).map(|(line, (column, _))| (line, column)).collect();
     let name = |fault: Fault| {
         let Span { line, column, width } = fault.place.span;
         let space = spaces.range((line, column)..(line, column.saturating_add(width))).next();

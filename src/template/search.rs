@@ -17,7 +17,7 @@ pub(crate) fn candidates(folder: &Path, failures: &mut Vec<Diagnostic>) -> Vec<P
     let mut searched = HashSet::new();
     let is_wanted = |found: &DirEntry| {
         (found.depth() == 0 || !is_litter(found.path()))
-            && (!found.file_type().is_dir() || found.path().canonicalize().ok().is_none_or(|it| searched.insert(it)))
+            && (!found.file_type().is_dir() || found.path().canonicalize().map_or(true, |real| searched.insert(real)))
     };
     let mut paths = Vec::new();
     for found in WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted) {
@@ -54,5 +54,5 @@ fn is_litter(path: &Path) -> bool {
 
 fn has_extension(path: &Path) -> bool {
     let name = path.to_string_lossy().to_lowercase();
-    [".json", ".yaml", ".yml", ".template"].iter().any(|it| name.trim_end_matches(".gz").ends_with(it))
+    [".json", ".yaml", ".yml", ".template"].iter().any(|ending| name.trim_end_matches(".gz").ends_with(ending))
 }

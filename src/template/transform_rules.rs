@@ -2,19 +2,20 @@
 //! The file is read only for a template that has one of SAM's resources.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use serde::Deserialize;
 use serde_json::{Map, Value as Json, json};
 
 use super::expansions::ANY_TYPE;
-use crate::ir::{Node, Resource};
+use crate::ir::Resource;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-struct Source {
+pub(super) struct TransformRules {
     rules: Vec<Rule>,
-    policy_templates: BTreeMap<String, Vec<String>>,
+    /// The parameters of each policy template.
+    pub policy_templates: BTreeMap<String, Vec<String>>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -28,6 +29,8 @@ pub(super) struct Rule {
     pub beside: Option<String>,
     pub warns: bool,
     schema: Map<String, Json>,
+    #[serde(skip)]
+    lowered: OnceLock<Resource>,
     pub keys: Vec<String>,
     pub names_resource: Option<ResourceName>,
     pub names_key: Option<KeyName>,
@@ -51,44 +54,32 @@ pub(super) struct KeyName {
     pub or: Vec<String>,
 }
 
-pub(super) struct TransformRules {
-    rules: Vec<Rule>,
-    /// Has the schema of each rule as the definition that is named after the rule's position.
-    pub schemas: Resource,
-    /// The parameters of each policy template.
-    pub policy_templates: BTreeMap<String, Vec<String>>,
-}
-
 impl TransformRules {
     pub fn get() -> &'static Self {
-        static RULES: LazyLock<TransformRules> = LazyLock::new(|| {
-            let Source { mut rules, policy_templates } =
-                toml::from_str(include_str!("transform_rules.toml")).expect("a test parses the rules");
-            let definition = |(position, rule): (usize, &mut Rule)| {
-                let mut schema = Json::Object(std::mem::take(&mut rule.schema));
-                if !rule.keys.is_empty() {
-                    schema["additionalProperties"] = false.into();
-                }
-                for key in &rule.keys {
-                    if schema["properties"][key].is_null() {
-                        schema["properties"][key] = json!({});
-                    }
-                }
-                (position.to_string(), schema)
-            };
-            let definitions: Map<String, Json> = rules.iter_mut().enumerate().map(definition).collect();
-            let schemas = json!({ "typeName": "CloudFormation::Transform::Rules", "definitions": definitions });
-            let schemas = crate::ir::lower(schemas).expect("a test lowers the rules");
-            TransformRules { rules, schemas, policy_templates }
-        });
+        static RULES: LazyLock<TransformRules> =
+            LazyLock::new(|| toml::from_str(include_str!("transform_rules.toml")).expect("a test parses the rules"));
         &RULES
     }
 
-    /// The rules for a type, each with its schema.
-    pub fn of(&self, type_name: &str) -> impl Iterator<Item = (&Rule, &Node)> {
-        let schemas = self.schemas.root.definitions().map(|(_, schema)| schema);
-        let applies = move |rule: &Rule| rule.types.iter().any(|name| name == type_name || name == ANY_TYPE);
-        self.rules.iter().zip(schemas).filter(move |(rule, _)| applies(rule))
+    pub fn of(&self, type_name: &str) -> impl Iterator<Item = &Rule> {
+        self.rules.iter().filter(move |rule| rule.types.iter().any(|name| name == type_name || name == ANY_TYPE))
+    }
+}
+
+impl Rule {
+    /// The rule's `schema` and `keys` together, as a schema that values can be judged by.
+    pub fn schema(&self) -> &Resource {
+        self.lowered.get_or_init(|| {
+            let mut schema = Json::Object(self.schema.clone());
+            schema["typeName"] = "CloudFormation::Transform::Rule".into();
+            for key in &self.keys {
+                schema["additionalProperties"] = false.into();
+                if schema["properties"][key].is_null() {
+                    schema["properties"][key] = json!({});
+                }
+            }
+            crate::ir::lower(schema).expect("a test lowers every rule")
+        })
     }
 }
 
@@ -99,13 +90,10 @@ mod tests {
 
     #[test]
     fn every_rule_has_a_reason_known_types_and_a_well_formed_schema() {
-        let all = TransformRules::get();
-        assert_eq!(all.schemas.root.definitions().count(), all.rules.len());
-        for (position, (rule, (name, schema))) in all.rules.iter().zip(all.schemas.root.definitions()).enumerate() {
-            assert_eq!(name, position.to_string());
+        for rule in &TransformRules::get().rules {
             assert!(rule.reason.len() > 20 && !rule.types.is_empty(), "{rule:?}");
             assert!(rule.types.iter().all(|name| expansions::of(name).next().is_some()), "{rule:?}");
-            schema.walk(&mut |node| assert!(node.unknown.is_none() && node.literal.is_none(), "{node:?}"));
+            rule.schema().root.walk(&mut |node| assert!(node.unknown.is_none() && node.literal.is_none(), "{node:?}"));
         }
     }
 }

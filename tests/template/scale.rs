@@ -42,22 +42,6 @@ fn definitions_that_double_or_chain() {
     assert_eq!(codes(&too_deep), ["too-complex?"]);
 }
 
-#[cfg(target_os = "linux")]
-#[test]
-fn without_a_thread_of_its_own_a_check_stops_before_the_stack_ends() {
-    let scratch = Scratch::new();
-    scratch.write("t.yaml", "Resources: {A: {Type: Example::Test::Thing, Properties: {Value: x}}}");
-    for (levels, code, finding) in [(100, 1, "wrong-type"), (5000, 0, "too-complex")] {
-        scratch.write_json("a.json", &common::schema(chain(levels, |next| json!({ "anyOf": [next] }))));
-        // The checking threads choose their own stack, which this leaves no room for.
-        let script = "ulimit -v 100000; exec \"$0\" validate t.yaml -s a.json";
-        let mut shell = std::process::Command::new("sh");
-        shell.args(["-c", script, env!("CARGO_BIN_EXE_cfnforge")]).current_dir(scratch.path(""));
-        let run = common::Run::of(common::without_threads(&mut shell));
-        assert!(run.code == Some(code) && run.stdout.contains(finding), "{}{}", run.stdout, run.stderr);
-    }
-}
-
 #[test]
 fn hundreds_of_conditions_in_one_resource() {
     let _deadline = deadline();

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::evaluation::{Evaluator, is_regional};
-use crate::template::document::{Entry, Value};
+use crate::template::document::{Entry, Scalar, Value};
 
 /// A condition, as far as it can be related to others.
 #[derive(Debug)]
@@ -29,53 +29,42 @@ pub(super) enum Test<'t> {
     Opaque(u64),
 }
 
-/// What is known of the values that tests compare.
-pub(super) struct Givens<'a, 't> {
-    /// The fingerprints of each parameter's allowed values, sorted.
-    pub allowed: HashMap<&'t str, Vec<u64>>,
-    pub evaluator: Evaluator<'a, 't>,
-}
+/// For each parameter with `AllowedValues`, the fingerprints of those values, sorted.
+type AllowedValues<'t> = HashMap<&'t str, Vec<u64>>;
 
 impl<'t> Test<'t> {
-    pub fn of(value: &'t Value, givens: &Givens<'_, '_>) -> Self {
+    pub fn of(value: &'t Value, allowed: &AllowedValues<'_>, evaluator: Evaluator<'_, '_>) -> Self {
         if let Some(name) = value.get("Condition").and_then(Value::text) {
             return Self::Named(name);
         }
-        let each = |operands: &'t [Value]| operands.iter().map(|operand| Self::of(operand, givens)).collect();
-        let settled = |left, right| {
-            let evaluator = givens.evaluator;
-            evaluator.region.filter(|_| is_regional(value))?;
-            Some(evaluator.text(left, &[])? == evaluator.text(right, &[])?)
-        };
+        let of = |operand| Self::of(operand, allowed, evaluator);
+        let settled = || evaluator.region.filter(|_| is_regional(value)).and_then(|_| evaluator.holds(value, &[]));
         let switch = |is_on| Self::Switch { fingerprint: value.fingerprint(), is_on };
-        fn literal(value: &Value) -> Option<&str> {
-            value.scalar().filter(|scalar| !scalar.is_deferred()).map(|scalar| &*scalar.text)
-        }
         match value.call().and_then(|(name, argument)| Some((name, argument.list()?))) {
-            Some(("Fn::Not", [operand])) => Self::Not(Box::new(Self::of(operand, givens))),
-            Some(("Fn::And", operands @ [_, ..])) => Self::All(each(operands)),
-            Some(("Fn::Or", operands @ [_, ..])) => Self::Any(each(operands)),
-            Some(("Fn::Equals", [left, right])) if let Some(holds) = settled(left, right) => Self::Settled(holds),
-            Some(("Fn::Equals", [left, right])) if let Some((left, right)) = literal(left).zip(literal(right)) => {
-                switch(left == right)
+            Some(("Fn::Not", [operand])) => Self::Not(Box::new(of(operand))),
+            Some(("Fn::And", operands @ [_, ..])) => Self::All(operands.iter().map(of).collect()),
+            Some(("Fn::Or", operands @ [_, ..])) => Self::Any(operands.iter().map(of).collect()),
+            Some(("Fn::Equals", _)) if let Some(holds) = settled() => Self::Settled(holds),
+            Some(("Fn::Equals", [left, right])) if left.known_text().and(right.known_text()).is_some() => {
+                switch(left.text() == right.text())
             }
             Some(("Fn::Equals", [left, right])) if left.scalar().is_some() != right.scalar().is_some() => {
                 let (subject, literal) = if left.scalar().is_some() { (right, left) } else { (left, right) };
-                let values = subject.argument_of("Ref").and_then(|name| givens.allowed.get(name.text()?));
+                let values = subject.argument_of("Ref").and_then(|name| allowed.get(name.text()?));
                 let (subject, literal) = (subject.fingerprint(), literal.fingerprint());
                 match values {
                     Some(values) if values.binary_search(&literal).is_err() => switch(false),
                     _ => Self::Equals { subject, literal, choices: values.map(Vec::len).filter(|&count| count > 1) },
                 }
             }
-            _ => value.scalar().and_then(|it| it.boolean()).map_or_else(|| Self::Opaque(value.fingerprint()), switch),
+            _ => value.scalar().and_then(Scalar::boolean).map_or_else(|| Self::Opaque(value.fingerprint()), switch),
         }
     }
 }
 
 pub(super) fn allowed_values(parameter: &Entry) -> Option<(&str, Vec<u64>)> {
     // What is allowed for a parameter from Systems Manager is its key, not its value.
-    parameter.value.get("Type")?.text().filter(|name| matches!(*name, "String" | "Number"))?;
+    parameter.value.type_name().filter(|name| matches!(*name, "String" | "Number"))?;
     let mut values: Vec<u64> = parameter.value.get("AllowedValues")?.list()?.iter().map(Value::fingerprint).collect();
     values.sort_unstable();
     values.dedup();

@@ -65,14 +65,14 @@ impl<'t> Conditions<'t> {
         })
     }
 
-    /// When the conditions are as these values of parameters make them.
-    pub fn given(&mut self, assumptions: &[Assumption]) -> When {
+    /// Narrows `when` to the deployments in which parameters have the assumed values.
+    pub fn assuming(&mut self, when: When, assumptions: &[Assumption]) -> When {
         let evaluator = self.scope.evaluator();
         let tests = evaluator.conditions.iter().filter(|_| !assumptions.is_empty());
         let mut decided =
             Vec::from_iter(tests.filter_map(|(name, test)| Some((name, evaluator.holds(test, assumptions)?))));
         decided.sort_unstable();
-        decided.into_iter().fold(When::ALWAYS, |all, (name, is_true)| {
+        decided.into_iter().fold(when, |all, (name, is_true)| {
             let test = self.formula(&Test::Named(name), 0);
             if is_true { self.logic.and(all, test) } else { self.logic.but_not(all, test) }
         })

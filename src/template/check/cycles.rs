@@ -6,8 +6,8 @@
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 
-use super::Context;
 use super::conditions::Conditions;
+use super::context::Context;
 use super::declared::{Dependencies, Dependency};
 use super::logic::When;
 use crate::template::codes;
@@ -56,7 +56,7 @@ fn written_link<'t>(
     let mut circle = [vec![name], others].concat();
     let written = |from: usize| {
         let to = circle[(from + 1) % circle.len()];
-        Some((from, dependencies[circle[from]].iter().find(|it| it.target == to && !it.is_implied)?.place))
+        Some((from, dependencies[circle[from]].iter().find(|edge| edge.target == to && !edge.is_implied)?.place))
     };
     let (start, place) = (0..circle.len()).find_map(written)?;
     circle.rotate_left(start);

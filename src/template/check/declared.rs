@@ -2,25 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use super::types::ResourceType;
-use crate::template::document::{UNKNOWN_TEXT, Value};
+use crate::template::document::Value;
 use crate::template::place::Place;
 
 /// A resource that the template has, or that a transform adds.
 pub(super) struct Declared<'t> {
     pub type_name: Option<&'t str>,
-    /// None for a generated one, whose schema is read only if something names it.
-    pub resolved: Option<ResourceType<'t>>,
     /// None for a generated one.
     pub resource: Option<&'t Value>,
     /// The name of the condition under which it exists.
     pub condition: Option<&'t Value>,
     /// The resource that a generated one depends on.
     pub follows: Option<String>,
-}
-
-pub(crate) fn type_name(resource: &Value) -> Option<&str> {
-    resource.get("Type")?.text().filter(|name| !name.contains(UNKNOWN_TEXT))
 }
 
 /// What each name depends on.

@@ -2,8 +2,9 @@
 
 use foldhash::HashSet;
 
+use super::context::Context;
 use super::paths::values_at;
-use super::{Context, type_name};
+use super::types::schema_name;
 use crate::ir::errata::{DynamicReference, Errata, TemplateFacts};
 use crate::template::codes;
 use crate::template::document::{DYNAMIC_REFERENCE, UNKNOWN_TEXT, Value};
@@ -27,10 +28,8 @@ pub(super) enum Site {
 impl Site {
     /// The site of a resource's properties.
     pub fn of_properties(resource: &Value) -> Self {
-        match type_name(resource) {
-            Some(name) if Errata::builtin().is_open(super::schema_name(name, Errata::builtin())) => {
-                Self::CustomProperty
-            }
+        match resource.type_name() {
+            Some(name) if Errata::builtin().is_open(schema_name(name, Errata::builtin())) => Self::CustomProperty,
             Some(name) if name.starts_with("AWS::") && !name.ends_with(MODULE_SUFFIX) => Self::Property,
             _ => Self::Unrestricted,
         }
@@ -39,7 +38,7 @@ impl Site {
 
 /// The identities of the values in a resource that take even the references that are restricted to a few properties.
 pub(super) fn unrestricted_values(resource: &Value) -> HashSet<usize> {
-    let (Some(name), Some(properties)) = (type_name(resource), resource.get("Properties")) else {
+    let (Some(name), Some(properties)) = (resource.type_name(), resource.get("Properties")) else {
         return HashSet::default();
     };
     let services = TemplateFacts::builtin().dynamic_references.values();
@@ -112,12 +111,12 @@ pub(super) fn check_template(context: &Context<'_>, root: &Value) {
     const MOST_REFERENCES: usize = 60;
     let stated = ["Parameters/*/Default", "Mappings/*/*/*"].into_iter().flat_map(|path| values_at(root, path));
     for value in stated.flat_map(Value::one_or_many) {
-        if let Some(text) = value.text().filter(|text| text.contains("{{")) {
+        if let Some(text) = value.text() {
             check(context, text, value.place, Site::Unrestricted, true);
         }
     }
     let Some(resources) = root.get("Resources") else { return };
-    let texts = resources.all().filter_map(Value::text).filter(|text| text.contains('{'));
+    let texts = resources.all().filter_map(Value::text);
     let references = texts.flat_map(|text| text.split(DYNAMIC_REFERENCE).skip(1));
     let count = HashSet::from_iter(references.filter_map(|rest| Some(rest.split_once("}}")?.0))).len();
     if count > MOST_REFERENCES {

@@ -8,8 +8,8 @@ use std::sync::Arc;
 use super::names::Names;
 use crate::base::budget::Budget;
 use crate::ir::errata::TemplateFacts;
-use crate::template::document::{Kind, Scalar, ScalarType, Value};
-use crate::template::finding::quote;
+use crate::template::document::{Kind, Scalar, Value};
+use crate::template::finding::{enumerate, quote};
 use crate::template::place::Place;
 
 /// Longer text is left unknown, since `Fn::Join` and `Fn::Sub` can multiply it.
@@ -72,15 +72,15 @@ impl Basis {
         Some(joined)
     }
 
-    /// The origins as messages name them: "the default of `Days`".
-    pub fn describe(&self) -> String {
+    /// Puts the origins before a message, as in "with the default of `Days`, `45` is not allowed here".
+    pub fn explain(&self, message: &str) -> String {
         let each = self.origins.iter().map(|origin| match origin {
             Origin::Default(parameter) => format!("the default of {}", quote(parameter)),
             Origin::AllowedValue(parameter) => format!("an allowed value of {}", quote(parameter)),
             Origin::Mapping(keys) => format!("the value of {}", quote(&format!("Mappings.{}", keys.join(".")))),
             Origin::Fallback => "the `DefaultValue`".to_owned(),
         });
-        crate::template::finding::enumerate(each, "and")
+        if self.origins.is_empty() { message.to_owned() } else { format!("with {}, {message}", enumerate(each, "and")) }
     }
 }
 
@@ -95,7 +95,7 @@ pub(super) enum Piece<'v> {
 /// The text of an expression, with `Fn::Sub` and `Fn::Join` taken apart as far as they are written out.
 pub(super) fn pieces(value: &Value) -> Vec<Piece<'_>> {
     let taken_apart = || match value.call().map(|(function, argument)| (function, argument.one_or_many())) {
-        None => Some(vec![Piece::Text(&value.scalar().filter(|scalar| !scalar.is_deferred())?.text)]),
+        None => Some(vec![Piece::Text(value.known_text()?)]),
         Some(("Ref", [name])) => Some(vec![Piece::Variable(name.text()?)]),
         Some(("Fn::Join", [delimiter, items])) => {
             let (delimiter, mut joined) = (delimiter.text()?, Vec::new());
@@ -110,7 +110,7 @@ pub(super) fn pieces(value: &Value) -> Vec<Piece<'_>> {
             Some(joined)
         }
         Some(("Fn::Sub", [text, variables @ ..])) => {
-            let mut parts = text.scalar().filter(|scalar| !scalar.is_deferred())?.text.split("${");
+            let mut parts = text.known_text()?.split("${");
             let mut filled = vec![Piece::Text(parts.next()?)];
             for part in parts.take(MOST_VALUES + 1) {
                 if let Some(escaped) = part.strip_prefix('!') {
@@ -120,10 +120,10 @@ pub(super) fn pieces(value: &Value) -> Vec<Piece<'_>> {
                 let (name, rest) = part.split_once('}')?;
                 let own = variables.first().and_then(|variables| variables.get(name.trim()));
                 filled.push(match own {
-                    Some(own) => own.scalar().filter(|scalar| !scalar.is_deferred()).map_or_else(
-                        || own.argument_of("Ref").and_then(Value::text).map_or(Piece::Expression(own), Piece::Variable),
-                        |scalar| Piece::Text(&scalar.text),
-                    ),
+                    Some(own) if let Some(text) = own.known_text() => Piece::Text(text),
+                    Some(own) => {
+                        own.argument_of("Ref").and_then(Value::text).map_or(Piece::Expression(own), Piece::Variable)
+                    }
                     None => Piece::Variable(name.trim()),
                 });
                 filled.push(Piece::Text(rest));
@@ -139,7 +139,7 @@ pub(super) fn pieces(value: &Value) -> Vec<Piece<'_>> {
 pub(super) struct Evaluator<'a, 't> {
     pub mappings: &'a Mappings<'t>,
     /// The `Parameters` and `Conditions` sections.
-    pub parameters: &'a Names<'t, &'t Value>,
+    pub parameters: &'a Names<'t, Option<&'t Value>>,
     pub conditions: &'a Names<'t, &'t Value>,
     pub region: Option<&'a str>,
     /// If present, these are the only parameters with a known value, and no mapping key is guessed.
@@ -265,7 +265,7 @@ impl<'a> Evaluator<'a, '_> {
 
     /// The values of a parameter or pseudo parameter.
     fn parameter(self, name: &str, place: Place) -> Vec<Possible> {
-        let declaration = self.parameters.get(name);
+        let declaration = self.parameters.get(name).copied().flatten();
         let setting = |key| declaration.and_then(|declaration| declaration.get(key));
         let type_name = setting("Type").and_then(Value::text).unwrap_or_default();
         let value_of = |text: &str| match type_name {
@@ -281,7 +281,9 @@ impl<'a> Evaluator<'a, '_> {
             "AWS::Partition" => self.region.and_then(|region| TemplateFacts::builtin().partition_of(region)),
             _ => None,
         };
-        if known.is_some() || self.assumed.is_some() || self.is_stored(name) {
+        // The default and allowed values of a Systems Manager parameter are keys in that store, not values.
+        let is_stored = TemplateFacts::builtin().parameter_stores.iter().any(|store| type_name.starts_with(store));
+        if known.is_some() || self.assumed.is_some() || is_stored {
             return Vec::from_iter(known.map(|text| Possible { value: value_of(text), basis: Basis::default() }));
         }
         let name: Arc<str> = name.into();
@@ -304,13 +306,6 @@ impl<'a> Evaluator<'a, '_> {
             self.steps.affords(1 + text.len() / 8).then(|| Possible { value: value_of(text), basis })
         };
         stated.take(MOST_VALUES).filter_map(possible).collect()
-    }
-
-    /// Whether a parameter's default and allowed values are the keys under which a store holds its value.
-    fn is_stored(self, name: &str) -> bool {
-        let type_name = self.parameters.get(name).and_then(|declaration| declaration.get("Type")?.text());
-        let stores = &TemplateFacts::builtin().parameter_stores;
-        type_name.is_some_and(|type_name| stores.iter().any(|store| type_name.starts_with(store)))
     }
 
     fn look_up(self, [mapping, first, second]: [&Value; 3], fallback: Option<&Value>, place: Place) -> Vec<Possible> {
@@ -369,7 +364,8 @@ impl<'a> Evaluator<'a, '_> {
     fn listed_keys(self, key: &Value) -> Option<Vec<(Arc<str>, Basis)>> {
         let values = self.values(key);
         let is_restricted = |(name, _): &Assumption| {
-            self.parameters.get(name).is_none_or(|declaration| declaration.get("AllowedValues").is_some())
+            let declaration = self.parameters.get(name).copied().flatten();
+            declaration.is_none_or(|declaration| declaration.get("AllowedValues").is_some())
         };
         let is_listed = !values.is_empty() && values.iter().flat_map(|key| &key.basis.assumptions).all(is_restricted);
         // A message names the mapping's entry, and not also where its keys came from.
@@ -389,13 +385,13 @@ fn placed(value: Value, place: Place) -> Value {
 }
 
 fn string(text: &str, place: Place) -> Value {
-    Value { place, kind: Kind::scalar(ScalarType::String, text) }
+    Value { place, kind: Kind::string(text) }
 }
 
 fn join(items: &[Value], delimiter: &str) -> Option<Kind> {
     let texts: Vec<&str> = items.iter().map(Value::text).collect::<Option<_>>()?;
     let length: usize = texts.iter().map(|text| text.len() + delimiter.len()).sum();
-    (length <= LONGEST_TEXT).then(|| Kind::scalar(ScalarType::String, &texts.join(delimiter)))
+    (length <= LONGEST_TEXT).then(|| Kind::string(&texts.join(delimiter)))
 }
 
 /// Whether a value names the region or its partition.

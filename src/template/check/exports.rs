@@ -2,8 +2,8 @@
 
 use foldhash::HashMap;
 
-use super::Context;
 use super::conditions::Conditions;
+use super::context::Context;
 use super::evaluation::{Piece, pieces};
 use super::logic::When;
 use super::paths::branches;
@@ -102,14 +102,10 @@ fn malformed_by_parameter(
     possible.find_map(|possible| {
         let text = possible.value.text().filter(|text| !text.is_empty() && !possible.basis.is_secret)?;
         let fault = malformed(&[Piece::Text(text)], name.place)?;
-        let assumed = conditions.given(&possible.basis.assumptions);
-        let when = conditions.logic.and(when, assumed);
-        let message = match possible.basis.describe() {
-            origins if origins.is_empty() => fault.message,
-            origins => format!("with {origins}, {}", fault.message),
-        };
+        let when = conditions.assuming(when, &possible.basis.assumptions);
         let report = if possible.basis.is_one_of_several { Fault::warning } else { Fault::error };
-        (!conditions.is_impossible(when)).then(|| report(fault.code, name.place, message))
+        (!conditions.is_impossible(when))
+            .then(|| report(fault.code, name.place, possible.basis.explain(&fault.message)))
     })
 }
 

@@ -57,22 +57,19 @@ impl<'t> Conditions<'t> {
         for (when, case) in self.cases(member) {
             if may_be_absent || self.presence(case) == Presence::PRESENT {
                 absent = self.logic.but_not(absent, when);
-                options.extend(self.forms(case).into_iter().map(|(form, it)| (self.logic.and(when, form), Some(it))));
+                let forms = self.forms(case).into_iter();
+                options.extend(forms.map(|(form, fingerprint)| (self.logic.and(when, form), Some(fingerprint))));
             }
         }
         options.extend((may_be_absent && absent != When::NEVER).then_some((absent, None)));
         if forms.len() * options.len() > MOST_FORMS {
             return None;
         }
-        let mut extended = Forms::new();
-        for (&(form, collection), &(option, member)) in forms.iter().flat_map(|it| std::iter::repeat(it).zip(&options))
-        {
-            let when = self.logic.and(form, option);
-            if when != When::NEVER {
-                extended.push((when, member.map_or(collection, |member| add(collection, member))));
-            }
-        }
-        Some(extended)
+        let pairs = forms.iter().flat_map(|form| std::iter::repeat(form).zip(&options));
+        let extended = pairs.map(|(&(form, collection), &(option, member))| {
+            (self.logic.and(form, option), member.map_or(collection, |member| add(collection, member)))
+        });
+        Some(extended.filter(|(when, _)| *when != When::NEVER).collect())
     }
 }
 

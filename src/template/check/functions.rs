@@ -2,12 +2,13 @@
 
 use foldhash::HashSet;
 
+use super::context::Context;
 use super::cycles;
 use super::declared::Dependencies;
 use super::dynamic_references::{self, Site};
 use super::references::{References, Stage};
 use super::schema::Judge;
-use super::{Context, generated, macros, strings};
+use super::{generated, macros, strings};
 use crate::template::codes;
 use crate::template::document::{Entry, Kind, Value};
 use crate::template::finding::{Fault, quote};
@@ -15,10 +16,11 @@ use crate::template::grammar::{Function, Grammar, LANGUAGE_EXTENSIONS, Returns, 
 
 pub(super) fn check<'t>(context: &'t Context<'t>, root: &'t Value) {
     let (detached, unrestricted) = Default::default();
-    let mut walk = Walk { context, references: References::new(context), detached, unrestricted, owner: None };
+    let mut walk = Walk { context, references: References::new(context), detached, unrestricted, owner_keys: None };
     let late =
         Position { section: Section::Values, stage: Stage::Late, global_name: None, site: None, is_fragment: false };
     let early = |section, owner| Position { section, stage: Stage::Early(owner), ..late };
+    let condition_name = early(Section::Values, "a condition's name");
     let named = |section| root.section(section).iter().filter(|entry: &&Entry| !entry.key.starts_with("Fn::"));
 
     let mut dependencies = Dependencies::new();
@@ -31,11 +33,9 @@ pub(super) fn check<'t>(context: &'t Context<'t>, root: &'t Value) {
     for Entry { key, value: resource, .. } in named("Resources") {
         walk.enter(resource);
         for Entry { key: attribute, value, .. } in resource.entries() {
-            walk.owner = (&**attribute == "Properties").then(|| Owner { value, keys: None });
+            walk.owner_keys = (&**attribute == "Properties").then(|| strings::keys_in(value));
             match &**attribute {
-                "Condition" => {
-                    walk.names(value, early(Section::Values, "a condition's name"), References::condition_name)
-                }
+                "Condition" => walk.names(value, condition_name, References::condition_name),
                 "DependsOn" => walk.names(value, early(Section::Values, "`DependsOn`"), References::depends_on),
                 "DeletionPolicy" | "UpdateReplacePolicy" => {
                     walk.value(value, early(Section::Values, "a retention policy"))
@@ -51,7 +51,8 @@ pub(super) fn check<'t>(context: &'t Context<'t>, root: &'t Value) {
         }
         // CloudFormation refuses a circle even among resources that do not exist, but takes no branch in them.
         let own = usize::from(resource.get("Condition").is_some());
-        walk.references.dependencies.iter_mut().filter(|it| it.guards.len() == own).for_each(|it| it.guards.clear());
+        let unbranched = walk.references.dependencies.iter_mut().filter(|edge| edge.guards.len() == own);
+        unbranched.for_each(|edge| edge.guards.clear());
         dependencies.insert(key, std::mem::take(&mut walk.references.dependencies));
     }
     if context.scope.is_transformed {
@@ -62,18 +63,16 @@ pub(super) fn check<'t>(context: &'t Context<'t>, root: &'t Value) {
     for Entry { value: output, .. } in named("Outputs") {
         walk.enter(output);
         for Entry { key, value, .. } in output.entries() {
-            walk.owner = (&**key != "Description").then(|| Owner { value, keys: None });
+            walk.owner_keys = (&**key != "Description").then(|| strings::keys_in(value));
             match &**key {
-                "Condition" => {
-                    walk.names(value, early(Section::Values, "a condition's name"), References::condition_name)
-                }
+                "Condition" => walk.names(value, condition_name, References::condition_name),
                 "Export" => walk.value(value, late.at(Site::Output).in_global_name("the name of an export")),
                 "Value" => walk.value(value, late.at(Site::Output)),
                 _ => walk.value(value, late),
             }
         }
     }
-    (walk.references.guards, walk.owner) = (None, None);
+    (walk.references.guards, walk.owner_keys) = (None, None);
     root.section("Globals").iter().for_each(|global| walk.value(&global.value, late.at(Site::Property)));
     for Entry { value: rule, .. } in named("Rules") {
         let assertions = rule.get("Assertions").and_then(Value::list).unwrap_or_default();
@@ -111,15 +110,8 @@ struct Walk<'t> {
     detached: HashSet<usize>,
     /// The values of the resource at hand that take every kind of dynamic reference.
     unrestricted: HashSet<usize>,
-    /// None where CloudFormation does not look into text.
-    owner: Option<Owner<'t>>,
-}
-
-/// The properties or the output that the value at hand is in.
-struct Owner<'t> {
-    value: &'t Value,
-    /// All keys inside it, once they are needed.
-    keys: Option<HashSet<&'t str>>,
+    /// Every key in the surrounding properties or output. `None` where a `${Name}` in text is no mistake.
+    owner_keys: Option<HashSet<&'t str>>,
 }
 
 impl<'t> Walk<'t> {
@@ -136,12 +128,12 @@ impl<'t> Walk<'t> {
     /// otherwise the grammar has reported it.
     fn names(&mut self, names: &'t Value, at: Position<'t>, check: fn(&mut References<'t>, &'t Value)) {
         for name in names.one_or_many() {
-            if name.call().is_none() {
-                check(&mut self.references, name);
-            } else if self.context.scope.has_transform(LANGUAGE_EXTENSIONS) {
-                self.value(name, at);
-                check(&mut self.references, name);
+            match name.call() {
+                None => {}
+                Some(_) if self.context.scope.has_transform(LANGUAGE_EXTENSIONS) => self.value(name, at),
+                Some(_) => continue,
             }
+            check(&mut self.references, name);
         }
     }
 
@@ -160,12 +152,10 @@ impl<'t> Walk<'t> {
     }
 
     fn text(&mut self, text: &str, value: &Value, at: Position<'t>, is_substituted: bool) {
-        if let Some(site) = at.site.filter(|_| text.contains("{{")) {
+        if let Some(site) = at.site {
             dynamic_references::check(self.context, text, value.place, site, at.is_fragment);
         }
-        let Some(owner) = self.owner.as_mut() else { return };
-        if !is_substituted && text.contains("${") {
-            let keys = owner.keys.get_or_insert_with(|| strings::keys_in(owner.value));
+        if let Some(keys) = self.owner_keys.as_ref().filter(|_| !is_substituted) {
             strings::forgotten_sub(self.context, text, value.place, keys);
         }
     }
@@ -306,10 +296,6 @@ impl<'t> Walk<'t> {
     fn arguments(&self, name: &str, argument: &'t Value) {
         if name == "Fn::Transform" {
             macros::check_call(self.context, argument);
-        }
-        // Nearly every call is one of these.
-        if argument.scalar().is_some() && matches!(name, "Ref" | "Fn::Sub" | "Fn::GetAtt") {
-            return;
         }
         for mut fault in Judge::by_grammar(self.context).faults(argument, Grammar::get().definition(name), None) {
             if fault.code != codes::MISSING_TRANSFORM {

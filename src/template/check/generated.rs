@@ -1,6 +1,6 @@
 //! The resources that transforms add to a template, and the dependencies that they add and take away.
 
-use super::declared::{Declared, Dependencies, Dependency, type_name};
+use super::declared::{Declared, Dependencies, Dependency};
 use super::names::{NamePattern, Names};
 use super::paths::values_at;
 use crate::template::codes;
@@ -59,7 +59,7 @@ impl<'t> Found<'t> {
 
 impl<'t> Source<'t> {
     fn of(resource: &'t Value) -> Self {
-        let type_name = type_name(resource).unwrap_or_default();
+        let type_name = resource.type_name().unwrap_or_default();
         Self { type_name, resource: Some(resource), properties: resource.get("Properties") }
     }
 
@@ -73,7 +73,7 @@ impl<'t> Source<'t> {
         let mut found = find(if path.starts_with('/') { self.resource } else { self.properties }, path);
         found.retain(|found| {
             let kind = found.value.and_then(kind_of);
-            kinds.is_empty() || kind.is_none_or(|kind| kinds.iter().any(|it| it == kind))
+            kinds.is_empty() || kind.is_none_or(|kind| kinds.iter().any(|listed| listed == kind))
         });
         found
     }
@@ -90,11 +90,14 @@ fn find<'t>(start: Option<&'t Value>, path: &str) -> Vec<Found<'t>> {
         let mut next = Vec::new();
         for Found { key, value, is_known } in all {
             let extended = |name: &str| if step == "*" { format!("{key}{}", id_part(Some(name))) } else { key.clone() };
-            let is_open = !is_known || value.is_some_and(|it| it.call().is_some() || it.get("Fn::Transform").is_some());
+            let is_computed = |value: &Value| value.call().is_some() || value.get("Fn::Transform").is_some();
+            let is_open = !is_known || value.is_some_and(is_computed);
             next.extend(is_open.then(|| Found { key: extended(UNKNOWN_TEXT), value: None, is_known: false }));
             let entries = value.filter(|value| value.call().is_none()).map(Value::entries).unwrap_or_default();
-            let entries = entries.iter().filter(|it| (step == "*" || *it.key == *step) && !it.value.is_no_value());
-            next.extend(entries.map(|it| Found { key: extended(&it.key), value: Some(&it.value), is_known: true }));
+            let is_step = |entry: &&Entry| (step == "*" || *entry.key == *step) && !entry.value.is_no_value();
+            let found =
+                |entry: &'t Entry| Found { key: extended(&entry.key), value: Some(&entry.value), is_known: true };
+            next.extend(entries.iter().filter(is_step).map(found));
         }
         all = next;
     }
@@ -150,7 +153,7 @@ fn expand<'t>(
         let Generates { names, at, kinds, unless, type_name, follows, always, needs } = generates;
         let mut found = Vec::from_iter(source.find(at, kinds).into_iter().flat_map(Found::items));
         found.retain(|found| unless.as_ref().is_none_or(|path| !surely_has(found.value, path)));
-        for (Found { key, value, .. }, name) in found.iter().flat_map(|it| std::iter::repeat(it).zip(names)) {
+        for (Found { key, value, .. }, name) in found.iter().flat_map(|found| std::iter::repeat(found).zip(names)) {
             if resources.iter().len() > MOST_RESOURCES {
                 return resources.allow(NamePattern::ANY);
             }
@@ -184,9 +187,8 @@ fn expand<'t>(
             }
             let declared = Declared {
                 type_name: type_name.as_deref(),
-                resolved: None,
                 resource: None,
-                condition: source.resource.and_then(|it| it.get("Condition")).filter(|_| !is_shared),
+                condition: source.resource.and_then(|resource| resource.get("Condition")).filter(|_| !is_shared),
                 follows: follows.then(|| id.to_owned()),
             };
             if let (true, Some(type_name)) = (resources.declare(name.clone(), declared), type_name) {
@@ -228,8 +230,8 @@ pub(super) fn add_dependencies<'t>(
                 };
                 let Some((id, target)) = target.and_then(|id| Some((id, resources.get(id)?))) else { continue };
                 let properties =
-                    target.resource.map_or(globals_of(root, &trigger.type_name), |it| it.get("Properties"));
-                if event.get("Type").is_some_and(|kind| kind.text().is_some())
+                    target.resource.map_or(globals_of(root, &trigger.type_name), |resource| resource.get("Properties"));
+                if event.get("Type").and_then(Value::text).is_some()
                     && target.type_name == Some(&trigger.type_name)
                     && trigger.unless.iter().all(|path| find(properties, path).is_empty())
                 {

@@ -1,39 +1,37 @@
 //! Checking SAM's `Globals` by themselves. What they add to each resource is checked with that resource.
 
+use super::context::Context;
 use super::types::ResourceType;
-use super::{Context, generated, resources};
+use super::{generated, resources};
 use crate::template::codes;
-use crate::template::document::{Entry, Kind, Value};
+use crate::template::document::{Entry, Value};
 use crate::template::expansions::{self, Globals};
 use crate::template::finding::{Fault, quote, quote_all};
 
 pub(super) fn check<'t>(context: &'t Context<'t>, root: &'t Value) {
     let is_named = |entry: &&Entry| &*entry.key != "Fn::Transform";
     for section in root.section("Globals").iter().filter(is_named) {
-        let Some(Globals { type_name, expansion, .. }) = expansions::globals().find(|it| *it.key == *section.key)
-        else {
-            let keys = || expansions::globals().map(|it| it.key);
+        let known = expansions::globals().find(|known| *known.key == *section.key);
+        let Some(Globals { type_name, expansion, .. }) = known else {
+            let keys = || expansions::globals().map(|known| known.key);
             let hint = (context.suggest(&section.key, keys()))
                 .or_else(|| Some(format!("it has {}", quote_all(keys(), "and"))));
             let message = format!("{} is not a section of `Globals`", quote(&section.key));
             context.report(Fault::error(codes::UNKNOWN_PROPERTY, section.key_place(), message).hint(hint));
             continue;
         };
-        if !matches!(section.value.kind, Kind::Object(_)) {
+        if !section.value.is_object() {
             context.report(Fault::error(codes::WRONG_TYPE, section.value.place, "expected an object"));
             continue;
         }
         let view =
             if let ResourceType::Described(view) = context.scope.types.resolve(type_name) { Some(view) } else { None };
         let allowed = || expansion.globals.iter().map(String::as_str);
-        let refused = section.value.entries().iter().filter(is_named).filter(|it| allowed().all(|key| *key != *it.key));
-        for entry in refused {
+        let is_refused = |entry: &&Entry| is_named(entry) && allowed().all(|key| *key != *entry.key);
+        for entry in section.value.entries().iter().filter(is_refused) {
             let is_property = view.is_some_and(|view| view.root().field(&entry.key).is_some());
-            let hint = if is_property {
-                Some("set it on each resource".to_owned())
-            } else {
-                context.suggest(&entry.key, allowed())
-            };
+            let hint = is_property.then(|| "set it on each resource".to_owned());
+            let hint = hint.or_else(|| context.suggest(&entry.key, allowed()));
             let message = format!("{} is not a key of `Globals.{}`", quote(&entry.key), section.key);
             context.report(Fault::error(codes::UNKNOWN_PROPERTY, entry.key_place(), message).hint(hint));
         }
@@ -56,7 +54,7 @@ pub(super) fn check<'t>(context: &'t Context<'t>, root: &'t Value) {
 /// SAM refuses to ignore what `Globals` does not set.
 fn ignored_globals(context: &Context<'_>, root: &Value, resource: &Value) {
     let Some(names) = resource.get("IgnoreGlobals").filter(|names| names.text() != Some("*")) else { return };
-    let Some(shared) = super::type_name(resource).and_then(|name| generated::globals_of(root, name)) else { return };
+    let Some(shared) = resource.type_name().and_then(|name| generated::globals_of(root, name)) else { return };
     let Some(names) = names.list() else {
         let fault = names.text().map(|_| Fault::error(codes::VALUE_NOT_ALLOWED, names.place, "expected `*` or a list"));
         return context.report_all(fault);

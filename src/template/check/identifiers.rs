@@ -1,6 +1,6 @@
 //! Whether `Ref` or `Fn::GetAtt` gives the kind of identifier that a property takes.
 
-use super::Context;
+use super::context::Context;
 use super::scope::attribute_named;
 use super::types::{self, ResourceType};
 use crate::ir::IdentifierKinds;
@@ -23,7 +23,7 @@ pub(super) fn clash(
         _ => return None,
     };
     let (given, taken, hint) = if let Some(parameter) = scope.parameters.get(&name) {
-        (IdentifierKinds::of_parameter(parameter.type_name?)?, taken()?, None)
+        (IdentifierKinds::of_parameter((*parameter)?.type_name()?)?, taken()?, None)
     } else {
         let whole = scope.resources.get(&name).map(|_| (&*name, None));
         let (id, attribute) = whole.or_else(|| scope.split_attribute(&name).map(|(id, name)| (id, Some(name))))?;

@@ -1,10 +1,9 @@
 //! The codes that are silenced: by the caller, or by `Metadata.cfnforge.ignore` on the template or on a resource.
 
-use foldhash::HashMap;
+use foldhash::HashSet;
 
-use crate::base::text;
-use crate::template::codes::{self, CODES, Code};
-use crate::template::document::{Document, Kind, Value};
+use crate::template::codes;
+use crate::template::document::{Document, Value};
 use crate::template::finding::{Fault, quote};
 
 const METADATA_KEY: &str = "cfnforge";
@@ -12,33 +11,27 @@ const METADATA_KEY: &str = "cfnforge";
 pub(crate) struct Ignores<'t> {
     document: &'t Document,
     /// By the id of the value that they hold for, which is the root or a resource.
-    silenced: HashMap<u32, Vec<Code>>,
+    silenced: HashSet<(u32, &'static str)>,
     /// What is wrong with the lists themselves. They are warnings, since CloudFormation does not read the lists.
     pub faults: Vec<Fault>,
 }
 
 impl<'t> Ignores<'t> {
     pub fn new(document: &'t Document, everywhere: &[String]) -> Self {
-        let mut ignores = Self { document, silenced: HashMap::default(), faults: Vec::new() };
+        let mut ignores = Self { document, silenced: HashSet::default(), faults: Vec::new() };
         let root = &document.root;
-        everywhere.iter().filter_map(|name| code_named(name)).for_each(|code| ignores.silence(root, code));
+        ignores.silenced.extend(everywhere.iter().filter_map(|name| Some((root.place.id, codes::named(name)?.code))));
         for owner in root.section("Resources").iter().map(|resource| &resource.value).chain([root]) {
-            owner
-                .get("Metadata")
-                .and_then(|it| it.get(METADATA_KEY))
-                .into_iter()
-                .for_each(|it| ignores.read(owner, it));
+            let settings = owner.get("Metadata").and_then(|metadata| metadata.get(METADATA_KEY));
+            settings.into_iter().for_each(|settings| ignores.read(owner, settings));
         }
         ignores
     }
 
     fn read(&mut self, owner: &Value, settings: &Value) {
-        if !matches!(settings.kind, Kind::Object(_)) {
-            self.faults.push(Fault::warning(
-                codes::WRONG_TYPE,
-                settings.place,
-                "expected an object with the key `ignore`",
-            ));
+        if !settings.is_object() {
+            let message = "expected an object with the key `ignore`";
+            self.faults.push(Fault::warning(codes::WRONG_TYPE, settings.place, message));
         }
         for entry in settings.entries().iter().filter(|entry| &*entry.key != "ignore") {
             let message = format!("{} is not a setting of cfnforge, which has only `ignore`", quote(&entry.key));
@@ -50,13 +43,12 @@ impl<'t> Ignores<'t> {
                 continue;
             };
             for name in names.split(',').map(str::trim) {
-                match code_named(name) {
-                    Some(code) => self.silence(owner, code),
+                match codes::named(name) {
+                    Some(code) => drop(self.silenced.insert((owner.place.id, code.code))),
                     // Finding the nearest code takes time.
                     None if self.faults.len() > 100 => {}
                     None => {
-                        let message = format!("{} cannot be ignored: validation has no such code", quote(name));
-                        let hint = text::suggestion(name, CODES.iter().map(|code| code.code));
+                        let (message, hint) = codes::unknown(name);
                         self.faults.push(Fault::warning(codes::VALUE_NOT_ALLOWED, item.place, message).hint(hint));
                     }
                 }
@@ -64,17 +56,7 @@ impl<'t> Ignores<'t> {
         }
     }
 
-    fn silence(&mut self, owner: &Value, code: Code) {
-        let silenced = self.silenced.entry(owner.place.id).or_default();
-        silenced.extend(Some(code).filter(|code| !silenced.contains(code)));
-    }
-
     pub fn hide(&self, fault: &Fault) -> bool {
-        let is_silenced = |id| self.silenced.get(&id).is_some_and(|silenced| silenced.contains(&fault.code));
-        !self.silenced.is_empty() && self.document.lineage(fault.place).any(is_silenced)
+        self.document.lineage(fault.place).any(|id| self.silenced.contains(&(id, fault.code.code)))
     }
-}
-
-fn code_named(name: &str) -> Option<Code> {
-    CODES.iter().copied().find(|code| code.code == name)
 }

@@ -77,7 +77,7 @@ impl Logic {
     /// When at least `count` of the formulas hold.
     pub fn at_least(&mut self, count: usize, formulas: impl IntoIterator<Item = When>) -> When {
         let (certain, open): (Vec<When>, Vec<When>) =
-            formulas.into_iter().filter(|&it| it != When::NEVER).partition(|&it| it == When::ALWAYS);
+            formulas.into_iter().filter(|&when| when != When::NEVER).partition(|&when| when == When::ALWAYS);
         let needed = count.saturating_sub(certain.len());
         if needed == 0 || needed > open.len() {
             return When::constant(needed == 0);
@@ -116,10 +116,10 @@ impl Logic {
         let decisions = operands.map(|When(id)| id.checked_sub(2).map(|index| self.decisions[index as usize]));
         let variable = decisions.iter().flatten().map(|decision| decision.variable).max().unwrap_or_default();
         let mut given = |pick: fn(Decision) -> When| {
-            let side = |n: usize| decisions[n].filter(|it| it.variable == variable).map_or(operands[n], pick);
+            let side = |n: usize| decisions[n].filter(|top| top.variable == variable).map_or(operands[n], pick);
             self.choose(side(0), side(1), side(2))
         };
-        let decision = Decision { variable, yes: given(|it| it.yes), no: given(|it| it.no) };
+        let decision = Decision { variable, yes: given(|top| top.yes), no: given(|top| top.no) };
         let result = if decision.yes == decision.no { decision.yes } else { self.intern(decision) };
         self.results.insert(operands, result);
         result

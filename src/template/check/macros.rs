@@ -1,31 +1,12 @@
 //! The names in `Transform` and `Fn::Transform`: slips for AWS's own transforms, and where those may stand.
 
-use super::Context;
+use super::context::Context;
+use super::transform_names::{meant_transform, names};
 use crate::base::text;
 use crate::ir::errata::TemplateFacts;
 use crate::template::codes;
 use crate::template::document::{Document, Value};
 use crate::template::finding::{Fault, quote};
-use crate::template::grammar::INCLUDE;
-
-/// The transform of AWS that a name is, or misspells. Any other name is that of a macro.
-pub(super) fn meant_transform(name: &str) -> Option<&'static str> {
-    let known = || TemplateFacts::builtin().transforms.keys().map(String::as_str).chain([INCLUDE]);
-    // The letters alone, so that a wrong or missing date and wrong punctuation do not count.
-    let letters = |name: &str| name.to_lowercase().replace(|character: char| !character.is_alphabetic(), "");
-    known().find(|known| *known == name).or_else(|| {
-        // A macro may well be named like one of AWS's under another vendor, or without any.
-        let is_near = |known: &&str| letters(name).starts_with("aws") || strsim::osa_distance(name, known) <= 2;
-        let near = text::closest(name, known()).filter(is_near);
-        near.or_else(|| known().rfind(|known| name.contains(':') && letters(known) == letters(name)))
-    })
-}
-
-/// Each name in the `Transform` section or in the argument of `Fn::Transform`, and the value that holds it.
-fn names(macros: &Value) -> impl Iterator<Item = (&str, &Value)> {
-    let values = macros.one_or_many().iter().map(|call| call.get("Name").unwrap_or(call));
-    values.filter_map(|value| Some((value.text()?, value)))
-}
 
 /// Checks the `Transform` section.
 pub(super) fn check_section(context: &Context<'_>, document: &Document, section: &Value) {

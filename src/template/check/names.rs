@@ -79,9 +79,8 @@ impl<'t, T> Names<'t, T> {
 
     /// Whether the name is declared, or may be by the time it is looked up.
     pub fn may_have(&self, name: &str) -> bool {
-        self.declared.contains_key(name)
-            || name.contains(UNKNOWN_TEXT)
-            || self.patterns.iter().any(|it| it.matches(name))
+        let may_be_added = || self.patterns.iter().any(|pattern| pattern.matches(name));
+        self.declared.contains_key(name) || name.contains(UNKNOWN_TEXT) || may_be_added()
     }
 
     /// Whether every name is known.

@@ -2,16 +2,18 @@
 
 use foldhash::HashSet;
 
-use super::Context;
+use super::context::Context;
+use crate::ir::Bound;
+use crate::ir::value_rules::{Literal, ValueRule};
 use crate::template::codes;
-use crate::template::document::{Entry, Scalar, ScalarType, Value};
+use crate::template::document::{Entry, Value};
 use crate::template::finding::{Fault, quote};
 use crate::template::grammar::{Grammar, Returns, parameter_returns};
 use crate::template::place::Place;
 
 pub(super) fn check(context: &Context<'_>, entry: &Entry) {
     let parameter = &entry.value;
-    if let Some(call) = Some(entry).filter(|it| &*it.key == "Fn::Transform").or(parameter.entry("Fn::Transform")) {
+    if let Some(call) = (&*entry.key == "Fn::Transform").then_some(entry).or(parameter.entry("Fn::Transform")) {
         let message = "`Fn::Transform` cannot stand in `Parameters`";
         context.report(Fault::error(codes::MISPLACED_FUNCTION, call.key_place(), message));
     }
@@ -19,13 +21,11 @@ pub(super) fn check(context: &Context<'_>, entry: &Entry) {
         let message = format!("{} names both a parameter and a resource", quote(&entry.key));
         context.report(Fault::error(codes::DUPLICATE_KEY, entry.key_place(), message));
     }
-    let Some((type_name, at)) = parameter.get("Type").and_then(|it| Some((it.text()?, it.place))) else { return };
+    let Some((type_name, at)) = parameter.get("Type").and_then(|ty| Some((ty.text()?, ty.place))) else { return };
     context.report_all(unlisted_type(context, type_name, at));
     let Some(default) = parameter.get("Default") else { return };
-    let Some(text) = default.scalar().filter(|scalar| !scalar.is_deferred()).map(|scalar| &*scalar.text) else {
-        return;
-    };
-    let is_list = parameter_returns(parameter) == Returns::List && !type_name.starts_with("AWS::");
+    let Some(text) = default.known_text() else { return };
+    let is_list = parameter_returns(parameter.type_name()) == Returns::List && !type_name.starts_with("AWS::");
     let items: Vec<&str> = if is_list { text.split(',').map(str::trim).collect() } else { vec![text] };
 
     let is_secret = parameter.get("NoEcho").and_then(|flag| flag.scalar()?.boolean()) == Some(true);
@@ -33,9 +33,10 @@ pub(super) fn check(context: &Context<'_>, entry: &Entry) {
         let shown = if is_secret { format!("of {}", quote(&entry.key)) } else { quote(item) };
         Fault::error(codes::INVALID_DEFAULT, default.place, format!("the default {shown} {cause}"))
     };
-    let limit = |key| parameter.get(key).and_then(Value::scalar).and_then(Scalar::number);
-    let is_outside = |amount: f64, least, most| {
-        limit(least).is_some_and(|least| amount < least) || limit(most).is_some_and(|most| amount > most)
+    // A parameter's constraints are the JSON Schema bounds under other names.
+    let breaks = |item: &str, key: &str, bound| {
+        let limit = parameter.get(key).and_then(|limit| serde_json::Number::from_f64(limit.scalar()?.number()?));
+        limit.is_some_and(|limit| !Literal::new(item, false).keeps(ValueRule::Bound(bound, &limit)))
     };
     let allowed: Option<HashSet<&str>> =
         parameter.get("AllowedValues").and_then(Value::list).map(|list| list.iter().filter_map(Value::text).collect());
@@ -46,14 +47,16 @@ pub(super) fn check(context: &Context<'_>, entry: &Entry) {
             return Some(refuse(item, "is not among `AllowedValues`").hint(hint));
         }
         if matches!(type_name, "Number" | "List<Number>") {
-            return match (Scalar { ty: ScalarType::String, text: item.into(), written: None }).number() {
+            return match Literal::new(item, false).number() {
                 None if text.is_empty() => None,
                 None => Some(refuse(item, "is not a number")),
-                Some(number) => is_outside(number, "MinValue", "MaxValue")
+                Some(_) => (breaks(item, "MinValue", Bound::Minimum) || breaks(item, "MaxValue", Bound::Maximum))
                     .then(|| refuse(item, "is outside `MinValue` and `MaxValue`")),
             };
         }
-        if type_name == "String" && is_outside(item.chars().count() as f64, "MinLength", "MaxLength") {
+        if type_name == "String"
+            && (breaks(item, "MinLength", Bound::MinLength) || breaks(item, "MaxLength", Bound::MaxLength))
+        {
             return Some(refuse(item, "is outside `MinLength` and `MaxLength`"));
         }
         match context.match_whole(pattern?, item, default.place) {

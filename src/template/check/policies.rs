@@ -1,6 +1,6 @@
 //! The `Policies` of SAM's resources: managed policies, policy documents and policy templates.
 
-use super::Context;
+use super::context::Context;
 use super::paths::branches;
 use crate::template::codes;
 use crate::template::document::{Entry, Kind, UNKNOWN_TEXT, Value};
@@ -15,7 +15,7 @@ pub(super) fn faults(context: &Context<'_>, properties: &Value) -> Vec<Fault> {
     let mut faults = Vec::new();
     for policy in policies.map(Value::one_or_many).unwrap_or_default() {
         let choices = branches(policy);
-        let is_object = |choice: &Value| matches!(choice.kind, Kind::Object(_)) && choice.call().is_none();
+        let is_object = |choice: &Value| choice.is_object() && choice.call().is_none();
         let sort = |choice: &Value| (is_object(choice), choice.get("Statement").is_some());
         if choices.iter().any(|choice| sort(choice) != sort(choices[0]))
             && !context.scope.has_transform(LANGUAGE_EXTENSIONS)
@@ -59,16 +59,13 @@ fn template_fault(context: &Context<'_>, policy: &Value) -> Option<Fault> {
 
 fn parameter_fault(context: &Context<'_>, template: &Entry, parameters: &[String]) -> Option<Fault> {
     let (name, given) = (quote(&template.key), &template.value);
-    if !matches!(given.kind, Kind::Object(_)) {
+    if !given.is_object() {
         let expected = match parameters {
             [] => "`{}`, as it has no parameters".to_owned(),
             _ => format!("an object with {}", quote_all(parameters, "and")),
         };
-        return Some(Fault::error(
-            codes::WRONG_TYPE,
-            given.place,
-            format!("the policy template {name} takes {expected}"),
-        ));
+        let message = format!("the policy template {name} takes {expected}");
+        return Some(Fault::error(codes::WRONG_TYPE, given.place, message));
     }
     if given.get("Fn::Transform").is_some()
         || (given.choice().is_some() && context.scope.has_transform(LANGUAGE_EXTENSIONS))

@@ -2,13 +2,14 @@
 
 use foldhash::HashSet;
 
-use super::Context;
 use super::conditions::Conditions;
+use super::context::Context;
 use super::declared::Dependency;
 use super::evaluation::{Origin, Possible};
 use super::logic::When;
 use super::names::Names;
 use super::scope::attribute_named;
+use super::strings::variables_in;
 use super::types::{self, ResourceType};
 use crate::base::text;
 use crate::template::codes::{self, Code};
@@ -83,31 +84,29 @@ impl<'t> References<'t> {
 
     /// Checks the `Condition` of a resource or an output.
     pub fn condition_name(&mut self, name: &'t Value) {
-        self.condition(name);
-        self.computed_names(&self.context.scope.conditions, name, codes::UNKNOWN_CONDITION, "a condition");
+        self.check_name(&self.context.scope.conditions, name, codes::UNKNOWN_CONDITION, "a condition");
     }
 
     /// Checks the names that a function takes from a mapping, a parameter's default or its allowed values.
-    fn computed_names<T>(&mut self, names: &Names<'t, T>, call: &Value, code: Code, what: &str) {
+    fn check_name<T>(&mut self, names: &Names<'t, T>, call: &Value, code: Code, what: &str) {
+        self.look_up(names, call, code, what);
         let values = call.call().map(|_| self.context.scope.evaluator().values(call)).unwrap_or_default();
         for Possible { value, basis } in values {
             let mut texts = value.one_or_many().iter().filter_map(Value::text);
             let Some(name) = texts.find(|name| !names.may_have(name)) else { continue };
-            let (reached, assumed) = (self.reached(), self.conditions.given(&basis.assumptions));
-            let when = self.conditions.logic.and(reached, assumed);
+            let reached = self.reached();
+            let when = self.conditions.assuming(reached, &basis.assumptions);
             // An empty default stands for "not given", and some other parameter may switch its use on.
             let is_unset =
                 name.is_empty() && matches!(basis.origins[..], [Origin::Default(_)]) && reached != When::ALWAYS;
             if self.conditions.is_impossible(when) || is_unset || basis.is_secret {
                 continue;
             }
-            let with = if basis.origins.is_empty() { String::new() } else { format!("with {}, ", basis.describe()) };
             let is_certain = !basis.is_one_of_several && (reached == When::ALWAYS || code == codes::UNKNOWN_CONDITION);
             let fault = if is_certain { Fault::error } else { Fault::warning };
             let hint = self.context.suggest(name, names.names());
-            return self
-                .context
-                .report(fault(code, call.place, format!("{with}{} is not {what}", quote(name))).hint(hint));
+            let message = basis.explain(&format!("{} is not {what}", quote(name)));
+            return self.context.report(fault(code, call.place, message).hint(hint));
         }
     }
 
@@ -117,8 +116,7 @@ impl<'t> References<'t> {
     }
 
     pub fn depends_on(&mut self, id: &'t Value) {
-        self.look_up(&self.context.scope.resources, id, codes::UNKNOWN_REFERENCE, "a resource");
-        self.computed_names(&self.context.scope.resources, id, codes::UNKNOWN_REFERENCE, "a resource");
+        self.check_name(&self.context.scope.resources, id, codes::UNKNOWN_REFERENCE, "a resource");
         id.text().into_iter().for_each(|text| self.resource(text, id.place, Stage::Late));
     }
 
@@ -176,8 +174,8 @@ impl<'t> References<'t> {
             let message = format!("{owner} cannot depend on the resource {}", quote(id));
             return self.context.report(Fault::error(codes::MISPLACED_FUNCTION, place, message));
         }
-        self.dependencies
-            .push(Dependency { guards: self.guards.clone().unwrap_or_default(), ..Dependency::new(id, place) });
+        let guards = self.guards.clone().unwrap_or_default();
+        self.dependencies.push(Dependency { guards, ..Dependency::new(id, place) });
         // A condition that does not exist has been reported.
         let is_known = |name: &Value| name.text().is_some_and(|name| self.context.scope.conditions.get(name).is_some());
         if let Some(condition) = declared.condition.filter(|name| is_known(name))
@@ -221,32 +219,29 @@ impl<'t> References<'t> {
         let (Some(ResourceType::Described(view)), Some(name)) = (scope.attribute_type(id), name) else { return };
         let type_name = &view.resource.type_name;
         let fault = if types::attribute(view, name).is_none() {
-            let listed = || view.attributes.iter().filter(|it| it.is_listed).map(|it| it.name.as_str());
+            let listed = || view.attributes.iter().filter(|known| known.is_listed).map(|known| known.name.as_str());
             let hint = self.context.suggest(name, listed()).unwrap_or_else(|| match listed().next() {
                 Some(_) => format!("it has {}", quote_all(listed(), "and")),
                 None => "it has none".to_owned(),
             });
             let message = format!("{} is not an attribute of `{type_name}`{REGIONS}", quote(name));
             Fault::error(codes::UNKNOWN_ATTRIBUTE, place, message).hint(hint)
-        } else if view.attribute(name).is_some_and(|it| !it.is_listed) && !view.errata.is_open(type_name) {
+        } else if view.attribute(name).is_some_and(|known| !known.is_listed) && !view.errata.is_open(type_name) {
             let message = format!("`{name}` only stands for `Ref` in the schema of `{type_name}`; use `Ref`");
             Fault::warning(codes::UNKNOWN_ATTRIBUTE, place, message)
         } else {
             return;
         };
         let is_reached = self.reached() != When::NEVER || self.conditions.logic.is_spent();
-        self.context.report_all(if is_reached {
-            Some(fault)
-        } else {
-            self.context.unreached(fault, "this branch is never taken")
-        });
+        let fault = if is_reached { Some(fault) } else { self.context.unreached(fault, "this branch is never taken") };
+        self.context.report_all(fault);
     }
 
     /// Checks each `${Name}` of `Fn::Sub` that is not among its `own`.
     fn variables(&mut self, text: &'t Value, mut own: HashSet<&'t str>, stage: Stage<'_>) {
         let scope = &self.context.scope;
-        let names = text.text().unwrap_or_default().split("${").skip(1).filter_map(|rest| rest.split_once('}'));
-        for name in names.map(|(name, _)| name.trim()).filter(|name| !name.starts_with('!') && own.insert(name)) {
+        let names = variables_in(text.text().unwrap_or_default()).map(str::trim);
+        for name in names.filter(|name| !name.starts_with('!') && own.insert(name)) {
             let returns = if name.contains('.') && scope.resources.get(name).is_none() {
                 self.dotted(name, text.place, stage);
                 scope.attribute_returns(name)
@@ -263,10 +258,9 @@ impl<'t> References<'t> {
 
     fn mapping_keys(&mut self, rows: &Names<'t, Names<'t, &'t Value>>, first: &Value, second: &Value) {
         const WHAT: &str = "a key of this mapping";
-        if let Some(row) = self.look_up(rows, first, codes::UNKNOWN_MAPPING, WHAT) {
-            self.look_up(row, second, codes::UNKNOWN_MAPPING, WHAT);
-            return self.computed_names(row, second, codes::UNKNOWN_MAPPING, WHAT);
-        } else if let Some(key) = self.context.scope.regional_text(first) {
+        if let Some(row) = first.text().and_then(|key| rows.get(key)) {
+            return self.check_name(row, second, codes::UNKNOWN_MAPPING, WHAT);
+        } else if let Some(key) = first.call().and_then(|_| self.context.scope.regional_text(first)) {
             return self.regional_row(rows, &key, first.place, second);
         } else if let (None, Some(key), false) = (first.text(), second.text(), self.context.steps.is_spent()) {
             // The first key is known only at deployment, so the second must be under at least one.
@@ -278,7 +272,7 @@ impl<'t> References<'t> {
             }
             self.rows_without(rows, first, key, second.place);
         }
-        self.computed_names(rows, first, codes::UNKNOWN_MAPPING, WHAT);
+        self.check_name(rows, first, codes::UNKNOWN_MAPPING, WHAT);
     }
 
     /// Warns of a row that a parameter's default or allowed value selects, and that lacks the second key.
@@ -286,11 +280,10 @@ impl<'t> References<'t> {
         for Possible { value, basis } in self.context.scope.evaluator().values(first) {
             let lacks_key = |name: &&str| rows.get(name).is_some_and(|row| !row.may_have(key));
             let Some(row) = value.text().filter(lacks_key).filter(|_| !basis.origins.is_empty()) else { continue };
-            let (reached, assumed) = (self.reached(), self.conditions.given(&basis.assumptions));
-            let when = self.conditions.logic.and(reached, assumed);
+            let reached = self.reached();
+            let when = self.conditions.assuming(reached, &basis.assumptions);
             if !self.conditions.is_impossible(when) {
-                let (origins, key, row) = (basis.describe(), quote(key), quote(row));
-                let message = format!("with {origins}, {key} is not a key of this mapping under {row}");
+                let message = basis.explain(&missing_key(key, row));
                 return self.context.report(Fault::warning(codes::UNKNOWN_MAPPING, place, message));
             }
         }
@@ -300,9 +293,7 @@ impl<'t> References<'t> {
     fn regional_row(&mut self, rows: &Names<'t, Names<'t, &'t Value>>, key: &str, place: Place, second: &Value) {
         let (place, message) = match (rows.get(key), second.text()) {
             (None, _) if !rows.may_have(key) => (place, format!("{} is not a key of this mapping", quote(key))),
-            (Some(row), Some(name)) if !row.may_have(name) => {
-                (second.place, format!("{} is not a key of this mapping under {}", quote(name), quote(key)))
-            }
+            (Some(row), Some(name)) if !row.may_have(name) => (second.place, missing_key(name, key)),
             _ => return,
         };
         let (fault, reached) = (Fault::error(codes::UNKNOWN_MAPPING, place, message), self.reached());
@@ -321,4 +312,8 @@ impl<'t> References<'t> {
             self.context.report(Fault::error(codes::INVALID_ARGUMENTS, index.place, message));
         }
     }
+}
+
+fn missing_key(key: &str, row: &str) -> String {
+    format!("{} is not a key of this mapping under {}", quote(key), quote(row))
 }

@@ -3,13 +3,16 @@
 use foldhash::HashSet;
 
 use super::conditions::Conditions;
-use super::declared::type_name;
+use crate::ir::value_rules::Literal;
+
+use super::context::Context;
 use super::logic::When;
 use super::paths::{branches, values_at};
 use super::schema::Judge;
-use super::scope::{is_rewritten, meant};
+use super::scope::meant;
+use super::transform_names::is_rewritten;
+use super::transformed;
 use super::types::ResourceType;
-use super::{Context, transformed};
 use crate::base::text;
 use crate::ir::errata::{Errata, TemplateFacts};
 use crate::ir::view::{Marks, Scalar, Shape, TypeId, View};
@@ -21,9 +24,11 @@ use crate::template::place::Place;
 use crate::template::{codes, expansions};
 
 pub(super) fn check<'t>(context: &'t Context<'t>, resource: &'t Value) {
-    let (Some(name), Some(type_value)) = (type_name(resource), resource.get("Type")) else { return };
+    let (Some(name), Some(type_value)) = (resource.type_name(), resource.get("Type")) else { return };
     let (facts, at) = (TemplateFacts::builtin(), type_value.place);
     let transform = facts.transform_of(name);
+    let nothing = Value { place: resource.place, kind: Kind::Object(Vec::new()) };
+    let given = given_properties(resource, &nothing);
     let mut faults = Vec::new();
     match context.scope.types.resolve(name) {
         _ if let Some(fault) = malformed_name(name, at) => return context.report(fault),
@@ -45,11 +50,15 @@ pub(super) fn check<'t>(context: &'t Context<'t>, resource: &'t Value) {
                     view.root().rest.is_some() || name.ends_with(MODULE_SUFFIX) || view.resource.type_name.is_custom();
                 policies(resource, name, is_custom, &mut faults);
             }
-            properties(context, view, resource, &mut faults);
+            match given {
+                Some(given) if view.resource.type_name.is_module() => {
+                    module_parameters(context, view, given, &mut faults)
+                }
+                Some(given) => faults.extend(property_faults(context, view, given, Some(resource))),
+                None => {}
+            }
         }
     }
-    let nothing = Value { place: resource.place, kind: Kind::Object(Vec::new()) };
-    let given = given_properties(resource, &nothing);
     let has_rules = transform.is_some_and(|transform| context.scope.has_transform(transform));
     if has_rules || (context.scope.is_packaged && resource.get("Connectors").is_some()) {
         transformed::apply_rules(context, name, resource, given.filter(|_| has_rules), &mut faults);
@@ -96,13 +105,9 @@ fn unknown_type(context: &Context<'_>, name: &str, place: Place) -> Fault {
     let regions = if context.comparisons.affords(100) { Vec::from_iter(source.regions_of(name)) } else { Vec::new() };
     let hint = if regions.is_empty() {
         let known = if context.comparisons.is_spent() { Default::default() } else { source.names() };
-        let known = known
-            .into_iter()
-            .map(|known| &**known)
-            .chain(expansions::transformed_types())
-            .filter(|known| *known != name);
+        let known = known.into_iter().map(|known| &**known).chain(expansions::transformed_types());
         let causes = "it is misspelt, newer than the schemas, or private and missing from --schemas";
-        context.suggest(name, known).unwrap_or_else(|| causes.to_owned())
+        context.suggest(name, known.filter(|known| *known != name)).unwrap_or_else(|| causes.to_owned())
     } else {
         let place = match regions.len() {
             ..=7 => enumerate(regions.iter().map(|&region| region.to_owned()), "and"),
@@ -126,7 +131,7 @@ fn retirement(view: &View<'_>, place: Place) -> Option<Fault> {
 /// reported, or if a macro may add them.
 fn given_properties<'v>(resource: &'v Value, nothing: &'v Value) -> Option<&'v Value> {
     match resource.get("Properties") {
-        Some(value) => matches!(value.kind, Kind::Object(_)).then_some(value),
+        Some(value) => value.is_object().then_some(value),
         None => resource.get("Fn::Transform").or(meant(resource, "Properties")).is_none().then_some(nothing),
     }
 }
@@ -136,12 +141,8 @@ fn untyped_nulls(view: &View<'_>, properties: &Value, faults: &mut Vec<Fault>) {
     let (mut nulls, mut pending) = (Vec::new(), vec![properties]);
     while let Some(value) = pending.pop() {
         nulls.extend(matches!(value.kind, Kind::Null).then_some(value.place));
-        // The arguments of other functions are checked with the function.
-        let containers = branches(value).into_iter().filter(|branch| branch.call().is_none());
-        for container in containers {
-            let entries = container.entries().iter().filter(|entry| &*entry.key != "Fn::Transform");
-            pending.extend(entries.map(|entry| &entry.value).chain(container.list().unwrap_or_default()));
-        }
+        // The path does not enter the arguments of functions, which are checked with the function.
+        pending.extend(values_at(value, "*"));
     }
     if nulls.is_empty() {
         return;
@@ -158,15 +159,6 @@ fn untyped_nulls(view: &View<'_>, properties: &Value, faults: &mut Vec<Fault>) {
     }
 }
 
-fn properties<'t>(context: &'t Context<'t>, view: &'t View<'t>, resource: &'t Value, faults: &mut Vec<Fault>) {
-    let nothing = Value { place: resource.place, kind: Kind::Object(Vec::new()) };
-    let Some(properties) = given_properties(resource, &nothing) else { return };
-    if view.resource.type_name.is_module() {
-        return module_parameters(context, view, properties, faults);
-    }
-    faults.extend(property_faults(context, view, properties, Some(resource)));
-}
-
 /// What is wrong with the properties of a resource, or with those in `Globals`.
 pub(super) fn property_faults<'t>(
     context: &'t Context<'t>,
@@ -178,11 +170,11 @@ pub(super) fn property_faults<'t>(
     let mut judge = Judge::by_schema(context, view);
     for path in facts.packageable.get(type_name).into_iter().flatten() {
         let values = values_at(properties, path).into_iter().flat_map(branches);
-        values.filter(|value| value.scalar().is_some()).for_each(|value| judge.exempt(value));
+        judge.exempt.extend(values.filter(|value| value.scalar().is_some()).map(Value::identity));
     }
     let is_transformed = facts.transform_of(type_name).is_some();
     if is_transformed {
-        transformed::misdescribed(type_name, properties).into_iter().for_each(|value| judge.exempt(value));
+        judge.exempt.extend(transformed::misdescribed(type_name, properties).into_iter().map(Value::identity));
     } else {
         // A property that stands beside `Type` has been reported there, and is not missing as well.
         let attributes = resource.map(Value::entries).unwrap_or_default().iter().map(|entry| &*entry.key);
@@ -223,15 +215,13 @@ fn module_parameters(context: &Context<'_>, view: &View<'_>, properties: &Value,
             continue;
         };
         let is_number = matches!(view.shape(field.ty), Shape::Scalar(Scalar::Number));
+        let is_no_number = |text| Literal::new(text, false).number().is_none();
         // Most modules' schemas do not say which parameters are lists, and a list may be given as one string.
         for value in branches(&entry.value) {
             if matches!(value.kind, Kind::Null) || context.scope.returns(value) == Returns::Object {
                 let message = "a module's parameter takes a string, a number or a list";
                 faults.push(Fault::error(codes::WRONG_TYPE, value.place, message));
-            } else if is_number
-                && (value.list().is_some()
-                    || value.scalar().is_some_and(|it| it.number().is_none() && !it.is_deferred()))
-            {
+            } else if is_number && (value.list().is_some() || value.known_text().is_some_and(is_no_number)) {
                 faults.push(Fault::error(codes::WRONG_TYPE, value.place, "expected a number"));
             }
         }
@@ -281,7 +271,9 @@ fn policies(resource: &Value, type_name: &str, is_custom: bool, faults: &mut Vec
         }
     }
     for (attribute, table) in [("CreationPolicy", &facts.creation_policies), ("UpdatePolicy", &facts.update_policies)] {
-        let Some(policy) = resource.entry(attribute).filter(|it| !branches(&it.value).is_empty()) else { continue };
+        let Some(policy) = resource.entry(attribute).filter(|entry| !branches(&entry.value).is_empty()) else {
+            continue;
+        };
         let Some(keys) = table.get(type_name) else {
             let fault = unsupported(policy.key_place(), &format!("takes no `{attribute}`"));
             let is_ignored = attribute == "CreationPolicy" && !is_custom;

@@ -5,8 +5,9 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::Context;
-use super::declared::type_name;
+use super::context::Context;
+use super::strings::variables_in;
+
 use super::types::ResourceType;
 use crate::ir::view::{self, Enum, Shape, TypeId, View};
 use crate::template::codes;
@@ -115,14 +116,11 @@ type TextUses = [TextUse; 2];
 
 impl<'t> Walk<'t> {
     fn resource(&mut self, resource: &'t Value) {
-        let described = type_name(resource).map(|name| self.context.scope.types.resolve(name));
+        let described = resource.type_name().map(|name| self.context.scope.types.resolve(name));
         for Entry { key, value, .. } in resource.entries() {
-            let wanted = match &**key {
-                "Properties" => match described {
-                    Some(ResourceType::Described(view)) => Wanted::Typed(view, vec![View::ROOT]),
-                    _ => Wanted::Unknown,
-                },
-                "CreationPolicy" | "UpdatePolicy" => Wanted::NoText,
+            let wanted = match (&**key, described) {
+                ("Properties", Some(ResourceType::Described(view))) => Wanted::Typed(view, vec![View::ROOT]),
+                ("CreationPolicy" | "UpdatePolicy", _) => Wanted::NoText,
                 _ => Wanted::Unknown,
             };
             self.value(value, &wanted);
@@ -156,10 +154,8 @@ impl<'t> Walk<'t> {
             }
             ("Fn::FindInMap", arguments @ [mapping, _, second, options @ ..]) => {
                 arguments[..3].iter().for_each(|key| self.value(key, &Wanted::Unknown));
-                options
-                    .iter()
-                    .filter_map(|option| option.get("DefaultValue"))
-                    .for_each(|default| self.value(default, wanted));
+                let defaults = options.iter().filter_map(|option| option.get("DefaultValue"));
+                defaults.for_each(|default| self.value(default, wanted));
                 let uses = [ScalarType::Number, ScalarType::Boolean].map(|given| match wanted.text_use(given) {
                     // The place may want a list, which a mapping can hold.
                     TextUse::Never if let inner @ Wanted::Typed(..) = wanted.inside(None) => inner.text_use(given),
@@ -169,9 +165,7 @@ impl<'t> Walk<'t> {
                 *known = [known[0].max(uses[0]), known[1].max(uses[1])];
             }
             ("Fn::Sub", [text, variables @ ..]) => {
-                let gaps = text.text().into_iter().flat_map(|text| text.split("${").skip(1));
-                gaps.filter_map(|gap| gap.split_once('}'))
-                    .for_each(|(name, _)| self.use_parameter(name, &Wanted::Text));
+                variables_in(text.text().unwrap_or_default()).for_each(|name| self.use_parameter(name, &Wanted::Text));
                 std::iter::once(text).chain(variables).for_each(|part| self.value(part, &Wanted::Text));
             }
             ("Fn::Join" | "Fn::Split" | "Fn::Base64" | "Fn::ImportValue", _) => self.value(argument, &Wanted::Text),
@@ -186,7 +180,7 @@ impl<'t> Walk<'t> {
     }
 
     fn parameter(&mut self, Entry { key: name, value: parameter, .. }: &'t Entry) {
-        let is_number = type_name(parameter).is_some_and(|name| matches!(name, "Number" | "List<Number>"));
+        let is_number = parameter.type_name().is_some_and(|name| matches!(name, "Number" | "List<Number>"));
         let is_text = !is_number || self.parameter_uses.get(&**name) == Some(&TextUse::Certain);
         for Entry { key, value, .. } in parameter.entries() {
             match &**key {

@@ -1,23 +1,23 @@
 //! The names that a template declares, and what its functions return given those.
 
-use super::condition_test::{Givens, Test, allowed_values};
-use super::declared::{Declared, type_name};
+use super::condition_test::{Test, allowed_values};
+use super::declared::Declared;
 use super::evaluation::{Evaluator, Mappings, is_regional};
 use super::generated::{self, Generated};
-use super::macros::meant_transform;
 use super::names::Names;
+use super::transform_names::{self, meant_transform};
 use super::types::{self, ResourceType, Types};
 use crate::base::budget::Budget;
 use crate::base::text;
 use crate::ir::errata::TemplateFacts;
 use crate::template::document::{Kind, Value};
-use crate::template::grammar::{Grammar, INCLUDE, PSEUDO_PARAMETERS, Returns, parameter_returns};
+use crate::template::grammar::{Grammar, PSEUDO_PARAMETERS, Returns, parameter_returns, pseudo_returns};
 use crate::template::{expansions, limits};
 
 pub(super) struct Scope<'t> {
     pub types: Types<'t>,
     /// Pseudo parameters too.
-    pub parameters: Names<'t, Parameter<'t>>,
+    pub parameters: Names<'t, Option<&'t Value>>,
     /// Generated ones too.
     pub resources: Names<'t, Declared<'t>>,
     pub conditions: Names<'t, Test<'t>>,
@@ -31,14 +31,8 @@ pub(super) struct Scope<'t> {
     pub is_packaged: bool,
     pub generated: Generated,
     /// The `Parameters` and `Conditions` sections as they are written.
-    declared_parameters: Names<'t, &'t Value>,
     declared_conditions: Names<'t, &'t Value>,
     pub evaluation_steps: Budget,
-}
-
-pub(super) struct Parameter<'t> {
-    pub returns: Returns,
-    pub type_name: Option<&'t str>,
 }
 
 /// The value of a key, or else of an unknown key that misspells it. That is a mistake already, and one is enough.
@@ -51,36 +45,35 @@ impl<'t> Scope<'t> {
     pub fn new(root: &'t Value, types: Types<'t>) -> Self {
         let facts = TemplateFacts::builtin();
         let section = |key| meant(root, key).map(Value::entries).unwrap_or_default();
-        let declared = meant(root, "Transform").map(Value::one_or_many).unwrap_or_default();
+        let declared = meant(root, "Transform");
         // A misspelt transform counts as the one that was meant, so that the slip is the only finding.
-        let names = declared.iter().filter_map(|transform| transform.get("Name").unwrap_or(transform).text());
-        let mut transforms: Vec<&str> = names.map(|name| meant_transform(name).unwrap_or(name)).collect();
+        let names = declared.into_iter().flat_map(transform_names::names);
+        let mut transforms: Vec<&str> = names.map(|(name, _)| meant_transform(name).unwrap_or(name)).collect();
+        let macro_name = |call| transform_names::names(call).next().map_or("Fn::Transform", |(name, _)| name);
         let template_macro = (transforms.iter().copied())
             .find(|name| !facts.transforms.contains_key(*name))
-            .or_else(|| root.get("Fn::Transform").map(|call| macro_name(call).unwrap_or("Fn::Transform")));
+            .or_else(|| root.get("Fn::Transform").map(macro_name));
         transforms.retain(|name| facts.transforms.contains_key(*name));
         transforms.sort_unstable();
         transforms.dedup();
 
-        let mut parameters = Names::new(section("Parameters"), |parameter| Parameter {
-            returns: parameter_returns(parameter),
-            type_name: parameter.get("Type").and_then(Value::text),
-        });
-        for (name, returns) in PSEUDO_PARAMETERS {
-            parameters.declare(name, Parameter { returns, type_name: None });
+        let mut parameters = Names::new(section("Parameters"), Some);
+        for (name, _) in PSEUDO_PARAMETERS {
+            parameters.declare(name, None);
         }
 
         let mut resources = Names::new(section("Resources"), |resource| Declared {
-            type_name: type_name(resource),
-            resolved: type_name(resource).map(|name| types.resolve(name)),
+            type_name: resource.type_name(),
+
             resource: Some(resource),
             condition: resource.get("Condition"),
             follows: None,
         });
         // A transform that is needed counts as declared, so that its absence is the only finding.
-        let needs_transform = |declared: &Declared| declared.type_name.and_then(|it| facts.transform_of(it)).is_some();
+        let needs_transform =
+            |declared: &Declared| declared.type_name.and_then(|name| facts.transform_of(name)).is_some();
         let has_transformed_type = resources.iter().any(|(_, declared)| needs_transform(declared));
-        let is_transformed = !declared.is_empty() || has_transformed_type;
+        let is_transformed = declared.is_some_and(|section| !section.one_or_many().is_empty()) || has_transformed_type;
         let is_packaged =
             has_transformed_type || transforms.iter().any(|name| facts.transforms[*name].type_prefix.is_some());
         let generated = generated::declare(&mut resources, root, is_transformed);
@@ -99,20 +92,20 @@ impl<'t> Scope<'t> {
             is_transformed,
             is_packaged,
             generated,
-            declared_parameters: Names::new(section("Parameters"), |parameter| parameter),
             declared_conditions: Names::new(section("Conditions"), |condition| condition),
             evaluation_steps: Budget::new(limits::EVALUATION_STEPS),
         };
         let allowed = section("Parameters").iter().filter_map(allowed_values).collect();
-        let givens = Givens { allowed, evaluator: scope.evaluator() };
-        scope.conditions = Names::new(section("Conditions"), |condition| Test::of(condition, &givens));
+
+        scope.conditions =
+            Names::new(section("Conditions"), |condition| Test::of(condition, &allowed, scope.evaluator()));
         scope
     }
 
     pub fn evaluator(&self) -> Evaluator<'_, 't> {
         Evaluator {
             mappings: &self.mappings,
-            parameters: &self.declared_parameters,
+            parameters: &self.parameters,
             conditions: &self.declared_conditions,
             region: self.types.region,
             assumed: None,
@@ -122,8 +115,7 @@ impl<'t> Scope<'t> {
 
     /// The type of a resource, generated or not.
     pub fn resource_type(&self, id: &str) -> Option<ResourceType<'t>> {
-        let declared = self.resources.get(id)?;
-        declared.resolved.or_else(|| Some(self.types.resolve(declared.type_name?)))
+        Some(self.types.resolve(self.resources.get(id)?.type_name?))
     }
 
     /// The type whose attributes a resource has. That is the type which a transform turns it into, if its own schema
@@ -177,7 +169,9 @@ impl<'t> Scope<'t> {
 
     pub fn ref_returns(&self, name: &str) -> Returns {
         let of_resource = || self.resources.get(name).map(|_| Returns::Scalar);
-        self.parameters.get(name).map(|parameter| parameter.returns).or_else(of_resource).unwrap_or(Returns::Any)
+        let declared = self.parameters.get(name).copied().flatten();
+        let of_parameter = declared.map(|parameter| parameter_returns(parameter.type_name()));
+        of_parameter.or_else(|| pseudo_returns(name)).or_else(of_resource).unwrap_or(Returns::Any)
     }
 
     /// `name` is `Resource.Attribute`.
@@ -211,15 +205,4 @@ impl<'t> Scope<'t> {
 pub(super) fn attribute_named(argument: &Value) -> Option<String> {
     let steps: Vec<&str> = argument.one_or_many().iter().map(Value::text).collect::<Option<_>>()?;
     Some(steps.join(".")).filter(|name| name.contains('.'))
-}
-
-/// The macro that the argument of `Fn::Transform` names.
-fn macro_name(argument: &Value) -> Option<&str> {
-    argument.one_or_many().first()?.get("Name")?.text()
-}
-
-/// Whether a macro may rewrite this object, rather than only add to it.
-pub(super) fn is_rewritten(object: &Value) -> bool {
-    let calls = object.get("Fn::Transform").map(Value::one_or_many).unwrap_or_default();
-    calls.iter().any(|call| macro_name(call).and_then(meant_transform) != Some(INCLUDE))
 }

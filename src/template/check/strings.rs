@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::Context;
+use super::context::Context;
 use crate::template::codes;
 use crate::template::document::Value;
 use crate::template::finding::{Fault, quote};
@@ -14,9 +14,8 @@ pub(super) fn forgotten_sub(context: &Context<'_>, text: &str, place: Place, key
     let is_declared = |name: &str| {
         scope.parameters.get(name).is_some() || scope.resources.get(name.split('.').next().unwrap_or(name)).is_some()
     };
-    let mut names = text.split("${").skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
     // Text that calls the function itself is a template for another stack.
-    if let Some(name) = names.find(|name| is_declared(name) && !keys.contains(name))
+    if let Some(name) = variables_in(text).find(|name| is_declared(name) && !keys.contains(name))
         && !["Fn::Sub", "!Sub"].iter().any(|call| text.contains(call))
     {
         let message =
@@ -31,4 +30,9 @@ pub(super) fn keys_in(value: &Value) -> HashSet<&str> {
     let entries = || value.all().flat_map(Value::entries);
     let named = entries().filter(|entry| matches!(&*entry.key, "Name" | "Key")).filter_map(|entry| entry.value.text());
     entries().map(|entry| &*entry.key).chain(named).collect()
+}
+
+/// The name inside each `${Name}` of a text.
+pub(super) fn variables_in(text: &str) -> impl Iterator<Item = &str> {
+    text.split("${").skip(1).filter_map(|rest| Some(rest.split_once('}')?.0))
 }

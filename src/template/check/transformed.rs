@@ -3,9 +3,10 @@
 
 use foldhash::HashSet;
 
+use super::context::Context;
 use super::paths::{branches, values_at};
 use super::schema::Judge;
-use super::{Context, identifiers, policies, type_name};
+use super::{identifiers, policies};
 use crate::base::text;
 use crate::ir::IdentifierKinds;
 use crate::ir::errata::TemplateFacts;
@@ -36,22 +37,20 @@ fn unset<'v>(type_name: &str, properties: &'v Value) -> Vec<&'v Value> {
 
 /// Corrects the verdicts of a transform's schema by what the transform is known to do.
 pub(super) fn correct(context: &Context<'_>, type_name: &str, properties: &Value, faults: &mut Vec<Fault>) {
-    if !faults.is_empty() {
-        let unjudged = ids_within(misdescribed(type_name, properties));
-        faults.retain(|fault| !unjudged.contains(&fault.place.id));
-        let mut excuse = |ids: HashSet<u32>, codes: &[Code], reason: &str| {
-            let applies = |fault: &&mut Fault| ids.contains(&fault.place.id) && codes.contains(&fault.code);
-            faults.iter_mut().filter(applies).for_each(|fault| *fault = fault.clone().excused(reason));
-        };
-        let members = properties.all().flat_map(Value::entries).map(|entry| &entry.value);
-        let unset = members.filter(|value| matches!(value.kind, Kind::Null));
-        excuse(ids_within(unset), &[codes::WRONG_TYPE], "the transform passes over it");
-        for expansion in expansions::of(type_name) {
-            let within = |keys: &[String]| ids_within(keys.iter().filter_map(|key| properties.get(key)));
-            let of_keys = [codes::UNKNOWN_PROPERTY, codes::MISSING_PROPERTY];
-            excuse(within(&expansion.lenient), &of_keys, "the schema is known to be partly wrong here");
-            excuse(within(&expansion.tolerant), &[codes::UNKNOWN_PROPERTY], "the transform ignores it");
-        }
+    let unjudged = ids_within(misdescribed(type_name, properties));
+    faults.retain(|fault| !unjudged.contains(&fault.place.id));
+    let mut excuse = |ids: HashSet<u32>, codes: &[Code], reason: &str| {
+        let applies = |fault: &&mut Fault| ids.contains(&fault.place.id) && codes.contains(&fault.code);
+        faults.iter_mut().filter(applies).for_each(|fault| *fault = fault.clone().excused(reason));
+    };
+    let members = properties.all().flat_map(Value::entries).map(|entry| &entry.value);
+    let unset = members.filter(|value| matches!(value.kind, Kind::Null));
+    excuse(ids_within(unset), &[codes::WRONG_TYPE], "the transform passes over it");
+    for expansion in expansions::of(type_name) {
+        let within = |keys: &[String]| ids_within(keys.iter().filter_map(|key| properties.get(key)));
+        let of_keys = [codes::UNKNOWN_PROPERTY, codes::MISSING_PROPERTY];
+        excuse(within(&expansion.lenient), &of_keys, "the schema is known to be partly wrong here");
+        excuse(within(&expansion.tolerant), &[codes::UNKNOWN_PROPERTY], "the transform ignores it");
     }
     for (key, format) in expansions::of(type_name).flat_map(|expansion| &expansion.formats) {
         let values = properties.get(key).map(branches).unwrap_or_default();
@@ -63,7 +62,7 @@ pub(super) fn correct(context: &Context<'_>, type_name: &str, properties: &Value
 /// Makes a warning of each unknown key beside the `Type` of a transform's resource, since the transform drops it.
 pub(super) fn excuse_dropped_keys(root: &Value, faults: &mut [Fault]) {
     let is_transformed = |resource: &&Value| {
-        type_name(resource).is_some_and(|name| TemplateFacts::builtin().transform_of(name).is_some())
+        resource.type_name().is_some_and(|name| TemplateFacts::builtin().transform_of(name).is_some())
     };
     let resources = root.section("Resources").iter().map(|resource| &resource.value).filter(is_transformed);
     // Without its properties, a resource is not what its author meant, even if it deploys.
@@ -84,10 +83,9 @@ pub(super) fn apply_rules<'t>(
     properties: Option<&Value>,
     faults: &mut Vec<Fault>,
 ) {
-    let rules = TransformRules::get();
     let unset = ids_within(properties.into_iter().flat_map(|properties| unset(type_name, properties)));
     let (mut broken, mut judged_keys) = (Vec::new(), HashSet::default());
-    for (rule, schema) in rules.of(type_name) {
+    for rule in TransformRules::get().of(type_name) {
         let start = |path: &str| if path.starts_with('/') { Some(resource) } else { properties };
         let find = |path: &str| start(path).map(|start| values_at(start, path)).unwrap_or_default();
         let is_set = |path: &String| find(path).iter().any(|value| !matches!(value.kind, Kind::Null));
@@ -98,8 +96,8 @@ pub(super) fn apply_rules<'t>(
             if context.steps.is_spent() {
                 break;
             }
-            let judge = Judge::by_rules(context, &rules.schemas);
-            let mut found = judge.faults(value, schema, resource.get("Condition"));
+            let judge = Judge::by_rules(context, rule.schema());
+            let mut found = judge.faults(value, &rule.schema().root, resource.get("Condition"));
             found.extend(rule.names_resource.as_ref().and_then(|name| unnamed_resource(context, name, value)));
             if let Some(names) = &rule.names_key {
                 found.extend(unknown_key(context, value, &find(&names.of), &names.or));
@@ -148,19 +146,17 @@ pub(super) fn apply_rules<'t>(
 
 /// The values that a rule judges. With `kinds`, those are the `Properties` of the values at its path.
 fn subjects<'v>(rule: &Rule, start: Option<&'v Value>) -> Vec<&'v Value> {
-    let mut values = start.map(|start| values_at(start, &rule.at)).unwrap_or_default();
-    if !rule.kinds.is_empty() {
-        let is_of_kind = |value: &&Value| {
-            value.get("Type").and_then(Value::text).is_some_and(|kind| rule.kinds.iter().any(|listed| listed == kind))
-        };
-        values = values.into_iter().filter(is_of_kind).filter_map(|value| value.get("Properties")).collect();
+    let values = start.map(|start| values_at(start, &rule.at)).unwrap_or_default();
+    if rule.kinds.is_empty() {
+        return values;
     }
-    values
+    let is_of_kind = |value: &&Value| rule.kinds.iter().any(|kind| value.type_name() == Some(kind));
+    values.into_iter().filter(is_of_kind).filter_map(|value| value.get("Properties")).collect()
 }
 
 /// The fault of a name that is none of the `others`, and no key of the `tables`.
 fn unknown_key(context: &Context<'_>, name: &Value, tables: &[&Value], others: &[String]) -> Option<Fault> {
-    let text = &*name.scalar().filter(|name| !name.is_deferred())?.text;
+    let text = name.known_text()?;
     let keys = || tables.iter().flat_map(|table| table.entries()).map(|entry| &*entry.key);
     context.steps.spend(keys().count());
     let may_match = |key: &str| key == text || key == "Ref" || key.starts_with("Fn::") || key.contains(UNKNOWN_TEXT);

@@ -2,14 +2,14 @@
 
 use foldhash::HashMap;
 
-use super::Context;
 use super::conditions::Conditions;
+use super::context::Context;
 use super::logic::When;
 use super::types::ResourceType;
 use crate::ir::Role;
 use crate::ir::view::View;
 use crate::template::codes;
-use crate::template::document::{Entry, Value};
+use crate::template::document::Entry;
 use crate::template::finding::{Fault, quote, quote_all};
 
 pub(super) fn check<'t>(context: &'t Context<'t>, resources: &'t [Entry]) {
@@ -33,8 +33,9 @@ pub(super) fn check<'t>(context: &'t Context<'t>, resources: &'t [Entry]) {
             let (first, keys) = (quote(first), quote_all(&keys, "and"));
             let message = format!("{first} has the same {keys}, by which the type tells its resources apart{case}");
             // Without handlers, nobody has tested that the schema's identifier is the service's.
-            let is_literal = |value: &&Value| value.scalar().is_some_and(|scalar| !scalar.is_deferred());
-            let is_certain = both == When::ALWAYS && values.iter().all(is_literal) && view.resource.handlers.is_some();
+
+            let are_literals = values.iter().all(|value| value.known_text().is_some());
+            let is_certain = both == When::ALWAYS && are_literals && view.resource.handlers.is_some();
             let fault = if is_certain { Fault::error } else { Fault::warning };
             context.report(fault(codes::DUPLICATE_IDENTIFIER, values[0].place, message));
         }

@@ -1,12 +1,44 @@
 //! What the `Type` of a resource names, and what `Fn::GetAtt` reads from it.
 
-use crate::base::diagnostic::Error;
+use std::sync::OnceLock;
+
+use foldhash::HashMap;
+
+use crate::base::diagnostic::{Error, Result};
 use crate::ir::errata::{Errata, TemplateFacts};
 use crate::ir::view::{Map, Shape, TypeId, View};
 use crate::ir::{IdentifierKinds, TypeSource};
 use crate::template::expansions;
 use crate::template::grammar::{MODULE_SUFFIX, Returns};
-use crate::template::schemas::{Schemas, Views};
+
+/// A source as one region has it, or merged, with the view of each type that a template has used so far.
+pub(crate) struct Schemas<'r> {
+    source: &'r dyn TypeSource,
+    region: Option<String>,
+    views: HashMap<&'r str, OnceLock<Result<Option<Box<View<'r>>>>>>,
+}
+
+impl<'r> Schemas<'r> {
+    pub fn new(source: &'r dyn TypeSource, region: Option<String>) -> Self {
+        Self { source, region, views: source.names().into_iter().map(|name| (&**name, OnceLock::new())).collect() }
+    }
+}
+
+/// Hides the lifetime of [`Schemas`], which its cells keep from being shortened to that of one template.
+trait Views {
+    /// The view of a type, or why its schema cannot be read.
+    fn view(&self, name: &str) -> Result<Option<&View<'_>>, &Error>;
+}
+
+impl Views for Schemas<'_> {
+    fn view(&self, name: &str) -> Result<Option<&View<'_>>, &Error> {
+        let Some(slot) = self.views.get(name) else { return Ok(None) };
+        let view = |resource| Box::new(View::new(resource, self.source.errata()));
+        slot.get_or_init(|| Ok(self.source.resource(name, self.region.as_deref())?.map(view)))
+            .as_ref()
+            .map(Option::as_deref)
+    }
+}
 
 /// The schemas of the region that a template is being checked for, or the merged ones.
 #[derive(Clone, Copy)]
@@ -123,7 +155,8 @@ pub(super) fn attribute(view: &View<'_>, name: &str) -> Option<Returns> {
 pub(super) fn identifier(view: &View<'_>, attribute: Option<&str>) -> Option<IdentifierKinds> {
     let returned = view.ref_value();
     let name = attribute.or(returned.property())?;
-    IdentifierKinds::given_by(view, view.attribute(name).map(|it| &it.field).or_else(|| view.root().field(name))?)
+    let field = view.attribute(name).map(|attribute| &attribute.field);
+    IdentifierKinds::given_by(view, field.or_else(|| view.root().field(name))?)
 }
 
 fn returns(view: &View<'_>, ty: TypeId) -> Returns {

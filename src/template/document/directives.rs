@@ -1,6 +1,6 @@
 //! The directives of Rain, such as `!Rain::Include`, which that tool replaces before CloudFormation sees the template.
 
-use super::{Entry, Kind, ScalarType, Value};
+use super::value::{Entry, Kind, Value};
 use crate::base::yaml::RAIN_PREFIX;
 use crate::template::grammar::INCLUDE;
 
@@ -22,12 +22,10 @@ fn mask_inside(value: &mut Value) {
         Kind::List(items) => items.iter_mut().for_each(mask_inside),
         Kind::Object(entries) if matches!(&entries[..], [only] if only.key.starts_with(RAIN_PREFIX)) => {
             let entry = |key: &str, kind| Entry { key: key.into(), key_span: place.span, value: Value { place, kind } };
-            let location = entry("Location", Kind::scalar(ScalarType::String, "s3://rain/packaged"));
-            let name = entry("Name", Kind::scalar(ScalarType::String, INCLUDE));
-            *entries = vec![entry(
-                "Fn::Transform",
-                Kind::Object(vec![name, entry("Parameters", Kind::Object(vec![location]))]),
-            )];
+            let location = entry("Location", Kind::string("s3://rain/packaged"));
+            let name = entry("Name", Kind::string(INCLUDE));
+            let argument = Kind::Object(vec![name, entry("Parameters", Kind::Object(vec![location]))]);
+            *entries = vec![entry("Fn::Transform", argument)];
         }
         Kind::Object(entries) => entries.iter_mut().for_each(|entry| mask_inside(&mut entry.value)),
     }

@@ -2,7 +2,8 @@
 
 use foldhash::HashMap;
 
-use super::{Entry, Kind, Size, Value};
+use super::size::Size;
+use super::value::{Entry, Kind, Value};
 use crate::template::expansions::{self, Globals};
 use crate::template::finding::Fault;
 
@@ -16,14 +17,13 @@ pub(super) fn merge(root: &mut Value) -> Result<(), Fault> {
         let resources = entry_mut(root, "Resources").filter(|_| !shared.is_empty());
         let Some(Value { kind: Kind::Object(resources), .. }) = resources else { continue };
         for Entry { value: resource, key_span, .. } in resources {
-            if resource.get("Type").and_then(Value::text) != Some(type_name) {
+            if resource.type_name() != Some(type_name) {
                 continue;
             }
             let ignored = resource.get("IgnoreGlobals").map(Value::one_or_many).unwrap_or_default();
-            let is_ignored = |key: &str| ignored.iter().filter_map(Value::text).any(|it| it == "*" || it == key);
+            let is_ignored = |key: &str| ignored.iter().filter_map(Value::text).any(|name| name == "*" || name == key);
             let inherited = shared.iter().filter(|entry| !is_ignored(&entry.key));
-            let inherited =
-                Value { place: resource.place, kind: Kind::Object(inherited.map(|&it| it.clone()).collect()) };
+            let inherited = Value { place: resource.place, kind: Kind::Object(inherited.copied().cloned().collect()) };
             size.add_copy(&inherited, 0, *key_span)?;
             if let Some(properties) = entry_mut(resource, "Properties") {
                 inherit(properties, inherited, "", &expansion.replaced);
@@ -42,13 +42,14 @@ fn entry_mut<'v>(object: &'v mut Value, key: &str) -> Option<&'v mut Value> {
 
 /// Objects are merged and lists are joined. In any other case, a function included, the resource's own value stands.
 fn inherit(own: &mut Value, shared: Value, path: &str, replaced: &[String]) {
-    if own.call().is_some() || shared.call().is_some() || replaced.iter().any(|it| Some(&**it) == path.get(1..)) {
+    if own.call().is_some() || shared.call().is_some() || replaced.iter().any(|listed| Some(&**listed) == path.get(1..))
+    {
         return;
     }
     match (&mut own.kind, shared.kind) {
         (Kind::List(own), Kind::List(shared)) => drop(own.splice(..0, shared)),
         (Kind::Object(own), Kind::Object(shared)) => {
-            let indexes: HashMap<_, _> = own.iter().enumerate().map(|(index, it)| (it.key.clone(), index)).collect();
+            let indexes: HashMap<_, usize> = own.iter().map(|entry| entry.key.clone()).zip(0..).collect();
             for entry in shared {
                 match indexes.get(&entry.key) {
                     Some(&index) => {

@@ -5,7 +5,9 @@ use jsonc_parser::errors::ParseErrorKind;
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{CollectOptions, ParseOptions, Scanner, ScannerOptions, ast};
 
-use super::{Cursor, Entry, Kind, ScalarType, Size, Value, pasting_hint, syntax_error, too_deep};
+use super::size::{Size, too_deep};
+use super::syntax::{Cursor, pasting_hint, syntax_error};
+use super::value::{Entry, Kind, ScalarType, Value};
 use crate::template::finding::Fault;
 use crate::template::limits;
 use crate::template::place::Span;
@@ -72,7 +74,7 @@ impl Reader<'_> {
         let span = self.token(range, depth)?;
         let kind = match value {
             ast::Value::NullKeyword(_) => Kind::Null,
-            ast::Value::StringLit(string) => Kind::scalar(ScalarType::String, &string.value),
+            ast::Value::StringLit(string) => Kind::string(&string.value),
             ast::Value::NumberLit(number) => Kind::scalar(ScalarType::Number, number.value),
             ast::Value::BooleanLit(boolean) => Kind::scalar(ScalarType::Boolean, &boolean.value.to_string()),
             ast::Value::Array(array) => Kind::List(

@@ -4,16 +4,15 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::{Entry, Kind, ScalarType, Size, Value, drop_duplicates};
+use super::duplicates::drop_duplicates;
+use super::size::Size;
+use super::value::{Entry, Kind, ScalarType, UNKNOWN_TEXT, Value};
 use crate::template::finding::{Fault, quote};
-use crate::template::grammar::{Grammar, PSEUDO_PARAMETERS, Returns, parameter_returns};
+use crate::template::grammar::{Grammar, Returns, parameter_returns, pseudo_returns};
 use crate::template::place::{Place, Span};
 use crate::template::{codes, limits};
 
 pub(crate) const LOOP_PREFIX: &str = "Fn::ForEach::";
-
-/// Stands for an item that is known only at deployment. A loop over such items runs once, with this as the item.
-pub(crate) const UNKNOWN_TEXT: &str = "\u{2047}";
 
 pub(super) fn expand(root: &Value, faults: &mut Vec<Fault>) -> Result<Value, Fault> {
     let mut expansion = Expansion { root, bindings: Vec::new(), size: Size::default(), faults };
@@ -68,15 +67,17 @@ impl<'a> Expansion<'a> {
     }
 
     fn value(&mut self, written: &'a Value) -> Result<Value, Fault> {
-        let value = written;
-        let at = value.place.span;
+        let at = written.place.span;
         self.size.add(0, 0, at)?;
-        let kind = match &value.kind {
-            Kind::Scalar(scalar) if scalar.ty == ScalarType::String => string(&self.substitute(&scalar.text, at)?),
-            Kind::Null | Kind::Scalar(_) => value.kind.clone(),
+        let kind = match &written.kind {
+            Kind::Scalar(scalar) if scalar.ty == ScalarType::String => {
+                Kind::string(&self.substitute(&scalar.text, at)?)
+            }
+            Kind::Null | Kind::Scalar(_) => written.kind.clone(),
             Kind::List(items) => Kind::List(items.iter().map(|item| self.value(item)).collect::<Result<_, _>>()?),
-            Kind::Object(entries) => match value.argument_of("Ref").and_then(|name| self.item(name.text()?)).cloned() {
-                Some(item) => self.size.add(item.len(), 0, at).map(|()| string(&item))?,
+            Kind::Object(entries) => match written.argument_of("Ref").and_then(|name| self.item(name.text()?)).cloned()
+            {
+                Some(item) => self.size.add(item.len(), 0, at).map(|()| Kind::string(&item))?,
                 None => {
                     let mut expanded = Vec::new();
                     self.entries(entries, &mut expanded)?;
@@ -85,14 +86,14 @@ impl<'a> Expansion<'a> {
                 }
             },
         };
-        let mut value = Value { place: value.place, kind };
+        let mut value = Value { place: written.place, kind };
         self.check_condition_name(written, &value);
         // A loop builds names with `Fn::Sub`, and they must be literals by the time they are looked up.
         if let Some(text) = value.argument_of("Fn::Sub").and_then(Value::text)
             && !self.bindings.is_empty()
             && !text.contains("${")
         {
-            value.kind = string(text);
+            value.kind = Kind::string(text);
         }
         Ok(value)
     }
@@ -151,11 +152,8 @@ impl<'a> Expansion<'a> {
     }
 
     fn items(&mut self, collection: &Value) -> Vec<Arc<str>> {
-        let listed = self.listed(collection).unwrap_or_else(|fault| {
-            self.report(fault);
-            None
-        });
-        let Some(items) = listed else { return vec![UNKNOWN_TEXT.into()] };
+        let listed = self.listed(collection).map_err(|fault| self.report(fault));
+        let Ok(Some(items)) = listed else { return vec![UNKNOWN_TEXT.into()] };
         let mut texts = Vec::new();
         for item in items {
             if item.scalar().is_none() && item.call().is_none() {
@@ -177,16 +175,11 @@ impl<'a> Expansion<'a> {
             None if collection.text().is_some_and(|text| is_known(&text)) => Err(no_collection(place, "a string")),
             None => Ok(collection.list()),
             Some(("Ref", [name])) if let Some(name) = name.text().filter(is_known) => {
-                let is_list = match PSEUDO_PARAMETERS.iter().find(|(pseudo, _)| *pseudo == name) {
-                    Some((_, returns)) => *returns != Returns::Scalar,
-                    None => match self.look_up(["Parameters", name]) {
-                        Some(parameter) => parameter_returns(parameter) != Returns::Scalar,
-                        None => {
-                            let message = format!("{} is not a parameter", quote(name));
-                            return Err(Fault::error(codes::UNKNOWN_REFERENCE, place, message));
-                        }
-                    },
-                };
+                let unknown =
+                    || Fault::error(codes::UNKNOWN_REFERENCE, place, format!("{} is not a parameter", quote(name)));
+                let declared =
+                    self.look_up(["Parameters", name]).map(|parameter| parameter_returns(parameter.type_name()));
+                let is_list = pseudo_returns(name).or(declared).ok_or_else(unknown)? != Returns::Scalar;
                 if is_list { Ok(None) } else { Err(no_collection(place, &format!("the string {}", quote(name)))) }
             }
             Some(("Fn::FindInMap", [mapping, first, second, fallback @ ..])) => {
@@ -266,8 +259,4 @@ impl<'a> Expansion<'a> {
 fn no_collection(place: Place, found: &str) -> Fault {
     let message = format!("in `Fn::ForEach`: expected a list of strings to loop over, found {found}");
     Fault::error(codes::INVALID_ARGUMENTS, place, message)
-}
-
-fn string(text: &str) -> Kind {
-    Kind::scalar(ScalarType::String, text)
 }

@@ -3,11 +3,13 @@
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::Arc;
 
-use super::UNKNOWN_TEXT;
 use crate::ir::value_rules::Literal;
 use crate::template::codes;
 use crate::template::finding::{Fault, quote};
 use crate::template::place::{Place, Span};
+
+/// Stands for a loop item that is known only at deployment. A loop over such items runs once, with this as its item.
+pub(crate) const UNKNOWN_TEXT: &str = "\u{2047}";
 
 /// How a value that CloudFormation looks up in another service starts.
 pub(crate) const DYNAMIC_REFERENCE: &str = "{{resolve:";
@@ -62,15 +64,16 @@ impl Kind {
     pub fn scalar(ty: ScalarType, text: &str) -> Self {
         Self::Scalar(Scalar { ty, text: text.into(), written: None })
     }
+
+    pub fn string(text: &str) -> Self {
+        Self::scalar(ScalarType::String, text)
+    }
 }
 
 impl Scalar {
     /// Whether part of the text is filled in later, by a dynamic reference, a transform or a loop.
     pub fn is_deferred(&self) -> bool {
-        const SIGNS: [&str; 3] = [DYNAMIC_REFERENCE, CATALOG_REFERENCE, UNKNOWN_TEXT];
-        let ([one, two, three], text) = (SIGNS.map(|sign| sign.as_bytes()[0]), self.text.as_bytes());
-        memchr::memchr3_iter(one, two, three, text)
-            .any(|at| SIGNS.iter().any(|it| text[at..].starts_with(it.as_bytes())))
+        [DYNAMIC_REFERENCE, CATALOG_REFERENCE, UNKNOWN_TEXT].iter().any(|sign| self.text.contains(sign))
     }
 
     /// The warning that YAML has changed the text, if it has.
@@ -127,6 +130,25 @@ impl Value {
         self.scalar().map(|scalar| &*scalar.text)
     }
 
+    /// The text of a scalar, unless part of it is filled in later.
+    pub fn known_text(&self) -> Option<&str> {
+        self.scalar().filter(|scalar| !scalar.is_deferred()).map(|scalar| &*scalar.text)
+    }
+
+    /// The `Type` of a resource, a parameter or a SAM event, unless a loop fills it in at deployment.
+    pub fn type_name(&self) -> Option<&str> {
+        self.get("Type")?.text().filter(|name| !name.contains(UNKNOWN_TEXT))
+    }
+
+    pub fn is_object(&self) -> bool {
+        matches!(self.kind, Kind::Object(_))
+    }
+
+    /// The items of a list, or the values of an object.
+    pub fn members(&self) -> impl Iterator<Item = &Value> {
+        self.list().unwrap_or_default().iter().chain(self.entries().iter().map(|entry| &entry.value))
+    }
+
     pub fn list(&self) -> Option<&[Value]> {
         if let Kind::List(items) = &self.kind { Some(items) } else { None }
     }
@@ -176,9 +198,7 @@ impl Value {
 
     /// Whether this value or any inside it passes the test.
     pub fn holds(&self, test: &impl Fn(&Value) -> bool) -> bool {
-        test(self)
-            || self.list().unwrap_or_default().iter().any(|item| item.holds(test))
-            || self.entries().iter().any(|entry| entry.value.holds(test))
+        test(self) || self.members().any(|member| member.holds(test))
     }
 
     /// This value and every one inside it.
@@ -186,7 +206,7 @@ impl Value {
         let mut pending = vec![self];
         std::iter::from_fn(move || {
             let value = pending.pop()?;
-            pending.extend(value.list().unwrap_or_default().iter().chain(value.entries().iter().map(|it| &it.value)));
+            pending.extend(value.members());
             Some(value)
         })
     }

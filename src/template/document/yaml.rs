@@ -2,7 +2,9 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Cursor, Entry, Kind, Scalar, ScalarType, Size, Value, pasting_hint, syntax_error};
+use super::size::Size;
+use super::syntax::{Cursor, pasting_hint, syntax_error};
+use super::value::{Entry, Kind, Scalar, ScalarType, Value};
 use crate::base::yaml::{self, Content, Event, Events, Guarded, Malformed, Meaning, Node};
 use crate::template::finding::{Fault, quote};
 use crate::template::place::Span;
@@ -11,15 +13,8 @@ use crate::template::{codes, limits};
 pub(super) fn parse(text: &str, faults: &mut Vec<Fault>) -> Result<Value, Fault> {
     let source = Guarded::new(text).map_err(|error| fault(text, error))?;
     let (text, anchors, size) = (source.text(), HashMap::default(), Size::default());
-    let mut reader = Reader {
-        text,
-        events: Events::new(&source),
-        cursor: Cursor::new(text),
-        anchors,
-        size,
-        has_merged: false,
-        faults,
-    };
+    let (events, cursor) = (Events::new(&source), Cursor::new(text));
+    let mut reader = Reader { text, events, cursor, anchors, size, has_merged: false, faults };
     let mut root = Value::new(Span::START, Kind::Null);
     loop {
         match reader.next()? {
@@ -135,12 +130,18 @@ impl Reader<'_> {
 
     /// A key keeps its text here, so that one mistake does not also break every reference to the key.
     fn warn_of_key(&mut self, written: &str, meaning: Meaning, at: Span) {
-        if matches!(meaning, Meaning::Boolean(_) | Meaning::Number(_))
-            && self.faults.len() <= limits::FINDINGS
-            && let Kind::Scalar(key) = scalar(written, meaning)
-            && !key.changes_only_case()
+        let kind = match meaning {
+            Meaning::Boolean(_) => "boolean",
+            Meaning::Number(_) => "number",
+            Meaning::Null | Meaning::Text | Meaning::Merge => return,
+        };
+        if let Kind::Scalar(key) = scalar(written, meaning)
+            && self.faults.len() < limits::WARNINGS
         {
-            self.faults.extend(key.change(at.into()));
+            let message = format!("YAML reads the key {} as a {kind}, and a mapping takes strings", quote(written));
+            let no_string =
+                Fault::warning(codes::WRONG_TYPE, at.into(), message).hint(format!("write `\"{written}\"`"));
+            self.faults.push(key.change(at.into()).filter(|_| !key.changes_only_case()).unwrap_or(no_string));
         }
     }
 
@@ -162,7 +163,7 @@ impl Reader<'_> {
 fn scalar(written: &str, meaning: Meaning) -> Kind {
     let (ty, text) = match meaning {
         Meaning::Null => return Kind::Null,
-        Meaning::Text | Meaning::Merge => return Kind::scalar(ScalarType::String, written),
+        Meaning::Text | Meaning::Merge => return Kind::string(written),
         Meaning::Boolean(truth) => (ScalarType::Boolean, truth.to_string()),
         Meaning::Number(decimal) => (ScalarType::Number, decimal),
     };

@@ -9,7 +9,7 @@ use serde::Serialize;
 pub(crate) use sarif::sarif;
 pub(crate) use terminal::terminal;
 
-use super::Finding;
+use super::finding::Finding;
 use crate::base::{json_text, text};
 
 /// What `validate --format json` prints.

@@ -3,7 +3,7 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use crate::base::text;
-use crate::template::{Finding, FindingSeverity};
+use crate::template::finding::{Finding, FindingSeverity};
 
 /// How many characters are shown on either side of a finding's start. A minified template is one long line.
 const REACH: usize = 100;

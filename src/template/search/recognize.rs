@@ -1,6 +1,5 @@
 //! Telling a template, however faulty, from the other JSON and YAML files in a folder.
 
-use crate::template::check::type_name;
 use crate::template::document::{Entry, Value};
 
 const VERSION: &str = "AWSTemplateFormatVersion";
@@ -43,7 +42,7 @@ pub(in crate::template) fn is_broken_template(name: &str, text: &str) -> bool {
 }
 
 fn declares_type(value: &Value) -> bool {
-    type_name(value).is_some_and(|name| name.contains("::"))
+    value.type_name().is_some_and(|name| name.contains("::"))
 }
 
 /// Whether a value is what `Resources` becomes when it is indented too far: an object, or lines of a block of text.

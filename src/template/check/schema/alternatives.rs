@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
+use super::judge::Judge;
 use super::kinds::Kinds;
+use super::object;
 use super::outcome::{Guarded, Outcome, distance};
-use super::{Judge, object};
 use crate::ir::{Combinator, CombinatorKind, Constraint, Node, Subschema};
 use crate::template::check::logic::When;
 use crate::template::codes;
@@ -13,13 +14,13 @@ use crate::template::finding::{Fault, quote_all};
 
 impl<'t> Judge<'t> {
     pub(super) fn alternatives(&mut self, value: &'t Value, node: &'t Node, outcome: &mut Outcome) {
-        for union in node.combinators.iter().filter(|it| it.kind != CombinatorKind::AllOf && !it.branches.is_empty()) {
-            self.union(value, union, outcome);
-        }
+        let unions = node.combinators.iter().filter(|group| group.kind != CombinatorKind::AllOf);
+        unions.filter(|union| !union.branches.is_empty()).for_each(|union| self.union(value, union, outcome));
         let [forbidden, test] = [Subschema::Not, Subschema::If].map(|keyword| subschema(node, keyword));
         // A value of the wrong kind meets every keyword that is for another kind, so tests on it would mislead.
-        let is_mistyped =
-            |it: &Guarded| it.fault.code == codes::WRONG_TYPE && it.fault.is_error() && it.when != When::NEVER;
+        let is_mistyped = |Guarded { fault, when, .. }: &Guarded| {
+            fault.code == codes::WRONG_TYPE && fault.is_error() && *when != When::NEVER
+        };
         if self.trials == 0 && forbidden.or(test).is_some() && outcome.faults.iter().take(64).any(is_mistyped) {
             return;
         }
@@ -129,18 +130,17 @@ impl<'t> Judge<'t> {
         outcome: &mut Outcome,
     ) {
         let Some(closest) = tried.iter().min_by_key(|branch| branch.distance) else { return };
-        let tied = || union.branches.iter().zip(tried).filter(|(_, it)| it.distance == closest.distance).map(|it| it.0);
+        let is_tied = |(branch, tried): (_, &Rc<Outcome>)| (tried.distance == closest.distance).then_some(branch);
+        let tied = || union.branches.iter().zip(tried).filter_map(is_tied);
         if closest.distance == distance::TYPE && when == When::ALWAYS {
             let kinds: Option<Vec<Kinds>> = tied().map(|branch| self.expected(&self.spell_out(&[branch]))).collect();
             if let Some(kinds) = kinds.and_then(|kinds| kinds.into_iter().reduce(Kinds::union)) {
                 return self.refuse_kind(value, kinds, outcome);
             }
         }
-        let lacks_one_key = closest.distance == distance::MISSING_KEY
-            && closest
-                .faults
-                .iter()
-                .all(|it| it.fault.code == codes::MISSING_PROPERTY && it.fault.place == value.place);
+        let is_missing_here =
+            |Guarded { fault, .. }: &Guarded| fault.code == codes::MISSING_PROPERTY && fault.place == value.place;
+        let lacks_one_key = closest.distance == distance::MISSING_KEY && closest.faults.iter().all(is_missing_here);
         match self.telling_keys(tied()).filter(|_| lacks_one_key) {
             Some(keys) => self.fail_when(outcome, when, closest.distance, || object::any_of(&keys, value.place)),
             None => self.merge_conditional(outcome, closest, when),

@@ -1,6 +1,6 @@
 //! Saying which rules went unchecked because the schema that states them is at fault.
 
-use super::Judge;
+use super::judge::Judge;
 use crate::base::{json_text, pointer, text};
 use crate::ir::{self, Node};
 use crate::template::codes;
@@ -27,7 +27,7 @@ impl Judge<'_> {
                 } else if ir::keywords().all(|known| known != keyword)
                     && self.context.comparisons.affords(50)
                     && let Some(rule) = text::closest(keyword, ir::keywords())
-                    && ir::rule_keywords().any(|it| it == rule)
+                    && ir::rule_keywords().any(|known| known == rule)
                 {
                     warn(keyword, format!("is no keyword; did its author mean `{rule}`?"));
                 }

@@ -1,6 +1,6 @@
 //! `type`: which kinds of value a schema takes, and which others CloudFormation converts to them.
 
-use super::Judge;
+use super::judge::Judge;
 use super::outcome::{Outcome, distance};
 use crate::ir::errata::Rule;
 use crate::ir::{IdentifierKinds, JsonType, Node};
@@ -18,18 +18,14 @@ pub(super) struct Kinds(u8);
 impl Kinds {
     fn of(types: &[JsonType]) -> Self {
         let bit = |ty| 1 << ty as u8;
-        Self(
-            types
-                .iter()
-                .fold(0, |bits, &ty| bits | bit(ty) | if ty == JsonType::Number { bit(JsonType::Integer) } else { 0 }),
-        )
+        let integers = if types.contains(&JsonType::Number) { bit(JsonType::Integer) } else { 0 };
+        Self(types.iter().fold(integers, |bits, &ty| bits | bit(ty)))
     }
 
     /// What all the nodes' `type` allow; none if no node has one. Beside a `$ref`, it does not count.
     pub fn declared(parts: &[&Node]) -> Option<Self> {
-        let stated = || {
-            parts.iter().filter(|it| it.reference.is_none() && !it.types().is_empty()).map(|it| Self::of(it.types()))
-        };
+        let is_typed = |part: &&&Node| part.reference.is_none() && !part.types().is_empty();
+        let stated = || parts.iter().filter(is_typed).map(|part| Self::of(part.types()));
         // Types that contradict each other admit no value. No author means that, so any of them passes.
         let common = stated().reduce(|left, right| Self(left.0 & right.0))?;
         if common.0 == 0 { stated().reduce(Self::union) } else { Some(common) }
@@ -86,12 +82,6 @@ fn has_fraction(scalar: &Scalar) -> bool {
     scalar.number().is_some_and(|number| number.fract() != 0.0)
 }
 
-/// What to do about text that YAML has turned into something else.
-pub(super) fn quoting_hint(scalar: &Scalar) -> Option<String> {
-    let written = scalar.written.as_ref()?;
-    Some(format!("YAML reads {} as {}, so put it in quotes", quote(written), scalar.text))
-}
-
 impl<'t> Judge<'t> {
     /// The kinds that these nodes take; none if they take any.
     pub(super) fn expected(&self, parts: &[&Node]) -> Option<Kinds> {
@@ -118,7 +108,7 @@ impl<'t> Judge<'t> {
     }
 
     pub(super) fn has_right_kind(&mut self, value: &Value, parts: &[&Node], outcome: &mut Outcome) -> bool {
-        if parts.iter().any(|part| part.literal.as_deref() == Some(&false.into())) {
+        if parts.iter().any(|part| part.is_false()) {
             let fault = Fault::error(codes::VALUE_NOT_ALLOWED, value.place, "the schema allows no value here");
             self.fail(outcome, distance::CONSTRAINT, fault);
             return false;

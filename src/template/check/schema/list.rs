@@ -1,8 +1,9 @@
 //! The keywords on lists. An item that is `AWS::NoValue` is not there.
 
 use foldhash::HashMap;
+use serde_json::Number;
 
-use super::Judge;
+use super::judge::Judge;
 use super::outcome::{Outcome, distance};
 use crate::base::text;
 use crate::ir::{Bound, Constraint, Node, Subschema};
@@ -47,12 +48,12 @@ impl<'t> Judge<'t> {
                 _ if self.context.steps.is_spent() => return,
                 Constraint::Bound(bound @ (Bound::MinItems | Bound::MaxItems), limit) => {
                     let present: Vec<Presence> = items.iter().map(|item| presence(self, item)).collect();
-                    self.count(list, &present, *bound == Bound::MinItems, limit, "item", outcome);
+                    self.count(list, &present, *bound, limit, outcome);
                 }
                 Constraint::Bound(Bound::MaxUniqueItems, limit) => {
                     let distinct = self.repeats(items, None, |_, _, _| {});
-                    let present: Vec<_> = distinct.into_iter().map(|it| Presence { surely: it, maybe: it }).collect();
-                    self.count(list, &present, false, limit, "distinct item", outcome);
+                    let present = Vec::from_iter(distinct.iter().map(|&when| Presence { surely: when, maybe: when }));
+                    self.count(list, &present, Bound::MaxUniqueItems, limit, outcome);
                 }
                 Constraint::UniqueItems(true) => self.unique(items, None, outcome),
                 Constraint::UniqueKeys(keys) => self.unique(items, Some(keys), outcome),
@@ -66,28 +67,32 @@ impl<'t> Judge<'t> {
     pub(super) fn count(
         &mut self,
         value: &Value,
-        present: &[Presence],
-        is_minimum: bool,
-        limit: &serde_json::Number,
-        noun: &str,
+        all: &[Presence],
+        bound: Bound,
+        limit: &Number,
         outcome: &mut Outcome,
     ) {
+        let noun = match bound {
+            Bound::MinProperties | Bound::MaxProperties => "key",
+            Bound::MaxUniqueItems => "distinct item",
+            _ => "item",
+        };
         let limit = limit.as_f64().unwrap_or_default() as usize;
         let logic = &mut self.conditions.logic;
-        let (when, expected) = if is_minimum {
-            let enough = logic.at_least(limit, present.iter().map(|it| it.maybe));
+        let (when, expected) = if matches!(bound, Bound::MinItems | Bound::MinProperties) {
+            let enough = logic.at_least(limit, all.iter().map(|member| member.maybe));
             (logic.not(enough), "at least")
         } else {
-            (logic.at_least(limit.saturating_add(1), present.iter().map(|it| it.surely)), "at most")
+            (logic.at_least(limit.saturating_add(1), all.iter().map(|member| member.surely)), "at most")
         };
         self.fail_when(outcome, when, distance::CONSTRAINT, || {
-            let is_fixed = present.iter().all(|it| [Presence::PRESENT, Presence::ABSENT].contains(it));
-            let found = present.iter().filter(|it| **it == Presence::PRESENT).count();
+            let is_fixed = all.iter().all(|member| [Presence::PRESENT, Presence::ABSENT].contains(member));
+            let found = all.iter().filter(|member| **member == Presence::PRESENT).count();
             let found = if is_fixed { format!(", found {}", text::thousands(found)) } else { String::new() };
             let message = format!("expected {expected} {}{found}", text::count(limit, noun));
             Fault::error(codes::WRONG_COUNT, value.place, message)
         });
-        if present.contains(&Presence::UNKNOWN) {
+        if all.contains(&Presence::UNKNOWN) {
             self.doubt(outcome, When::ALWAYS);
         }
     }

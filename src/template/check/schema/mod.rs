@@ -8,6 +8,7 @@
 mod alternatives;
 mod faulty;
 mod format;
+mod judge;
 mod kinds;
 mod list;
 mod object;
@@ -17,88 +18,26 @@ mod scalar;
 
 use std::rc::Rc;
 
-use foldhash::{HashMap, HashSet};
-
-use super::Context;
-use super::conditions::Conditions;
 use super::logic::When;
 use crate::ir::flatten::References;
-use crate::ir::view::View;
-use crate::ir::{CombinatorKind, Node, Resource};
-use crate::template::codes;
+
+use crate::ir::{CombinatorKind, Node};
 use crate::template::document::{Kind, Value};
 use crate::template::finding::{Fault, quote};
-use crate::template::grammar::{self, Grammar, LANGUAGE_EXTENSIONS};
+use crate::template::grammar::{self, LANGUAGE_EXTENSIONS};
+use crate::template::{codes, limits};
+pub(super) use judge::Judge;
 use outcome::{Outcome, distance};
 
-/// Judges the values of one resource, or of one use of the grammar.
-pub(super) struct Judge<'t> {
-    context: &'t Context<'t>,
-    schema: &'t Resource,
-    /// None for the grammar and for the rules of a transform.
-    view: Option<&'t View<'t>>,
-    conditions: Conditions<'t>,
-    exempt: HashSet<usize>,
-    /// The top-level keys that may count as set although they are not there: those that stand elsewhere by mistake,
-    /// and those that the service fills in.
-    pub implied: Vec<&'t str>,
-    /// The identity of the value whose faults were asked for.
-    top: usize,
-    /// How many conditions the value at hand stands under: the resource's own, and one for each `Fn::If`.
-    guards: usize,
-    /// Whether the schema is a transform's rule. A transform takes null as absent, and sees no parameter's value.
-    is_by_transform: bool,
-    /// How many branches around the value at hand are being tried, and may fail without harm.
-    trials: usize,
-    /// The outcome of each trial, by value and node.
-    tried: HashMap<(usize, usize), Rc<Outcome>>,
-    depth: usize,
-    is_too_deep: bool,
-}
-
 impl<'t> Judge<'t> {
-    pub fn by_grammar(context: &'t Context<'t>) -> Self {
-        Self {
-            context,
-            schema: &Grammar::get().schema,
-            view: None,
-            conditions: Conditions::new(&context.scope),
-            exempt: HashSet::default(),
-            implied: Vec::new(),
-            top: 0,
-            guards: 0,
-            is_by_transform: false,
-            trials: 0,
-            tried: HashMap::default(),
-            depth: 0,
-            is_too_deep: false,
-        }
-    }
-
-    pub fn by_rules(context: &'t Context<'t>, schema: &'t Resource) -> Self {
-        Self { schema, is_by_transform: true, ..Self::by_grammar(context) }
-    }
-
-    /// A judge by the same schema, for a value that is no part of the template and does not live as long.
-    fn apart(&self) -> Self {
-        Self { schema: self.schema, view: self.view, depth: self.depth, ..Self::by_grammar(self.context) }
-    }
-
-    pub fn by_schema(context: &'t Context<'t>, view: &'t View<'t>) -> Self {
-        Self { schema: view.resource, view: Some(view), ..Self::by_grammar(context) }
-    }
-
-    /// Lets a value pass whatever its schema.
-    pub fn exempt(&mut self, value: &Value) {
-        self.exempt.insert(value.identity());
-    }
-
     /// What is wrong with a value that exists only if the condition named `given` holds.
     pub fn faults(mut self, value: &'t Value, node: &'t Node, given: Option<&'t Value>) -> Vec<Fault> {
         (self.top, self.guards) = (value.identity(), usize::from(given.is_some()));
         let outcome = self.judge(value, &[node]);
-        let given = given.filter(|_| !outcome.faults.is_empty()).map_or(When::ALWAYS, |it| self.conditions.holds(it));
-        let cases: Vec<When> = outcome.faults.iter().map(|it| self.conditions.logic.and(it.when, given)).collect();
+        let given =
+            given.filter(|_| !outcome.faults.is_empty()).map_or(When::ALWAYS, |name| self.conditions.holds(name));
+        let cases: Vec<When> =
+            outcome.faults.iter().map(|fault| self.conditions.logic.and(fault.when, given)).collect();
         let is_spent = self.conditions.logic.is_spent();
         let mut faults = Vec::new();
         for (guarded, when) in outcome.faults.into_iter().zip(cases) {
@@ -129,8 +68,8 @@ impl<'t> Judge<'t> {
 
     /// Judges a value that must match all of `nodes`.
     fn judge(&mut self, value: &'t Value, nodes: &[&'t Node]) -> Outcome {
-        self.is_too_deep |= self.depth == self.context.deepest;
-        if self.depth == self.context.deepest
+        self.is_too_deep |= self.depth == limits::SCHEMA_DEPTH;
+        if self.depth == limits::SCHEMA_DEPTH
             || self.context.steps.is_spent()
             || self.exempt.contains(&value.identity())
             || (self.is_by_transform
@@ -171,7 +110,7 @@ impl<'t> Judge<'t> {
                 return outcome;
             }
             // No properties at all are as good as an empty object, and `Ref` has no entries to find.
-            _ if value.is_no_value() && self.is_root(parts) => self.no_properties(value, parts, &mut outcome),
+            _ if value.is_no_value() && self.is_root(parts) => self.object(value, &[], parts, &mut outcome),
             _ if value.is_no_value() => return outcome,
             (Some(_), None) => self.result(value, parts, &mut outcome),
             (None, None) => self.literal(value, parts, &mut outcome),
@@ -199,7 +138,7 @@ impl<'t> Judge<'t> {
     /// Whether what looks like a function is to be read as it stands.
     fn is_literal(&self, value: &Value, parts: &[&Node]) -> bool {
         match self.view {
-            None if value.call().is_some() && parts.iter().any(|part| grammar::is_computable(part)) => {
+            None if value.call().is_some() && parts.iter().any(|part| grammar::has_flag(part, "computable")) => {
                 !self.context.scope.has_transform(LANGUAGE_EXTENSIONS)
             }
             None => parts.iter().any(|part| grammar::is_literal(part)),
@@ -217,6 +156,6 @@ impl<'t> Judge<'t> {
     /// The nodes, with all that their references and `allOf` lead to, each once.
     fn spell_out(&self, nodes: &[&'t Node]) -> Vec<&'t Node> {
         self.context.steps.spend(1);
-        self.schema.flatten(nodes, References::Join, |it| it.kind == CombinatorKind::AllOf, &self.context.steps)
+        self.schema.flatten(nodes, References::Join, |group| group.kind == CombinatorKind::AllOf, &self.context.steps)
     }
 }

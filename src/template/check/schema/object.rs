@@ -1,14 +1,14 @@
 //! The keywords on objects. A key whose value is `AWS::NoValue` is not there.
 
-use super::Judge;
+use super::judge::Judge;
 use super::outcome::{Outcome, distance};
 use crate::base::text;
 use crate::ir::errata::TemplateFacts;
 use crate::ir::{Bound, Constraint, Dependency, Node, Subschema};
 use crate::template::check::conditions::Presence;
 use crate::template::check::logic::When;
-use crate::template::check::scope::is_rewritten;
-use crate::template::document::{Entry, Kind, Scalar, ScalarType, UNKNOWN_TEXT, Value};
+use crate::template::check::transform_names::is_rewritten;
+use crate::template::document::{Entry, Kind, UNKNOWN_TEXT, Value};
 use crate::template::finding::{Fault, REGIONS, quote, quote_all};
 use crate::template::place::Place;
 use crate::template::{codes, grammar};
@@ -63,12 +63,6 @@ impl<'t> Judge<'t> {
         parts.iter().for_each(|part| self.keys(value, &object, part, self.is_root(parts), outcome));
     }
 
-    /// Judges top-level properties that are `AWS::NoValue` as a whole.
-    pub(super) fn no_properties(&mut self, value: &'t Value, parts: &[&'t Node], outcome: &mut Outcome) {
-        let object = Object { place: value.place, entries: &[], is_open_ended: false, intended: Vec::new() };
-        parts.iter().for_each(|part| self.keys(value, &object, part, true, outcome));
-    }
-
     /// Judges one entry. If its key is refused, gives the key that it seems to misspell.
     fn member(
         &mut self,
@@ -118,7 +112,8 @@ impl<'t> Judge<'t> {
                 closest.filter(|_| fault.is_error() && when != When::NEVER && !self.context.ignores.hide(&fault));
             self.fail_when(outcome, when, distance::UNKNOWN_KEY, || fault);
         }
-        for transform in nodes.iter().filter(|_| self.view.is_none()).filter_map(|it| grammar::transform_needed(it)) {
+        let grammar_nodes = nodes.iter().copied().filter(|_| self.view.is_none());
+        for transform in grammar_nodes.filter_map(grammar::transform_needed) {
             self.context.report_all(self.context.missing_transform(&entry.key, transform, entry.key_place()));
         }
         if !nodes.is_empty() {
@@ -140,7 +135,10 @@ impl<'t> Judge<'t> {
         let message = match (self.view, node.definition_name()) {
             (None, _) => format!("{key} is not a key of {}", node.title().unwrap_or("this object")),
             _ if node.fields().next().is_none() && node.key_patterns().next().is_some() => {
-                format!("the key {key} does not match {}", quote_all(node.key_patterns().map(|it| it.0), "or"))
+                format!(
+                    "the key {key} does not match {}",
+                    quote_all(node.key_patterns().map(|(pattern, _)| pattern), "or")
+                )
             }
             (Some(_), _) if node.pointer.is_empty() => {
                 format!("{key} is not a property of `{}`{REGIONS}", self.schema.type_name)
@@ -174,15 +172,15 @@ impl<'t> Judge<'t> {
                     || view.marks.field(key).is_some_and(|marks| marks.is_listed_read_only())
             });
             if !is_waived {
-                self.require(object, std::slice::from_ref(key), When::ALWAYS, None, outcome);
+                self.require(object, std::slice::from_ref(key), None, outcome);
             }
         }
         for constraint in &node.constraints {
             match constraint {
                 _ if self.context.steps.is_spent() => return,
-                Constraint::RequiredOr(keys) => self.require(object, keys, When::ALWAYS, None, outcome),
+                Constraint::RequiredOr(keys) => self.require(object, keys, None, outcome),
                 Constraint::RequiredXor(keys) => {
-                    self.require(object, keys, When::ALWAYS, None, outcome);
+                    self.require(object, keys, None, outcome);
                     let present: Vec<When> = keys.iter().map(|key| self.presence(object, key).surely).collect();
                     let when = self.conditions.logic.at_least(2, present);
                     self.fail_when(outcome, when, distance::CONSTRAINT, || only_one_of(keys, object.place));
@@ -203,18 +201,14 @@ impl<'t> Judge<'t> {
                     }
                 }
                 Constraint::Bound(bound @ (Bound::MinProperties | Bound::MaxProperties), limit) => {
-                    let is_minimum = *bound == Bound::MinProperties;
-                    let present: Vec<_> = object.entries.iter().map(|it| self.conditions.presence(&it.value)).collect();
-                    if !(is_minimum && object.is_open_ended) {
-                        self.count(value, &present, is_minimum, limit, "key", outcome);
+                    let present = Vec::from_iter(object.entries.iter().map(|key| self.conditions.presence(&key.value)));
+                    if *bound == Bound::MaxProperties || !object.is_open_ended {
+                        self.count(value, &present, *bound, limit, outcome);
                     }
                 }
                 Constraint::Subschema(Subschema::PropertyNames, names) => {
-                    object
-                        .entries
-                        .iter()
-                        .filter(|it| !is_placeholder(it))
-                        .for_each(|it| self.key_name(it, names, outcome));
+                    let known = object.entries.iter().filter(|entry| !is_placeholder(entry));
+                    known.for_each(|entry| self.key_name(entry, names, outcome));
                 }
                 _ => {}
             }
@@ -222,15 +216,8 @@ impl<'t> Judge<'t> {
     }
 
     /// Demands, `when`, at least one of the keys.
-    fn require(
-        &mut self,
-        object: &Object<'t>,
-        keys: &[String],
-        when: When,
-        cause: Option<&str>,
-        outcome: &mut Outcome,
-    ) {
-        let mut lacks = when;
+    fn require(&mut self, object: &Object<'t>, keys: &[String], cause: Option<&str>, outcome: &mut Outcome) {
+        let mut lacks = cause.map_or(When::ALWAYS, |cause| self.presence(object, cause).surely);
         for key in keys {
             let Presence { surely, maybe } = self.presence(object, key);
             lacks = self.conditions.logic.but_not(lacks, maybe);
@@ -247,8 +234,7 @@ impl<'t> Judge<'t> {
     }
 
     fn require_beside(&mut self, object: &Object<'t>, key: &str, needed: &[String], outcome: &mut Outcome) {
-        let when = self.presence(object, key).surely;
-        needed.chunks(1).for_each(|needed| self.require(object, needed, when, Some(key), outcome));
+        needed.chunks(1).for_each(|needed| self.require(object, needed, Some(key), outcome));
     }
 
     fn exclude_beside(&mut self, object: &Object<'t>, key: &str, excluded: &[String], outcome: &mut Outcome) {
@@ -263,8 +249,7 @@ impl<'t> Judge<'t> {
     }
 
     fn key_name(&mut self, entry: &Entry, node: &'t Node, outcome: &mut Outcome) {
-        let scalar = Scalar { ty: ScalarType::String, text: entry.key.clone(), written: None };
-        let name = Value { place: entry.key_place(), kind: Kind::Scalar(scalar) };
+        let name = Value { place: entry.key_place(), kind: Kind::string(&entry.key) };
         for guarded in self.apart().judge(&name, &[node]).faults {
             let fault = Fault { message: format!("as a name, {}", guarded.fault.message), ..(*guarded.fault).clone() };
             self.fail(outcome, distance::UNKNOWN_KEY, fault);

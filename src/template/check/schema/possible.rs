@@ -1,6 +1,6 @@
 //! Judging the values that a function takes from a parameter's default, its allowed values or a mapping.
 
-use super::Judge;
+use super::judge::Judge;
 use super::outcome::{Guarded, Outcome, distance};
 use crate::ir::Node;
 use crate::template::check::evaluation::{Origin, Possible};
@@ -48,15 +48,11 @@ impl<'t> Judge<'t> {
             {
                 continue;
             }
-            let assumed = self.conditions.given(&possible.basis.assumptions);
-            let when = self.conditions.logic.and(reached, assumed);
+            let when = self.conditions.assuming(reached, &possible.basis.assumptions);
             if when != When::NEVER && !self.conditions.logic.is_spent() {
                 let subject = Some((value.place.id, possible.value.fingerprint()));
-                self.add(
-                    outcome,
-                    distance::CONSTRAINT,
-                    Guarded { fault: fault.into(), when, is_intrinsic: false, subject },
-                );
+                let guarded = Guarded { is_intrinsic: false, subject, ..Guarded::new(fault, when) };
+                self.add(outcome, distance::CONSTRAINT, guarded);
             }
         }
     }
@@ -73,6 +69,6 @@ impl<'t> Judge<'t> {
         let broken = errors.next()?;
         let cause = if basis.is_secret { "the value is not taken here" } else { &broken.message };
         let fault = if basis.is_one_of_several || self.trials > 0 { Fault::warning } else { Fault::error };
-        Some(fault(broken.code, value.place, format!("with {}, {cause}", basis.describe())))
+        Some(fault(broken.code, value.place, basis.explain(cause)))
     }
 }

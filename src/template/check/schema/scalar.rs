@@ -2,15 +2,16 @@
 
 use serde_json::Value as Json;
 
-use super::kinds::{Kinds, quoting_hint};
+use super::format;
+use super::judge::Judge;
+use super::kinds::Kinds;
 use super::outcome::{Outcome, distance};
-use super::{Judge, format};
 use crate::base::text;
 use crate::ir::errata::TemplateFacts;
 use crate::ir::value_rules::{self, ValueRule};
 use crate::ir::{Bound, Constraint, JsonType, Node};
 use crate::template::check::logic::When;
-use crate::template::document::{Kind, Scalar, ScalarType, Value};
+use crate::template::document::{Entry, Kind, Scalar, ScalarType, Value};
 use crate::template::finding::{Fault, quote, quote_all};
 use crate::template::{codes, grammar};
 
@@ -22,7 +23,7 @@ impl Judge<'_> {
             }
             None => scalar.ty == ScalarType::String,
         };
-        for (part, constraint) in parts.iter().flat_map(|part| part.constraints.iter().map(move |it| (part, it))) {
+        for (part, constraint) in parts.iter().flat_map(|part| std::iter::repeat(part).zip(&part.constraints)) {
             let mismatch = |code, expected: String| {
                 let message = format!("{} {expected}", quote(&scalar.text));
                 Fault::error(code, value.place, message).hint(quoting_advice(scalar))
@@ -36,15 +37,14 @@ impl Judge<'_> {
                 Constraint::Format(name) if is_text => {
                     self.context.steps.spend(scalar.text.len() / 64);
                     let pattern = TemplateFacts::builtin().formats.get(name);
-                    let matches = pattern.map_or_else(|| Ok(format::admits(name, &scalar.text)), |it| search(it));
-                    matches.map_or_else(Some, |matches| {
-                        (!matches)
-                            .then(|| mismatch(codes::FORMAT_MISMATCH, format!("is not of the format {}", quote(name))))
-                    })
+                    let matches =
+                        pattern.map_or_else(|| Ok(format::admits(name, &scalar.text)), |pattern| search(pattern));
+                    let fault = || mismatch(codes::FORMAT_MISMATCH, format!("is not of the format {}", quote(name)));
+                    matches.map_or_else(Some, |matches| (!matches).then(fault))
                 }
                 Constraint::Bound(bound @ (Bound::MinLength | Bound::MaxLength), limit) if is_text => {
                     self.context.steps.spend(scalar.text.len() / 256);
-                    let is_in_bytes = self.view.is_none() && grammar::counts_bytes(part);
+                    let is_in_bytes = self.view.is_none() && grammar::has_flag(part, "bytes");
                     let (length, unit) = if is_in_bytes {
                         (scalar.text.len(), "byte")
                     } else {
@@ -81,7 +81,7 @@ impl Judge<'_> {
                 continue;
             }
             let names: Vec<String> =
-                allowed.iter().map(|it| it.as_str().map_or_else(|| it.to_string(), str::to_owned)).collect();
+                allowed.iter().map(|json| json.as_str().map_or_else(|| json.to_string(), str::to_owned)).collect();
             let near = value.scalar().and_then(|scalar| {
                 let is_meant =
                     |written: &&std::sync::Arc<str>| names.iter().any(|name| name.eq_ignore_ascii_case(written));
@@ -103,8 +103,9 @@ impl Judge<'_> {
 
 /// What to do about text that YAML has changed, with the quoted form.
 fn quoting_advice(scalar: &Scalar) -> Option<String> {
-    let quoted = format!("\"{}\"", scalar.written.as_ref()?);
-    Some(format!("{} {}", text::did_you_mean(&quoted), quoting_hint(scalar)?))
+    let written = scalar.written.as_ref()?;
+    let suggestion = text::did_you_mean(&format!("\"{written}\""));
+    Some(format!("{suggestion} YAML reads {} as {}, so put it in quotes", quote(written), scalar.text))
 }
 
 /// Equality after coercion.
@@ -113,13 +114,12 @@ fn equals(value: &Value, expected: &Json, ignores_case: bool) -> bool {
         (Kind::Null, Json::Null) => true,
         (Kind::Scalar(scalar), _) => scalar.literal().equals(expected, ignores_case),
         (Kind::List(items), Json::Array(expected)) => {
-            items.len() == expected.len() && items.iter().zip(expected).all(|(item, it)| equals(item, it, ignores_case))
+            let is_equal = |(item, expected)| equals(item, expected, ignores_case);
+            items.len() == expected.len() && items.iter().zip(expected).all(is_equal)
         }
         (Kind::Object(entries), Json::Object(expected)) => {
-            entries.len() == expected.len()
-                && entries
-                    .iter()
-                    .all(|entry| expected.get(&*entry.key).is_some_and(|it| equals(&entry.value, it, ignores_case)))
+            let is_equal = |entry: &Entry| Some(equals(&entry.value, expected.get(&*entry.key)?, ignores_case));
+            entries.len() == expected.len() && entries.iter().all(|entry| is_equal(entry) == Some(true))
         }
         _ => false,
     }

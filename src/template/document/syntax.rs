@@ -1,0 +1,58 @@
+//! What the JSON and YAML readers share: turning byte offsets into lines and columns, and reporting syntax errors.
+
+use std::ops::Range;
+
+use crate::template::codes;
+use crate::template::finding::Fault;
+use crate::template::place::Span;
+
+/// Moves only forwards, so that one pass counts all lines and columns.
+pub(super) struct Cursor<'t> {
+    text: &'t str,
+    offset: usize,
+    line: usize,
+    column: usize,
+}
+
+impl<'t> Cursor<'t> {
+    pub fn new(text: &'t str) -> Self {
+        Self { text, offset: 0, line: 1, column: 1 }
+    }
+
+    /// The character at a byte offset.
+    pub fn character(&mut self, offset: usize) -> Span {
+        let offset = self.text.floor_char_boundary(offset).max(self.offset);
+        for character in self.text[self.offset..offset].chars() {
+            (self.line, self.column) =
+                if character == '\n' { (self.line + 1, 1) } else { (self.line, self.column + 1) };
+        }
+        self.offset = offset;
+        Span::new(self.line, self.column, 1)
+    }
+
+    /// The first line of a range of bytes.
+    pub fn span(&mut self, range: Range<usize>) -> Span {
+        let Span { line, column, .. } = self.character(range.start);
+        let first_line = self.text.get(range).and_then(|text| text.lines().next()).unwrap_or_default();
+        Span::new(line as usize, column as usize, first_line.trim_end().chars().count())
+    }
+}
+
+pub(super) fn syntax_error(at: Span, message: impl Into<String>) -> Fault {
+    Fault::error(codes::SYNTAX_ERROR, at.into(), message)
+}
+
+/// What a word processor or a web page leaves in pasted text, if the line of a syntax error or the one before holds
+/// any of it.
+pub(super) fn pasting_hint(text: &str, at: Span) -> Option<String> {
+    let lines = (1..).zip(text.split('\n')).take(at.line as usize).skip((at.line as usize).saturating_sub(2));
+    let stray = |(number, line): (usize, &str)| {
+        let kind = line.chars().find_map(|character| match character {
+            '`' if line.starts_with("```") => Some("a Markdown fence"),
+            '“' | '”' | '‘' | '’' => Some("a curly quote"),
+            _ => crate::base::text::is_odd_space(character).then_some("a space that is no ordinary one"),
+        })?;
+        Some(format!("line {number} holds {kind}"))
+    };
+    lines.filter_map(stray).last()
+}
