@@ -3,9 +3,9 @@
 use crate::base::codes::{Explanation, catalogue};
 use crate::base::text;
 
-pub(crate) type Code = &'static Explanation;
+pub(crate) type FindingCode = &'static Explanation;
 
-pub(crate) fn named(name: &str) -> Option<Code> {
+pub(crate) fn named(name: &str) -> Option<FindingCode> {
     CODES.iter().copied().find(|code| code.code == name)
 }
 

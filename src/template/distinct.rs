@@ -2,12 +2,12 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::codes::{self, Code};
+use super::codes::{self, FindingCode};
 use super::finding::{Fault, REGIONS, enumerate};
 use crate::base::text;
 
 /// The codes that judge one value, the most telling first.
-const OF_A_VALUE: [Code; 8] = [
+const OF_A_VALUE: [FindingCode; 8] = [
     codes::WRONG_TYPE,
     codes::INVALID_DYNAMIC_REFERENCE,
     codes::WRONG_IDENTIFIER,
@@ -19,7 +19,7 @@ const OF_A_VALUE: [Code; 8] = [
 ];
 
 /// The codes whose cause lies elsewhere than where they show, so that the first place stands for all.
-const OF_A_TEMPLATE: [Code; 2] = [codes::MISSING_TRANSFORM, codes::FAULTY_SCHEMA];
+const OF_A_TEMPLATE: [FindingCode; 2] = [codes::MISSING_TRANSFORM, codes::FAULTY_SCHEMA];
 
 /// Drops each fault that tells of the same mistake as another. The faults are sorted, and stay so.
 pub(super) fn mistakes(mut faults: Vec<Fault>) -> Vec<Fault> {

@@ -5,8 +5,8 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::codes::{self, Code};
-use super::place::Place;
+use super::codes::{self, FindingCode};
+use super::place::NodePlace;
 use crate::base::text;
 
 /// Stands in a message for " in eu-west-1", until it is known in which regions the fault shows.
@@ -74,20 +74,20 @@ impl fmt::Display for Finding {
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Fault {
-    pub place: Place,
+    pub place: NodePlace,
     pub severity: FindingSeverity,
-    pub code: Code,
+    pub code: FindingCode,
     pub message: String,
     /// The keys or names that it concerns. Faults of one code and place that share any tell of one mistake.
     pub about: Vec<String>,
 }
 
 impl Fault {
-    pub fn error(code: Code, place: Place, message: impl Into<String>) -> Self {
+    pub fn error(code: FindingCode, place: NodePlace, message: impl Into<String>) -> Self {
         Self { place, severity: FindingSeverity::Error, code, message: message.into(), about: Vec::new() }
     }
 
-    pub fn warning(code: Code, place: Place, message: impl Into<String>) -> Self {
+    pub fn warning(code: FindingCode, place: NodePlace, message: impl Into<String>) -> Self {
         Self { severity: FindingSeverity::Warning, ..Self::error(code, place, message) }
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::check::{self, Schemas, Types};
+use super::check::{self, Schemas, TypeLookup};
 use super::document::{self, Document, Entry, Value};
 use super::finding::{Fault, Finding};
 use super::grammar::MODULE_SUFFIX;
@@ -121,7 +121,7 @@ impl Parsed {
                 });
                 let ignores = check::Ignores::new(document, ignored);
                 let by_region = regions.iter().map(|schemas| {
-                    let types = Types::new(schemas);
+                    let types = TypeLookup::new(schemas);
                     (types.named_region(), check::check(document, types, patterns, &ignores))
                 });
                 let faults = distinct::across_regions(by_region.collect());
@@ -145,7 +145,7 @@ impl Parsed {
 
     /// How many resources have a transform's type whose schema is missing.
     pub fn unchecked(&self, schemas: &Schemas<'_>) -> usize {
-        let types = Types::new(schemas);
+        let types = TypeLookup::new(schemas);
         self.type_names().filter(|name| types.lacks_schema(name)).count()
     }
 }

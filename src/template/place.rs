@@ -18,13 +18,13 @@ impl Span {
 
 /// Where something stands, in the text and in the tree.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Place {
+pub(crate) struct NodePlace {
     pub span: Span,
     /// The document turns this into a pointer.
     pub id: u32,
 }
 
-impl From<Span> for Place {
+impl From<Span> for NodePlace {
     fn from(span: Span) -> Self {
         Self { span, id: 0 }
     }

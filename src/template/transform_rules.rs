@@ -13,14 +13,14 @@ use crate::ir::Resource;
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(super) struct TransformRules {
-    rules: Vec<Rule>,
+    rules: Vec<TransformRule>,
     /// The parameters of each policy template.
     pub policy_templates: BTreeMap<String, Vec<String>>,
 }
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-pub(super) struct Rule {
+pub(super) struct TransformRule {
     pub reason: String,
     types: Vec<String>,
     pub at: String,
@@ -61,12 +61,12 @@ impl TransformRules {
         &RULES
     }
 
-    pub fn of(&self, type_name: &str) -> impl Iterator<Item = &Rule> {
+    pub fn of(&self, type_name: &str) -> impl Iterator<Item = &TransformRule> {
         self.rules.iter().filter(move |rule| rule.types.iter().any(|name| name == type_name || name == ANY_TYPE))
     }
 }
 
-impl Rule {
+impl TransformRule {
     /// The rule's `schema` and `keys` together, as a schema that values can be judged by.
     pub fn schema(&self) -> &Resource {
         self.lowered.get_or_init(|| {

@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::condition_test::Test;
 use super::evaluation::Assumption;
 use super::logic::{Logic, When};
-use super::scope::Scope;
+use super::scope::TemplateScope;
 use crate::template::document::Value;
 use crate::template::finding::{enumerate, quote};
 
@@ -25,7 +25,7 @@ impl Presence {
 /// The conditions that one resource uses, as formulas.
 pub(super) struct Conditions<'t> {
     pub logic: Logic,
-    scope: &'t Scope<'t>,
+    scope: &'t TemplateScope<'t>,
     named: HashMap<&'t str, When>,
     /// Those that the resource names itself, in order.
     used: Vec<&'t str>,
@@ -37,7 +37,7 @@ pub(super) struct Conditions<'t> {
 }
 
 impl<'t> Conditions<'t> {
-    pub fn new(scope: &'t Scope<'t>) -> Self {
+    pub fn new(scope: &'t TemplateScope<'t>) -> Self {
         let (logic, named, used, facts, subjects) = Default::default();
         Self { logic, scope, named, used, facts, subjects, as_written: When::ALWAYS }
     }

@@ -4,17 +4,17 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 use super::ignores::Ignores;
-use super::scope::Scope;
+use super::scope::TemplateScope;
 use crate::base::budget::Budget;
 use crate::base::text;
 use crate::ir::pattern::{Patterns, Undecided};
 use crate::template::document::Value;
 use crate::template::finding::{Fault, quote};
-use crate::template::place::Place;
+use crate::template::place::NodePlace;
 use crate::template::{codes, distinct, limits};
 
-pub(super) struct Context<'t> {
-    pub scope: Scope<'t>,
+pub(super) struct CheckContext<'t> {
+    pub scope: TemplateScope<'t>,
     patterns: &'t Patterns,
     pub ignores: &'t Ignores<'t>,
     pub faults: RefCell<BTreeSet<Fault>>,
@@ -23,8 +23,8 @@ pub(super) struct Context<'t> {
     pub comparisons: Budget,
 }
 
-impl<'t> Context<'t> {
-    pub fn new(scope: Scope<'t>, patterns: &'t Patterns, ignores: &'t Ignores<'t>) -> Self {
+impl<'t> CheckContext<'t> {
+    pub fn new(scope: TemplateScope<'t>, patterns: &'t Patterns, ignores: &'t Ignores<'t>) -> Self {
         let [steps, slow_matches, comparisons] =
             [limits::STEPS, limits::SLOW_MATCHES, limits::NAMES_COMPARED].map(Budget::new);
         Self { scope, patterns, ignores, faults: RefCell::default(), steps, slow_matches, comparisons }
@@ -86,16 +86,16 @@ impl<'t> Context<'t> {
     }
 
     /// Whether a pattern matches, or the warning that it could not be told.
-    pub fn search(&self, pattern: &str, text: &str, place: Place) -> Result<bool, Fault> {
+    pub fn search(&self, pattern: &str, text: &str, place: NodePlace) -> Result<bool, Fault> {
         self.search_as(pattern, pattern, text, place)
     }
 
     /// Like [`search`](Self::search), for a pattern that must match all of the text.
-    pub fn match_whole(&self, pattern: &str, text: &str, place: Place) -> Result<bool, Fault> {
+    pub fn match_whole(&self, pattern: &str, text: &str, place: NodePlace) -> Result<bool, Fault> {
         self.search_as(pattern, &format!(r"\A(?:{pattern})\z"), text, place)
     }
 
-    fn search_as(&self, written: &str, pattern: &str, text: &str, place: Place) -> Result<bool, Fault> {
+    fn search_as(&self, written: &str, pattern: &str, text: &str, place: NodePlace) -> Result<bool, Fault> {
         self.steps.spend(1 + (pattern.len() + text.len()) / 64);
         self.patterns.search(pattern, text, &self.slow_matches).map_err(|undecided| {
             let cause = match undecided {
@@ -107,7 +107,7 @@ impl<'t> Context<'t> {
         })
     }
 
-    pub fn missing_transform(&self, what: &str, transform: &str, place: Place) -> Option<Fault> {
+    pub fn missing_transform(&self, what: &str, transform: &str, place: NodePlace) -> Option<Fault> {
         let message = || format!("{} needs `Transform: {transform}`", quote(what));
         let fault = || Fault::error(codes::MISSING_TRANSFORM, place, message()).about(&[transform]);
         (!self.scope.has_transform(transform)).then(fault)

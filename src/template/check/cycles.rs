@@ -7,15 +7,15 @@ use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 
 use super::conditions::Conditions;
-use super::context::Context;
-use super::declared::{Dependencies, Dependency};
+use super::context::CheckContext;
+use super::declared::{Dependencies, DependencyEdge};
 use super::logic::When;
 use crate::template::codes;
 use crate::template::finding::{Fault, quote, quote_all};
-use crate::template::place::Place;
+use crate::template::place::NodePlace;
 
 /// Reports circles that share no name. One wrong reference can close many, and is one mistake.
-pub(super) fn check<'t>(context: &'t Context<'t>, dependencies: &Dependencies<'t>) {
+pub(super) fn check<'t>(context: &'t CheckContext<'t>, dependencies: &Dependencies<'t>) {
     let closing = closing(dependencies);
     let Some(&(_, first)) = closing.first() else { return };
     let mut graph = Graph::new(context, dependencies);
@@ -48,8 +48,8 @@ fn written_link<'t>(
     dependencies: &Dependencies<'t>,
     name: &'t str,
     others: Vec<&'t str>,
-    closing: &Dependency<'t>,
-) -> Option<(&'t str, Vec<&'t str>, Place)> {
+    closing: &DependencyEdge<'t>,
+) -> Option<(&'t str, Vec<&'t str>, NodePlace)> {
     if !closing.is_implied {
         return Some((name, others, closing.place));
     }
@@ -64,7 +64,7 @@ fn written_link<'t>(
 }
 
 /// The dependencies that would close a circle if all branches were taken, one for each pair of names.
-fn closing<'d, 't>(dependencies: &'d Dependencies<'t>) -> Vec<(&'t str, &'d Dependency<'t>)> {
+fn closing<'d, 't>(dependencies: &'d Dependencies<'t>) -> Vec<(&'t str, &'d DependencyEdge<'t>)> {
     let mut closing = Vec::new();
     let mut is_on_path: HashMap<&str, bool> = HashMap::default();
     for (&start, edges) in dependencies {
@@ -95,18 +95,18 @@ fn closing<'d, 't>(dependencies: &'d Dependencies<'t>) -> Vec<(&'t str, &'d Depe
 }
 
 struct Graph<'t> {
-    context: &'t Context<'t>,
+    context: &'t CheckContext<'t>,
     conditions: Conditions<'t>,
     /// When one name depends on another.
     edges: HashMap<&'t str, IndexMap<&'t str, When>>,
 }
 
 impl<'t> Graph<'t> {
-    fn new(context: &'t Context<'t>, dependencies: &Dependencies<'t>) -> Self {
+    fn new(context: &'t CheckContext<'t>, dependencies: &Dependencies<'t>) -> Self {
         let mut graph = Self { context, conditions: Conditions::new(&context.scope), edges: HashMap::default() };
         for (&name, dependencies) in dependencies {
             let edges = graph.edges.entry(name).or_default();
-            for Dependency { target, guards, .. } in dependencies {
+            for DependencyEdge { target, guards, .. } in dependencies {
                 let when = graph.conditions.all(guards);
                 let edge = edges.entry(target).or_insert(When::NEVER);
                 *edge = graph.conditions.logic.or(when, *edge);
@@ -117,16 +117,16 @@ impl<'t> Graph<'t> {
 
     /// The other names in a shortest circle from `name` over `next`, and when it holds.
     fn circle(&mut self, name: &'t str, next: &'t str) -> Option<(Vec<&'t str>, When)> {
-        struct Step<'t> {
+        struct Visit<'t> {
             at: &'t str,
             when: When,
             previous: Option<usize>,
         }
         let logic = &mut self.conditions.logic;
-        let mut steps = vec![Step { at: next, when: self.edges[name][next], previous: None }];
+        let mut steps = vec![Visit { at: next, when: self.edges[name][next], previous: None }];
         let mut reached: HashMap<&str, When> = HashMap::default();
         for index in (0..).take_while(|_| !self.context.steps.is_spent()) {
-            let Step { at, when, previous } = *steps.get(index)?;
+            let Visit { at, when, previous } = *steps.get(index)?;
             let known = reached.entry(at).or_insert(When::NEVER);
             if logic.but_not(when, *known) == When::NEVER {
                 continue;
@@ -140,7 +140,7 @@ impl<'t> Graph<'t> {
             *known = logic.or(when, *known);
             for (&at, &edge) in self.edges.get(at).into_iter().flatten() {
                 self.context.steps.spend(8);
-                steps.push(Step { at, when: logic.and(when, edge), previous: Some(index) });
+                steps.push(Visit { at, when: logic.and(when, edge), previous: Some(index) });
             }
         }
         None

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::template::document::Value;
-use crate::template::place::Place;
+use crate::template::place::NodePlace;
 
 /// A resource that the template has, or that a transform adds.
 pub(super) struct Declared<'t> {
@@ -17,19 +17,19 @@ pub(super) struct Declared<'t> {
 }
 
 /// What each name depends on.
-pub(super) type Dependencies<'t> = BTreeMap<&'t str, Vec<Dependency<'t>>>;
+pub(super) type Dependencies<'t> = BTreeMap<&'t str, Vec<DependencyEdge<'t>>>;
 
-pub(super) struct Dependency<'t> {
+pub(super) struct DependencyEdge<'t> {
     pub target: &'t str,
-    pub place: Place,
+    pub place: NodePlace,
     /// The conditions that it stands under, each with the value that it needs.
     pub guards: Vec<(&'t Value, bool)>,
     /// Whether a transform adds it, so that the template has no reference to show.
     pub is_implied: bool,
 }
 
-impl<'t> Dependency<'t> {
-    pub fn new(target: &'t str, place: Place) -> Self {
+impl<'t> DependencyEdge<'t> {
+    pub fn new(target: &'t str, place: NodePlace) -> Self {
         Self { target, place, guards: Vec::new(), is_implied: false }
     }
 }

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::context::Context;
+use super::context::CheckContext;
 use super::paths::values_at;
 use super::types::schema_name;
 use crate::ir::errata::{DynamicReference, Errata, TemplateFacts};
@@ -10,11 +10,11 @@ use crate::template::codes;
 use crate::template::document::{DYNAMIC_REFERENCE, UNKNOWN_TEXT, Value};
 use crate::template::finding::{Fault, quote, quote_all};
 use crate::template::grammar::MODULE_SUFFIX;
-use crate::template::place::Place;
+use crate::template::place::NodePlace;
 
 /// The kind of place in which text stands.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Site {
+pub(super) enum TextSite {
     /// Every reference may be resolved here, or where the text is passed on to.
     Unrestricted,
     /// An ordinary property of one of AWS's types.
@@ -25,7 +25,7 @@ pub(super) enum Site {
     Metadata,
 }
 
-impl Site {
+impl TextSite {
     /// The site of a resource's properties.
     pub fn of_properties(resource: &Value) -> Self {
         match resource.type_name() {
@@ -47,11 +47,11 @@ pub(super) fn unrestricted_values(resource: &Value) -> HashSet<usize> {
 }
 
 /// Checks each reference, as far as the text holds it. In a fragment, the rest may come from a function around it.
-pub(super) fn check(context: &Context<'_>, text: &str, place: Place, site: Site, is_fragment: bool) {
+pub(super) fn check(context: &CheckContext<'_>, text: &str, place: NodePlace, site: TextSite, is_fragment: bool) {
     let services = &TemplateFacts::builtin().dynamic_references;
     let is_literal = |text: &str| !text.contains("${") && !text.contains(UNKNOWN_TEXT);
     let error = |message| Fault::error(codes::INVALID_DYNAMIC_REFERENCE, place, message);
-    if site != Site::Metadata && text.split("{{").skip(1).any(is_spoilt_by_spaces) {
+    if site != TextSite::Metadata && text.split("{{").skip(1).any(is_spoilt_by_spaces) {
         let message = "with a space in `{{resolve:`, this is no dynamic reference, and is passed on as it is written";
         context.report(Fault::warning(codes::INVALID_DYNAMIC_REFERENCE, place, message));
     }
@@ -60,7 +60,7 @@ pub(super) fn check(context: &Context<'_>, text: &str, place: Place, site: Site,
         let parts = whole.unwrap_or(reference).split_once(':').or(whole.map(|service| (service, "")));
         let Some((name, key)) = parts.filter(|(name, _)| is_literal(name)) else { continue };
         context.report_all(match services.get(name) {
-            service if site == Site::Metadata => service.and_then(|service| misplaced(name, service, place, site)),
+            service if site == TextSite::Metadata => service.and_then(|service| misplaced(name, service, place, site)),
             None => {
                 let hint = context.suggest(name, services.keys().map(String::as_str));
                 let hint = hint.unwrap_or_else(|| format!("expected {}", quote_all(services.keys(), "or")));
@@ -89,30 +89,31 @@ fn is_spoilt_by_spaces(text: &str) -> bool {
     !text.starts_with("resolve:") && service().is_some_and(is_known)
 }
 
-fn misplaced(name: &str, service: &DynamicReference, place: Place, site: Site) -> Option<Fault> {
+fn misplaced(name: &str, service: &DynamicReference, place: NodePlace, site: TextSite) -> Option<Fault> {
     let site_name = match site {
-        Site::Unrestricted => return None,
-        Site::Property => "this property",
-        Site::CustomProperty => "a custom resource",
-        Site::Output => "an output",
-        Site::Metadata => "`Metadata`",
+        TextSite::Unrestricted => return None,
+        TextSite::Property => "this property",
+        TextSite::CustomProperty => "a custom resource",
+        TextSite::Output => "an output",
+        TextSite::Metadata => "`Metadata`",
     };
-    if !service.only_in.is_empty() && site != Site::Metadata {
+    if !service.only_in.is_empty() && site != TextSite::Metadata {
         let message = format!("CloudFormation refuses a reference to `{name}` in {site_name}");
         let hint = "only a few properties take one, such as a database's password".to_owned();
         return Some(Fault::error(codes::INVALID_DYNAMIC_REFERENCE, place, message).hint(hint));
     }
     let message = format!("CloudFormation does not resolve a reference to `{name}` in {site_name}");
-    (service.secret && site != Site::Property).then(|| Fault::warning(codes::INVALID_DYNAMIC_REFERENCE, place, message))
+    (service.secret && site != TextSite::Property)
+        .then(|| Fault::warning(codes::INVALID_DYNAMIC_REFERENCE, place, message))
 }
 
 /// Checks the references that reach a resource through a parameter's default or a mapping, and how many there are.
-pub(super) fn check_template(context: &Context<'_>, root: &Value) {
+pub(super) fn check_template(context: &CheckContext<'_>, root: &Value) {
     const MOST_REFERENCES: usize = 60;
     let stated = ["Parameters/*/Default", "Mappings/*/*/*"].into_iter().flat_map(|path| values_at(root, path));
     for value in stated.flat_map(Value::one_or_many) {
         if let Some(text) = value.text() {
-            check(context, text, value.place, Site::Unrestricted, true);
+            check(context, text, value.place, TextSite::Unrestricted, true);
         }
     }
     let Some(resources) = root.get("Resources") else { return };

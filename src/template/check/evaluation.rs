@@ -5,12 +5,12 @@
 
 use std::sync::Arc;
 
-use super::names::Names;
+use super::names::NameTable;
 use crate::base::budget::Budget;
 use crate::ir::errata::TemplateFacts;
 use crate::template::document::{Kind, Scalar, Value};
 use crate::template::finding::{enumerate, quote};
-use crate::template::place::Place;
+use crate::template::place::NodePlace;
 
 /// Longer text is left unknown, since `Fn::Join` and `Fn::Sub` can multiply it.
 const LONGEST_TEXT: usize = 4096;
@@ -21,7 +21,7 @@ const MOST_VALUES: usize = 256;
 /// Conditions can name each other in a circle.
 const DEEPEST_CONDITION: usize = 32;
 
-pub(super) type Mappings<'t> = Names<'t, Names<'t, Names<'t, &'t Value>>>;
+pub(super) type Mappings<'t> = NameTable<'t, NameTable<'t, NameTable<'t, &'t Value>>>;
 
 /// A parameter or pseudo parameter, and the text that it is taken to have.
 pub(super) type Assumption = (Arc<str>, Arc<str>);
@@ -139,8 +139,8 @@ pub(super) fn pieces(value: &Value) -> Vec<Piece<'_>> {
 pub(super) struct Evaluator<'a, 't> {
     pub mappings: &'a Mappings<'t>,
     /// The `Parameters` and `Conditions` sections.
-    pub parameters: &'a Names<'t, Option<&'t Value>>,
-    pub conditions: &'a Names<'t, &'t Value>,
+    pub parameters: &'a NameTable<'t, Option<&'t Value>>,
+    pub conditions: &'a NameTable<'t, &'t Value>,
     pub region: Option<&'a str>,
     /// If present, these are the only parameters with a known value, and no mapping key is guessed.
     pub assumed: Option<&'a [Assumption]>,
@@ -226,7 +226,7 @@ impl<'a> Evaluator<'a, '_> {
     }
 
     /// The values of one piece of the expression at `place`.
-    pub fn piece(self, piece: &Piece<'_>, place: Place) -> Vec<Possible> {
+    pub fn piece(self, piece: &Piece<'_>, place: NodePlace) -> Vec<Possible> {
         match piece {
             Piece::Text(text) if text.len() > LONGEST_TEXT => Vec::new(),
             Piece::Text(text) => vec![Possible { value: string(text, place), basis: Basis::default() }],
@@ -239,7 +239,7 @@ impl<'a> Evaluator<'a, '_> {
     fn combine(
         self,
         operands: impl Iterator<Item = Vec<Possible>>,
-        place: Place,
+        place: NodePlace,
         apply: impl Fn(&[Value]) -> Option<Kind>,
     ) -> Vec<Possible> {
         let mut choices = vec![(Vec::new(), Basis::default())];
@@ -264,7 +264,7 @@ impl<'a> Evaluator<'a, '_> {
     }
 
     /// The values of a parameter or pseudo parameter.
-    fn parameter(self, name: &str, place: Place) -> Vec<Possible> {
+    fn parameter(self, name: &str, place: NodePlace) -> Vec<Possible> {
         let declaration = self.parameters.get(name).copied().flatten();
         let setting = |key| declaration.and_then(|declaration| declaration.get(key));
         let type_name = setting("Type").and_then(Value::text).unwrap_or_default();
@@ -308,7 +308,12 @@ impl<'a> Evaluator<'a, '_> {
         stated.take(MOST_VALUES).filter_map(possible).collect()
     }
 
-    fn look_up(self, [mapping, first, second]: [&Value; 3], fallback: Option<&Value>, place: Place) -> Vec<Possible> {
+    fn look_up(
+        self,
+        [mapping, first, second]: [&Value; 3],
+        fallback: Option<&Value>,
+        place: NodePlace,
+    ) -> Vec<Possible> {
         let (mut found, mut misses) = (Vec::new(), Vec::new());
         for (mapping_name, basis) in self.keys(mapping, self.mappings, &Basis::default()) {
             let Some(rows) = self.mappings.get(&mapping_name) else { continue };
@@ -346,7 +351,7 @@ impl<'a> Evaluator<'a, '_> {
 
     /// The keys that an expression can give for one level of `Mappings`, as far as they agree with `earlier`. A key
     /// that is known only at deployment can be any that the level has.
-    fn keys<T>(self, key: &Value, level: &Names<'_, T>, earlier: &Basis) -> Vec<(Arc<str>, Basis)> {
+    fn keys<T>(self, key: &Value, level: &NameTable<'_, T>, earlier: &Basis) -> Vec<(Arc<str>, Basis)> {
         let keys = self.listed_keys(key).unwrap_or_else(|| {
             let mut names = Vec::from_iter(level.names().filter(|_| self.steps.affords(1)).map(Arc::<str>::from));
             names.sort_unstable();
@@ -375,7 +380,7 @@ impl<'a> Evaluator<'a, '_> {
 }
 
 /// The value as if it and its items stood at `place`.
-fn placed(value: Value, place: Place) -> Value {
+fn placed(value: Value, place: NodePlace) -> Value {
     match value.kind {
         Kind::List(items) => {
             Value { place, kind: Kind::List(items.into_iter().map(|item| placed(item, place)).collect()) }
@@ -384,7 +389,7 @@ fn placed(value: Value, place: Place) -> Value {
     }
 }
 
-fn string(text: &str, place: Place) -> Value {
+fn string(text: &str, place: NodePlace) -> Value {
     Value { place, kind: Kind::string(text) }
 }
 

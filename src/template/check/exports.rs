@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::conditions::Conditions;
-use super::context::Context;
+use super::context::CheckContext;
 use super::evaluation::{Piece, pieces};
 use super::logic::When;
 use super::paths::branches;
@@ -12,11 +12,11 @@ use crate::base::text;
 use crate::template::codes;
 use crate::template::document::{Entry, Value};
 use crate::template::finding::{Fault, quote};
-use crate::template::place::Place;
+use crate::template::place::NodePlace;
 
 const LONGEST_NAME: usize = 255;
 
-pub(super) fn check<'t>(context: &'t Context<'t>, outputs: &'t [Entry]) {
+pub(super) fn check<'t>(context: &'t CheckContext<'t>, outputs: &'t [Entry]) {
     let mut conditions = Conditions::new(&context.scope);
     // For each name, the outputs so far that export it, and when they do.
     let mut exporters: HashMap<String, Vec<(&str, When)>> = HashMap::default();
@@ -46,7 +46,7 @@ pub(super) fn check<'t>(context: &'t Context<'t>, outputs: &'t [Entry]) {
 }
 
 /// Pays for reading a name. `Fn::Sub` and `Fn::Join` can repeat their parts, at every level.
-fn is_affordable(context: &Context<'_>, name: &Value) -> bool {
+fn is_affordable(context: &CheckContext<'_>, name: &Value) -> bool {
     pieces(name).into_iter().all(|piece| match piece {
         Piece::Text(text) | Piece::Variable(text) => context.steps.affords(1 + text.len()),
         Piece::Expression(value) => {
@@ -58,7 +58,7 @@ fn is_affordable(context: &Context<'_>, name: &Value) -> bool {
 }
 
 /// What is wrong with the parts of a name that are written out.
-fn malformed(name: &[Piece<'_>], place: Place) -> Option<Fault> {
+fn malformed(name: &[Piece<'_>], place: NodePlace) -> Option<Fault> {
     let texts = Vec::from_iter(name.iter().filter_map(|piece| match piece {
         Piece::Text(text) => Some(*text),
         Piece::Variable(_) | Piece::Expression(_) => None,
@@ -92,7 +92,7 @@ fn refused_character(piece: &Piece<'_>) -> Option<char> {
 
 /// The warning that a parameter or a mapping can put a refused character into the name.
 fn malformed_by_parameter(
-    context: &Context<'_>,
+    context: &CheckContext<'_>,
     conditions: &mut Conditions<'_>,
     name: &Value,
     when: When,
@@ -110,7 +110,7 @@ fn malformed_by_parameter(
 }
 
 /// Text that is equal for names that are equal in every deployment, however they are put together.
-fn spelling(context: &Context<'_>, name: &Value) -> String {
+fn spelling(context: &CheckContext<'_>, name: &Value) -> String {
     let spell = |piece: Piece<'_>| match piece {
         Piece::Text(text) => text.to_owned(),
         Piece::Variable(name) => format!("\0{name}\0"),
@@ -127,7 +127,7 @@ fn spelling(context: &Context<'_>, name: &Value) -> String {
 
 /// The fault of exporting a name `when` that an earlier output exports too. It is an error if one of the two is never
 /// exported without the other.
-fn repeated(conditions: &mut Conditions<'_>, earlier: &[(&str, When)], when: When, place: Place) -> Option<Fault> {
+fn repeated(conditions: &mut Conditions<'_>, earlier: &[(&str, When)], when: When, place: NodePlace) -> Option<Fault> {
     const MOST_COMPARED: usize = 200;
     earlier.iter().take(MOST_COMPARED).find_map(|&(output, other)| {
         let both = conditions.logic.and(when, other);

@@ -2,24 +2,25 @@
 
 use foldhash::HashSet;
 
-use super::context::Context;
+use super::context::CheckContext;
 use super::cycles;
 use super::declared::Dependencies;
-use super::dynamic_references::{self, Site};
-use super::references::{References, Stage};
-use super::schema::Judge;
+use super::dynamic_references::{self, TextSite};
+use super::references::{NameCheck, Timing};
+use super::schema::SchemaJudge;
 use super::{generated, macros, strings};
 use crate::template::codes;
 use crate::template::document::{Entry, Kind, Value};
 use crate::template::finding::{Fault, quote};
 use crate::template::grammar::{Function, Grammar, LANGUAGE_EXTENSIONS, Returns, Section};
 
-pub(super) fn check<'t>(context: &'t Context<'t>, root: &'t Value) {
+pub(super) fn check<'t>(context: &'t CheckContext<'t>, root: &'t Value) {
     let (detached, unrestricted) = Default::default();
-    let mut walk = Walk { context, references: References::new(context), detached, unrestricted, owner_keys: None };
+    let mut walk =
+        FunctionWalk { context, references: NameCheck::new(context), detached, unrestricted, owner_keys: None };
     let late =
-        Position { section: Section::Values, stage: Stage::Late, global_name: None, site: None, is_fragment: false };
-    let early = |section, owner| Position { section, stage: Stage::Early(owner), ..late };
+        CallSite { section: Section::Values, stage: Timing::Late, global_name: None, site: None, is_fragment: false };
+    let early = |section, owner| CallSite { section, stage: Timing::Early(owner), ..late };
     let condition_name = early(Section::Values, "a condition's name");
     let named = |section| root.section(section).iter().filter(|entry: &&Entry| !entry.key.starts_with("Fn::"));
 
@@ -35,16 +36,16 @@ pub(super) fn check<'t>(context: &'t Context<'t>, root: &'t Value) {
         for Entry { key: attribute, value, .. } in resource.entries() {
             walk.owner_keys = (&**attribute == "Properties").then(|| strings::keys_in(value));
             match &**attribute {
-                "Condition" => walk.names(value, condition_name, References::condition_name),
-                "DependsOn" => walk.names(value, early(Section::Values, "`DependsOn`"), References::depends_on),
+                "Condition" => walk.names(value, condition_name, NameCheck::condition_name),
+                "DependsOn" => walk.names(value, early(Section::Values, "`DependsOn`"), NameCheck::depends_on),
                 "DeletionPolicy" | "UpdateReplacePolicy" => {
                     walk.value(value, early(Section::Values, "a retention policy"))
                 }
                 "Properties" if walk.references.is_ref_a_property(key, value) => {
-                    walk.members(value, late.at(Site::of_properties(resource)))
+                    walk.members(value, late.at(TextSite::of_properties(resource)))
                 }
-                "Properties" => walk.value(value, late.at(Site::of_properties(resource))),
-                "Metadata" => walk.value(value, late.at(Site::Metadata)),
+                "Properties" => walk.value(value, late.at(TextSite::of_properties(resource))),
+                "Metadata" => walk.value(value, late.at(TextSite::Metadata)),
                 "CreationPolicy" | "UpdatePolicy" | "Connectors" => walk.value(value, late),
                 _ => {}
             }
@@ -65,15 +66,15 @@ pub(super) fn check<'t>(context: &'t Context<'t>, root: &'t Value) {
         for Entry { key, value, .. } in output.entries() {
             walk.owner_keys = (&**key != "Description").then(|| strings::keys_in(value));
             match &**key {
-                "Condition" => walk.names(value, condition_name, References::condition_name),
-                "Export" => walk.value(value, late.at(Site::Output).in_global_name("the name of an export")),
-                "Value" => walk.value(value, late.at(Site::Output)),
+                "Condition" => walk.names(value, condition_name, NameCheck::condition_name),
+                "Export" => walk.value(value, late.at(TextSite::Output).in_global_name("the name of an export")),
+                "Value" => walk.value(value, late.at(TextSite::Output)),
                 _ => walk.value(value, late),
             }
         }
     }
     (walk.references.guards, walk.owner_keys) = (None, None);
-    root.section("Globals").iter().for_each(|global| walk.value(&global.value, late.at(Site::Property)));
+    root.section("Globals").iter().for_each(|global| walk.value(&global.value, late.at(TextSite::Property)));
     for Entry { value: rule, .. } in named("Rules") {
         let assertions = rule.get("Assertions").and_then(Value::list).unwrap_or_default();
         let tests = assertions.iter().filter_map(|assertion| assertion.get("Assert")).chain(rule.get("RuleCondition"));
@@ -82,30 +83,30 @@ pub(super) fn check<'t>(context: &'t Context<'t>, root: &'t Value) {
 }
 
 #[derive(Clone, Copy)]
-struct Position<'t> {
+struct CallSite<'t> {
     section: Section,
-    stage: Stage<'t>,
+    stage: Timing<'t>,
     /// What the value is part of, if that can rest on no import and no zone: an export's name, for one.
     global_name: Option<&'t str>,
     /// None where text is not searched for dynamic references.
-    site: Option<Site>,
+    site: Option<TextSite>,
     /// Whether a function around the value may join it to other text.
     is_fragment: bool,
 }
 
-impl<'t> Position<'t> {
-    fn at(self, site: Site) -> Self {
+impl<'t> CallSite<'t> {
+    fn at(self, site: TextSite) -> Self {
         Self { site: Some(site), ..self }
     }
 
     fn in_global_name(self, name: &'t str) -> Self {
-        Self { stage: Stage::Early(name), global_name: Some(name), ..self }
+        Self { stage: Timing::Early(name), global_name: Some(name), ..self }
     }
 }
 
-struct Walk<'t> {
-    context: &'t Context<'t>,
-    references: References<'t>,
+struct FunctionWalk<'t> {
+    context: &'t CheckContext<'t>,
+    references: NameCheck<'t>,
     /// The values of the resource at hand whose references belong to generated resources.
     detached: HashSet<usize>,
     /// The values of the resource at hand that take every kind of dynamic reference.
@@ -114,7 +115,7 @@ struct Walk<'t> {
     owner_keys: Option<HashSet<&'t str>>,
 }
 
-impl<'t> Walk<'t> {
+impl<'t> FunctionWalk<'t> {
     /// Starts on a resource or an output.
     fn enter(&mut self, entry: &'t Value) {
         self.references.guards = Some(Vec::from_iter(entry.get("Condition").map(|condition| (condition, true))));
@@ -126,7 +127,7 @@ impl<'t> Walk<'t> {
 
     /// Checks a name or a list of names, each by `check`. Only the language extensions let a function give them, and
     /// otherwise the grammar has reported it.
-    fn names(&mut self, names: &'t Value, at: Position<'t>, check: fn(&mut References<'t>, &'t Value)) {
+    fn names(&mut self, names: &'t Value, at: CallSite<'t>, check: fn(&mut NameCheck<'t>, &'t Value)) {
         for name in names.one_or_many() {
             match name.call() {
                 None => {}
@@ -137,9 +138,9 @@ impl<'t> Walk<'t> {
         }
     }
 
-    fn value(&mut self, value: &'t Value, mut at: Position<'t>) {
+    fn value(&mut self, value: &'t Value, mut at: CallSite<'t>) {
         if self.unrestricted.contains(&value.identity()) {
-            at = at.at(Site::Unrestricted);
+            at = at.at(TextSite::Unrestricted);
         }
         let known = self.references.dependencies.len();
         match value.text() {
@@ -151,7 +152,7 @@ impl<'t> Walk<'t> {
         }
     }
 
-    fn text(&mut self, text: &str, value: &Value, at: Position<'t>, is_substituted: bool) {
+    fn text(&mut self, text: &str, value: &Value, at: CallSite<'t>, is_substituted: bool) {
         if let Some(site) = at.site {
             dynamic_references::check(self.context, text, value.place, site, at.is_fragment);
         }
@@ -160,7 +161,7 @@ impl<'t> Walk<'t> {
         }
     }
 
-    fn structure(&mut self, value: &'t Value, at: Position<'t>) {
+    fn structure(&mut self, value: &'t Value, at: CallSite<'t>) {
         let Some((name, argument)) = value.call() else { return self.members(value, at) };
         match self.function(name, value, at) {
             Some(function) if function.returns == Returns::Boolean => {
@@ -173,7 +174,7 @@ impl<'t> Walk<'t> {
         }
     }
 
-    fn members(&mut self, value: &'t Value, at: Position<'t>) {
+    fn members(&mut self, value: &'t Value, at: CallSite<'t>) {
         value.list().unwrap_or_default().iter().for_each(|item| self.value(item, at));
         for entry in value.entries() {
             if &*entry.key == "Fn::Transform" {
@@ -185,7 +186,7 @@ impl<'t> Walk<'t> {
     }
 
     /// A value that must be true or false: a condition, an assertion, or an operand of one.
-    fn test(&mut self, test: &'t Value, at: Position<'t>) {
+    fn test(&mut self, test: &'t Value, at: CallSite<'t>) {
         let is_test = |name: &str| {
             let returns = Grammar::get().functions.get(name).map(|function| function.returns);
             returns.is_none_or(|returns| returns == Returns::Boolean) || matches!(name, "Fn::If" | "Fn::Transform")
@@ -221,7 +222,7 @@ impl<'t> Walk<'t> {
     }
 
     /// The function of this name, if there is one. Reports it if it may not stand here.
-    fn function(&self, name: &str, call: &Value, at: Position<'t>) -> Option<&'static Function> {
+    fn function(&self, name: &str, call: &Value, at: CallSite<'t>) -> Option<&'static Function> {
         let functions = &Grammar::get().functions;
         let Some(function) = functions.get(name) else {
             let hint = self.context.suggest(name.trim_start_matches("Fn::"), ["Ref"]);
@@ -243,7 +244,7 @@ impl<'t> Walk<'t> {
             return None;
         }
         let too_early_for = match (name, at.stage) {
-            ("Fn::GetStackOutput", Stage::Early(owner)) => Some(owner),
+            ("Fn::GetStackOutput", Timing::Early(owner)) => Some(owner),
             ("Fn::ImportValue" | "Fn::GetAZs", _) => at.global_name,
             _ => None,
         };
@@ -257,7 +258,7 @@ impl<'t> Walk<'t> {
         Some(function)
     }
 
-    fn call(&mut self, name: &'t str, function: &Function, argument: &'t Value, mut at: Position<'t>) {
+    fn call(&mut self, name: &'t str, function: &Function, argument: &'t Value, mut at: CallSite<'t>) {
         self.arguments(name, argument);
         let operands = argument.list().unwrap_or_default();
         if name == "Fn::ImportValue" {
@@ -265,7 +266,7 @@ impl<'t> Walk<'t> {
         } else if name == "Fn::Length" {
             at = at.in_global_name("the argument of `Fn::Length`");
         } else if function.early {
-            at.stage = Stage::Early("a mapping's key");
+            at.stage = Timing::Early("a mapping's key");
         }
         self.references.check(name, argument, at.stage);
         let whole = at;
@@ -297,7 +298,7 @@ impl<'t> Walk<'t> {
         if name == "Fn::Transform" {
             macros::check_call(self.context, argument);
         }
-        for mut fault in Judge::by_grammar(self.context).faults(argument, Grammar::get().definition(name), None) {
+        for mut fault in SchemaJudge::by_grammar(self.context).faults(argument, Grammar::get().definition(name), None) {
             if fault.code != codes::MISSING_TRANSFORM {
                 fault.code = codes::INVALID_ARGUMENTS;
                 fault.message = format!("in `{name}`: {}", fault.message);

@@ -1,7 +1,7 @@
 //! The resources that transforms add to a template, and the dependencies that they add and take away.
 
-use super::declared::{Declared, Dependencies, Dependency};
-use super::names::{NamePattern, Names};
+use super::declared::{Declared, Dependencies, DependencyEdge};
+use super::names::{NamePattern, NameTable};
 use super::paths::values_at;
 use crate::template::codes;
 use crate::template::document::{Entry, Kind, UNKNOWN_TEXT, Value};
@@ -34,14 +34,14 @@ impl Generated {
 
 /// A resource that a transform may expand: one of the template's, or one that another expands to.
 #[derive(Clone, Copy)]
-struct Source<'t> {
+struct Expandable<'t> {
     type_name: &'t str,
     resource: Option<&'t Value>,
     properties: Option<&'t Value>,
 }
 
 /// What a path leads to.
-struct Found<'t> {
+struct PathMatch<'t> {
     /// The keys that each `*` matched, joined.
     key: String,
     value: Option<&'t Value>,
@@ -49,7 +49,7 @@ struct Found<'t> {
     is_known: bool,
 }
 
-impl<'t> Found<'t> {
+impl<'t> PathMatch<'t> {
     /// One result for each item, if the value is a list.
     fn items(self) -> Vec<Self> {
         let Some(items) = self.value.and_then(Value::list) else { return vec![self] };
@@ -57,7 +57,7 @@ impl<'t> Found<'t> {
     }
 }
 
-impl<'t> Source<'t> {
+impl<'t> Expandable<'t> {
     fn of(resource: &'t Value) -> Self {
         let type_name = resource.type_name().unwrap_or_default();
         Self { type_name, resource: Some(resource), properties: resource.get("Properties") }
@@ -69,7 +69,7 @@ impl<'t> Source<'t> {
     }
 
     /// The values at a path whose `Type` may be one of `kinds`, or all if there is none.
-    fn find(self, path: &str, kinds: &[String]) -> Vec<Found<'t>> {
+    fn find(self, path: &str, kinds: &[String]) -> Vec<PathMatch<'t>> {
         let mut found = find(if path.starts_with('/') { self.resource } else { self.properties }, path);
         found.retain(|found| {
             let kind = found.value.and_then(kind_of);
@@ -84,19 +84,19 @@ fn kind_of(value: &Value) -> Option<&str> {
     value.get("Type").unwrap_or(value).text()
 }
 
-fn find<'t>(start: Option<&'t Value>, path: &str) -> Vec<Found<'t>> {
-    let mut all = vec![Found { key: String::new(), value: start, is_known: true }];
+fn find<'t>(start: Option<&'t Value>, path: &str) -> Vec<PathMatch<'t>> {
+    let mut all = vec![PathMatch { key: String::new(), value: start, is_known: true }];
     for step in path.split('/').filter(|step| !step.is_empty()) {
         let mut next = Vec::new();
-        for Found { key, value, is_known } in all {
+        for PathMatch { key, value, is_known } in all {
             let extended = |name: &str| if step == "*" { format!("{key}{}", id_part(Some(name))) } else { key.clone() };
             let is_computed = |value: &Value| value.call().is_some() || value.get("Fn::Transform").is_some();
             let is_open = !is_known || value.is_some_and(is_computed);
-            next.extend(is_open.then(|| Found { key: extended(UNKNOWN_TEXT), value: None, is_known: false }));
+            next.extend(is_open.then(|| PathMatch { key: extended(UNKNOWN_TEXT), value: None, is_known: false }));
             let entries = value.filter(|value| value.call().is_none()).map(Value::entries).unwrap_or_default();
             let is_step = |entry: &&Entry| (step == "*" || *entry.key == *step) && !entry.value.is_no_value();
             let found =
-                |entry: &'t Entry| Found { key: extended(&entry.key), value: Some(&entry.value), is_known: true };
+                |entry: &'t Entry| PathMatch { key: extended(&entry.key), value: Some(&entry.value), is_known: true };
             next.extend(entries.iter().filter(is_step).map(found));
         }
         all = next;
@@ -128,10 +128,14 @@ fn surely_has(start: Option<&Value>, path: &str) -> bool {
 }
 
 /// Adds the names that transforms and modules generate for the template's own resources.
-pub(super) fn declare<'t>(resources: &mut Names<'t, Declared<'t>>, root: &'t Value, is_transformed: bool) -> Generated {
+pub(super) fn declare<'t>(
+    resources: &mut NameTable<'t, Declared<'t>>,
+    root: &'t Value,
+    is_transformed: bool,
+) -> Generated {
     let mut generated = Generated::default();
     for Entry { key, value, .. } in root.section("Resources") {
-        let source = Source::of(value);
+        let source = Expandable::of(value);
         if source.type_name.ends_with(MODULE_SUFFIX) {
             resources.allow(NamePattern::Between(key.to_string(), String::new()));
         } else if is_transformed && key.len() <= LONGEST_ID {
@@ -142,18 +146,18 @@ pub(super) fn declare<'t>(resources: &mut Names<'t, Declared<'t>>, root: &'t Val
 }
 
 fn expand<'t>(
-    resources: &mut Names<'t, Declared<'t>>,
+    resources: &mut NameTable<'t, Declared<'t>>,
     generated: &mut Generated,
     root: &'t Value,
     id: &str,
-    source: Source<'t>,
+    source: Expandable<'t>,
 ) {
     const MOST_FOLLOWERS: usize = 2000;
     for generates in source.expansions().flat_map(|expansion| &expansion.generates) {
         let Generates { names, at, kinds, unless, type_name, follows, always, needs } = generates;
-        let mut found = Vec::from_iter(source.find(at, kinds).into_iter().flat_map(Found::items));
+        let mut found = Vec::from_iter(source.find(at, kinds).into_iter().flat_map(PathMatch::items));
         found.retain(|found| unless.as_ref().is_none_or(|path| !surely_has(found.value, path)));
-        for (Found { key, value, .. }, name) in found.iter().flat_map(|found| std::iter::repeat(found).zip(names)) {
+        for (PathMatch { key, value, .. }, name) in found.iter().flat_map(|found| std::iter::repeat(found).zip(names)) {
             if resources.iter().len() > MOST_RESOURCES {
                 return resources.allow(NamePattern::ANY);
             }
@@ -193,7 +197,7 @@ fn expand<'t>(
             };
             if let (true, Some(type_name)) = (resources.declare(name.clone(), declared), type_name) {
                 let properties = globals_of(root, type_name);
-                expand(resources, generated, root, &name, Source { type_name, resource: None, properties });
+                expand(resources, generated, root, &name, Expandable { type_name, resource: None, properties });
             }
         }
     }
@@ -207,21 +211,21 @@ pub(super) fn globals_of<'t>(root: &'t Value, type_name: &str) -> Option<&'t Val
 
 /// The values in a resource whose references belong to generated resources.
 pub(super) fn detached(resource: &Value) -> Vec<&Value> {
-    let source = Source::of(resource);
+    let source = Expandable::of(resource);
     let paths = source.expansions().flat_map(|expansion| &expansion.detached);
     paths.flat_map(|path| source.find(path, &[])).filter_map(|found| found.value).collect()
 }
 
 /// Adds what generated resources depend on, and what a resource comes to depend on by being the source of an event.
 pub(super) fn add_dependencies<'t>(
-    resources: &'t Names<'t, Declared<'t>>,
+    resources: &'t NameTable<'t, Declared<'t>>,
     root: &'t Value,
     dependencies: &mut Dependencies<'t>,
 ) {
     // A circle is best reported at a reference that the author wrote, so these are marked.
     let mut implied = Vec::new();
     for Entry { key, value, .. } in root.section("Resources") {
-        let source = Source::of(value);
+        let source = Expandable::of(value);
         for trigger in source.expansions().flat_map(|expansion| &expansion.triggers) {
             for event in source.find(&trigger.at, &trigger.kinds).iter().filter_map(|found| found.value) {
                 let target = match &find(Some(event), &trigger.target)[..] {
@@ -235,15 +239,15 @@ pub(super) fn add_dependencies<'t>(
                     && target.type_name == Some(&trigger.type_name)
                     && trigger.unless.iter().all(|path| find(properties, path).is_empty())
                 {
-                    implied.push((id, Dependency::new(key, event.place)));
+                    implied.push((id, DependencyEdge::new(key, event.place)));
                 }
             }
         }
     }
     for (id, declared) in resources.iter() {
-        implied.extend(declared.follows.as_deref().map(|source| (id, Dependency::new(source, root.place))));
+        implied.extend(declared.follows.as_deref().map(|source| (id, DependencyEdge::new(source, root.place))));
     }
     for (id, dependency) in implied {
-        dependencies.entry(id).or_default().push(Dependency { is_implied: true, ..dependency });
+        dependencies.entry(id).or_default().push(DependencyEdge { is_implied: true, ..dependency });
     }
 }

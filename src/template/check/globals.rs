@@ -1,14 +1,14 @@
 //! Checking SAM's `Globals` by themselves. What they add to each resource is checked with that resource.
 
-use super::context::Context;
-use super::types::ResourceType;
+use super::context::CheckContext;
+use super::types::ResolvedType;
 use super::{generated, resources};
 use crate::template::codes;
 use crate::template::document::{Entry, Value};
 use crate::template::expansions::{self, Globals};
 use crate::template::finding::{Fault, quote, quote_all};
 
-pub(super) fn check<'t>(context: &'t Context<'t>, root: &'t Value) {
+pub(super) fn check<'t>(context: &'t CheckContext<'t>, root: &'t Value) {
     let is_named = |entry: &&Entry| &*entry.key != "Fn::Transform";
     for section in root.section("Globals").iter().filter(is_named) {
         let known = expansions::globals().find(|known| *known.key == *section.key);
@@ -25,7 +25,7 @@ pub(super) fn check<'t>(context: &'t Context<'t>, root: &'t Value) {
             continue;
         }
         let view =
-            if let ResourceType::Described(view) = context.scope.types.resolve(type_name) { Some(view) } else { None };
+            if let ResolvedType::Described(view) = context.scope.types.resolve(type_name) { Some(view) } else { None };
         let allowed = || expansion.globals.iter().map(String::as_str);
         let is_refused = |entry: &&Entry| is_named(entry) && allowed().all(|key| *key != *entry.key);
         for entry in section.value.entries().iter().filter(is_refused) {
@@ -52,7 +52,7 @@ pub(super) fn check<'t>(context: &'t Context<'t>, root: &'t Value) {
 }
 
 /// SAM refuses to ignore what `Globals` does not set.
-fn ignored_globals(context: &Context<'_>, root: &Value, resource: &Value) {
+fn ignored_globals(context: &CheckContext<'_>, root: &Value, resource: &Value) {
     let Some(names) = resource.get("IgnoreGlobals").filter(|names| names.text() != Some("*")) else { return };
     let Some(shared) = resource.type_name().and_then(|name| generated::globals_of(root, name)) else { return };
     let Some(names) = names.list() else {

@@ -1,8 +1,8 @@
 //! Whether `Ref` or `Fn::GetAtt` gives the kind of identifier that a property takes.
 
-use super::context::Context;
+use super::context::CheckContext;
 use super::scope::attribute_named;
-use super::types::{self, ResourceType};
+use super::types::{self, ResolvedType};
 use crate::ir::IdentifierKinds;
 use crate::ir::view::View;
 use crate::template::codes;
@@ -11,7 +11,7 @@ use crate::template::finding::{Fault, quote};
 
 /// The fault of a call that is known to give none of the kinds that are `taken`.
 pub(super) fn clash(
-    context: &Context<'_>,
+    context: &CheckContext<'_>,
     call: &Value,
     taken: impl FnOnce() -> Option<IdentifierKinds>,
 ) -> Option<Fault> {
@@ -29,7 +29,7 @@ pub(super) fn clash(
         let (id, attribute) = whole.or_else(|| scope.split_attribute(&name).map(|(id, name)| (id, Some(name))))?;
         // Reading a pattern takes as long as a few hundred other steps.
         context.steps.spend(200);
-        let ResourceType::Described(view) = scope.resource_type(id)? else { return None };
+        let ResolvedType::Described(view) = scope.resource_type(id)? else { return None };
         let given = types::identifier(view, attribute)?;
         let taken = taken().filter(|taken| given.clash_with(taken))?;
         let hint = fitting(view, id, &taken);

@@ -1,6 +1,6 @@
 //! The names in `Transform` and `Fn::Transform`: slips for AWS's own transforms, and where those may stand.
 
-use super::context::Context;
+use super::context::CheckContext;
 use super::transform_names::{meant_transform, names};
 use crate::base::text;
 use crate::ir::errata::TemplateFacts;
@@ -9,7 +9,7 @@ use crate::template::document::{Document, Value};
 use crate::template::finding::{Fault, quote};
 
 /// Checks the `Transform` section.
-pub(super) fn check_section(context: &Context<'_>, document: &Document, section: &Value) {
+pub(super) fn check_section(context: &CheckContext<'_>, document: &Document, section: &Value) {
     check_spelling(context, section);
     let transforms = &TemplateFacts::builtin().transforms;
     let mut earlier = foldhash::HashSet::default();
@@ -27,7 +27,7 @@ pub(super) fn check_section(context: &Context<'_>, document: &Document, section:
 }
 
 /// Checks the argument of `Fn::Transform`.
-pub(super) fn check_call(context: &Context<'_>, argument: &Value) {
+pub(super) fn check_call(context: &CheckContext<'_>, argument: &Value) {
     check_spelling(context, argument);
     for (name, value) in names(argument) {
         if TemplateFacts::builtin().transforms.get(name).is_some_and(|transform| transform.top_level_only) {
@@ -37,7 +37,7 @@ pub(super) fn check_call(context: &Context<'_>, argument: &Value) {
     }
 }
 
-fn check_spelling(context: &Context<'_>, macros: &Value) {
+fn check_spelling(context: &CheckContext<'_>, macros: &Value) {
     for (name, value) in names(macros) {
         let message = format!("{} is not a known transform of AWS", quote(name));
         match meant_transform(name) {

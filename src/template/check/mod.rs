@@ -37,21 +37,26 @@ mod types;
 
 pub(super) use ignores::Ignores;
 pub(crate) use types::Schemas;
-pub(super) use types::{Types, schema_name};
+pub(super) use types::{TypeLookup, schema_name};
 
 use super::codes;
 use super::document::{Document, Kind};
 use super::finding::Fault;
 use super::grammar::{Grammar, LANGUAGE_EXTENSIONS};
 use crate::ir::pattern::Patterns;
-use context::Context;
-use schema::Judge;
-use scope::Scope;
+use context::CheckContext;
+use schema::SchemaJudge;
+use scope::TemplateScope;
 
 /// The faults of a document but for the ignored codes, in order.
-pub(super) fn check(document: &Document, types: Types<'_>, patterns: &Patterns, ignores: &Ignores<'_>) -> Vec<Fault> {
+pub(super) fn check(
+    document: &Document,
+    types: TypeLookup<'_>,
+    patterns: &Patterns,
+    ignores: &Ignores<'_>,
+) -> Vec<Fault> {
     let root = &document.root;
-    let context = Context::new(Scope::new(root, types), patterns, ignores);
+    let context = CheckContext::new(TemplateScope::new(root, types), patterns, ignores);
 
     // SAM templates are always packaged, and the warning about a merge key already asks for packaging.
     let is_packaged = context.scope.is_packaged || document.faults.iter().any(|fault| fault.code == codes::MERGE_KEY);
@@ -60,7 +65,7 @@ pub(super) fn check(document: &Document, types: Types<'_>, patterns: &Patterns, 
     match root.kind {
         Kind::Null => context.record(Fault::error(codes::WRONG_TYPE, root.place, "the template is empty")),
         _ => {
-            let mut faults = Judge::by_grammar(&context).faults(root, &Grammar::get().schema.root, None);
+            let mut faults = SchemaJudge::by_grammar(&context).faults(root, &Grammar::get().schema.root, None);
             transformed::excuse_dropped_keys(root, &mut faults);
             context.report_all(faults);
         }

@@ -9,7 +9,7 @@ use crate::template::document::{Entry, UNKNOWN_TEXT, Value};
 /// How many hexadecimal digits SAM puts after a name.
 const HASH_LENGTH: usize = 10;
 
-pub(super) struct Names<'t, T> {
+pub(super) struct NameTable<'t, T> {
     declared: HashMap<Cow<'t, str>, T>,
     /// What a transform, a module or a loop may add.
     patterns: Vec<NamePattern>,
@@ -42,7 +42,7 @@ impl NamePattern {
     }
 }
 
-impl<'t, T> Names<'t, T> {
+impl<'t, T> NameTable<'t, T> {
     pub fn new(entries: &'t [Entry], mut describe: impl FnMut(&'t Value) -> T) -> Self {
         let mut names = Self { declared: HashMap::default(), patterns: Vec::new() };
         for Entry { key, value, .. } in entries {

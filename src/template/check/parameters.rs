@@ -2,16 +2,16 @@
 
 use foldhash::HashSet;
 
-use super::context::Context;
+use super::context::CheckContext;
 use crate::ir::Bound;
 use crate::ir::value_rules::{Literal, ValueRule};
 use crate::template::codes;
 use crate::template::document::{Entry, Value};
 use crate::template::finding::{Fault, quote};
 use crate::template::grammar::{Grammar, Returns, parameter_returns};
-use crate::template::place::Place;
+use crate::template::place::NodePlace;
 
-pub(super) fn check(context: &Context<'_>, entry: &Entry) {
+pub(super) fn check(context: &CheckContext<'_>, entry: &Entry) {
     let parameter = &entry.value;
     if let Some(call) = (&*entry.key == "Fn::Transform").then_some(entry).or(parameter.entry("Fn::Transform")) {
         let message = "`Fn::Transform` cannot stand in `Parameters`";
@@ -69,7 +69,7 @@ pub(super) fn check(context: &Context<'_>, entry: &Entry) {
 
 /// CloudFormation takes undocumented types between `<` and `>`, and may have gained others, so only a near miss
 /// outside the brackets is an error.
-fn unlisted_type(context: &Context<'_>, name: &str, place: Place) -> Option<Fault> {
+fn unlisted_type(context: &CheckContext<'_>, name: &str, place: NodePlace) -> Option<Fault> {
     let grammar = Grammar::get();
     let known = || grammar.parameter_types.iter().map(String::as_str);
     // The grammar has reported a name of another form.

@@ -1,6 +1,6 @@
 //! The `Policies` of SAM's resources: managed policies, policy documents and policy templates.
 
-use super::context::Context;
+use super::context::CheckContext;
 use super::paths::branches;
 use crate::template::codes;
 use crate::template::document::{Entry, Kind, UNKNOWN_TEXT, Value};
@@ -9,7 +9,7 @@ use crate::template::grammar::LANGUAGE_EXTENSIONS;
 use crate::template::transform_rules::TransformRules;
 
 /// The faults in the `Policies` among these properties.
-pub(super) fn faults(context: &Context<'_>, properties: &Value) -> Vec<Fault> {
+pub(super) fn faults(context: &CheckContext<'_>, properties: &Value) -> Vec<Fault> {
     let policies =
         properties.get("Policies").filter(|policies| !matches!(&policies.kind, Kind::Object(keys) if keys.is_empty()));
     let mut faults = Vec::new();
@@ -31,7 +31,7 @@ pub(super) fn faults(context: &Context<'_>, properties: &Value) -> Vec<Fault> {
 }
 
 /// What is wrong with an object that is no policy document, and so must use a policy template.
-fn template_fault(context: &Context<'_>, policy: &Value) -> Option<Fault> {
+fn template_fault(context: &CheckContext<'_>, policy: &Value) -> Option<Fault> {
     let templates = &TransformRules::get().policy_templates;
     let is_open = |entry: &Entry| &*entry.key == "Fn::Transform" || entry.key.contains(UNKNOWN_TEXT);
     let fault = match policy.entries() {
@@ -57,7 +57,7 @@ fn template_fault(context: &Context<'_>, policy: &Value) -> Option<Fault> {
     Some(fault)
 }
 
-fn parameter_fault(context: &Context<'_>, template: &Entry, parameters: &[String]) -> Option<Fault> {
+fn parameter_fault(context: &CheckContext<'_>, template: &Entry, parameters: &[String]) -> Option<Fault> {
     let (name, given) = (quote(&template.key), &template.value);
     if !given.is_object() {
         let expected = match parameters {

@@ -3,46 +3,46 @@
 use foldhash::HashSet;
 
 use super::conditions::Conditions;
-use super::context::Context;
-use super::declared::Dependency;
+use super::context::CheckContext;
+use super::declared::DependencyEdge;
 use super::evaluation::{Origin, Possible};
 use super::logic::When;
-use super::names::Names;
+use super::names::NameTable;
 use super::scope::attribute_named;
 use super::strings::variables_in;
-use super::types::{self, ResourceType};
+use super::types::{self, ResolvedType};
 use crate::base::text;
-use crate::template::codes::{self, Code};
+use crate::template::codes::{self, FindingCode};
 use crate::template::document::{UNKNOWN_TEXT, Value};
 use crate::template::finding::{Fault, REGIONS, quote, quote_all};
 use crate::template::grammar::{LANGUAGE_EXTENSIONS, Returns};
-use crate::template::place::Place;
+use crate::template::place::NodePlace;
 
 /// When a value is worked out.
 #[derive(Clone, Copy)]
-pub(super) enum Stage<'t> {
+pub(super) enum Timing<'t> {
     /// Before any resource exists. It is this kind of value.
     Early(&'t str),
     Late,
 }
 
-pub(super) struct References<'t> {
-    context: &'t Context<'t>,
+pub(super) struct NameCheck<'t> {
+    context: &'t CheckContext<'t>,
     /// The resources, or within `Conditions` the conditions, that were named since this was last emptied.
-    pub dependencies: Vec<Dependency<'t>>,
+    pub dependencies: Vec<DependencyEdge<'t>>,
     /// The conditions that the value at hand stands under, each with the value that it needs. None where that is
     /// unknown, as in `Globals`.
     pub guards: Option<Vec<(&'t Value, bool)>>,
     conditions: Conditions<'t>,
 }
 
-impl<'t> References<'t> {
-    pub fn new(context: &'t Context<'t>) -> Self {
+impl<'t> NameCheck<'t> {
+    pub fn new(context: &'t CheckContext<'t>) -> Self {
         Self { context, dependencies: Vec::new(), guards: None, conditions: Conditions::new(&context.scope) }
     }
 
     /// Checks what one call names. Arguments of the wrong form are left to the grammar.
-    pub fn check(&mut self, function: &str, argument: &'t Value, stage: Stage<'_>) {
+    pub fn check(&mut self, function: &str, argument: &'t Value, stage: Timing<'_>) {
         let scope = &self.context.scope;
         match (function, argument.one_or_many()) {
             ("Ref", _) => match argument.text() {
@@ -88,7 +88,7 @@ impl<'t> References<'t> {
     }
 
     /// Checks the names that a function takes from a mapping, a parameter's default or its allowed values.
-    fn check_name<T>(&mut self, names: &Names<'t, T>, call: &Value, code: Code, what: &str) {
+    fn check_name<T>(&mut self, names: &NameTable<'t, T>, call: &Value, code: FindingCode, what: &str) {
         self.look_up(names, call, code, what);
         let values = call.call().map(|_| self.context.scope.evaluator().values(call)).unwrap_or_default();
         for Possible { value, basis } in values {
@@ -112,21 +112,27 @@ impl<'t> References<'t> {
 
     pub fn depends_on_condition(&mut self, name: &'t Value) {
         self.condition(name);
-        self.dependencies.extend(name.text().map(|text| Dependency::new(text, name.place)));
+        self.dependencies.extend(name.text().map(|text| DependencyEdge::new(text, name.place)));
     }
 
     pub fn depends_on(&mut self, id: &'t Value) {
         self.check_name(&self.context.scope.resources, id, codes::UNKNOWN_REFERENCE, "a resource");
-        id.text().into_iter().for_each(|text| self.resource(text, id.place, Stage::Late));
+        id.text().into_iter().for_each(|text| self.resource(text, id.place, Timing::Late));
     }
 
     /// Whether a resource's properties only look like a call, because its type has a property named `Ref`.
     pub fn is_ref_a_property(&self, id: &str, properties: &Value) -> bool {
-        let has_ref = |ty| matches!(ty, ResourceType::Described(view) if view.root().field("Ref").is_some());
+        let has_ref = |ty| matches!(ty, ResolvedType::Described(view) if view.root().field("Ref").is_some());
         properties.argument_of("Ref").is_some() && self.context.scope.resource_type(id).is_some_and(has_ref)
     }
 
-    fn look_up<'n, T>(&self, names: &'n Names<'t, T>, name: &Value, code: Code, what: &str) -> Option<&'n T> {
+    fn look_up<'n, T>(
+        &self,
+        names: &'n NameTable<'t, T>,
+        name: &Value,
+        code: FindingCode,
+        what: &str,
+    ) -> Option<&'n T> {
         let text = name.text()?;
         if !names.may_have(text) {
             self.unknown(code, text, what, name.place, self.context.suggest(text, names.names()));
@@ -134,7 +140,7 @@ impl<'t> References<'t> {
         names.get(text)
     }
 
-    fn unknown(&self, code: Code, name: &str, what: &str, place: Place, hint: Option<String>) {
+    fn unknown(&self, code: FindingCode, name: &str, what: &str, place: NodePlace, hint: Option<String>) {
         self.context.report(Fault::error(code, place, format!("{} is not {what}", quote(name))).hint(hint));
     }
 
@@ -146,7 +152,7 @@ impl<'t> References<'t> {
         }
     }
 
-    fn reference(&mut self, name: &str, place: Place, stage: Stage<'_>) {
+    fn reference(&mut self, name: &str, place: NodePlace, stage: Timing<'_>) {
         let scope = &self.context.scope;
         if scope.parameters.may_have(name) {
         } else if scope.resources.may_have(name) {
@@ -163,19 +169,19 @@ impl<'t> References<'t> {
         }
     }
 
-    fn resource(&mut self, id: &str, place: Place, stage: Stage<'_>) {
+    fn resource(&mut self, id: &str, place: NodePlace, stage: Timing<'_>) {
         let scope = &self.context.scope;
         let Some((id, declared)) =
             scope.resources.entry(id).or_else(|| scope.resources.entry(scope.generated.source_of(id)?))
         else {
             return;
         };
-        if let Stage::Early(owner) = stage {
+        if let Timing::Early(owner) = stage {
             let message = format!("{owner} cannot depend on the resource {}", quote(id));
             return self.context.report(Fault::error(codes::MISPLACED_FUNCTION, place, message));
         }
         let guards = self.guards.clone().unwrap_or_default();
-        self.dependencies.push(Dependency { guards, ..Dependency::new(id, place) });
+        self.dependencies.push(DependencyEdge { guards, ..DependencyEdge::new(id, place) });
         // A condition that does not exist has been reported.
         let is_known = |name: &Value| name.text().is_some_and(|name| self.context.scope.conditions.get(name).is_some());
         if let Some(condition) = declared.condition.filter(|name| is_known(name))
@@ -203,12 +209,12 @@ impl<'t> References<'t> {
     }
 
     /// Checks `Resource.Attribute`.
-    fn dotted(&mut self, name: &str, place: Place, stage: Stage<'_>) {
+    fn dotted(&mut self, name: &str, place: NodePlace, stage: Timing<'_>) {
         let (id, attribute) = self.context.scope.split_attribute(name).unwrap_or_default();
         self.attribute(id, Some(attribute), place, stage);
     }
 
-    fn attribute(&mut self, id: &str, name: Option<&str>, place: Place, stage: Stage<'_>) {
+    fn attribute(&mut self, id: &str, name: Option<&str>, place: NodePlace, stage: Timing<'_>) {
         let scope = &self.context.scope;
         if !scope.resources.may_have(id) {
             let hint = self.context.suggest(id, scope.resources.names());
@@ -216,7 +222,7 @@ impl<'t> References<'t> {
         }
         self.resource(id, place, stage);
         let name = name.filter(|name| !name.contains(UNKNOWN_TEXT));
-        let (Some(ResourceType::Described(view)), Some(name)) = (scope.attribute_type(id), name) else { return };
+        let (Some(ResolvedType::Described(view)), Some(name)) = (scope.attribute_type(id), name) else { return };
         let type_name = &view.resource.type_name;
         let fault = if types::attribute(view, name).is_none() {
             let listed = || view.attributes.iter().filter(|known| known.is_listed).map(|known| known.name.as_str());
@@ -238,7 +244,7 @@ impl<'t> References<'t> {
     }
 
     /// Checks each `${Name}` of `Fn::Sub` that is not among its `own`.
-    fn variables(&mut self, text: &'t Value, mut own: HashSet<&'t str>, stage: Stage<'_>) {
+    fn variables(&mut self, text: &'t Value, mut own: HashSet<&'t str>, stage: Timing<'_>) {
         let scope = &self.context.scope;
         let names = variables_in(text.text().unwrap_or_default()).map(str::trim);
         for name in names.filter(|name| !name.starts_with('!') && own.insert(name)) {
@@ -256,7 +262,7 @@ impl<'t> References<'t> {
         }
     }
 
-    fn mapping_keys(&mut self, rows: &Names<'t, Names<'t, &'t Value>>, first: &Value, second: &Value) {
+    fn mapping_keys(&mut self, rows: &NameTable<'t, NameTable<'t, &'t Value>>, first: &Value, second: &Value) {
         const WHAT: &str = "a key of this mapping";
         if let Some(row) = first.text().and_then(|key| rows.get(key)) {
             return self.check_name(row, second, codes::UNKNOWN_MAPPING, WHAT);
@@ -267,7 +273,7 @@ impl<'t> References<'t> {
             let each = || rows.iter().map(|(_, row)| row);
             self.context.steps.spend(each().count());
             if !rows.may_have("") && !each().any(|row| row.may_have(key)) {
-                let hint = self.context.suggest(key, each().flat_map(Names::names));
+                let hint = self.context.suggest(key, each().flat_map(NameTable::names));
                 return self.unknown(codes::UNKNOWN_MAPPING, key, WHAT, second.place, hint);
             }
             self.rows_without(rows, first, key, second.place);
@@ -276,7 +282,13 @@ impl<'t> References<'t> {
     }
 
     /// Warns of a row that a parameter's default or allowed value selects, and that lacks the second key.
-    fn rows_without(&mut self, rows: &Names<'t, Names<'t, &'t Value>>, first: &Value, key: &str, place: Place) {
+    fn rows_without(
+        &mut self,
+        rows: &NameTable<'t, NameTable<'t, &'t Value>>,
+        first: &Value,
+        key: &str,
+        place: NodePlace,
+    ) {
         for Possible { value, basis } in self.context.scope.evaluator().values(first) {
             let lacks_key = |name: &&str| rows.get(name).is_some_and(|row| !row.may_have(key));
             let Some(row) = value.text().filter(lacks_key).filter(|_| !basis.origins.is_empty()) else { continue };
@@ -290,7 +302,13 @@ impl<'t> References<'t> {
     }
 
     /// Checks a lookup whose first key is known from the region.
-    fn regional_row(&mut self, rows: &Names<'t, Names<'t, &'t Value>>, key: &str, place: Place, second: &Value) {
+    fn regional_row(
+        &mut self,
+        rows: &NameTable<'t, NameTable<'t, &'t Value>>,
+        key: &str,
+        place: NodePlace,
+        second: &Value,
+    ) {
         let (place, message) = match (rows.get(key), second.text()) {
             (None, _) if !rows.may_have(key) => (place, format!("{} is not a key of this mapping", quote(key))),
             (Some(row), Some(name)) if !row.may_have(name) => (second.place, missing_key(name, key)),

@@ -5,14 +5,14 @@ use foldhash::HashSet;
 use super::conditions::Conditions;
 use crate::ir::value_rules::Literal;
 
-use super::context::Context;
+use super::context::CheckContext;
 use super::logic::When;
 use super::paths::{branches, values_at};
-use super::schema::Judge;
+use super::schema::SchemaJudge;
 use super::scope::meant;
 use super::transform_names::is_rewritten;
 use super::transformed;
-use super::types::ResourceType;
+use super::types::ResolvedType;
 use crate::base::text;
 use crate::ir::errata::{Errata, TemplateFacts};
 use crate::ir::view::{Marks, Scalar, Shape, TypeId, View};
@@ -20,10 +20,10 @@ use crate::ir::{JsonType, Role, TypeName};
 use crate::template::document::{Entry, Kind, Value};
 use crate::template::finding::{Fault, REGIONS, enumerate, quote, quote_all};
 use crate::template::grammar::{Grammar, MODULE_SUFFIX, Returns};
-use crate::template::place::Place;
+use crate::template::place::NodePlace;
 use crate::template::{codes, expansions};
 
-pub(super) fn check<'t>(context: &'t Context<'t>, resource: &'t Value) {
+pub(super) fn check<'t>(context: &'t CheckContext<'t>, resource: &'t Value) {
     let (Some(name), Some(type_value)) = (resource.type_name(), resource.get("Type")) else { return };
     let (facts, at) = (TemplateFacts::builtin(), type_value.place);
     let transform = facts.transform_of(name);
@@ -32,18 +32,18 @@ pub(super) fn check<'t>(context: &'t Context<'t>, resource: &'t Value) {
     let mut faults = Vec::new();
     match context.scope.types.resolve(name) {
         _ if let Some(fault) = malformed_name(name, at) => return context.report(fault),
-        ResourceType::Excluded => {
+        ResolvedType::Excluded => {
             let message = format!("{} is excluded by the filters or an override file", quote(name));
             return context.report(Fault::error(codes::UNKNOWN_TYPE, at, message));
         }
-        ResourceType::Unreadable(error) => {
+        ResolvedType::Unreadable(error) => {
             let message = format!("the schema of `{name}` cannot be read: {}", error.to_string().replace('\n', " "));
             return context.record(Fault::error(codes::FAULTY_SCHEMA, at, message).about(&[name]));
         }
-        ResourceType::Unknown => faults.push(unknown_type(context, name, at)),
-        ResourceType::Undescribed if transform.is_some() => {}
-        ResourceType::Undescribed => policies(resource, name, true, &mut faults),
-        ResourceType::Described(view) => {
+        ResolvedType::Unknown => faults.push(unknown_type(context, name, at)),
+        ResolvedType::Undescribed if transform.is_some() => {}
+        ResolvedType::Undescribed => policies(resource, name, true, &mut faults),
+        ResolvedType::Described(view) => {
             faults.extend(retirement(view, at));
             if transform.is_none() {
                 let is_custom =
@@ -63,7 +63,7 @@ pub(super) fn check<'t>(context: &'t Context<'t>, resource: &'t Value) {
     if has_rules || (context.scope.is_packaged && resource.get("Connectors").is_some()) {
         transformed::apply_rules(context, name, resource, given.filter(|_| has_rules), &mut faults);
     }
-    if let (Some(given), ResourceType::Described(view)) = (given, context.scope.types.resolve(name)) {
+    if let (Some(given), ResolvedType::Described(view)) = (given, context.scope.types.resolve(name)) {
         untyped_nulls(view, given, &mut faults);
     }
     if !faults.is_empty() {
@@ -74,7 +74,7 @@ pub(super) fn check<'t>(context: &'t Context<'t>, resource: &'t Value) {
 }
 
 /// Excuses the faults of a resource that a macro rewrites, or that is never created.
-fn as_deployed<'t>(context: &'t Context<'t>, resource: &'t Value, name: &str, faults: Vec<Fault>) -> Vec<Fault> {
+fn as_deployed<'t>(context: &'t CheckContext<'t>, resource: &'t Value, name: &str, faults: Vec<Fault>) -> Vec<Fault> {
     const NEVER: &str = "the resource is never created";
     let mut conditions = Conditions::new(&context.scope);
     let exists = resource.get("Condition").map_or(When::ALWAYS, |condition| conditions.holds(condition));
@@ -94,12 +94,12 @@ fn as_deployed<'t>(context: &'t Context<'t>, resource: &'t Value, name: &str, fa
 }
 
 /// The fault of a name that needs no schema by its beginning, and whose rest CloudFormation refuses.
-fn malformed_name(name: &str, place: Place) -> Option<Fault> {
+fn malformed_name(name: &str, place: NodePlace) -> Option<Fault> {
     Errata::builtin().type_prefixes().find(|(prefix, _)| name.starts_with(prefix))?;
     TypeName::custom(name).err().map(|message| Fault::error(codes::UNKNOWN_TYPE, place, message))
 }
 
-fn unknown_type(context: &Context<'_>, name: &str, place: Place) -> Fault {
+fn unknown_type(context: &CheckContext<'_>, name: &str, place: NodePlace) -> Fault {
     let source = context.scope.types.source;
     // Each of these reads a list of all types.
     let regions = if context.comparisons.affords(100) { Vec::from_iter(source.regions_of(name)) } else { Vec::new() };
@@ -119,7 +119,7 @@ fn unknown_type(context: &Context<'_>, name: &str, place: Place) -> Fault {
     Fault::error(codes::UNKNOWN_TYPE, place, message).hint(hint)
 }
 
-fn retirement(view: &View<'_>, place: Place) -> Option<Fault> {
+fn retirement(view: &View<'_>, place: NodePlace) -> Option<Fault> {
     let lifecycle = view.resource.metadata.get("lifecycle")?;
     let date = lifecycle["date"].as_str().map(|date| format!(" as of {}", quote(date))).unwrap_or_default();
     let status = quote(lifecycle["status"].as_str()?);
@@ -161,13 +161,13 @@ fn untyped_nulls(view: &View<'_>, properties: &Value, faults: &mut Vec<Fault>) {
 
 /// What is wrong with the properties of a resource, or with those in `Globals`.
 pub(super) fn property_faults<'t>(
-    context: &'t Context<'t>,
+    context: &'t CheckContext<'t>,
     view: &'t View<'t>,
     properties: &'t Value,
     resource: Option<&'t Value>,
 ) -> Vec<Fault> {
     let (facts, type_name) = (TemplateFacts::builtin(), &*view.resource.type_name);
-    let mut judge = Judge::by_schema(context, view);
+    let mut judge = SchemaJudge::by_schema(context, view);
     for path in facts.packageable.get(type_name).into_iter().flatten() {
         let values = values_at(properties, path).into_iter().flat_map(branches);
         judge.exempt.extend(values.filter(|value| value.scalar().is_some()).map(Value::identity));
@@ -205,7 +205,7 @@ fn settings(value: &Value) -> impl Iterator<Item = &Entry> {
 }
 
 /// A module's schema describes its fragment, so what a template passes is judged by the view instead.
-fn module_parameters(context: &Context<'_>, view: &View<'_>, properties: &Value, faults: &mut Vec<Fault>) {
+fn module_parameters(context: &CheckContext<'_>, view: &View<'_>, properties: &Value, faults: &mut Vec<Fault>) {
     let record = view.root();
     for entry in settings(properties) {
         let Some(field) = record.field(&entry.key) else {

@@ -5,24 +5,24 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::context::Context;
+use super::context::CheckContext;
 use super::strings::variables_in;
 
-use super::types::ResourceType;
+use super::types::ResolvedType;
 use crate::ir::view::{self, Enum, Shape, TypeId, View};
 use crate::template::codes;
 use crate::template::document::{Entry, Kind, Scalar, ScalarType, Value};
 
-pub(super) fn check<'t>(context: &'t Context<'t>, root: &'t Value) {
+pub(super) fn check<'t>(context: &'t CheckContext<'t>, root: &'t Value) {
     if !root.holds(&|value| value.scalar().is_some_and(|scalar| scalar.written.is_some())) {
         return;
     }
-    let mut walk = Walk { context, parameter_uses: HashMap::default(), mapping_uses: HashMap::default() };
+    let mut walk = ScalarWalk { context, parameter_uses: HashMap::default(), mapping_uses: HashMap::default() };
     root.section("Resources").iter().for_each(|resource| walk.resource(&resource.value));
     for Entry { key, value, .. } in root.entries() {
         match &**key {
-            "Outputs" | "Description" => walk.value(value, &Wanted::Text),
-            "Conditions" | "Rules" | "Transform" => walk.value(value, &Wanted::Unknown),
+            "Outputs" | "Description" => walk.value(value, &Expected::Text),
+            "Conditions" | "Rules" | "Transform" => walk.value(value, &Expected::Unknown),
             _ => {}
         }
     }
@@ -32,7 +32,7 @@ pub(super) fn check<'t>(context: &'t Context<'t>, root: &'t Value) {
 
 /// What a place takes.
 #[derive(Clone)]
-enum Wanted<'t> {
+enum Expected<'t> {
     Text,
     /// A string cannot be ruled out, or the value is only compared with others that YAML has read in the same way.
     Unknown,
@@ -50,7 +50,7 @@ enum TextUse {
     Certain,
 }
 
-impl<'t> Wanted<'t> {
+impl<'t> Expected<'t> {
     /// The shapes that a typed place takes, with unions spelt out.
     fn shapes(view: &'t View<'t>, types: &[TypeId]) -> Vec<&'t Shape<'t>> {
         let (mut pending, mut seen, mut shapes) = (types.to_vec(), HashSet::default(), Vec::new());
@@ -103,8 +103,8 @@ impl<'t> Wanted<'t> {
     }
 }
 
-struct Walk<'t> {
-    context: &'t Context<'t>,
+struct ScalarWalk<'t> {
+    context: &'t CheckContext<'t>,
     /// For each parameter, how surely some place takes its number as a string.
     parameter_uses: HashMap<&'t str, TextUse>,
     /// The same for each `Fn::FindInMap`, by its mapping and its second key. A name that a function gives is `None`.
@@ -114,69 +114,70 @@ struct Walk<'t> {
 /// The use that a place makes of a number, and of a boolean.
 type TextUses = [TextUse; 2];
 
-impl<'t> Walk<'t> {
+impl<'t> ScalarWalk<'t> {
     fn resource(&mut self, resource: &'t Value) {
         let described = resource.type_name().map(|name| self.context.scope.types.resolve(name));
         for Entry { key, value, .. } in resource.entries() {
-            let wanted = match (&**key, described) {
-                ("Properties", Some(ResourceType::Described(view))) => Wanted::Typed(view, vec![View::ROOT]),
-                ("CreationPolicy" | "UpdatePolicy", _) => Wanted::NoText,
-                _ => Wanted::Unknown,
+            let expected = match (&**key, described) {
+                ("Properties", Some(ResolvedType::Described(view))) => Expected::Typed(view, vec![View::ROOT]),
+                ("CreationPolicy" | "UpdatePolicy", _) => Expected::NoText,
+                _ => Expected::Unknown,
             };
-            self.value(value, &wanted);
+            self.value(value, &expected);
         }
     }
 
-    fn value(&mut self, value: &'t Value, wanted: &Wanted<'t>) {
+    fn value(&mut self, value: &'t Value, expected: &Expected<'t>) {
         self.context.steps.spend(1);
         match &value.kind {
             _ if self.context.steps.is_spent() => {}
-            _ if let Some((function, argument)) = value.call() => self.call(function, argument, wanted),
-            Kind::Scalar(scalar) if scalar.written.is_some() => self.judge(value, scalar, wanted.text_use(scalar.ty)),
+            _ if let Some((function, argument)) = value.call() => self.call(function, argument, expected),
+            Kind::Scalar(scalar) if scalar.written.is_some() => self.judge(value, scalar, expected.text_use(scalar.ty)),
             Kind::Null | Kind::Scalar(_) => {}
             Kind::List(items) => {
-                let wanted = wanted.inside(None);
-                items.iter().for_each(|item| self.value(item, &wanted));
+                let expected = expected.inside(None);
+                items.iter().for_each(|item| self.value(item, &expected));
             }
             Kind::Object(entries) => {
-                entries.iter().for_each(|entry| self.value(&entry.value, &wanted.inside(Some(&entry.key))));
+                entries.iter().for_each(|entry| self.value(&entry.value, &expected.inside(Some(&entry.key))));
             }
         }
     }
 
-    fn call(&mut self, function: &str, argument: &'t Value, wanted: &Wanted<'t>) {
+    fn call(&mut self, function: &str, argument: &'t Value, expected: &Expected<'t>) {
         match (function, argument.one_or_many()) {
-            ("Ref", [name]) if let Some(name) = name.text() => self.use_parameter(name, wanted),
-            ("Fn::If", [_, branches @ ..]) => branches.iter().for_each(|branch| self.value(branch, wanted)),
+            ("Ref", [name]) if let Some(name) = name.text() => self.use_parameter(name, expected),
+            ("Fn::If", [_, branches @ ..]) => branches.iter().for_each(|branch| self.value(branch, expected)),
             ("Fn::Select", [index, items]) => {
-                self.value(index, &Wanted::NoText);
-                items.one_or_many().iter().for_each(|item| self.value(item, wanted));
+                self.value(index, &Expected::NoText);
+                items.one_or_many().iter().for_each(|item| self.value(item, expected));
             }
             ("Fn::FindInMap", arguments @ [mapping, _, second, options @ ..]) => {
-                arguments[..3].iter().for_each(|key| self.value(key, &Wanted::Unknown));
+                arguments[..3].iter().for_each(|key| self.value(key, &Expected::Unknown));
                 let defaults = options.iter().filter_map(|option| option.get("DefaultValue"));
-                defaults.for_each(|default| self.value(default, wanted));
-                let uses = [ScalarType::Number, ScalarType::Boolean].map(|given| match wanted.text_use(given) {
+                defaults.for_each(|default| self.value(default, expected));
+                let uses = [ScalarType::Number, ScalarType::Boolean].map(|given| match expected.text_use(given) {
                     // The place may want a list, which a mapping can hold.
-                    TextUse::Never if let inner @ Wanted::Typed(..) = wanted.inside(None) => inner.text_use(given),
+                    TextUse::Never if let inner @ Expected::Typed(..) = expected.inside(None) => inner.text_use(given),
                     direct => direct,
                 });
                 let known = self.mapping_uses.entry([mapping.text(), second.text()]).or_insert(uses);
                 *known = [known[0].max(uses[0]), known[1].max(uses[1])];
             }
             ("Fn::Sub", [text, variables @ ..]) => {
-                variables_in(text.text().unwrap_or_default()).for_each(|name| self.use_parameter(name, &Wanted::Text));
-                std::iter::once(text).chain(variables).for_each(|part| self.value(part, &Wanted::Text));
+                variables_in(text.text().unwrap_or_default())
+                    .for_each(|name| self.use_parameter(name, &Expected::Text));
+                std::iter::once(text).chain(variables).for_each(|part| self.value(part, &Expected::Text));
             }
-            ("Fn::Join" | "Fn::Split" | "Fn::Base64" | "Fn::ImportValue", _) => self.value(argument, &Wanted::Text),
-            ("Fn::Cidr" | "Fn::Length", _) => self.value(argument, &Wanted::NoText),
-            _ => self.value(argument, &Wanted::Unknown),
+            ("Fn::Join" | "Fn::Split" | "Fn::Base64" | "Fn::ImportValue", _) => self.value(argument, &Expected::Text),
+            ("Fn::Cidr" | "Fn::Length", _) => self.value(argument, &Expected::NoText),
+            _ => self.value(argument, &Expected::Unknown),
         }
     }
 
-    fn use_parameter(&mut self, name: &'t str, wanted: &Wanted<'t>) {
+    fn use_parameter(&mut self, name: &'t str, expected: &Expected<'t>) {
         let known = self.parameter_uses.entry(name).or_insert(TextUse::Never);
-        *known = wanted.text_use(ScalarType::Number).max(*known);
+        *known = expected.text_use(ScalarType::Number).max(*known);
     }
 
     fn parameter(&mut self, Entry { key: name, value: parameter, .. }: &'t Entry) {
@@ -184,8 +185,8 @@ impl<'t> Walk<'t> {
         let is_text = !is_number || self.parameter_uses.get(&**name) == Some(&TextUse::Certain);
         for Entry { key, value, .. } in parameter.entries() {
             match &**key {
-                "Default" | "AllowedValues" if is_text => self.value(value, &Wanted::Unknown),
-                "AllowedPattern" | "Description" | "ConstraintDescription" => self.value(value, &Wanted::Text),
+                "Default" | "AllowedValues" if is_text => self.value(value, &Expected::Unknown),
+                "AllowedPattern" | "Description" | "ConstraintDescription" => self.value(value, &Expected::Text),
                 _ => {}
             }
         }

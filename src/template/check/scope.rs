@@ -4,9 +4,9 @@ use super::condition_test::{Test, allowed_values};
 use super::declared::Declared;
 use super::evaluation::{Evaluator, Mappings, is_regional};
 use super::generated::{self, Generated};
-use super::names::Names;
+use super::names::NameTable;
 use super::transform_names::{self, meant_transform};
-use super::types::{self, ResourceType, Types};
+use super::types::{self, ResolvedType, TypeLookup};
 use crate::base::budget::Budget;
 use crate::base::text;
 use crate::ir::errata::TemplateFacts;
@@ -14,13 +14,13 @@ use crate::template::document::{Kind, Value};
 use crate::template::grammar::{Grammar, PSEUDO_PARAMETERS, Returns, parameter_returns, pseudo_returns};
 use crate::template::{expansions, limits};
 
-pub(super) struct Scope<'t> {
-    pub types: Types<'t>,
+pub(super) struct TemplateScope<'t> {
+    pub types: TypeLookup<'t>,
     /// Pseudo parameters too.
-    pub parameters: Names<'t, Option<&'t Value>>,
+    pub parameters: NameTable<'t, Option<&'t Value>>,
     /// Generated ones too.
-    pub resources: Names<'t, Declared<'t>>,
-    pub conditions: Names<'t, Test<'t>>,
+    pub resources: NameTable<'t, Declared<'t>>,
+    pub conditions: NameTable<'t, Test<'t>>,
     pub mappings: Mappings<'t>,
     transforms: Vec<&'t str>,
     /// A macro that may rewrite any part of the template.
@@ -31,7 +31,7 @@ pub(super) struct Scope<'t> {
     pub is_packaged: bool,
     pub generated: Generated,
     /// The `Parameters` and `Conditions` sections as they are written.
-    declared_conditions: Names<'t, &'t Value>,
+    declared_conditions: NameTable<'t, &'t Value>,
     pub evaluation_steps: Budget,
 }
 
@@ -41,8 +41,8 @@ pub(super) fn meant<'t>(object: &'t Value, key: &str) -> Option<&'t Value> {
     object.get(key).or_else(|| object.get(misspelt()?))
 }
 
-impl<'t> Scope<'t> {
-    pub fn new(root: &'t Value, types: Types<'t>) -> Self {
+impl<'t> TemplateScope<'t> {
+    pub fn new(root: &'t Value, types: TypeLookup<'t>) -> Self {
         let facts = TemplateFacts::builtin();
         let section = |key| meant(root, key).map(Value::entries).unwrap_or_default();
         let declared = meant(root, "Transform");
@@ -57,12 +57,12 @@ impl<'t> Scope<'t> {
         transforms.sort_unstable();
         transforms.dedup();
 
-        let mut parameters = Names::new(section("Parameters"), Some);
+        let mut parameters = NameTable::new(section("Parameters"), Some);
         for (name, _) in PSEUDO_PARAMETERS {
             parameters.declare(name, None);
         }
 
-        let mut resources = Names::new(section("Resources"), |resource| Declared {
+        let mut resources = NameTable::new(section("Resources"), |resource| Declared {
             type_name: resource.type_name(),
 
             resource: Some(resource),
@@ -78,27 +78,27 @@ impl<'t> Scope<'t> {
             has_transformed_type || transforms.iter().any(|name| facts.transforms[*name].type_prefix.is_some());
         let generated = generated::declare(&mut resources, root, is_transformed);
 
-        let mappings = Names::new(section("Mappings"), |mapping| {
-            Names::new(mapping.entries(), |row| Names::new(row.entries(), |value| value))
+        let mappings = NameTable::new(section("Mappings"), |mapping| {
+            NameTable::new(mapping.entries(), |row| NameTable::new(row.entries(), |value| value))
         });
         let mut scope = Self {
             types,
             parameters,
             resources,
-            conditions: Names::new(&[], |_| Test::Settled(true)),
+            conditions: NameTable::new(&[], |_| Test::Settled(true)),
             mappings,
             transforms,
             template_macro,
             is_transformed,
             is_packaged,
             generated,
-            declared_conditions: Names::new(section("Conditions"), |condition| condition),
+            declared_conditions: NameTable::new(section("Conditions"), |condition| condition),
             evaluation_steps: Budget::new(limits::EVALUATION_STEPS),
         };
         let allowed = section("Parameters").iter().filter_map(allowed_values).collect();
 
         scope.conditions =
-            Names::new(section("Conditions"), |condition| Test::of(condition, &allowed, scope.evaluator()));
+            NameTable::new(section("Conditions"), |condition| Test::of(condition, &allowed, scope.evaluator()));
         scope
     }
 
@@ -114,17 +114,17 @@ impl<'t> Scope<'t> {
     }
 
     /// The type of a resource, generated or not.
-    pub fn resource_type(&self, id: &str) -> Option<ResourceType<'t>> {
+    pub fn resource_type(&self, id: &str) -> Option<ResolvedType<'t>> {
         Some(self.types.resolve(self.resources.get(id)?.type_name?))
     }
 
     /// The type whose attributes a resource has. That is the type which a transform turns it into, if its own schema
     /// lists none.
-    pub fn attribute_type(&self, id: &str) -> Option<ResourceType<'t>> {
+    pub fn attribute_type(&self, id: &str) -> Option<ResolvedType<'t>> {
         match self.resource_type(id)? {
-            ResourceType::Described(view) if view.attributes.is_empty() && self.is_transformed => {
+            ResolvedType::Described(view) if view.attributes.is_empty() && self.is_transformed => {
                 let becomes = expansions::becomes(&view.resource.type_name).map(|name| self.types.resolve(name));
-                Some(becomes.unwrap_or(ResourceType::Described(view)))
+                Some(becomes.unwrap_or(ResolvedType::Described(view)))
             }
             other => Some(other),
         }
@@ -178,7 +178,7 @@ impl<'t> Scope<'t> {
     pub fn attribute_returns(&self, name: &str) -> Returns {
         let (id, attribute) = self.split_attribute(name).unwrap_or_default();
         match self.attribute_type(id) {
-            Some(ResourceType::Described(view)) => types::attribute(view, attribute).unwrap_or(Returns::Any),
+            Some(ResolvedType::Described(view)) => types::attribute(view, attribute).unwrap_or(Returns::Any),
             _ => Returns::Any,
         }
     }

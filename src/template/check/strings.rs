@@ -2,14 +2,14 @@
 
 use foldhash::HashSet;
 
-use super::context::Context;
+use super::context::CheckContext;
 use crate::template::codes;
 use crate::template::document::Value;
 use crate::template::finding::{Fault, quote};
-use crate::template::place::Place;
+use crate::template::place::NodePlace;
 
 /// The first `${Name}` in the text that `Fn::Sub` would fill in, and that is none of the [`keys_in`] its resource.
-pub(super) fn forgotten_sub(context: &Context<'_>, text: &str, place: Place, keys: &HashSet<&str>) {
+pub(super) fn forgotten_sub(context: &CheckContext<'_>, text: &str, place: NodePlace, keys: &HashSet<&str>) {
     let scope = &context.scope;
     let is_declared = |name: &str| {
         scope.parameters.get(name).is_some() || scope.resources.get(name.split('.').next().unwrap_or(name)).is_some()

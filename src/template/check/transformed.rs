@@ -3,19 +3,19 @@
 
 use foldhash::HashSet;
 
-use super::context::Context;
+use super::context::CheckContext;
 use super::paths::{branches, values_at};
-use super::schema::Judge;
+use super::schema::SchemaJudge;
 use super::{identifiers, policies};
 use crate::base::text;
 use crate::ir::IdentifierKinds;
 use crate::ir::errata::TemplateFacts;
-use crate::template::codes::{self, Code};
+use crate::template::codes::{self, FindingCode};
 use crate::template::document::{Kind, UNKNOWN_TEXT, Value};
 use crate::template::expansions;
 use crate::template::finding::{Fault, quote};
 use crate::template::grammar::LANGUAGE_EXTENSIONS;
-use crate::template::transform_rules::{ResourceName, Rule, TransformRules};
+use crate::template::transform_rules::{ResourceName, TransformRule, TransformRules};
 
 /// The ids of some values and of all that they hold.
 fn ids_within<'v>(values: impl IntoIterator<Item = &'v Value>) -> HashSet<u32> {
@@ -36,10 +36,10 @@ fn unset<'v>(type_name: &str, properties: &'v Value) -> Vec<&'v Value> {
 }
 
 /// Corrects the verdicts of a transform's schema by what the transform is known to do.
-pub(super) fn correct(context: &Context<'_>, type_name: &str, properties: &Value, faults: &mut Vec<Fault>) {
+pub(super) fn correct(context: &CheckContext<'_>, type_name: &str, properties: &Value, faults: &mut Vec<Fault>) {
     let unjudged = ids_within(misdescribed(type_name, properties));
     faults.retain(|fault| !unjudged.contains(&fault.place.id));
-    let mut excuse = |ids: HashSet<u32>, codes: &[Code], reason: &str| {
+    let mut excuse = |ids: HashSet<u32>, codes: &[FindingCode], reason: &str| {
         let applies = |fault: &&mut Fault| ids.contains(&fault.place.id) && codes.contains(&fault.code);
         faults.iter_mut().filter(applies).for_each(|fault| *fault = fault.clone().excused(reason));
     };
@@ -77,7 +77,7 @@ pub(super) fn excuse_dropped_keys(root: &Value, faults: &mut [Fault]) {
 
 /// Adds the faults by the transform's own rules to those by the schema. Where both speak, the transform's rule stands.
 pub(super) fn apply_rules<'t>(
-    context: &'t Context<'t>,
+    context: &'t CheckContext<'t>,
     type_name: &str,
     resource: &'t Value,
     properties: Option<&Value>,
@@ -96,7 +96,7 @@ pub(super) fn apply_rules<'t>(
             if context.steps.is_spent() {
                 break;
             }
-            let judge = Judge::by_rules(context, rule.schema());
+            let judge = SchemaJudge::by_rules(context, rule.schema());
             let mut found = judge.faults(value, &rule.schema().root, resource.get("Condition"));
             found.extend(rule.names_resource.as_ref().and_then(|name| unnamed_resource(context, name, value)));
             if let Some(names) = &rule.names_key {
@@ -145,7 +145,7 @@ pub(super) fn apply_rules<'t>(
 }
 
 /// The values that a rule judges. With `kinds`, those are the `Properties` of the values at its path.
-fn subjects<'v>(rule: &Rule, start: Option<&'v Value>) -> Vec<&'v Value> {
+fn subjects<'v>(rule: &TransformRule, start: Option<&'v Value>) -> Vec<&'v Value> {
     let values = start.map(|start| values_at(start, &rule.at)).unwrap_or_default();
     if rule.kinds.is_empty() {
         return values;
@@ -155,7 +155,7 @@ fn subjects<'v>(rule: &Rule, start: Option<&'v Value>) -> Vec<&'v Value> {
 }
 
 /// The fault of a name that is none of the `others`, and no key of the `tables`.
-fn unknown_key(context: &Context<'_>, name: &Value, tables: &[&Value], others: &[String]) -> Option<Fault> {
+fn unknown_key(context: &CheckContext<'_>, name: &Value, tables: &[&Value], others: &[String]) -> Option<Fault> {
     let text = name.known_text()?;
     let keys = || tables.iter().flat_map(|table| table.entries()).map(|entry| &*entry.key);
     context.steps.spend(keys().count());
@@ -168,7 +168,7 @@ fn unknown_key(context: &Context<'_>, name: &Value, tables: &[&Value], others: &
 }
 
 /// The fault of a value that the transform cannot follow to a resource of this template.
-fn unnamed_resource(context: &Context<'_>, rule: &ResourceName, properties: &Value) -> Option<Fault> {
+fn unnamed_resource(context: &CheckContext<'_>, rule: &ResourceName, properties: &Value) -> Option<Fault> {
     let (scope, value) = (&context.scope, properties.get(&rule.key)?);
     let is_resolved_first = scope.has_transform(LANGUAGE_EXTENSIONS);
     let id = match value.call() {

@@ -3,21 +3,21 @@
 use foldhash::HashMap;
 
 use super::conditions::Conditions;
-use super::context::Context;
+use super::context::CheckContext;
 use super::logic::When;
-use super::types::ResourceType;
+use super::types::ResolvedType;
 use crate::ir::Role;
 use crate::ir::view::View;
 use crate::template::codes;
 use crate::template::document::Entry;
 use crate::template::finding::{Fault, quote, quote_all};
 
-pub(super) fn check<'t>(context: &'t Context<'t>, resources: &'t [Entry]) {
+pub(super) fn check<'t>(context: &'t CheckContext<'t>, resources: &'t [Entry]) {
     let mut conditions = Conditions::new(&context.scope);
     // By type and identifier: the first resource that can have it, and when any so far has.
     let mut seen: HashMap<(&str, u64), (&str, When)> = HashMap::default();
     for Entry { key: id, value: resource, .. } in resources {
-        let Some(ResourceType::Described(view)) = context.scope.resource_type(id) else { continue };
+        let Some(ResolvedType::Described(view)) = context.scope.resource_type(id) else { continue };
         let Some((keys, properties)) = identifying_keys(view).zip(resource.get("Properties")) else { continue };
         let Some(values) = keys.iter().map(|key| properties.get(key)).collect::<Option<Vec<_>>>() else { continue };
         let exists = resource.get("Condition").map_or(When::ALWAYS, |name| conditions.holds(name));

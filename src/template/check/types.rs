@@ -42,7 +42,7 @@ impl Views for Schemas<'_> {
 
 /// The schemas of the region that a template is being checked for, or the merged ones.
 #[derive(Clone, Copy)]
-pub(crate) struct Types<'t> {
+pub(crate) struct TypeLookup<'t> {
     pub source: &'t dyn TypeSource,
     /// The region in which the template must deploy.
     pub region: Option<&'t str>,
@@ -50,7 +50,7 @@ pub(crate) struct Types<'t> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum ResourceType<'t> {
+pub(super) enum ResolvedType<'t> {
     Described(&'t View<'t>),
     /// It exists without a schema, or may.
     Undescribed,
@@ -61,7 +61,7 @@ pub(super) enum ResourceType<'t> {
     Unknown,
 }
 
-impl<'t> Types<'t> {
+impl<'t> TypeLookup<'t> {
     pub fn new(schemas: &'t Schemas<'_>) -> Self {
         Self { source: schemas.source, region: schemas.region.as_deref(), views: schemas }
     }
@@ -72,25 +72,25 @@ impl<'t> Types<'t> {
         self.region.or_else(|| merged.first().filter(|_| merged.len() == 1).map(String::as_str))
     }
 
-    pub(super) fn resolve(self, name: &str) -> ResourceType<'t> {
+    pub(super) fn resolve(self, name: &str) -> ResolvedType<'t> {
         let facts = TemplateFacts::builtin();
         let described = |name| match self.views.view(name) {
-            Ok(view) => view.map(ResourceType::Described),
-            Err(error) => Some(ResourceType::Unreadable(error)),
+            Ok(view) => view.map(ResolvedType::Described),
+            Err(error) => Some(ResolvedType::Unreadable(error)),
         };
         if facts.schemaless.iter().any(|schemaless| schemaless == name) {
-            return ResourceType::Undescribed;
+            return ResolvedType::Undescribed;
         }
         described(name).unwrap_or_else(|| {
             let base = schema_name(name, self.source.errata());
             let is_transformed = facts.transform_of(name).is_some();
             let needs_no_schema = base != name || name.ends_with(MODULE_SUFFIX) || is_transformed;
             if self.source.is_excluded(name) || (needs_no_schema && !self.source.would_keep(name)) {
-                ResourceType::Excluded
+                ResolvedType::Excluded
             } else if !needs_no_schema || (is_transformed && self.is_no_transformed_type(name)) {
-                ResourceType::Unknown
+                ResolvedType::Unknown
             } else {
-                described(base).unwrap_or(ResourceType::Undescribed)
+                described(base).unwrap_or(ResolvedType::Undescribed)
             }
         })
     }
@@ -106,7 +106,7 @@ impl<'t> Types<'t> {
 
     /// Whether this is a transform's type, and goes unchecked for want of its schema.
     pub fn lacks_schema(self, name: &str) -> bool {
-        TemplateFacts::builtin().transform_of(name).is_some() && matches!(self.resolve(name), ResourceType::Undescribed)
+        TemplateFacts::builtin().transform_of(name).is_some() && matches!(self.resolve(name), ResolvedType::Undescribed)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::size::Size;
+use super::size::SizeCounter;
 use super::value::{Entry, Kind, Value};
 use crate::template::expansions::{self, Globals};
 use crate::template::finding::Fault;
@@ -10,7 +10,7 @@ use crate::template::finding::Fault;
 /// A merged value keeps its place in `Globals`. What SAM would refuse there is left out, and reported by the checks.
 pub(super) fn merge(root: &mut Value) -> Result<(), Fault> {
     let Some(sections) = root.get("Globals").cloned() else { return Ok(()) };
-    let mut size = Size::default();
+    let mut size = SizeCounter::default();
     for Globals { key, type_name, expansion } in expansions::globals() {
         let is_allowed = |entry: &&Entry| expansion.globals.iter().any(|name| *name == *entry.key);
         let shared: Vec<&Entry> = sections.section(key).iter().filter(is_allowed).collect();

@@ -5,8 +5,8 @@ use jsonc_parser::errors::ParseErrorKind;
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{CollectOptions, ParseOptions, Scanner, ScannerOptions, ast};
 
-use super::size::{Size, too_deep};
-use super::syntax::{Cursor, pasting_hint, syntax_error};
+use super::size::{SizeCounter, too_deep};
+use super::syntax::{LineCursor, pasting_hint, syntax_error};
 use super::value::{Entry, Kind, ScalarType, Value};
 use crate::template::finding::Fault;
 use crate::template::limits;
@@ -29,7 +29,7 @@ pub(super) fn parse(text: &str) -> Result<Value, Fault> {
     if text.len() > limits::VALUES {
         count_values(text)?;
     }
-    let mut reader = Reader { cursor: Cursor::new(text), size: Size::default() };
+    let mut reader = JsonReader { cursor: LineCursor::new(text), size: SizeCounter::default() };
     match jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &STRICT).map(|parsed| parsed.value) {
         Ok(Some(root)) => reader.value(root, 0),
         Ok(None) => Ok(Value::new(Span::START, Kind::Null)),
@@ -45,7 +45,7 @@ pub(super) fn parse(text: &str) -> Result<Value, Fault> {
 
 /// The parser's tree takes hundreds of bytes a value, so the limit must be met before it is built.
 fn count_values(text: &str) -> Result<(), Fault> {
-    let (mut scanner, mut size) = (Scanner::new(text, &ScannerOptions::default()), Size::default());
+    let (mut scanner, mut size) = (Scanner::new(text, &ScannerOptions::default()), SizeCounter::default());
     while let Ok(Some(token)) = scanner.scan() {
         if matches!(token, Token::Comma | Token::Colon | Token::OpenBracket) {
             size.add(0, 0, Span::START)?;
@@ -55,12 +55,12 @@ fn count_values(text: &str) -> Result<(), Fault> {
 }
 
 /// Visits values in the order of the text, as the cursor needs.
-struct Reader<'t> {
-    cursor: Cursor<'t>,
-    size: Size,
+struct JsonReader<'t> {
+    cursor: LineCursor<'t>,
+    size: SizeCounter,
 }
 
-impl Reader<'_> {
+impl JsonReader<'_> {
     fn token(&mut self, range: Range, depth: usize) -> Result<Span, Fault> {
         let span = self.cursor.span(range.start..range.end);
         self.size.add(range.end - range.start, depth, span).map(|()| span)

@@ -5,17 +5,17 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::duplicates::drop_duplicates;
-use super::size::Size;
+use super::size::SizeCounter;
 use super::value::{Entry, Kind, ScalarType, UNKNOWN_TEXT, Value};
 use crate::template::finding::{Fault, quote};
 use crate::template::grammar::{Grammar, Returns, parameter_returns, pseudo_returns};
-use crate::template::place::{Place, Span};
+use crate::template::place::{NodePlace, Span};
 use crate::template::{codes, limits};
 
 pub(crate) const LOOP_PREFIX: &str = "Fn::ForEach::";
 
 pub(super) fn expand(root: &Value, faults: &mut Vec<Fault>) -> Result<Value, Fault> {
-    let mut expansion = Expansion { root, bindings: Vec::new(), size: Size::default(), faults };
+    let mut expansion = LoopExpander { root, bindings: Vec::new(), size: SizeCounter::default(), faults };
     expansion.check_declarations();
     expansion.value(root)
 }
@@ -28,15 +28,15 @@ fn mentions(key: &str, identifier: &str) -> bool {
     ['$', '&'].iter().any(|sign| key.contains(&format!("{sign}{{{identifier}}}")))
 }
 
-struct Expansion<'a> {
+struct LoopExpander<'a> {
     root: &'a Value,
     /// The identifiers of the loops around the value at hand, outermost first, each with its item.
     bindings: Vec<(&'a str, Arc<str>)>,
-    size: Size,
+    size: SizeCounter,
     faults: &'a mut Vec<Fault>,
 }
 
-impl<'a> Expansion<'a> {
+impl<'a> LoopExpander<'a> {
     /// Checks where each loop stands and what it is named, once however often an outer loop repeats it.
     fn check_declarations(&mut self) {
         let resources: HashSet<&str> = self.root.section("Resources").iter().map(|entry| &*entry.key).collect();
@@ -256,7 +256,7 @@ impl<'a> Expansion<'a> {
     }
 }
 
-fn no_collection(place: Place, found: &str) -> Fault {
+fn no_collection(place: NodePlace, found: &str) -> Fault {
     let message = format!("in `Fn::ForEach`: expected a list of strings to loop over, found {found}");
     Fault::error(codes::INVALID_ARGUMENTS, place, message)
 }

@@ -19,7 +19,7 @@ pub(crate) use loops::LOOP_PREFIX;
 pub(crate) use value::{DYNAMIC_REFERENCE, Entry, Kind, Scalar, ScalarType, UNKNOWN_TEXT, Value};
 
 use super::finding::Fault;
-use super::place::{Place, Span};
+use super::place::{NodePlace, Span};
 use super::{codes, limits};
 use crate::base::pointer;
 
@@ -30,7 +30,7 @@ pub(super) struct Document {
     /// What came up while reading.
     pub faults: Vec<Fault>,
     /// The first `Fn::ForEach`.
-    pub first_loop: Option<Place>,
+    pub first_loop: Option<NodePlace>,
     /// Each value's parent and the step from there, by id. The root is 0.
     paths: Vec<(u32, Arc<str>)>,
 }
@@ -41,9 +41,9 @@ impl Document {
         let mut root = read(name, text, &mut faults)?;
         let unplaced = faults.extract_if(.., |fault| fault.code != codes::MERGE_KEY);
         let unplaced = unplaced.map(|fault| ((fault.place.span, fault.code.code), fault)).collect();
-        let mut index = Index { paths: vec![(0, "".into())], faults, unplaced, first_loop: None };
+        let mut index = Indexer { paths: vec![(0, "".into())], faults, unplaced, first_loop: None };
         index.visit(&mut root);
-        let Index { paths, mut faults, first_loop, .. } = index;
+        let Indexer { paths, mut faults, first_loop, .. } = index;
         directives::mask(&mut root);
         if first_loop.is_some() {
             root = loops::expand(&root, &mut faults)?;
@@ -58,12 +58,12 @@ impl Document {
     }
 
     /// The ids of a place and of the values around it, up to the root.
-    pub fn lineage(&self, place: Place) -> impl Iterator<Item = u32> {
+    pub fn lineage(&self, place: NodePlace) -> impl Iterator<Item = u32> {
         std::iter::successors(Some(place.id), |&id| (id != 0).then(|| self.paths[id as usize].0))
     }
 
     /// The JSON pointer to a place. For a value that a loop made, it leads to the loop's body.
-    pub fn pointer(&self, place: Place) -> String {
+    pub fn pointer(&self, place: NodePlace) -> String {
         // Every finding below a key repeats it, so one of absurd length ends the pointer.
         const LONGEST_KEY: usize = 1024;
         let ids: Vec<u32> = self.lineage(place).take_while(|&id| id != 0).collect();
@@ -90,15 +90,15 @@ pub(super) fn read(name: &str, text: &str, faults: &mut Vec<Fault>) -> Result<Va
 }
 
 /// Gives every value its id, and takes out duplicate keys.
-struct Index {
+struct Indexer {
     paths: Vec<(u32, Arc<str>)>,
     faults: Vec<Fault>,
     /// The reader's warnings about keys and aliases, by span and code. They get their place in the tree here.
     unplaced: HashMap<(Span, &'static str), Fault>,
-    first_loop: Option<Place>,
+    first_loop: Option<NodePlace>,
 }
 
-impl Index {
+impl Indexer {
     fn visit(&mut self, value: &mut Value) {
         let parent = value.place.id;
         match &mut value.kind {
@@ -138,7 +138,7 @@ impl Index {
         self.visit(value);
     }
 
-    fn place_warning(&mut self, code: codes::Code, place: Place) {
+    fn place_warning(&mut self, code: codes::FindingCode, place: NodePlace) {
         self.faults.extend(self.unplaced.remove(&(place.span, code.code)).map(|fault| Fault { place, ..fault }));
     }
 }

@@ -8,12 +8,12 @@ use crate::template::{codes, limits};
 
 /// Counts what a document grows to, and refuses it past the limits.
 #[derive(Default)]
-pub(super) struct Size {
+pub(super) struct SizeCounter {
     values: usize,
     pub bytes: usize,
 }
 
-impl Size {
+impl SizeCounter {
     /// Counts a copy of `value`.
     pub fn add_copy(&mut self, value: &Value, depth: usize, at: Span) -> Result<(), Fault> {
         self.add(value.text().map_or(0, str::len), depth, at)?;

@@ -7,14 +7,14 @@ use crate::template::finding::Fault;
 use crate::template::place::Span;
 
 /// Moves only forwards, so that one pass counts all lines and columns.
-pub(super) struct Cursor<'t> {
+pub(super) struct LineCursor<'t> {
     text: &'t str,
     offset: usize,
     line: usize,
     column: usize,
 }
 
-impl<'t> Cursor<'t> {
+impl<'t> LineCursor<'t> {
     pub fn new(text: &'t str) -> Self {
         Self { text, offset: 0, line: 1, column: 1 }
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::ir::value_rules::Literal;
 use crate::template::codes;
 use crate::template::finding::{Fault, quote};
-use crate::template::place::{Place, Span};
+use crate::template::place::{NodePlace, Span};
 
 /// Stands for a loop item that is known only at deployment. A loop over such items runs once, with this as its item.
 pub(crate) const UNKNOWN_TEXT: &str = "\u{2047}";
@@ -19,7 +19,7 @@ const CATALOG_REFERENCE: &str = "[[servicecatalog:";
 
 #[derive(Debug, Clone)]
 pub(crate) struct Value {
-    pub place: Place,
+    pub place: NodePlace,
     pub kind: Kind,
 }
 
@@ -55,8 +55,8 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
-    pub fn key_place(&self) -> Place {
-        Place { span: self.key_span, id: self.value.place.id }
+    pub fn key_place(&self) -> NodePlace {
+        NodePlace { span: self.key_span, id: self.value.place.id }
     }
 }
 
@@ -77,7 +77,7 @@ impl Scalar {
     }
 
     /// The warning that YAML has changed the text, if it has.
-    pub(in crate::template) fn change(&self, place: Place) -> Option<Fault> {
+    pub(in crate::template) fn change(&self, place: NodePlace) -> Option<Fault> {
         let written = self.written.as_deref()?;
         let digits = written.trim_start_matches(['+', '-']);
         let kind = match self.ty {

@@ -2,8 +2,8 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::size::Size;
-use super::syntax::{Cursor, pasting_hint, syntax_error};
+use super::size::SizeCounter;
+use super::syntax::{LineCursor, pasting_hint, syntax_error};
 use super::value::{Entry, Kind, Scalar, ScalarType, Value};
 use crate::base::yaml::{self, Content, Event, Events, Guarded, Malformed, Meaning, Node};
 use crate::template::finding::{Fault, quote};
@@ -12,9 +12,9 @@ use crate::template::{codes, limits};
 
 pub(super) fn parse(text: &str, faults: &mut Vec<Fault>) -> Result<Value, Fault> {
     let source = Guarded::new(text).map_err(|error| fault(text, error))?;
-    let (text, anchors, size) = (source.text(), HashMap::default(), Size::default());
-    let (events, cursor) = (Events::new(&source), Cursor::new(text));
-    let mut reader = Reader { text, events, cursor, anchors, size, has_merged: false, faults };
+    let (text, anchors, size) = (source.text(), HashMap::default(), SizeCounter::default());
+    let (events, cursor) = (Events::new(&source), LineCursor::new(text));
+    let mut reader = YamlReader { text, events, cursor, anchors, size, has_merged: false, faults };
     let mut root = Value::new(Span::START, Kind::Null);
     loop {
         match reader.next()? {
@@ -29,23 +29,23 @@ pub(super) fn parse(text: &str, faults: &mut Vec<Fault>) -> Result<Value, Fault>
 }
 
 fn fault(text: &str, Malformed { offset, message, hint }: Malformed) -> Fault {
-    let at = Cursor::new(text).character(offset);
+    let at = LineCursor::new(text).character(offset);
     syntax_error(at, message).hint(hint.map(str::to_owned).or_else(|| pasting_hint(text, at)))
 }
 
-struct Reader<'t> {
+struct YamlReader<'t> {
     text: &'t str,
     events: Events<'t>,
     /// The parser's own lines also end at characters such as U+2028, where an editor's do not.
-    cursor: Cursor<'t>,
+    cursor: LineCursor<'t>,
     anchors: HashMap<String, Value>,
-    size: Size,
+    size: SizeCounter,
     /// Only the first merge key gets a warning.
     has_merged: bool,
     faults: &'t mut Vec<Fault>,
 }
 
-impl Reader<'_> {
+impl YamlReader<'_> {
     fn next(&mut self) -> Result<(Event, Span), Fault> {
         let (event, bytes) = self.events.read().map_err(|error| fault(self.text, error))?;
         Ok((event, self.cursor.span(bytes)))

@@ -2,33 +2,33 @@
 
 use std::rc::Rc;
 
-use super::judge::Judge;
+use super::judge::SchemaJudge;
 use super::kinds::Kinds;
 use super::object;
-use super::outcome::{Guarded, Outcome, distance};
+use super::ruling::{GuardedFault, Ruling, distance};
 use crate::ir::{Combinator, CombinatorKind, Constraint, Node, Subschema};
 use crate::template::check::logic::When;
 use crate::template::codes;
 use crate::template::document::Value;
 use crate::template::finding::{Fault, quote_all};
 
-impl<'t> Judge<'t> {
-    pub(super) fn alternatives(&mut self, value: &'t Value, node: &'t Node, outcome: &mut Outcome) {
+impl<'t> SchemaJudge<'t> {
+    pub(super) fn alternatives(&mut self, value: &'t Value, node: &'t Node, ruling: &mut Ruling) {
         let unions = node.combinators.iter().filter(|group| group.kind != CombinatorKind::AllOf);
-        unions.filter(|union| !union.branches.is_empty()).for_each(|union| self.union(value, union, outcome));
+        unions.filter(|union| !union.branches.is_empty()).for_each(|union| self.union(value, union, ruling));
         let [forbidden, test] = [Subschema::Not, Subschema::If].map(|keyword| subschema(node, keyword));
         // A value of the wrong kind meets every keyword that is for another kind, so tests on it would mislead.
-        let is_mistyped = |Guarded { fault, when, .. }: &Guarded| {
+        let is_mistyped = |GuardedFault { fault, when, .. }: &GuardedFault| {
             fault.code == codes::WRONG_TYPE && fault.is_error() && *when != When::NEVER
         };
-        if self.trials == 0 && forbidden.or(test).is_some() && outcome.faults.iter().take(64).any(is_mistyped) {
+        if self.trials == 0 && forbidden.or(test).is_some() && ruling.faults.iter().take(64).any(is_mistyped) {
             return;
         }
         if let Some(forbidden) = forbidden {
             let tried = self.trial(value, forbidden);
             let matches = self.surely_passes(&tried);
-            self.doubt(outcome, tried.unsure);
-            self.fail_when(outcome, matches, distance::CONSTRAINT, || match forbidden.required() {
+            self.doubt(ruling, tried.unsure);
+            self.fail_when(ruling, matches, distance::CONSTRAINT, || match forbidden.required() {
                 [] => Fault::error(codes::VALUE_NOT_ALLOWED, value.place, "the schema rules this value out"),
                 keys => {
                     let message = format!("the schema rules out {} here", quote_all(keys, "with"));
@@ -38,24 +38,24 @@ impl<'t> Judge<'t> {
         }
         if let Some(test) = test {
             let tried = self.trial(value, test);
-            self.doubt(outcome, tried.unsure);
+            self.doubt(ruling, tried.unsure);
             for (keyword, when) in [(Subschema::Then, self.surely_passes(&tried)), (Subschema::Else, tried.fails)] {
-                subschema(node, keyword).into_iter().for_each(|branch| self.apply(value, branch, when, outcome));
+                subschema(node, keyword).into_iter().for_each(|branch| self.apply(value, branch, when, ruling));
             }
         }
     }
 
     /// Holds a value to one more schema, `when`.
-    pub(super) fn apply(&mut self, value: &'t Value, node: &'t Node, when: When, outcome: &mut Outcome) {
+    pub(super) fn apply(&mut self, value: &'t Value, node: &'t Node, when: When, ruling: &mut Ruling) {
         if when != When::NEVER {
             let tried = self.trial(value, node);
-            self.merge_conditional(outcome, &tried, when);
-            outcome.drop_repeats();
+            self.merge_conditional(ruling, &tried, when);
+            ruling.drop_repeats();
         }
     }
 
     /// Judges a value by a schema that it need not match.
-    pub(super) fn trial(&mut self, value: &'t Value, node: &'t Node) -> Rc<Outcome> {
+    pub(super) fn trial(&mut self, value: &'t Value, node: &'t Node) -> Rc<Ruling> {
         let key = (value.identity(), node.identity());
         self.context.steps.spend(1);
         if let Some(known) = self.tried.get(&key) {
@@ -63,54 +63,54 @@ impl<'t> Judge<'t> {
         }
         // A union that holds itself finds this, and ends. An entry costs memory as well as time.
         self.context.steps.spend(8);
-        self.tried.insert(key, Rc::new(Outcome::unsure()));
+        self.tried.insert(key, Rc::new(Ruling::unsure()));
         self.trials += 1;
-        let outcome = Rc::new(self.judge(value, &[node]));
+        let ruling = Rc::new(self.judge(value, &[node]));
         self.trials -= 1;
-        self.tried.insert(key, outcome.clone());
-        outcome
+        self.tried.insert(key, ruling.clone());
+        ruling
     }
 
-    fn surely_passes(&mut self, outcome: &Outcome) -> When {
-        let doubtful = self.conditions.logic.or(outcome.fails, outcome.unsure);
+    fn surely_passes(&mut self, ruling: &Ruling) -> When {
+        let doubtful = self.conditions.logic.or(ruling.fails, ruling.unsure);
         self.conditions.logic.not(doubtful)
     }
 
-    fn union(&mut self, value: &'t Value, union: &'t Combinator, outcome: &mut Outcome) {
+    fn union(&mut self, value: &'t Value, union: &'t Combinator, ruling: &mut Ruling) {
         if self.context.steps.is_spent() {
-            return self.doubt(outcome, When::ALWAYS);
+            return self.doubt(ruling, When::ALWAYS);
         }
-        let tried: Vec<Rc<Outcome>> = union.branches.iter().map(|branch| self.trial(value, branch)).collect();
+        let tried: Vec<Rc<Ruling>> = union.branches.iter().map(|branch| self.trial(value, branch)).collect();
         let passes: Vec<When> = tried.iter().map(|branch| self.surely_passes(branch)).collect();
         let logic = &mut self.conditions.logic;
         let all_fail = tried.iter().fold(When::ALWAYS, |all, branch| logic.and(all, branch.fails));
         let any_passes = logic.at_least(1, passes.iter().copied());
         let is_decided = logic.or(all_fail, any_passes);
         let is_undecided = logic.not(is_decided);
-        self.doubt(outcome, is_undecided);
+        self.doubt(ruling, is_undecided);
 
         if all_fail != When::NEVER {
-            self.blame_closest(value, union, &tried, all_fail, outcome);
+            self.blame_closest(value, union, &tried, all_fail, ruling);
         } else if any_passes == When::NEVER {
             let passing = || tried.iter().filter(|branch| branch.fails == When::NEVER);
             if let Some(closest) = passing().min_by_key(|branch| branch.faults.len()) {
                 // A warning on a function's possible value stands only if no branch takes that value.
-                let is_shared = |warning: &Guarded| {
-                    let refuses = |branch: &Rc<Outcome>| {
+                let is_shared = |warning: &GuardedFault| {
+                    let refuses = |branch: &Rc<Ruling>| {
                         branch.faults.iter().take(64).any(|other| other.subject == warning.subject)
                     };
                     warning.subject.is_none() || passing().all(refuses)
                 };
                 let faults = closest.faults.iter().filter(|guarded| !guarded.fault.is_error() && is_shared(guarded));
-                let warnings = Outcome { faults: faults.cloned().collect(), ..Outcome::default() };
-                self.merge(outcome, &warnings, When::ALWAYS);
+                let warnings = Ruling { faults: faults.cloned().collect(), ..Ruling::default() };
+                self.merge(ruling, &warnings, When::ALWAYS);
             }
         }
         if union.kind == CombinatorKind::OneOf {
             let several = self.conditions.logic.at_least(2, passes.iter().copied());
             let matching = union.branches.iter().zip(&passes).filter(|(_, passes)| **passes != When::NEVER);
             let keys = self.telling_keys(matching.map(|(branch, _)| branch));
-            self.fail_when(outcome, several, distance::CONSTRAINT, || match keys {
+            self.fail_when(ruling, several, distance::CONSTRAINT, || match keys {
                 Some(keys) => object::only_one_of(&keys, value.place),
                 None => {
                     let message = "the value fits several alternatives, and must fit exactly one";
@@ -118,32 +118,33 @@ impl<'t> Judge<'t> {
                 }
             });
         }
-        outcome.drop_repeats();
+        ruling.drop_repeats();
     }
 
     fn blame_closest(
         &mut self,
         value: &'t Value,
         union: &'t Combinator,
-        tried: &[Rc<Outcome>],
+        tried: &[Rc<Ruling>],
         when: When,
-        outcome: &mut Outcome,
+        ruling: &mut Ruling,
     ) {
         let Some(closest) = tried.iter().min_by_key(|branch| branch.distance) else { return };
-        let is_tied = |(branch, tried): (_, &Rc<Outcome>)| (tried.distance == closest.distance).then_some(branch);
+        let is_tied = |(branch, tried): (_, &Rc<Ruling>)| (tried.distance == closest.distance).then_some(branch);
         let tied = || union.branches.iter().zip(tried).filter_map(is_tied);
         if closest.distance == distance::TYPE && when == When::ALWAYS {
             let kinds: Option<Vec<Kinds>> = tied().map(|branch| self.expected(&self.spell_out(&[branch]))).collect();
             if let Some(kinds) = kinds.and_then(|kinds| kinds.into_iter().reduce(Kinds::union)) {
-                return self.refuse_kind(value, kinds, outcome);
+                return self.refuse_kind(value, kinds, ruling);
             }
         }
-        let is_missing_here =
-            |Guarded { fault, .. }: &Guarded| fault.code == codes::MISSING_PROPERTY && fault.place == value.place;
+        let is_missing_here = |GuardedFault { fault, .. }: &GuardedFault| {
+            fault.code == codes::MISSING_PROPERTY && fault.place == value.place
+        };
         let lacks_one_key = closest.distance == distance::MISSING_KEY && closest.faults.iter().all(is_missing_here);
         match self.telling_keys(tied()).filter(|_| lacks_one_key) {
-            Some(keys) => self.fail_when(outcome, when, closest.distance, || object::any_of(&keys, value.place)),
-            None => self.merge_conditional(outcome, closest, when),
+            Some(keys) => self.fail_when(ruling, when, closest.distance, || object::any_of(&keys, value.place)),
+            None => self.merge_conditional(ruling, closest, when),
         }
     }
 

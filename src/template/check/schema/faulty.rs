@@ -1,13 +1,13 @@
 //! Saying which rules went unchecked because the schema that states them is at fault.
 
-use super::judge::Judge;
+use super::judge::SchemaJudge;
 use crate::base::{json_text, pointer, text};
 use crate::ir::{self, Node};
 use crate::template::codes;
 use crate::template::document::Value;
 use crate::template::finding::{Fault, quote};
 
-impl Judge<'_> {
+impl SchemaJudge<'_> {
     /// Warns of each keyword that would judge this value, and cannot be applied.
     pub(super) fn warn_of_faulty(&self, value: &Value, parts: &[&Node]) {
         for part in parts.iter().filter(|_| self.view.is_some()) {

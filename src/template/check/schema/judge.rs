@@ -4,19 +4,19 @@ use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::outcome::{Guarded, Outcome, distance};
+use super::ruling::{GuardedFault, Ruling, distance};
 use crate::ir::Resource;
 use crate::ir::view::View;
 use crate::template::check::conditions::Conditions;
-use crate::template::check::context::Context;
+use crate::template::check::context::CheckContext;
 use crate::template::check::logic::When;
 use crate::template::finding::Fault;
 use crate::template::grammar::Grammar;
 use crate::template::limits;
 
 /// Judges the values of one resource, or of one use of the grammar.
-pub(in crate::template::check) struct Judge<'t> {
-    pub context: &'t Context<'t>,
+pub(in crate::template::check) struct SchemaJudge<'t> {
+    pub context: &'t CheckContext<'t>,
     pub schema: &'t Resource,
     /// None for the grammar and for the rules of a transform.
     pub view: Option<&'t View<'t>>,
@@ -35,13 +35,13 @@ pub(in crate::template::check) struct Judge<'t> {
     /// How many branches around the value at hand are being tried, and may fail without harm.
     pub trials: usize,
     /// The outcome of each trial, by value and node.
-    pub(super) tried: HashMap<(usize, usize), Rc<Outcome>>,
+    pub(super) tried: HashMap<(usize, usize), Rc<Ruling>>,
     pub depth: usize,
     pub is_too_deep: bool,
 }
 
-impl<'t> Judge<'t> {
-    pub fn by_grammar(context: &'t Context<'t>) -> Self {
+impl<'t> SchemaJudge<'t> {
+    pub fn by_grammar(context: &'t CheckContext<'t>) -> Self {
         Self {
             context,
             schema: &Grammar::get().schema,
@@ -59,7 +59,7 @@ impl<'t> Judge<'t> {
         }
     }
 
-    pub fn by_rules(context: &'t Context<'t>, schema: &'t Resource) -> Self {
+    pub fn by_rules(context: &'t CheckContext<'t>, schema: &'t Resource) -> Self {
         Self { schema, is_by_transform: true, ..Self::by_grammar(context) }
     }
 
@@ -68,82 +68,76 @@ impl<'t> Judge<'t> {
         Self { schema: self.schema, view: self.view, depth: self.depth, ..Self::by_grammar(self.context) }
     }
 
-    pub fn by_schema(context: &'t Context<'t>, view: &'t View<'t>) -> Self {
+    pub fn by_schema(context: &'t CheckContext<'t>, view: &'t View<'t>) -> Self {
         Self { schema: view.resource, view: Some(view), ..Self::by_grammar(context) }
     }
 
     /// Adds a fault that the value has whatever the conditions.
-    pub(super) fn fail(&mut self, outcome: &mut Outcome, distance: u32, fault: Fault) {
-        self.add(outcome, distance, Guarded::new(fault, When::ALWAYS));
+    pub(super) fn fail(&mut self, ruling: &mut Ruling, distance: u32, fault: Fault) {
+        self.add(ruling, distance, GuardedFault::new(fault, When::ALWAYS));
     }
 
-    pub(super) fn fail_when(
-        &mut self,
-        outcome: &mut Outcome,
-        when: When,
-        distance: u32,
-        fault: impl FnOnce() -> Fault,
-    ) {
+    pub(super) fn fail_when(&mut self, ruling: &mut Ruling, when: When, distance: u32, fault: impl FnOnce() -> Fault) {
         if when != When::NEVER && !self.conditions.logic.is_spent() {
-            self.add(outcome, distance, Guarded::new(fault(), when));
+            self.add(ruling, distance, GuardedFault::new(fault(), when));
         }
     }
 
-    pub(super) fn add(&mut self, outcome: &mut Outcome, distance: u32, guarded: Guarded) {
+    pub(super) fn add(&mut self, ruling: &mut Ruling, distance: u32, guarded: GuardedFault) {
         if !guarded.fault.is_error() {
-            self.doubt(outcome, guarded.when);
+            self.doubt(ruling, guarded.when);
         } else if self.trials > 0 {
-            outcome.fails = self.conditions.logic.or(outcome.fails, guarded.when);
-            outcome.distance = outcome.distance.saturating_add(distance);
+            ruling.fails = self.conditions.logic.or(ruling.fails, guarded.when);
+            ruling.distance = ruling.distance.saturating_add(distance);
         }
-        self.keep(outcome, guarded);
+        self.keep(ruling, guarded);
     }
 
-    fn keep(&self, outcome: &mut Outcome, guarded: Guarded) {
+    fn keep(&self, ruling: &mut Ruling, guarded: GuardedFault) {
         self.context.steps.spend(1);
         let room = if guarded.fault.is_error() { limits::FINDINGS } else { limits::WARNINGS };
         // The grammar's faults may yet get another code.
-        if outcome.faults.len() < room && !(self.view.is_some() && self.context.ignores.hide(&guarded.fault)) {
-            outcome.faults.push(guarded);
+        if ruling.faults.len() < room && !(self.view.is_some() && self.context.ignores.hide(&guarded.fault)) {
+            ruling.faults.push(guarded);
         }
     }
 
-    pub(super) fn doubt(&mut self, outcome: &mut Outcome, when: When) {
+    pub(super) fn doubt(&mut self, ruling: &mut Ruling, when: When) {
         if self.trials > 0 {
-            outcome.unsure = self.conditions.logic.or(outcome.unsure, when);
+            ruling.unsure = self.conditions.logic.or(ruling.unsure, when);
         }
     }
 
     /// Adds another outcome of the same value, which applies `when`.
-    pub(super) fn merge(&mut self, outcome: &mut Outcome, other: &Outcome, when: When) {
+    pub(super) fn merge(&mut self, ruling: &mut Ruling, other: &Ruling, when: When) {
         if self.trials > 0 {
             let logic = &mut self.conditions.logic;
             let (fails, unsure) = (logic.and(other.fails, when), logic.and(other.unsure, when));
-            (outcome.fails, outcome.unsure) = (logic.or(outcome.fails, fails), logic.or(outcome.unsure, unsure));
-            outcome.distance = outcome.distance.saturating_add(other.distance);
+            (ruling.fails, ruling.unsure) = (logic.or(ruling.fails, fails), logic.or(ruling.unsure, unsure));
+            ruling.distance = ruling.distance.saturating_add(other.distance);
         }
         for guarded in &other.faults {
             let when = self.conditions.logic.and(guarded.when, when);
             if when != When::NEVER || guarded.is_intrinsic {
-                self.keep(outcome, Guarded { when, ..guarded.clone() });
+                self.keep(ruling, GuardedFault { when, ..guarded.clone() });
             }
         }
     }
 
     /// Adds the outcome of a schema that applies only `when`, because of other values. Elsewhere nothing is wrong.
-    pub(super) fn merge_conditional(&mut self, outcome: &mut Outcome, other: &Outcome, when: When) {
+    pub(super) fn merge_conditional(&mut self, ruling: &mut Ruling, other: &Ruling, when: When) {
         if when != When::NEVER && !self.conditions.logic.is_spent() {
             let mut other = other.clone();
             other.faults.iter_mut().for_each(|guarded| guarded.is_intrinsic &= when == When::ALWAYS);
-            self.merge(outcome, &other, when);
+            self.merge(ruling, &other, when);
         }
     }
 
     /// Adds the outcome of a key's value or of an item.
-    pub(super) fn merge_member(&mut self, outcome: &mut Outcome, mut member: Outcome) {
+    pub(super) fn merge_member(&mut self, ruling: &mut Ruling, mut member: Ruling) {
         if member.distance != distance::CONSTANT {
             member.distance = member.distance.min(distance::SLIGHT);
         }
-        self.merge(outcome, &member, When::ALWAYS);
+        self.merge(ruling, &member, When::ALWAYS);
     }
 }

@@ -1,7 +1,7 @@
 //! `type`: which kinds of value a schema takes, and which others CloudFormation converts to them.
 
-use super::judge::Judge;
-use super::outcome::{Outcome, distance};
+use super::judge::SchemaJudge;
+use super::ruling::{Ruling, distance};
 use crate::ir::errata::Rule;
 use crate::ir::{IdentifierKinds, JsonType, Node};
 use crate::template::check::identifiers;
@@ -82,7 +82,7 @@ fn has_fraction(scalar: &Scalar) -> bool {
     scalar.number().is_some_and(|number| number.fract() != 0.0)
 }
 
-impl<'t> Judge<'t> {
+impl<'t> SchemaJudge<'t> {
     /// The kinds that these nodes take; none if they take any.
     pub(super) fn expected(&self, parts: &[&Node]) -> Option<Kinds> {
         if self.is_undescribed(parts) {
@@ -107,10 +107,10 @@ impl<'t> Judge<'t> {
             && self.view.is_some_and(|view| view.errata.has_rule(Rule::EmptyObjectIsUndescribed))
     }
 
-    pub(super) fn has_right_kind(&mut self, value: &Value, parts: &[&Node], outcome: &mut Outcome) -> bool {
+    pub(super) fn has_right_kind(&mut self, value: &Value, parts: &[&Node], ruling: &mut Ruling) -> bool {
         if parts.iter().any(|part| part.is_false()) {
             let fault = Fault::error(codes::VALUE_NOT_ALLOWED, value.place, "the schema allows no value here");
-            self.fail(outcome, distance::CONSTRAINT, fault);
+            self.fail(ruling, distance::CONSTRAINT, fault);
             return false;
         }
         let Some(kinds) = self.expected(parts) else { return true };
@@ -120,24 +120,24 @@ impl<'t> Judge<'t> {
             Kind::Object(_) => kinds.has(JsonType::Object),
             Kind::Scalar(scalar) if kinds.takes_as_is(scalar) => true,
             Kind::Scalar(scalar) if kinds.takes_converted(scalar) => {
-                self.doubt(outcome, When::ALWAYS);
+                self.doubt(ruling, When::ALWAYS);
                 true
             }
             Kind::Scalar(scalar) if scalar.ty == ScalarType::Number && kinds.has(JsonType::Integer) => {
                 let fault = self.wrong_kind(value, kinds).excused("CloudFormation may drop the fraction");
-                self.fail(outcome, distance::SLIGHT, fault);
+                self.fail(ruling, distance::SLIGHT, fault);
                 true
             }
             Kind::Scalar(_) => false,
         };
         if !fits {
-            self.refuse_kind(value, kinds, outcome);
+            self.refuse_kind(value, kinds, ruling);
         }
         fits
     }
 
     /// Judges a function by what it returns.
-    pub(super) fn result(&mut self, value: &Value, parts: &[&'t Node], outcome: &mut Outcome) {
+    pub(super) fn result(&mut self, value: &Value, parts: &[&'t Node], ruling: &mut Ruling) {
         let returns = self.context.scope.returns(value);
         let kinds = self.expected(parts);
         let fits = kinds.is_none_or(|kinds| match returns {
@@ -151,23 +151,23 @@ impl<'t> Judge<'t> {
         let taken = || IdentifierKinds::of_nodes(self.schema, &[parts, &items].concat());
         let clash = self.view.filter(|_| fits).and_then(|_| identifiers::clash(self.context, value, taken));
         match (kinds, self.expected(&items)) {
-            (Some(kinds), _) if !fits => self.refuse_kind(value, kinds, outcome),
+            (Some(kinds), _) if !fits => self.refuse_kind(value, kinds, ruling),
             (_, Some(item)) if returns == Returns::List && !item.has_scalar() => {
                 let message = format!("expected each item to be {}, found {}", item.describe(), self.found(value));
-                self.fail(outcome, distance::CONSTRAINT, Fault::error(codes::WRONG_TYPE, value.place, message));
+                self.fail(ruling, distance::CONSTRAINT, Fault::error(codes::WRONG_TYPE, value.place, message));
             }
-            _ if let Some(fault) = clash => self.fail(outcome, distance::CONSTRAINT, fault),
+            _ if let Some(fault) = clash => self.fail(ruling, distance::CONSTRAINT, fault),
             // Only a plain string is sure to take whatever string a function gives.
             _ if returns == Returns::Scalar
                 && kinds.is_none_or(|kinds| kinds.has(JsonType::String))
                 && parts.iter().all(|part| part.constraints.is_empty()) => {}
-            _ => self.doubt(outcome, When::ALWAYS),
+            _ => self.doubt(ruling, When::ALWAYS),
         }
     }
 
-    pub(super) fn refuse_kind(&mut self, value: &Value, kinds: Kinds, outcome: &mut Outcome) {
-        self.fail(outcome, distance::TYPE, self.wrong_kind(value, kinds));
-        outcome.distance = outcome.distance.max(distance::TYPE);
+    pub(super) fn refuse_kind(&mut self, value: &Value, kinds: Kinds, ruling: &mut Ruling) {
+        self.fail(ruling, distance::TYPE, self.wrong_kind(value, kinds));
+        ruling.distance = ruling.distance.max(distance::TYPE);
     }
 
     fn wrong_kind(&self, value: &Value, kinds: Kinds) -> Fault {

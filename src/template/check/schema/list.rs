@@ -3,8 +3,8 @@
 use foldhash::HashMap;
 use serde_json::Number;
 
-use super::judge::Judge;
-use super::outcome::{Outcome, distance};
+use super::judge::SchemaJudge;
+use super::ruling::{Ruling, distance};
 use crate::base::text;
 use crate::ir::{Bound, Constraint, Node, Subschema};
 use crate::template::check::conditions::Presence;
@@ -13,8 +13,8 @@ use crate::template::codes;
 use crate::template::document::Value;
 use crate::template::finding::{Fault, quote_all};
 
-impl<'t> Judge<'t> {
-    pub(super) fn list(&mut self, list: &'t Value, items: &'t [Value], parts: &[&'t Node], outcome: &mut Outcome) {
+impl<'t> SchemaJudge<'t> {
+    pub(super) fn list(&mut self, list: &'t Value, items: &'t [Value], parts: &[&'t Node], ruling: &mut Ruling) {
         let is_positional = self.is_literal(list, parts);
         let presence =
             |judge: &mut Self, item| if is_positional { Presence::PRESENT } else { judge.conditions.presence(item) };
@@ -31,7 +31,7 @@ impl<'t> Judge<'t> {
             self.context.steps.spend(parts.len());
             if !nodes.is_empty() {
                 let member = self.judge_member(item, &nodes);
-                self.merge_member(outcome, member);
+                self.merge_member(ruling, member);
             }
             match has_prefixes.then(|| presence(self, item)) {
                 Some(Presence::PRESENT) => position = position.map(|position| position + 1),
@@ -48,30 +48,23 @@ impl<'t> Judge<'t> {
                 _ if self.context.steps.is_spent() => return,
                 Constraint::Bound(bound @ (Bound::MinItems | Bound::MaxItems), limit) => {
                     let present: Vec<Presence> = items.iter().map(|item| presence(self, item)).collect();
-                    self.count(list, &present, *bound, limit, outcome);
+                    self.count(list, &present, *bound, limit, ruling);
                 }
                 Constraint::Bound(Bound::MaxUniqueItems, limit) => {
                     let distinct = self.repeats(items, None, |_, _, _| {});
                     let present = Vec::from_iter(distinct.iter().map(|&when| Presence { surely: when, maybe: when }));
-                    self.count(list, &present, Bound::MaxUniqueItems, limit, outcome);
+                    self.count(list, &present, Bound::MaxUniqueItems, limit, ruling);
                 }
-                Constraint::UniqueItems(true) => self.unique(items, None, outcome),
-                Constraint::UniqueKeys(keys) => self.unique(items, Some(keys), outcome),
-                Constraint::Subschema(Subschema::Contains, node) => self.contains(list, items, node, outcome),
+                Constraint::UniqueItems(true) => self.unique(items, None, ruling),
+                Constraint::UniqueKeys(keys) => self.unique(items, Some(keys), ruling),
+                Constraint::Subschema(Subschema::Contains, node) => self.contains(list, items, node, ruling),
                 _ => {}
             }
         }
     }
 
     /// A minimum or maximum on how many items or keys are there.
-    pub(super) fn count(
-        &mut self,
-        value: &Value,
-        all: &[Presence],
-        bound: Bound,
-        limit: &Number,
-        outcome: &mut Outcome,
-    ) {
+    pub(super) fn count(&mut self, value: &Value, all: &[Presence], bound: Bound, limit: &Number, ruling: &mut Ruling) {
         let noun = match bound {
             Bound::MinProperties | Bound::MaxProperties => "key",
             Bound::MaxUniqueItems => "distinct item",
@@ -85,7 +78,7 @@ impl<'t> Judge<'t> {
         } else {
             (logic.at_least(limit.saturating_add(1), all.iter().map(|member| member.surely)), "at most")
         };
-        self.fail_when(outcome, when, distance::CONSTRAINT, || {
+        self.fail_when(ruling, when, distance::CONSTRAINT, || {
             let is_fixed = all.iter().all(|member| [Presence::PRESENT, Presence::ABSENT].contains(member));
             let found = all.iter().filter(|member| **member == Presence::PRESENT).count();
             let found = if is_fixed { format!(", found {}", text::thousands(found)) } else { String::new() };
@@ -93,13 +86,13 @@ impl<'t> Judge<'t> {
             Fault::error(codes::WRONG_COUNT, value.place, message)
         });
         if all.contains(&Presence::UNKNOWN) {
-            self.doubt(outcome, When::ALWAYS);
+            self.doubt(ruling, When::ALWAYS);
         }
     }
 
-    fn unique(&mut self, items: &'t [Value], keys: Option<&[String]>, outcome: &mut Outcome) {
+    fn unique(&mut self, items: &'t [Value], keys: Option<&[String]>, ruling: &mut Ruling) {
         self.repeats(items, keys, |judge, item, when| {
-            judge.fail_when(outcome, when, distance::CONSTRAINT, || {
+            judge.fail_when(ruling, when, distance::CONSTRAINT, || {
                 let message = match keys {
                     Some(keys) => format!("an earlier item has the same {}", quote_all(keys, "and")),
                     None => "this item repeats an earlier one".to_owned(),
@@ -141,15 +134,15 @@ impl<'t> Judge<'t> {
         distinct
     }
 
-    fn contains(&mut self, list: &Value, items: &'t [Value], node: &'t Node, outcome: &mut Outcome) {
+    fn contains(&mut self, list: &Value, items: &'t [Value], node: &'t Node, ruling: &mut Ruling) {
         let mut lacks = When::ALWAYS;
         for item in items {
             let (tried, present) = (self.trial(item, node), self.conditions.presence(item));
             let matches = self.conditions.logic.but_not(present.maybe, tried.fails);
             lacks = self.conditions.logic.but_not(lacks, matches);
-            self.doubt(outcome, tried.unsure);
+            self.doubt(ruling, tried.unsure);
         }
-        self.fail_when(outcome, lacks, distance::CONSTRAINT, || {
+        self.fail_when(ruling, lacks, distance::CONSTRAINT, || {
             Fault::error(codes::VALUE_NOT_ALLOWED, list.place, "no item is of the kind that the list must contain")
         });
     }

@@ -12,8 +12,8 @@ mod judge;
 mod kinds;
 mod list;
 mod object;
-mod outcome;
 mod possible;
+mod ruling;
 mod scalar;
 
 use std::rc::Rc;
@@ -26,21 +26,20 @@ use crate::template::document::{Kind, Value};
 use crate::template::finding::{Fault, quote};
 use crate::template::grammar::{self, LANGUAGE_EXTENSIONS};
 use crate::template::{codes, limits};
-pub(super) use judge::Judge;
-use outcome::{Outcome, distance};
+pub(super) use judge::SchemaJudge;
+use ruling::{Ruling, distance};
 
-impl<'t> Judge<'t> {
+impl<'t> SchemaJudge<'t> {
     /// What is wrong with a value that exists only if the condition named `given` holds.
     pub fn faults(mut self, value: &'t Value, node: &'t Node, given: Option<&'t Value>) -> Vec<Fault> {
         (self.top, self.guards) = (value.identity(), usize::from(given.is_some()));
-        let outcome = self.judge(value, &[node]);
+        let ruling = self.judge(value, &[node]);
         let given =
-            given.filter(|_| !outcome.faults.is_empty()).map_or(When::ALWAYS, |name| self.conditions.holds(name));
-        let cases: Vec<When> =
-            outcome.faults.iter().map(|fault| self.conditions.logic.and(fault.when, given)).collect();
+            given.filter(|_| !ruling.faults.is_empty()).map_or(When::ALWAYS, |name| self.conditions.holds(name));
+        let cases: Vec<When> = ruling.faults.iter().map(|fault| self.conditions.logic.and(fault.when, given)).collect();
         let is_spent = self.conditions.logic.is_spent();
         let mut faults = Vec::new();
-        for (guarded, when) in outcome.faults.into_iter().zip(cases) {
+        for (guarded, when) in ruling.faults.into_iter().zip(cases) {
             let mut fault = Rc::unwrap_or_clone(guarded.fault);
             match (guarded.is_intrinsic, when) {
                 (true, When::NEVER) if !is_spent && given != When::NEVER => {
@@ -67,7 +66,7 @@ impl<'t> Judge<'t> {
     }
 
     /// Judges a value that must match all of `nodes`.
-    fn judge(&mut self, value: &'t Value, nodes: &[&'t Node]) -> Outcome {
+    fn judge(&mut self, value: &'t Value, nodes: &[&'t Node]) -> Ruling {
         self.is_too_deep |= self.depth == limits::SCHEMA_DEPTH;
         if self.depth == limits::SCHEMA_DEPTH
             || self.context.steps.is_spent()
@@ -76,27 +75,27 @@ impl<'t> Judge<'t> {
                 && matches!(value.kind, Kind::Null)
                 && nodes.iter().all(|node| node.types.is_none()))
         {
-            return Outcome::unsure();
+            return Ruling::unsure();
         }
         let parts = self.spell_out(nodes);
         self.depth += 1;
-        let outcome = self.judge_by_parts(value, &parts);
+        let ruling = self.judge_by_parts(value, &parts);
         self.depth -= 1;
-        outcome
+        ruling
     }
 
-    fn judge_by_parts(&mut self, value: &'t Value, parts: &[&'t Node]) -> Outcome {
-        let mut outcome = Outcome::default();
+    fn judge_by_parts(&mut self, value: &'t Value, parts: &[&'t Node]) -> Ruling {
+        let mut ruling = Ruling::default();
         let is_literal = self.is_literal(value, parts);
         self.warn_of_faulty(value, parts);
         match (value.call(), value.choice()) {
-            (Some(("Fn::Transform", _)), _) => return Outcome::unsure(),
+            (Some(("Fn::Transform", _)), _) => return Ruling::unsure(),
             (Some((name, _)), _) if is_literal && !kinds::takes_objects(parts) => {
                 let message = format!("expected a literal, found {}", quote(name));
-                self.fail(&mut outcome, distance::TYPE, Fault::error(codes::MISPLACED_FUNCTION, value.place, message));
-                return outcome;
+                self.fail(&mut ruling, distance::TYPE, Fault::error(codes::MISPLACED_FUNCTION, value.place, message));
+                return ruling;
             }
-            (Some(_), _) if is_literal => self.literal(value, parts, &mut outcome),
+            (Some(_), _) if is_literal => self.literal(value, parts, &mut ruling),
             (_, Some([condition, yes, no])) => {
                 self.guards += 1;
                 let (yes, no) = (self.judge(yes, parts), self.judge(no, parts));
@@ -104,35 +103,35 @@ impl<'t> Judge<'t> {
                 if self.trials > 0 || !yes.faults.is_empty() || !no.faults.is_empty() {
                     let holds = self.conditions.holds(condition);
                     let fails = self.conditions.logic.not(holds);
-                    self.merge(&mut outcome, &yes, holds);
-                    self.merge(&mut outcome, &no, fails);
+                    self.merge(&mut ruling, &yes, holds);
+                    self.merge(&mut ruling, &no, fails);
                 }
-                return outcome;
+                return ruling;
             }
             // No properties at all are as good as an empty object, and `Ref` has no entries to find.
-            _ if value.is_no_value() && self.is_root(parts) => self.object(value, &[], parts, &mut outcome),
-            _ if value.is_no_value() => return outcome,
-            (Some(_), None) => self.result(value, parts, &mut outcome),
-            (None, None) => self.literal(value, parts, &mut outcome),
+            _ if value.is_no_value() && self.is_root(parts) => self.object(value, &[], parts, &mut ruling),
+            _ if value.is_no_value() => return ruling,
+            (Some(_), None) => self.result(value, parts, &mut ruling),
+            (None, None) => self.literal(value, parts, &mut ruling),
         }
-        if outcome.distance < distance::TYPE && !value.is_no_value() {
-            parts.iter().for_each(|part| self.alternatives(value, part, &mut outcome));
+        if ruling.distance < distance::TYPE && !value.is_no_value() {
+            parts.iter().for_each(|part| self.alternatives(value, part, &mut ruling));
         }
-        outcome
+        ruling
     }
 
-    fn literal(&mut self, value: &'t Value, parts: &[&'t Node], outcome: &mut Outcome) {
-        if !self.has_right_kind(value, parts, outcome) {
+    fn literal(&mut self, value: &'t Value, parts: &[&'t Node], ruling: &mut Ruling) {
+        if !self.has_right_kind(value, parts, ruling) {
             return;
         }
         match &value.kind {
             Kind::Null => {}
-            Kind::Scalar(scalar) if scalar.is_deferred() => return self.doubt(outcome, When::ALWAYS),
-            Kind::Scalar(scalar) => self.scalar(value, scalar, parts, outcome),
-            Kind::List(items) => self.list(value, items, parts, outcome),
-            Kind::Object(entries) => self.object(value, entries, parts, outcome),
+            Kind::Scalar(scalar) if scalar.is_deferred() => return self.doubt(ruling, When::ALWAYS),
+            Kind::Scalar(scalar) => self.scalar(value, scalar, parts, ruling),
+            Kind::List(items) => self.list(value, items, parts, ruling),
+            Kind::Object(entries) => self.object(value, entries, parts, ruling),
         }
-        self.listed_values(value, parts, outcome);
+        self.listed_values(value, parts, ruling);
     }
 
     /// Whether what looks like a function is to be read as it stands.

@@ -1,7 +1,7 @@
 //! The keywords on objects. A key whose value is `AWS::NoValue` is not there.
 
-use super::judge::Judge;
-use super::outcome::{Outcome, distance};
+use super::judge::SchemaJudge;
+use super::ruling::{Ruling, distance};
 use crate::base::text;
 use crate::ir::errata::TemplateFacts;
 use crate::ir::{Bound, Constraint, Dependency, Node, Subschema};
@@ -10,12 +10,12 @@ use crate::template::check::logic::When;
 use crate::template::check::transform_names::is_rewritten;
 use crate::template::document::{Entry, Kind, UNKNOWN_TEXT, Value};
 use crate::template::finding::{Fault, REGIONS, quote, quote_all};
-use crate::template::place::Place;
+use crate::template::place::NodePlace;
 use crate::template::{codes, grammar};
 
 /// An object whose keys are being judged together.
-struct Object<'t> {
-    place: Place,
+struct JudgedObject<'t> {
+    place: NodePlace,
     entries: &'t [Entry],
     /// Whether a macro or a loop may add any key.
     is_open_ended: bool,
@@ -43,10 +43,10 @@ fn presence_for_transform(value: &Value) -> Presence {
     }
 }
 
-impl<'t> Judge<'t> {
-    pub(super) fn object(&mut self, value: &'t Value, entries: &'t [Entry], parts: &[&'t Node], outcome: &mut Outcome) {
+impl<'t> SchemaJudge<'t> {
+    pub(super) fn object(&mut self, value: &'t Value, entries: &'t [Entry], parts: &[&'t Node], ruling: &mut Ruling) {
         if self.is_undescribed(parts) {
-            return self.doubt(outcome, When::ALWAYS);
+            return self.doubt(ruling, When::ALWAYS);
         }
         let is_rewritten = is_rewritten(value);
         let is_top = self.is_root(parts) || value.identity() == self.top;
@@ -56,11 +56,11 @@ impl<'t> Judge<'t> {
             if self.context.steps.is_spent() {
                 return;
             }
-            intended.extend(self.member(entry, parts, is_rewritten, outcome).filter(|_| intended.len() < 64));
+            intended.extend(self.member(entry, parts, is_rewritten, ruling).filter(|_| intended.len() < 64));
         }
         let object =
-            Object { place: value.place, entries, is_open_ended: entries.iter().any(is_placeholder), intended };
-        parts.iter().for_each(|part| self.keys(value, &object, part, self.is_root(parts), outcome));
+            JudgedObject { place: value.place, entries, is_open_ended: entries.iter().any(is_placeholder), intended };
+        parts.iter().for_each(|part| self.keys(value, &object, part, self.is_root(parts), ruling));
     }
 
     /// Judges one entry. If its key is refused, gives the key that it seems to misspell.
@@ -69,7 +69,7 @@ impl<'t> Judge<'t> {
         entry: &'t Entry,
         parts: &[&'t Node],
         is_rewritten: bool,
-        outcome: &mut Outcome,
+        ruling: &mut Ruling,
     ) -> Option<&'t str> {
         let takes_any = self.is_root(parts) && self.takes_unlisted(&entry.key);
         let mut intended = None;
@@ -86,7 +86,7 @@ impl<'t> Judge<'t> {
                     Ok(matches) => nodes.extend(matches.then_some(node)),
                     Err(warning) => {
                         is_undecided = true;
-                        self.fail(outcome, distance::SLIGHT, warning);
+                        self.fail(ruling, distance::SLIGHT, warning);
                     }
                 }
             }
@@ -110,7 +110,7 @@ impl<'t> Judge<'t> {
             };
             intended =
                 closest.filter(|_| fault.is_error() && when != When::NEVER && !self.context.ignores.hide(&fault));
-            self.fail_when(outcome, when, distance::UNKNOWN_KEY, || fault);
+            self.fail_when(ruling, when, distance::UNKNOWN_KEY, || fault);
         }
         let grammar_nodes = nodes.iter().copied().filter(|_| self.view.is_none());
         for transform in grammar_nodes.filter_map(grammar::transform_needed) {
@@ -118,7 +118,7 @@ impl<'t> Judge<'t> {
         }
         if !nodes.is_empty() {
             let member = self.judge_member(&entry.value, &nodes);
-            self.merge_member(outcome, member);
+            self.merge_member(ruling, member);
         }
         intended
     }
@@ -154,7 +154,7 @@ impl<'t> Judge<'t> {
         Fault::error(codes::UNKNOWN_PROPERTY, entry.key_place(), message).hint(hint)
     }
 
-    fn presence(&mut self, object: &Object<'t>, key: &str) -> Presence {
+    fn presence(&mut self, object: &JudgedObject<'t>, key: &str) -> Presence {
         self.context.steps.spend(object.entries.len() / 16);
         match object.entries.iter().find(|entry| &*entry.key == key) {
             Some(entry) if self.is_by_transform => self.conditions.presence_by(&entry.value, presence_for_transform),
@@ -165,50 +165,57 @@ impl<'t> Judge<'t> {
     }
 
     /// The keywords of one node that judge which keys are there.
-    fn keys(&mut self, value: &'t Value, object: &Object<'t>, node: &'t Node, is_root: bool, outcome: &mut Outcome) {
+    fn keys(
+        &mut self,
+        value: &'t Value,
+        object: &JudgedObject<'t>,
+        node: &'t Node,
+        is_root: bool,
+        ruling: &mut Ruling,
+    ) {
         for key in node.required() {
             let is_waived = self.view.filter(|_| is_root).is_some_and(|view| {
                 view.errata.is_optional(&self.schema.type_name, key)
                     || view.marks.field(key).is_some_and(|marks| marks.is_listed_read_only())
             });
             if !is_waived {
-                self.require(object, std::slice::from_ref(key), None, outcome);
+                self.require(object, std::slice::from_ref(key), None, ruling);
             }
         }
         for constraint in &node.constraints {
             match constraint {
                 _ if self.context.steps.is_spent() => return,
-                Constraint::RequiredOr(keys) => self.require(object, keys, None, outcome),
+                Constraint::RequiredOr(keys) => self.require(object, keys, None, ruling),
                 Constraint::RequiredXor(keys) => {
-                    self.require(object, keys, None, outcome);
+                    self.require(object, keys, None, ruling);
                     let present: Vec<When> = keys.iter().map(|key| self.presence(object, key).surely).collect();
                     let when = self.conditions.logic.at_least(2, present);
-                    self.fail_when(outcome, when, distance::CONSTRAINT, || only_one_of(keys, object.place));
+                    self.fail_when(ruling, when, distance::CONSTRAINT, || only_one_of(keys, object.place));
                 }
                 Constraint::DependentRequired(table) => {
-                    table.iter().for_each(|(key, needed)| self.require_beside(object, key, needed, outcome));
+                    table.iter().for_each(|(key, needed)| self.require_beside(object, key, needed, ruling));
                 }
                 Constraint::DependentExcluded(table) => {
-                    table.iter().for_each(|(key, excluded)| self.exclude_beside(object, key, excluded, outcome));
+                    table.iter().for_each(|(key, excluded)| self.exclude_beside(object, key, excluded, ruling));
                 }
                 Constraint::Dependencies(table) => {
                     for (key, dependency) in table {
                         match (dependency, self.presence(object, key).surely) {
                             (_, When::NEVER) => {}
-                            (Dependency::Keys(needed), _) => self.require_beside(object, key, needed, outcome),
-                            (Dependency::Schema(schema), when) => self.apply(value, schema, when, outcome),
+                            (Dependency::Keys(needed), _) => self.require_beside(object, key, needed, ruling),
+                            (Dependency::Schema(schema), when) => self.apply(value, schema, when, ruling),
                         }
                     }
                 }
                 Constraint::Bound(bound @ (Bound::MinProperties | Bound::MaxProperties), limit) => {
                     let present = Vec::from_iter(object.entries.iter().map(|key| self.conditions.presence(&key.value)));
                     if *bound == Bound::MaxProperties || !object.is_open_ended {
-                        self.count(value, &present, *bound, limit, outcome);
+                        self.count(value, &present, *bound, limit, ruling);
                     }
                 }
                 Constraint::Subschema(Subschema::PropertyNames, names) => {
                     let known = object.entries.iter().filter(|entry| !is_placeholder(entry));
-                    known.for_each(|entry| self.key_name(entry, names, outcome));
+                    known.for_each(|entry| self.key_name(entry, names, ruling));
                 }
                 _ => {}
             }
@@ -216,15 +223,15 @@ impl<'t> Judge<'t> {
     }
 
     /// Demands, `when`, at least one of the keys.
-    fn require(&mut self, object: &Object<'t>, keys: &[String], cause: Option<&str>, outcome: &mut Outcome) {
+    fn require(&mut self, object: &JudgedObject<'t>, keys: &[String], cause: Option<&str>, ruling: &mut Ruling) {
         let mut lacks = cause.map_or(When::ALWAYS, |cause| self.presence(object, cause).surely);
         for key in keys {
             let Presence { surely, maybe } = self.presence(object, key);
             lacks = self.conditions.logic.but_not(lacks, maybe);
             let is_unknown = self.conditions.logic.but_not(maybe, surely);
-            self.doubt(outcome, is_unknown);
+            self.doubt(ruling, is_unknown);
         }
-        self.fail_when(outcome, lacks, distance::MISSING_KEY, || match cause {
+        self.fail_when(ruling, lacks, distance::MISSING_KEY, || match cause {
             Some(cause) => {
                 let message = format!("{} is required beside {}", quote_all(keys, "or"), quote(cause));
                 Fault::error(codes::MISSING_PROPERTY, object.place, message).about(keys)
@@ -233,35 +240,35 @@ impl<'t> Judge<'t> {
         });
     }
 
-    fn require_beside(&mut self, object: &Object<'t>, key: &str, needed: &[String], outcome: &mut Outcome) {
-        needed.chunks(1).for_each(|needed| self.require(object, needed, Some(key), outcome));
+    fn require_beside(&mut self, object: &JudgedObject<'t>, key: &str, needed: &[String], ruling: &mut Ruling) {
+        needed.chunks(1).for_each(|needed| self.require(object, needed, Some(key), ruling));
     }
 
-    fn exclude_beside(&mut self, object: &Object<'t>, key: &str, excluded: &[String], outcome: &mut Outcome) {
+    fn exclude_beside(&mut self, object: &JudgedObject<'t>, key: &str, excluded: &[String], ruling: &mut Ruling) {
         let has_key = self.presence(object, key).surely;
         for other in excluded {
             let has_other = self.presence(object, other).surely;
             let both = self.conditions.logic.and(has_key, has_other);
             // Schemas state each exclusion from both sides, and sorted the two faults are one.
             let pair = [key.min(other), key.max(other)];
-            self.fail_when(outcome, both, distance::CONSTRAINT, || only_one_of(&pair, object.place));
+            self.fail_when(ruling, both, distance::CONSTRAINT, || only_one_of(&pair, object.place));
         }
     }
 
-    fn key_name(&mut self, entry: &Entry, node: &'t Node, outcome: &mut Outcome) {
+    fn key_name(&mut self, entry: &Entry, node: &'t Node, ruling: &mut Ruling) {
         let name = Value { place: entry.key_place(), kind: Kind::string(&entry.key) };
         for guarded in self.apart().judge(&name, &[node]).faults {
             let fault = Fault { message: format!("as a name, {}", guarded.fault.message), ..(*guarded.fault).clone() };
-            self.fail(outcome, distance::UNKNOWN_KEY, fault);
+            self.fail(ruling, distance::UNKNOWN_KEY, fault);
         }
     }
 }
 
-pub(super) fn any_of(keys: &[impl AsRef<str>], place: Place) -> Fault {
+pub(super) fn any_of(keys: &[impl AsRef<str>], place: NodePlace) -> Fault {
     Fault::error(codes::MISSING_PROPERTY, place, format!("{} is required", quote_all(keys, "or"))).about(keys)
 }
 
-pub(super) fn only_one_of(keys: &[impl AsRef<str>], place: Place) -> Fault {
+pub(super) fn only_one_of(keys: &[impl AsRef<str>], place: NodePlace) -> Fault {
     Fault::error(codes::CONFLICTING_PROPERTIES, place, format!("only one of {} may be set", quote_all(keys, "and")))
         .about(keys)
 }

@@ -1,7 +1,7 @@
 //! Judging the values that a function takes from a parameter's default, its allowed values or a mapping.
 
-use super::judge::Judge;
-use super::outcome::{Guarded, Outcome, distance};
+use super::judge::SchemaJudge;
+use super::ruling::{GuardedFault, Ruling, distance};
 use crate::ir::Node;
 use crate::template::check::evaluation::{Origin, Possible};
 use crate::template::check::logic::When;
@@ -9,14 +9,14 @@ use crate::template::codes;
 use crate::template::document::Value;
 use crate::template::finding::Fault;
 
-impl<'t> Judge<'t> {
+impl<'t> SchemaJudge<'t> {
     /// Judges a key's value or a list's item, and then whatever its functions can give.
-    pub(super) fn judge_member(&mut self, value: &'t Value, nodes: &[&'t Node]) -> Outcome {
-        let mut outcome = self.judge(value, nodes);
+    pub(super) fn judge_member(&mut self, value: &'t Value, nodes: &[&'t Node]) -> Ruling {
+        let mut ruling = self.judge(value, nodes);
         if value.call().is_some() && !self.is_by_transform && !self.exempt.contains(&value.identity()) {
-            self.possible_values(value, &mut Vec::new(), nodes, &mut outcome);
+            self.possible_values(value, &mut Vec::new(), nodes, &mut ruling);
         }
-        outcome
+        ruling
     }
 
     /// `guards` are the conditions of the `Fn::If` around the value, each with the outcome that leads to it.
@@ -25,17 +25,17 @@ impl<'t> Judge<'t> {
         value: &'t Value,
         guards: &mut Vec<(&'t Value, bool)>,
         nodes: &[&'t Node],
-        outcome: &mut Outcome,
+        ruling: &mut Ruling,
     ) {
         if let Some([condition, yes, no]) = value.choice() {
             for (branch, is_true) in [(yes, true), (no, false)] {
                 guards.push((condition, is_true));
-                self.possible_values(branch, guards, nodes, outcome);
+                self.possible_values(branch, guards, nodes, ruling);
                 guards.pop();
             }
             return;
         }
-        if value.call().is_none() || outcome.faults.iter().take(64).any(|guarded| guarded.fault.place == value.place) {
+        if value.call().is_none() || ruling.faults.iter().take(64).any(|guarded| guarded.fault.place == value.place) {
             return;
         }
         for possible in self.context.scope.evaluator().values(value) {
@@ -51,8 +51,8 @@ impl<'t> Judge<'t> {
             let when = self.conditions.assuming(reached, &possible.basis.assumptions);
             if when != When::NEVER && !self.conditions.logic.is_spent() {
                 let subject = Some((value.place.id, possible.value.fingerprint()));
-                let guarded = Guarded { is_intrinsic: false, subject, ..Guarded::new(fault, when) };
-                self.add(outcome, distance::CONSTRAINT, guarded);
+                let guarded = GuardedFault { is_intrinsic: false, subject, ..GuardedFault::new(fault, when) };
+                self.add(ruling, distance::CONSTRAINT, guarded);
             }
         }
     }

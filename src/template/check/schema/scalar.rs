@@ -3,9 +3,9 @@
 use serde_json::Value as Json;
 
 use super::format;
-use super::judge::Judge;
+use super::judge::SchemaJudge;
 use super::kinds::Kinds;
-use super::outcome::{Outcome, distance};
+use super::ruling::{Ruling, distance};
 use crate::base::text;
 use crate::ir::errata::TemplateFacts;
 use crate::ir::value_rules::{self, ValueRule};
@@ -15,8 +15,8 @@ use crate::template::document::{Entry, Kind, Scalar, ScalarType, Value};
 use crate::template::finding::{Fault, quote, quote_all};
 use crate::template::{codes, grammar};
 
-impl Judge<'_> {
-    pub(super) fn scalar(&mut self, value: &Value, scalar: &Scalar, parts: &[&Node], outcome: &mut Outcome) {
+impl SchemaJudge<'_> {
+    pub(super) fn scalar(&mut self, value: &Value, scalar: &Scalar, parts: &[&Node], ruling: &mut Ruling) {
         let is_text = match Kinds::declared(parts) {
             Some(kinds) => {
                 kinds.has(JsonType::String) && (scalar.ty == ScalarType::String || !kinds.takes_as_is(scalar))
@@ -60,12 +60,12 @@ impl Judge<'_> {
                     .map(|complaint| mismatch(codes::OUT_OF_RANGE, format!("{complaint} {limit}"))),
                 _ => None,
             };
-            fault.into_iter().for_each(|fault| self.fail(outcome, distance::CONSTRAINT, fault));
+            fault.into_iter().for_each(|fault| self.fail(ruling, distance::CONSTRAINT, fault));
         }
     }
 
     /// `enum`, `enumCaseInsensitive` and `const`.
-    pub(super) fn listed_values(&mut self, value: &Value, parts: &[&Node], outcome: &mut Outcome) {
+    pub(super) fn listed_values(&mut self, value: &Value, parts: &[&Node], ruling: &mut Ruling) {
         for constraint in parts.iter().flat_map(|part| &part.constraints) {
             let (allowed, ignores_case) = match ValueRule::of(constraint) {
                 Some(ValueRule::OneOf(allowed)) => (allowed, false),
@@ -77,7 +77,7 @@ impl Judge<'_> {
                 continue;
             }
             if value.holds(&|inner| inner.call().is_some() || inner.scalar().is_some_and(Scalar::is_deferred)) {
-                self.doubt(outcome, When::ALWAYS);
+                self.doubt(ruling, When::ALWAYS);
                 continue;
             }
             let names: Vec<String> =
@@ -96,7 +96,7 @@ impl Judge<'_> {
             };
             let hint = near.or_else(|| (!names.is_empty()).then(|| format!("expected {}", quote_all(&names, "or"))));
             let message = format!("{} is not allowed here", self.found(value));
-            self.fail(outcome, distance, Fault::error(codes::VALUE_NOT_ALLOWED, value.place, message).hint(hint));
+            self.fail(ruling, distance, Fault::error(codes::VALUE_NOT_ALLOWED, value.place, message).hint(hint));
         }
     }
 }

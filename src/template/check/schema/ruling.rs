@@ -20,8 +20,8 @@ pub(super) mod distance {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Outcome {
-    pub faults: Vec<Guarded>,
+pub(super) struct Ruling {
+    pub faults: Vec<GuardedFault>,
     /// When the value fails. This and `unsure` are kept only within a trial.
     pub fails: When,
     /// When it passes only for all we know: by coercion, or because part of it is known only at deployment.
@@ -30,7 +30,7 @@ pub(super) struct Outcome {
 }
 
 #[derive(Clone)]
-pub(super) struct Guarded {
+pub(super) struct GuardedFault {
     pub fault: Rc<Fault>,
     pub when: When,
     /// Whether the value is wrong in itself, so that `when` says only whether its branch is taken.
@@ -39,13 +39,13 @@ pub(super) struct Guarded {
     pub subject: Option<(u32, u64)>,
 }
 
-impl Guarded {
+impl GuardedFault {
     pub fn new(fault: Fault, when: When) -> Self {
         Self { fault: fault.into(), when, is_intrinsic: when == When::ALWAYS, subject: None }
     }
 }
 
-impl Outcome {
+impl Ruling {
     pub fn unsure() -> Self {
         Self { unsure: When::ALWAYS, ..Self::default() }
     }
