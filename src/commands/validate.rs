@@ -1,4 +1,4 @@
-//! Checking templates, as a library call.
+//! The library's calls for validating templates.
 
 use std::collections::{BTreeSet, HashSet};
 use std::io::Read;
@@ -16,24 +16,25 @@ use crate::template::limits::{STACK_BYTES, TEMPLATE_BYTES};
 pub use crate::template::{Finding, FindingSeverity};
 use crate::template::{Parsed, Schemas, codes, search};
 
-/// A CloudFormation template in JSON or YAML. Making one never fails: [`validate`] reports a file that cannot be
-/// read or parsed, like any other mistake.
+/// A CloudFormation template in JSON or YAML. Creating one never fails: [`validate`] reports a file that cannot be read
+/// or parsed, like any other mistake.
 #[derive(Debug)]
 pub struct Template(pub(crate) Parsed);
 
 impl Template {
-    /// The template in a file.
+    /// Reads the template in a file.
     pub fn read(path: impl AsRef<Path>) -> Self {
         Self(Parsed::new(path.as_ref().display().to_string(), file::read_text(path.as_ref(), TEMPLATE_BYTES)))
     }
 
-    /// The template in `text`, which findings will call `name`.
+    /// Parses the template in `text`. Findings give `name` as their file.
     pub fn parse(name: &str, text: &str) -> Self {
         Self::from_reader(name, text.as_bytes())
     }
 
-    /// The templates that `paths` name, each once, and what went wrong in searching. A path is a file, `-` for standard
-    /// input, or a folder, in which JSON and YAML that is something else, such as `package.json`, is passed over.
+    /// Reads the templates that `paths` name, each once, and also returns the errors from searching. A path is a file,
+    /// a folder, or `-` for standard input. In a folder, files that are not templates, such as `package.json`, are
+    /// skipped.
     pub fn find(paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> (Vec<Self>, Vec<Diagnostic>) {
         let (mut failures, mut seen) = (Vec::new(), HashSet::new());
         let paths: Vec<PathBuf> = paths.into_iter().map(Into::into).filter(|path| seen.insert(path.clone())).collect();
@@ -67,14 +68,14 @@ impl Template {
     }
 }
 
-/// How [`validate`] checks.
+/// The options of [`validate`] and [`Validator`].
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct ValidateOptions {
     /// The codes of the findings to leave out. A file that cannot be read or parsed is reported all the same.
     pub ignore: Vec<String>,
-    /// The regions in each of which a template must deploy, with its conditions on the region worked out. With none,
-    /// it is checked once, against what any region has.
+    /// The regions in which a template must deploy. It is checked once for each, with its conditions on the region
+    /// evaluated. If the list is empty, it is checked once, and may use whatever exists in any region.
     pub regions: Vec<String>,
 }
 
@@ -148,7 +149,7 @@ impl<'r> Validator<'r> {
 
     fn of(source: &'r dyn TypeSource, options: &ValidateOptions) -> Result<Self> {
         options.verify()?;
-        // Schemas that are of no region serve for any.
+        // Schemas that belong to no region are valid for every region.
         let known = &source.availability().regions;
         let is_lacking = |region: &&String| !known.is_empty() && !known.contains(*region);
         if let Some(region) = options.regions.iter().find(is_lacking) {
@@ -160,7 +161,7 @@ impl<'r> Validator<'r> {
         Ok(Self { schemas, patterns: Patterns::default(), ignored: options.ignore.clone() })
     }
 
-    /// How many resources of a template go unchecked, because they are SAM's and the schemas lack SAM's types.
+    /// How many resources of a template are not fully checked, because they have SAM types whose schemas are missing.
     pub fn unchecked(&self, template: &Template) -> usize {
         template.0.unchecked(&self.schemas[0])
     }
@@ -180,7 +181,8 @@ impl<'r> Validator<'r> {
     }
 }
 
-/// The types to load for these templates. None if a name is malformed, since only all types can suggest the right one.
+/// The resource types whose schemas must be loaded for these templates. Returns `None`, meaning all types, if a type's
+/// name is malformed, because suggesting the right name needs the full list.
 pub(crate) fn wanted_types(templates: &[Template]) -> Option<Wanted> {
     let typed = |name: &str| TypeName::try_from(name.to_owned()).ok();
     let needed: BTreeSet<&str> = templates.iter().flat_map(|template| template.0.schema_names()).collect();

@@ -1,4 +1,4 @@
-//! The catalogue of what `validate` finds.
+//! The codes of `validate`'s findings, with the text and the example that `cfnforge explain` shows for each.
 
 use crate::base::codes::{Explanation, catalogue};
 use crate::base::text;

@@ -1,4 +1,5 @@
-//! One mistake gives one finding, however many rules, places and regions it shows in.
+//! Reduces faults to one for each mistake, even if the mistake breaks several rules or shows in several places or
+//! regions.
 
 use foldhash::{HashMap, HashSet};
 
@@ -6,7 +7,7 @@ use super::codes::{self, FindingCode};
 use super::finding::{Fault, REGIONS, enumerate};
 use crate::base::text;
 
-/// The codes that judge one value, the most telling first.
+/// The codes of faults in a single value, from most to least informative. Only the best one is reported for a value.
 const OF_A_VALUE: [FindingCode; 8] = [
     codes::WRONG_TYPE,
     codes::INVALID_DYNAMIC_REFERENCE,
@@ -18,17 +19,17 @@ const OF_A_VALUE: [FindingCode; 8] = [
     codes::PATTERN_MISMATCH,
 ];
 
-/// The codes whose cause lies elsewhere than where they show, so that the first place stands for all.
+/// The codes of faults whose cause is outside the place where they show. Each is reported only at its first place.
 const OF_A_TEMPLATE: [FindingCode; 2] = [codes::MISSING_TRANSFORM, codes::FAULTY_SCHEMA];
 
-/// Drops each fault that tells of the same mistake as another. The faults are sorted, and stay so.
+/// Drops each fault that describes the same mistake as another fault. The input is sorted, and the order is kept.
 pub(super) fn mistakes(mut faults: Vec<Fault>) -> Vec<Fault> {
     let rank = |fault: &Fault| Some((fault.severity, OF_A_VALUE.iter().position(|code| *code == fault.code)?));
     let mut best = HashMap::default();
     for (place, rank) in faults.iter().filter_map(|fault| Some((fault.place, rank(fault)?))) {
         best.entry(place).and_modify(|best| *best = rank.min(*best)).or_insert(rank);
     }
-    // A forgotten `Fn::Sub` explains why the text is refused.
+    // If a refused text has a forgotten `Fn::Sub`, that warning becomes the hint of the other fault.
     let mut causes = HashMap::default();
     faults.retain(|fault| {
         let is_cause = fault.code == codes::MISSING_SUB && best.contains_key(&fault.place);
@@ -40,7 +41,7 @@ pub(super) fn mistakes(mut faults: Vec<Fault>) -> Vec<Fault> {
     let (mut judged, mut said, mut subjects) = (HashSet::default(), HashSet::default(), HashSet::default());
     let mut kept = Vec::new();
     for fault in faults {
-        // The uses of a YAML alias have one span.
+        // All uses of a YAML alias share the spans of its anchor, so a fault inside it is reported once.
         let mut is_new = said.insert((fault.place.span, fault.code.code, fault.message.clone()));
         is_new &= rank(&fault).is_none() || judged.insert(fault.place);
         let place = Some(fault.place).filter(|_| !OF_A_TEMPLATE.contains(&fault.code));
@@ -54,7 +55,8 @@ pub(super) fn mistakes(mut faults: Vec<Fault>) -> Vec<Fault> {
     kept
 }
 
-/// Joins the faults of each region, or of schemas that are of no one region, and says where each holds.
+/// Merges the faults of each region, and adds to each message the regions in which it applies. The region is `None` for
+/// schemas that belong to no single region.
 pub(super) fn across_regions(by_region: Vec<(Option<&str>, Vec<Fault>)>) -> Vec<Fault> {
     let count = by_region.len();
     let mut regions: std::collections::BTreeMap<Fault, Vec<String>> = Default::default();
@@ -79,7 +81,7 @@ pub(super) fn across_regions(by_region: Vec<(Option<&str>, Vec<Fault>)>) -> Vec<
         fault
     };
     let mut faults: Vec<Fault> = regions.into_iter().map(placed).collect();
-    // That the list is cut short is said at its end.
+    // The notice that checking stopped early goes last.
     faults.sort_by_key(|fault| fault.code == codes::TOO_COMPLEX && fault.place.id == 0);
     faults
 }

@@ -1,4 +1,4 @@
-//! What AWS's transforms make of a resource. `expansions.toml` states it, and explains the keys.
+//! How AWS's transforms expand a resource. The data is in `expansions.toml`, whose header explains each field.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use crate::ir::errata::TemplateFacts;
 
-/// The type name that stands for every type.
+/// The entry in a list of `types` that matches every resource type.
 pub(super) const ANY_TYPE: &str = "*";
 
 #[derive(Debug, Default, Deserialize)]
@@ -59,18 +59,18 @@ fn all() -> &'static [Expansion] {
     &ALL["expansions"]
 }
 
-/// The entries about a type.
+/// The entries of `expansions.toml` that apply to a resource type.
 pub(crate) fn of(type_name: &str) -> impl Iterator<Item = &'static Expansion> {
     all().iter().filter(move |expansion| expansion.types.iter().any(|name| name == type_name))
 }
 
-/// The type of the resource that takes over the logical id of a transform's resource, where it is stated.
+/// The CloudFormation type that a SAM resource turns into under the same logical id, if the data states it.
 pub(crate) fn becomes(type_name: &str) -> Option<&'static str> {
     let mut generated = of(type_name).flat_map(|expansion| &expansion.generates);
     generated.find(|generates| generates.names == ["{id}"])?.type_name.as_deref()
 }
 
-/// The types that exist only under a transform. Some are repeated.
+/// The resource types that exist only under a transform. The same type may occur more than once.
 pub(crate) fn transformed_types<'a>() -> impl Iterator<Item = &'a str> {
     let names = all().iter().flat_map(|expansion| &expansion.types).map(String::as_str);
     names.filter(|name| TemplateFacts::builtin().transform_of(name).is_some())

@@ -1,4 +1,5 @@
-//! What checking gives: faults while it runs, and findings once they are placed in a file.
+//! The results of checking. A [`Fault`] is the internal form, which becomes a public [`Finding`] once it has a file
+//! name and a pointer.
 
 use std::fmt;
 
@@ -9,7 +10,7 @@ use super::codes::{self, FindingCode};
 use super::place::NodePlace;
 use crate::base::text;
 
-/// Stands in a message for " in eu-west-1", until it is known in which regions the fault shows.
+/// A placeholder in a message. Once all regions are checked, it is replaced with text such as " in eu-west-1".
 pub(super) const REGIONS: &str = "\u{fdd2}";
 
 /// Whether a [`Finding`] fails the template.
@@ -19,7 +20,7 @@ pub(super) const REGIONS: &str = "\u{fdd2}";
 pub enum FindingSeverity {
     /// The template breaks a schema or the template grammar.
     Error,
-    /// The template may well deploy.
+    /// The template may deploy, but is probably not what its author meant.
     Warning,
 }
 
@@ -44,26 +45,26 @@ pub struct Finding {
     pub line: usize,
     /// The column in characters, counted from 1.
     pub column: usize,
-    /// Whether it fails the template.
+    /// Whether the finding is an error or a warning.
     pub severity: FindingSeverity,
     /// The stable name of this kind of finding; `cfnforge explain` describes it.
     pub code: &'static str,
-    /// The cause, and what to try.
+    /// What is wrong, often followed by a hint.
     pub message: String,
-    /// How many characters of the line it concerns.
+    /// How many characters of the line the finding covers.
     #[serde(skip)]
     pub(crate) width: usize,
 }
 
 impl Finding {
-    /// Whether it says that the template could not be checked, for want of its text or of a schema.
+    /// Whether the finding says that checking was impossible, because the template or a schema could not be read.
     pub(crate) fn is_refusal(&self) -> bool {
         self.code == codes::UNREADABLE_TEMPLATE.code
             || (self.code == codes::FAULTY_SCHEMA.code && self.severity == FindingSeverity::Error)
     }
 }
 
-/// `file:line:column: severity[code]: message`, with control characters escaped.
+/// Formats as `file:line:column: severity[code]: message`, with control characters escaped.
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { line, column, severity, code, .. } = self;
@@ -78,7 +79,8 @@ pub(super) struct Fault {
     pub severity: FindingSeverity,
     pub code: FindingCode,
     pub message: String,
-    /// The keys or names that it concerns. Faults of one code and place that share any tell of one mistake.
+    /// The keys or names that the fault concerns. Two faults with the same code and place that share one of these
+    /// describe the same mistake.
     pub about: Vec<String>,
 }
 
@@ -106,7 +108,7 @@ impl Fault {
         self.severity == FindingSeverity::Error
     }
 
-    /// Turns an error into a warning that says why it may be harmless.
+    /// Downgrades an error to a warning, and appends the reason why it may be harmless.
     pub fn excused(self, reason: &str) -> Self {
         if !self.is_error() {
             return self;
@@ -115,17 +117,17 @@ impl Fault {
     }
 }
 
-/// A name or value as messages show it.
+/// Formats a name or value for a message: in backticks, and shortened if it is long.
 pub(super) fn quote(text: &str) -> String {
     if text.is_empty() { "the empty string".to_owned() } else { format!("`{}`", text::abbreviate(text, 80)) }
 }
 
-/// "a, b or c", or the first few of a long list.
+/// Joins items as in "a, b or c". A long list is cut short.
 pub(super) fn enumerate(items: impl IntoIterator<Item = String>, conjunction: &str) -> String {
     text::series(&text::abridged(items, (7, 6), |rest| text::count(rest, "other")), conjunction)
 }
 
-/// [`enumerate`] over quoted names.
+/// Quotes each name, and joins them with [`enumerate`].
 pub(super) fn quote_all(names: impl IntoIterator<Item = impl AsRef<str>>, conjunction: &str) -> String {
     enumerate(names.into_iter().map(|name| quote(name.as_ref())), conjunction)
 }

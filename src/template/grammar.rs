@@ -1,4 +1,5 @@
-//! The template grammar, for the validator and the editor schema alike. `grammar.toml` states it.
+//! The grammar of templates: their sections, resource attributes and functions. The data is in `grammar.toml`. Both
+//! `validate` and the editor schema use it.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -10,12 +11,12 @@ use crate::ir::{Node, Resource};
 
 pub(crate) const LANGUAGE_EXTENSIONS: &str = "AWS::LanguageExtensions";
 
-/// The one macro that only adds to its surroundings.
+/// The only macro that adds to its surroundings without rewriting them.
 pub(crate) const INCLUDE: &str = "AWS::Include";
 
 pub(crate) const MODULE_SUFFIX: &str = "::MODULE";
 
-/// What `Ref` gives in every template.
+/// The pseudo parameters, which every template has, and what `Ref` returns for each.
 pub(crate) const PSEUDO_PARAMETERS: [(&str, Returns); 8] = [
     ("AWS::AccountId", Returns::Scalar),
     ("AWS::NoValue", Returns::Any),
@@ -30,9 +31,9 @@ pub(crate) const PSEUDO_PARAMETERS: [(&str, Returns); 8] = [
 pub(crate) struct Grammar {
     pub schema: Resource,
     pub functions: BTreeMap<String, Function>,
-    /// The documented ones.
+    /// The parameter types that AWS documents.
     pub parameter_types: Vec<String>,
-    /// The pattern of those that CloudFormation may take besides.
+    /// A pattern for the undocumented parameter types that CloudFormation may also accept.
     pub parameter_type_form: String,
 }
 
@@ -45,26 +46,26 @@ pub(crate) struct Function {
     pub transform: Option<String>,
 }
 
-/// What is known of a function's result.
+/// The type of a function's result, as far as it is known before deployment.
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Returns {
     Scalar,
-    /// The outcome of a test, which is no value.
+    /// The outcome of a test such as `Fn::Equals`, which cannot be used as a value.
     Boolean,
-    /// Of scalars.
+    /// A list of scalars.
     List,
-    /// Of objects or lists, or of nobody knows what.
+    /// A list whose items are not scalars, or whose item type is unknown.
     OtherList,
     Object,
     Any,
 }
 
-/// The parts of a template that have functions of their own.
+/// The parts of a template that differ in which functions they allow.
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Section {
-    /// Resources and outputs.
+    /// Resources, outputs and `Globals`.
     Values,
     Conditions,
     Rules,
@@ -91,7 +92,7 @@ impl Grammar {
         &GRAMMAR
     }
 
-    /// A part of the grammar, or the argument of a function.
+    /// The schema of a named part of the grammar. For a function's name, the schema of its argument.
     pub fn definition(&self, name: &str) -> &Node {
         &self.schema.root.definitions.as_ref().expect("the grammar has definitions")[name]
     }
@@ -112,12 +113,12 @@ pub(crate) fn is_tolerant(node: &Node) -> bool {
     has_flag(node, "tolerant")
 }
 
-/// The transform without which this node of the grammar does not exist.
+/// The transform that a template must declare in order to use this node of the grammar.
 pub(crate) fn transform_needed(node: &Node) -> Option<&str> {
     node.unknown.as_ref()?.get("transform")?.as_str()
 }
 
-/// What `Ref` gives for the parameter with this declaration.
+/// What `Ref` returns for a parameter of the given type.
 pub(super) fn parameter_returns(type_name: Option<&str>) -> Returns {
     match type_name {
         Some(name) if name.contains("List<") || name.contains("CommaDelimitedList") => Returns::List,

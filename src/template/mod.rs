@@ -1,4 +1,5 @@
-//! Reading templates and checking them.
+//! Reads CloudFormation templates and checks them. `document` parses a file, `check` finds its faults, `distinct`
+//! reduces those to one for each mistake, and `render` prints the findings.
 
 mod check;
 pub(crate) mod codes;

@@ -1,4 +1,4 @@
-//! From a template's text to its findings.
+//! A parsed template file, and the steps from there to its findings.
 
 use std::collections::BTreeSet;
 
@@ -14,14 +14,14 @@ use crate::base::text;
 use crate::ir::errata::{Errata, TemplateFacts};
 use crate::ir::pattern::Patterns;
 
-/// The largest template that CloudFormation takes.
+/// The size of the largest template that CloudFormation accepts.
 const QUOTA_BYTES: usize = 1_000_000;
 
-/// A template, or the reason why a file is none.
+/// A template file: its parsed document, or the reason why it could not be parsed.
 #[derive(Debug)]
 pub(crate) struct Parsed {
     pub name: String,
-    /// With `\n` as its line ending.
+    /// The file's text, with every line ending changed to `\n`.
     pub text: String,
     document: Result<Document, Fault>,
 }
@@ -40,12 +40,12 @@ impl Parsed {
         Self { document: Document::parse(&name, &text), name, text }
     }
 
-    /// Fails with the place at which the file stops being a template.
+    /// Fails with the position and the cause if the file could not be read or parsed.
     pub fn readable(&self) -> Result<(), Diagnostic> {
         self.document.as_ref().map(drop).map_err(|fault| self.diagnostic(fault.place.span, &fault.message))
     }
 
-    /// The template with its loops and `Globals` as they stand, and a warning for each duplicate key.
+    /// The template without its loops or `Globals` expanded, and a warning for each duplicate key.
     pub fn as_written(&self) -> Result<(Value, Vec<Diagnostic>), Diagnostic> {
         self.readable()?;
         let root = document::read(&self.name, &self.text, &mut Vec::new());
@@ -68,7 +68,7 @@ impl Parsed {
         Diagnostic::in_file(&self.name, message).at(at.line as usize, at.column as usize)
     }
 
-    /// Whether a file that was only found in a folder is meant as a template.
+    /// Whether a file that was found by searching a folder is meant to be a template.
     pub fn is_template(&self) -> bool {
         match &self.document {
             Ok(document) => recognize::is_template(&document.root),
@@ -82,7 +82,8 @@ impl Parsed {
         resources.filter_map(|resource| resource.value.type_name())
     }
 
-    /// The names of the schemas that checking needs and that a registry dump may hold.
+    /// The resource types whose schemas must be loaded to check this template. Modules and SAM's types are left out,
+    /// because a download of the registry does not have them.
     pub fn schema_names(&self) -> impl Iterator<Item = &str> {
         let facts = TemplateFacts::builtin();
         let own = self.type_names().filter(|name| !name.ends_with(MODULE_SUFFIX));
@@ -91,7 +92,7 @@ impl Parsed {
         own.map(|name| check::schema_name(name, Errata::builtin()))
     }
 
-    /// The names of the schemas that checking uses if they are there.
+    /// The resource types whose schemas checking uses if they are available.
     pub fn optional_schema_names(&self) -> BTreeSet<&str> {
         let mut names = BTreeSet::from_iter(self.type_names());
         if self.document.as_ref().is_ok_and(|document| document.root.get("Transform").is_some()) {
@@ -100,7 +101,7 @@ impl Parsed {
             names.extend(
                 expansions::globals().filter(|globals| keys.contains(&globals.key)).map(|globals| globals.type_name),
             );
-            // A generated resource may be expanded in turn.
+            // Two rounds are needed, because SAM expands some generated resources again, such as the implicit API.
             for _ in 0..2 {
                 let generated =
                     names.iter().flat_map(|name| expansions::of(name)).flat_map(|expansion| &expansion.generates);
@@ -127,7 +128,7 @@ impl Parsed {
                 let faults = distinct::across_regions(by_region.collect());
                 size.into_iter().filter(|fault| !ignores.hide(fault)).chain(faults).collect()
             }
-            // Nothing hides this, or a file that was never checked would pass.
+            // This fault cannot be ignored, or a file that was never checked would pass.
             Err(fault) => vec![fault.clone()],
         };
         let finding = |Fault { place, severity, code, message, .. }| Finding {
@@ -143,14 +144,15 @@ impl Parsed {
         with_odd_spaces_named(faults, &self.text).into_iter().map(finding).collect()
     }
 
-    /// How many resources have a transform's type whose schema is missing.
+    /// How many resources have a SAM type whose schema is missing.
     pub fn unchecked(&self, schemas: &Schemas<'_>) -> usize {
         let types = TypeLookup::new(schemas);
         self.type_names().filter(|name| types.lacks_schema(name)).count()
     }
 }
 
-/// Pasted text can hold a no-break space, with which a wrong value or key looks right.
+/// Adds a hint to each error whose text contains an unusual space. A pasted no-break space makes a wrong key or value
+/// look right.
 fn with_odd_spaces_named(faults: Vec<Fault>, text: &str) -> Vec<Fault> {
     let mut spaces = BTreeSet::new();
     for (line, content) in (1..).zip(text.split('\n')) {

@@ -1,6 +1,6 @@
-//! Where something stands in a template.
+//! Positions in a template.
 
-/// A stretch of one line. Lines and columns count characters from 1.
+/// A range of characters on one line. Lines and columns are counted in characters, from 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Span {
     pub line: u32,
@@ -16,11 +16,11 @@ impl Span {
     }
 }
 
-/// Where something stands, in the text and in the tree.
+/// The position of a value or a key, both in the text and in the document's tree.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct NodePlace {
     pub span: Span,
-    /// The document turns this into a pointer.
+    /// The value's number in the document, which can turn it into a JSON pointer. The root's id is 0.
     pub id: u32,
 }
 

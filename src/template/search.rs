@@ -1,4 +1,4 @@
-//! Finding the files below a folder that may be templates.
+//! Searches a folder for files that may be templates.
 
 pub(super) mod recognize;
 
@@ -12,7 +12,7 @@ use self::recognize::SIGNS;
 use super::limits::TEMPLATE_BYTES;
 use crate::base::diagnostic::Diagnostic;
 
-/// The JSON and YAML files, sorted by path. A folder that several links lead to is searched once.
+/// The JSON and YAML files below a folder, sorted by path. A folder that several links lead to is searched once.
 pub(crate) fn candidates(folder: &Path, failures: &mut Vec<Diagnostic>) -> Vec<PathBuf> {
     let mut searched = HashSet::new();
     let is_wanted = |found: &DirEntry| {
@@ -32,17 +32,18 @@ pub(crate) fn candidates(folder: &Path, failures: &mut Vec<Diagnostic>) -> Vec<P
     paths
 }
 
-/// Whether a file that is not text, or too large, may be meant as a template. One that cannot be opened may.
+/// Whether a file that is too large, or is not valid text, may be meant as a template. A file that cannot be opened
+/// counts as one, so that it is reported.
 pub(super) fn may_hold_template(path: &Path) -> bool {
     let mut bytes = Vec::new();
     let read = std::fs::File::open(path).and_then(|file| file.take(TEMPLATE_BYTES).read_to_end(&mut bytes));
-    // This makes ASCII of UTF-16 that lacks its byte-order mark.
+    // Removing the zero bytes turns UTF-16 without a byte-order mark into searchable ASCII.
     bytes.retain(|&byte| byte != 0);
     let is_packed = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
     read.is_err() || is_packed || SIGNS.iter().any(|sign| memchr::memmem::find(&bytes, sign.as_bytes()).is_some())
 }
 
-/// Whether no template is lost with an entry that cannot be read: it is hidden, or a broken link by another name.
+/// Whether an unreadable entry cannot be a template: it is hidden, or is a broken link without a template's extension.
 fn is_harmless(path: &Path) -> bool {
     is_litter(path) || (path.is_symlink() && !path.exists() && !has_extension(path))
 }

@@ -1,5 +1,5 @@
-//! What SAM's transform demands beyond the published schemas. `transform_rules.toml` states it, and explains the keys.
-//! The file is read only for a template that has one of SAM's resources.
+//! The rules that SAM enforces beyond its published schemas. The data is in `transform_rules.toml`, whose header
+//! explains each field. That file is parsed only when a template has a SAM resource.
 
 use std::collections::BTreeMap;
 use std::sync::{LazyLock, OnceLock};
@@ -37,7 +37,7 @@ pub(super) struct TransformRule {
     pub policies: bool,
 }
 
-/// How a value must name another resource of the template.
+/// Requires the value under `key` to refer to another resource of the template.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub(super) struct ResourceName {
@@ -46,7 +46,7 @@ pub(super) struct ResourceName {
     pub refused_types: Vec<String>,
 }
 
-/// Where the keys stand of which a value must be one.
+/// Requires a value to be a key of the object at the path `of`, or one of the names in `or`.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct KeyName {

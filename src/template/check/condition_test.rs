@@ -1,31 +1,33 @@
-//! What one condition tests, read so that it can be related to others.
+//! Parses one entry of the `Conditions` section into a [`Test`], which shows how it relates to other conditions.
 
 use foldhash::HashMap;
 
 use super::evaluation::{Evaluator, is_regional};
 use crate::template::document::{Entry, Scalar, Value};
 
-/// A condition, as far as it can be related to others.
+/// The logical structure of a condition. Values are identified by their [`Value::fingerprint`].
 #[derive(Debug)]
 pub(super) enum Test<'t> {
     Named(&'t str),
     Not(Box<Test<'t>>),
     All(Vec<Test<'t>>),
     Any(Vec<Test<'t>>),
-    /// An expression, by its fingerprint, equals a literal. It has `choices` values, if that is known.
+    /// The expression `subject` equals `literal`. `choices` is the number of values that the subject can have, if
+    /// `AllowedValues` limits it.
     Equals {
         subject: u64,
         literal: u64,
         choices: Option<usize>,
     },
-    /// It holds, or does not, in the region that the template is checked for.
+    /// A test whose outcome is fixed by the region that the template is being checked for.
     Settled(bool),
-    /// A test that the template itself decides, as of two literals. Authors edit such tests as switches, so both outcomes count.
+    /// A test whose outcome is fixed by the template itself, such as a comparison of two literals. Authors edit such a
+    /// test to switch a feature on or off, so both outcomes are checked.
     Switch {
         fingerprint: u64,
         is_on: bool,
     },
-    /// Anything else, by its fingerprint.
+    /// Any other test. It is treated as independent of all tests but those that are written in the same way.
     Opaque(u64),
 }
 
@@ -63,7 +65,7 @@ impl<'t> Test<'t> {
 }
 
 pub(super) fn allowed_values(parameter: &Entry) -> Option<(&str, Vec<u64>)> {
-    // What is allowed for a parameter from Systems Manager is its key, not its value.
+    // Other types are skipped: the `AllowedValues` of a Systems Manager parameter limit its key, not its value.
     parameter.value.type_name().filter(|name| matches!(*name, "String" | "Number"))?;
     let mut values: Vec<u64> = parameter.value.get("AllowedValues")?.list()?.iter().map(Value::fingerprint).collect();
     values.sort_unstable();

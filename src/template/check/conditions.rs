@@ -1,4 +1,4 @@
-//! What a template's conditions say about each other, and so about which values are there.
+//! Turns a template's conditions into boolean formulas, and works out under which of them a value is present.
 
 use foldhash::HashMap;
 
@@ -9,7 +9,8 @@ use super::scope::TemplateScope;
 use crate::template::document::Value;
 use crate::template::finding::{enumerate, quote};
 
-/// When a key or an item is there. The two differ where a function may or may not give `AWS::NoValue`.
+/// The conditions under which a key or a list item is present. `surely` and `maybe` differ when it is unknown whether a
+/// function returns `AWS::NoValue`.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) struct Presence {
     pub surely: When,
@@ -22,17 +23,17 @@ impl Presence {
     pub const PRESENT: Self = Self { surely: When::ALWAYS, maybe: When::ALWAYS };
 }
 
-/// The conditions that one resource uses, as formulas.
+/// The formulas of the conditions that one check has needed so far.
 pub(super) struct Conditions<'t> {
     pub logic: Logic,
     scope: &'t TemplateScope<'t>,
     named: HashMap<&'t str, When>,
-    /// Those that the resource names itself, in order.
+    /// The conditions that the checked value names directly, in order. Messages mention only these.
     used: Vec<&'t str>,
     facts: HashMap<(u64, u64), When>,
-    /// For each subject, how many literals it was compared with, and when it is none of them.
+    /// For each compared expression: how many literals it has been compared with, and when it equals none of them.
     subjects: HashMap<u64, (usize, When)>,
-    /// When each switch so far is as the template has it.
+    /// The formula under which every [`Test::Switch`] seen so far has the outcome that the template gives it.
     as_written: When,
 }
 
@@ -42,12 +43,12 @@ impl<'t> Conditions<'t> {
         Self { logic, scope, named, used, facts, subjects, as_written: When::ALWAYS }
     }
 
-    /// Whether a formula holds for no parameters, while the template's switches stay as they are.
+    /// Whether no parameter values make the formula true, as long as nobody edits the template's switches.
     pub fn is_impossible(&mut self, formula: When) -> bool {
         self.logic.and(formula, self.as_written) == When::NEVER && !self.logic.is_spent()
     }
 
-    /// When the condition that `name` names holds.
+    /// The formula under which the condition called `name` is true.
     pub fn holds(&mut self, name: &'t Value) -> When {
         const MOST_DESCRIBED: usize = 32;
         let Some(name) = name.text() else { return self.formula(&Test::Opaque(name.fingerprint()), 0) };
@@ -57,7 +58,7 @@ impl<'t> Conditions<'t> {
         self.formula(&Test::Named(name), 0)
     }
 
-    /// When each of the named conditions has the value beside it.
+    /// The formula under which each named condition has the outcome that is paired with it.
     pub fn all(&mut self, settings: &[(&'t Value, bool)]) -> When {
         settings.iter().fold(When::ALWAYS, |all, &(name, is_true)| {
             let test = self.holds(name);
@@ -79,7 +80,7 @@ impl<'t> Conditions<'t> {
     }
 
     fn formula(&mut self, test: &Test<'t>, depth: usize) -> When {
-        // Conditions can name each other in a circle, or in a chain longer than the stack.
+        // The limit keeps a cycle of conditions, or a very long chain, from overflowing the stack.
         const DEEPEST: usize = 256;
         self.logic.steps.spend(1);
         match test {
@@ -109,7 +110,8 @@ impl<'t> Conditions<'t> {
                 switch
             }
             Test::Opaque(key) => *self.facts.entry((*key, 0)).or_insert_with(|| self.logic.variable()),
-            // Each literal takes a share of the cases that the earlier ones left, and the last one takes them all.
+            // One expression cannot equal two different literals. So each new literal takes part of the cases that the
+            // earlier literals left over, and the last allowed value takes all the remaining cases.
             Test::Equals { subject, literal, choices } => {
                 *self.facts.entry((*subject, *literal)).or_insert_with(|| {
                     let (count, left) = self.subjects.entry(*subject).or_insert((0, When::ALWAYS));
@@ -127,7 +129,7 @@ impl<'t> Conditions<'t> {
         self.presence_by(value, |_| Presence::PRESENT)
     }
 
-    /// As [`presence`](Self::presence), where `of_literal` says whether a value that is no function counts as there.
+    /// Like [`presence`](Self::presence), but `of_literal` decides whether a literal value counts as present.
     pub fn presence_by(&mut self, value: &'t Value, of_literal: fn(&Value) -> Presence) -> Presence {
         if let Some([condition, yes, no]) = value.choice() {
             let (yes, no) = (self.presence_by(yes, of_literal), self.presence_by(no, of_literal));
@@ -147,7 +149,8 @@ impl<'t> Conditions<'t> {
         }
     }
 
-    /// What a value can be once its outermost `Fn::If` are decided, and when. `AWS::NoValue` is left out.
+    /// Unwraps the outermost `Fn::If` calls of a value, and returns each branch with the formula under which it is
+    /// taken. Branches that are `AWS::NoValue` are left out.
     pub fn cases(&mut self, value: &'t Value) -> Vec<(When, &'t Value)> {
         let (mut cases, mut pending) = (Vec::new(), vec![(When::ALWAYS, value)]);
         while let Some((when, value)) = pending.pop() {
@@ -161,12 +164,13 @@ impl<'t> Conditions<'t> {
         cases
     }
 
-    /// Makes [`describe`](Self::describe) speak only of the conditions that are named from now on.
+    /// Makes [`describe`](Self::describe) mention only the conditions that are named after this call.
     pub fn start_over(&mut self) {
         self.used.clear();
     }
 
-    /// "when `A` is true and `B` is false": one case in which the formula holds, unless it always does.
+    /// Describes one case in which the formula is true, as in "when `A` is true and `B` is false". Returns `None` if
+    /// the formula is always true.
     pub fn describe(&mut self, formula: When) -> Option<String> {
         let logic = &mut self.logic;
         let (mut hits, mut settings) = (formula, Vec::new());
@@ -177,7 +181,7 @@ impl<'t> Conditions<'t> {
             hits = logic.and(hits, setting);
             settings.push((setting, name, is_true));
         }
-        // Drop each setting that the formula holds without.
+        // Leave out each condition that makes no difference to the formula.
         for index in (0..settings.len()).rev() {
             let others = settings.iter().enumerate().filter(|(other, _)| *other != index);
             let case = others.fold(When::ALWAYS, |case, (_, (setting, ..))| logic.and(case, *setting));

@@ -30,7 +30,7 @@ impl<'t> CheckContext<'t> {
         Self { scope, patterns, ignores, faults: RefCell::default(), steps, slow_matches, comparisons }
     }
 
-    /// Records a fault that a macro could still mend.
+    /// Records a fault. If the template has a macro, which could still fix the fault, an error becomes a warning.
     pub fn report(&self, fault: Fault) {
         self.record(match self.scope.template_macro {
             Some(name) => fault.excused(&format!("the macro {} may change this", quote(name))),
@@ -42,7 +42,8 @@ impl<'t> CheckContext<'t> {
         faults.into_iter().for_each(|fault| self.report(fault));
     }
 
-    /// Errors and warnings are capped apart, so that no number of warnings hides an error.
+    /// Records a fault as it is, unless it is ignored. Warnings have a lower cap, so that they never crowd out an
+    /// error.
     pub fn record(&self, fault: Fault) {
         let mut faults = self.faults.borrow_mut();
         let room = if fault.is_error() { limits::FINDINGS } else { limits::WARNINGS };
@@ -51,8 +52,8 @@ impl<'t> CheckContext<'t> {
         }
     }
 
-    /// What is left of a fault in something that is never deployed. Where the region may be why, nothing is: what
-    /// one region lacks is no mistake in a part that is meant for the others.
+    /// Downgrades a fault in a part of the template that is never deployed to a warning. When checking for a region,
+    /// drops the fault, because that part may be meant for other regions.
     pub fn unreached(&self, fault: Fault, reason: &str) -> Option<Fault> {
         self.scope.types.region.is_none().then(|| fault.excused(reason))
     }
@@ -75,7 +76,7 @@ impl<'t> CheckContext<'t> {
         faults
     }
 
-    /// The known name that a word misspells, while the template has not used up its comparisons.
+    /// The known name that `word` most likely misspells. Returns `None` once the budget for comparisons has run out.
     pub fn closest<'a>(&self, word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
         let counted = known.into_iter().inspect(|_| self.comparisons.spend(1));
         (!self.comparisons.is_spent()).then(|| text::closest(word, counted)).flatten()
@@ -85,7 +86,7 @@ impl<'t> CheckContext<'t> {
         self.closest(word, known).map(text::did_you_mean)
     }
 
-    /// Whether a pattern matches, or the warning that it could not be told.
+    /// Whether a pattern matches anywhere in the text. The error is a warning that the pattern could not be applied.
     pub fn search(&self, pattern: &str, text: &str, place: NodePlace) -> Result<bool, Fault> {
         self.search_as(pattern, pattern, text, place)
     }

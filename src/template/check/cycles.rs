@@ -1,7 +1,7 @@
-//! Finding resources or conditions that depend on each other in a circle.
+//! Finds resources or conditions that depend on each other in a cycle.
 //!
-//! A dependency inside `Fn::If` holds only when its branch is taken, so a circle counts if all its dependencies can
-//! hold at once.
+//! A dependency inside `Fn::If` exists only when its branch is taken, so a cycle counts only if all its dependencies
+//! can exist at the same time.
 
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
@@ -14,7 +14,8 @@ use crate::template::codes;
 use crate::template::finding::{Fault, quote, quote_all};
 use crate::template::place::NodePlace;
 
-/// Reports circles that share no name. One wrong reference can close many, and is one mistake.
+/// Reports cycles. Cycles that share a resource or condition are reported once, because one wrong reference can close
+/// many of them.
 pub(super) fn check<'t>(context: &'t CheckContext<'t>, dependencies: &Dependencies<'t>) {
     let closing = closing(dependencies);
     let Some(&(_, first)) = closing.first() else { return };
@@ -43,7 +44,8 @@ pub(super) fn check<'t>(context: &'t CheckContext<'t>, dependencies: &Dependenci
     }
 }
 
-/// Turns a circle so that it starts with a dependency that the author wrote, and gives the place of that.
+/// Rotates a cycle so that it starts with a reference that the author wrote, and not one that a transform adds. Returns
+/// the first name, the other names, and the place of that reference.
 fn written_link<'t>(
     dependencies: &Dependencies<'t>,
     name: &'t str,
@@ -63,7 +65,8 @@ fn written_link<'t>(
     Some((circle.remove(0), circle, place))
 }
 
-/// The dependencies that would close a circle if all branches were taken, one for each pair of names.
+/// Finds the back edges of a depth-first search that ignores conditions. Each of them may close a cycle. There is at
+/// most one for each pair of names.
 fn closing<'d, 't>(dependencies: &'d Dependencies<'t>) -> Vec<(&'t str, &'d DependencyEdge<'t>)> {
     let mut closing = Vec::new();
     let mut is_on_path: HashMap<&str, bool> = HashMap::default();
@@ -97,7 +100,7 @@ fn closing<'d, 't>(dependencies: &'d Dependencies<'t>) -> Vec<(&'t str, &'d Depe
 struct Graph<'t> {
     context: &'t CheckContext<'t>,
     conditions: Conditions<'t>,
-    /// When one name depends on another.
+    /// For each name, the names that it depends on, each with the formula under which that dependency exists.
     edges: HashMap<&'t str, IndexMap<&'t str, When>>,
 }
 
@@ -115,7 +118,8 @@ impl<'t> Graph<'t> {
         graph
     }
 
-    /// The other names in a shortest circle from `name` over `next`, and when it holds.
+    /// Finds a shortest cycle that starts with the edge from `name` to `next`. Returns the other names in the cycle,
+    /// and the formula under which the whole cycle exists.
     fn circle(&mut self, name: &'t str, next: &'t str) -> Option<(Vec<&'t str>, When)> {
         struct Visit<'t> {
             at: &'t str,

@@ -1,30 +1,30 @@
-//! The resources of a template, and what depends on what.
+//! The records of a template's resources and of the dependencies between them.
 
 use std::collections::BTreeMap;
 
 use crate::template::document::Value;
 use crate::template::place::NodePlace;
 
-/// A resource that the template has, or that a transform adds.
+/// A resource that the template declares, or that a transform generates.
 pub(super) struct Declared<'t> {
     pub type_name: Option<&'t str>,
-    /// None for a generated one.
+    /// The resource as it is written. `None` for a generated resource.
     pub resource: Option<&'t Value>,
-    /// The name of the condition under which it exists.
+    /// The name of the condition under which the resource exists.
     pub condition: Option<&'t Value>,
-    /// The resource that a generated one depends on.
+    /// For a generated resource, the logical id of the resource that it depends on.
     pub follows: Option<String>,
 }
 
-/// What each name depends on.
+/// The dependencies of each resource, or of each condition, by name.
 pub(super) type Dependencies<'t> = BTreeMap<&'t str, Vec<DependencyEdge<'t>>>;
 
 pub(super) struct DependencyEdge<'t> {
     pub target: &'t str,
     pub place: NodePlace,
-    /// The conditions that it stands under, each with the value that it needs.
+    /// The conditions around the reference, each with the outcome under which the reference is used.
     pub guards: Vec<(&'t Value, bool)>,
-    /// Whether a transform adds it, so that the template has no reference to show.
+    /// Whether a transform adds this dependency. If so, the template has no reference that a finding could point to.
     pub is_implied: bool,
 }
 

@@ -1,4 +1,5 @@
-//! Dynamic references, `{{resolve:service:key}}`: their form, and where CloudFormation resolves them.
+//! Checks dynamic references, `{{resolve:service:key}}`: their syntax, and whether CloudFormation resolves them where
+//! they are used.
 
 use foldhash::HashSet;
 
@@ -12,10 +13,10 @@ use crate::template::finding::{Fault, quote, quote_all};
 use crate::template::grammar::MODULE_SUFFIX;
 use crate::template::place::NodePlace;
 
-/// The kind of place in which text stands.
+/// The part of a template that a text is in. It decides which dynamic references CloudFormation resolves there.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum TextSite {
-    /// Every reference may be resolved here, or where the text is passed on to.
+    /// Any dynamic reference may be resolved here, or in the place that the text is passed on to.
     Unrestricted,
     /// An ordinary property of one of AWS's types.
     Property,
@@ -26,7 +27,7 @@ pub(super) enum TextSite {
 }
 
 impl TextSite {
-    /// The site of a resource's properties.
+    /// The site of all text in a resource's `Properties`.
     pub fn of_properties(resource: &Value) -> Self {
         match resource.type_name() {
             Some(name) if Errata::builtin().is_open(schema_name(name, Errata::builtin())) => Self::CustomProperty,
@@ -36,7 +37,7 @@ impl TextSite {
     }
 }
 
-/// The identities of the values in a resource that take even the references that are restricted to a few properties.
+/// The [`Value::identity`] of each value in a resource that accepts even restricted references such as `ssm-secure`.
 pub(super) fn unrestricted_values(resource: &Value) -> HashSet<usize> {
     let (Some(name), Some(properties)) = (resource.type_name(), resource.get("Properties")) else {
         return HashSet::default();
@@ -46,7 +47,8 @@ pub(super) fn unrestricted_values(resource: &Value) -> HashSet<usize> {
     paths.flat_map(|path| values_at(properties, path)).map(Value::identity).collect()
 }
 
-/// Checks each reference, as far as the text holds it. In a fragment, the rest may come from a function around it.
+/// Checks each dynamic reference in a text. `is_fragment` means that a surrounding function may add more text, so a
+/// reference may be incomplete.
 pub(super) fn check(context: &CheckContext<'_>, text: &str, place: NodePlace, site: TextSite, is_fragment: bool) {
     let services = &TemplateFacts::builtin().dynamic_references;
     let is_literal = |text: &str| !text.contains("${") && !text.contains(UNKNOWN_TEXT);
@@ -82,7 +84,7 @@ pub(super) fn check(context: &CheckContext<'_>, text: &str, place: NodePlace, si
     }
 }
 
-/// Whether the text after `{{` would begin a reference, but for the spaces around `resolve`.
+/// Whether the text after `{{` would start a dynamic reference if it had no spaces around `resolve`.
 fn is_spoilt_by_spaces(text: &str) -> bool {
     let service = || text.trim_start().strip_prefix("resolve")?.trim_start().strip_prefix(':')?.split(':').next();
     let is_known = |name: &str| TemplateFacts::builtin().dynamic_references.contains_key(name.trim());
@@ -107,7 +109,7 @@ fn misplaced(name: &str, service: &DynamicReference, place: NodePlace, site: Tex
         .then(|| Fault::warning(codes::INVALID_DYNAMIC_REFERENCE, place, message))
 }
 
-/// Checks the references that reach a resource through a parameter's default or a mapping, and how many there are.
+/// Checks the dynamic references in parameter defaults and mappings, and the number of references in all resources.
 pub(super) fn check_template(context: &CheckContext<'_>, root: &Value) {
     const MOST_REFERENCES: usize = 60;
     let stated = ["Parameters/*/Default", "Mappings/*/*/*"].into_iter().flat_map(|path| values_at(root, path));

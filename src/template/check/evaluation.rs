@@ -1,6 +1,6 @@
-//! Which values an expression can have before deployment, given the template's parameters and mappings and the region.
+//! Works out which values an expression can have, given the template's parameters and mappings and the region.
 //!
-//! Every value that is listed is one that the expression really can have. The list is not complete: a parameter
+//! Every value that is returned is one that the expression really can have. The list is not complete: a parameter
 //! contributes only its default and its allowed values, and an expression that needs a resource contributes nothing.
 
 use std::sync::Arc;
@@ -12,33 +12,33 @@ use crate::template::document::{Kind, Scalar, Value};
 use crate::template::finding::{enumerate, quote};
 use crate::template::place::NodePlace;
 
-/// Longer text is left unknown, since `Fn::Join` and `Fn::Sub` can multiply it.
+/// A longer text is treated as unknown, because nested `Fn::Join` and `Fn::Sub` calls can grow it exponentially.
 const LONGEST_TEXT: usize = 4096;
 
-/// Further values of one expression are left out, since each parameter in it multiplies them.
+/// An expression's further values are dropped, because each parameter in it multiplies their number.
 const MOST_VALUES: usize = 256;
 
-/// Conditions can name each other in a circle.
+/// This limit ends the evaluation of conditions that refer to each other in a cycle.
 const DEEPEST_CONDITION: usize = 32;
 
 pub(super) type Mappings<'t> = NameTable<'t, NameTable<'t, NameTable<'t, &'t Value>>>;
 
-/// A parameter or pseudo parameter, and the text that it is taken to have.
+/// The name of a parameter or pseudo parameter, and the value that it is assumed to have.
 pub(super) type Assumption = (Arc<str>, Arc<str>);
 
 /// One value that an expression can have.
 #[derive(Clone)]
 pub(super) struct Possible {
-    /// A scalar or a list of scalars, placed where the expression stands.
+    /// A scalar or a list of scalars. Its place is that of the expression, so that findings point there.
     pub value: Value,
     pub basis: Basis,
 }
 
-/// What a possible value rests on.
+/// Where a possible value comes from, and what was assumed to get it.
 #[derive(Clone, Default)]
 pub(super) struct Basis {
     pub assumptions: Vec<Assumption>,
-    /// Where the template states the value or its parts.
+    /// The places in the template that supply the value or its parts.
     pub origins: Vec<Origin>,
     /// Whether the expression can have other values too.
     pub is_one_of_several: bool,
@@ -56,7 +56,7 @@ pub(super) enum Origin {
 }
 
 impl Basis {
-    /// Both together, unless they assume different values of one parameter.
+    /// Combines two bases. Returns `None` if they assume different values for the same parameter.
     fn join(&self, other: &Self) -> Option<Self> {
         let mut joined = self.clone();
         for assumption in &other.assumptions {
@@ -84,15 +84,16 @@ impl Basis {
     }
 }
 
-/// A stretch of the text that an expression gives.
+/// One part of the text that an expression produces.
 pub(super) enum Piece<'v> {
     Text(&'v str),
-    /// What `Ref` or `Fn::GetAtt` gives for this name.
+    /// The result of `Ref` or `Fn::GetAtt` for this name.
     Variable(&'v str),
     Expression(&'v Value),
 }
 
-/// The text of an expression, with `Fn::Sub` and `Fn::Join` taken apart as far as they are written out.
+/// Splits an expression into the parts of its text. `Fn::Sub` and `Fn::Join` are taken apart if their arguments are
+/// literal enough; any other function is a single piece.
 pub(super) fn pieces(value: &Value) -> Vec<Piece<'_>> {
     let taken_apart = || match value.call().map(|(function, argument)| (function, argument.one_or_many())) {
         None => Some(vec![Piece::Text(value.known_text()?)]),
@@ -100,7 +101,7 @@ pub(super) fn pieces(value: &Value) -> Vec<Piece<'_>> {
         Some(("Fn::Join", [delimiter, items])) => {
             let (delimiter, mut joined) = (delimiter.text()?, Vec::new());
             for (index, item) in items.list()?.iter().enumerate() {
-                // An item that is left out takes a delimiter with it.
+                // An item that is `AWS::NoValue` also removes a delimiter, so the text is unknown.
                 if item.holds(&Value::is_no_value) {
                     return None;
                 }
@@ -138,23 +139,23 @@ pub(super) fn pieces(value: &Value) -> Vec<Piece<'_>> {
 #[derive(Clone, Copy)]
 pub(super) struct Evaluator<'a, 't> {
     pub mappings: &'a Mappings<'t>,
-    /// The `Parameters` and `Conditions` sections.
+    /// The declaration of each parameter. A pseudo parameter has none.
     pub parameters: &'a NameTable<'t, Option<&'t Value>>,
     pub conditions: &'a NameTable<'t, &'t Value>,
     pub region: Option<&'a str>,
-    /// If present, these are the only parameters with a known value, and no mapping key is guessed.
+    /// If this is set, only these parameters have a value, and unknown mapping keys are not guessed.
     pub assumed: Option<&'a [Assumption]>,
     pub steps: &'a Budget,
 }
 
 impl<'a> Evaluator<'a, '_> {
-    /// The text of an expression that the region and the assumptions decide.
+    /// The text of an expression, if the region and the assumed parameter values are enough to determine it.
     pub fn text(self, value: &Value, assumed: &'a [Assumption]) -> Option<Arc<str>> {
         let only = Self { assumed: Some(assumed), ..self }.values(value).pop()?;
         Some(only.value.scalar()?.text.clone())
     }
 
-    /// Whether a test holds, if the region and the assumptions decide it.
+    /// The outcome of a condition, if the region and the assumed parameter values are enough to determine it.
     pub fn holds(self, test: &Value, assumed: &'a [Assumption]) -> Option<bool> {
         self.holds_within(test, assumed, DEEPEST_CONDITION)
     }
@@ -168,7 +169,7 @@ impl<'a> Evaluator<'a, '_> {
         let (function, operands) = test.call()?;
         match (function, operands.list()?) {
             ("Fn::Not", [operand]) => holds(operand).map(|holds| !holds),
-            // Authors edit a comparison of two literals as a switch.
+            // A comparison of two literals stays undecided, because authors edit it to switch a feature on or off.
             ("Fn::Equals", [left, right]) if left.call().or(right.call()).is_some() => {
                 Some(self.text(left, assumed)? == self.text(right, assumed)?)
             }
@@ -225,7 +226,7 @@ impl<'a> Evaluator<'a, '_> {
         }
     }
 
-    /// The values of one piece of the expression at `place`.
+    /// The possible values of one piece of the expression at `place`.
     pub fn piece(self, piece: &Piece<'_>, place: NodePlace) -> Vec<Possible> {
         match piece {
             Piece::Text(text) if text.len() > LONGEST_TEXT => Vec::new(),
@@ -235,7 +236,7 @@ impl<'a> Evaluator<'a, '_> {
         }
     }
 
-    /// Applies a function to each consistent choice of one value for every operand.
+    /// Calls `apply` on each combination of the operands' possible values whose assumptions agree with each other.
     fn combine(
         self,
         operands: impl Iterator<Item = Vec<Possible>>,
@@ -263,7 +264,7 @@ impl<'a> Evaluator<'a, '_> {
         choices.into_iter().filter_map(applied).collect()
     }
 
-    /// The values of a parameter or pseudo parameter.
+    /// The possible values of a parameter or pseudo parameter.
     fn parameter(self, name: &str, place: NodePlace) -> Vec<Possible> {
         let declaration = self.parameters.get(name).copied().flatten();
         let setting = |key| declaration.and_then(|declaration| declaration.get(key));
@@ -293,7 +294,7 @@ impl<'a> Evaluator<'a, '_> {
         let stated = (default.map(|value| (value, Origin::Default(name.clone()))).into_iter())
             .chain(others.map(|value| (value, Origin::AllowedValue(name.clone()))));
         let possible = |(value, origin): (&Value, Origin)| {
-            // Text that YAML has changed is reported where it stands, and is not what its author meant.
+            // A scalar whose text YAML changes is skipped: it has its own warning, and is not what the author meant.
             let is_changed =
                 |scalar: &Scalar| type_name != "Number" && scalar.written.is_some() && !scalar.changes_only_case();
             let text = &value.scalar().filter(|scalar| !scalar.is_deferred() && !is_changed(scalar))?.text;
@@ -325,7 +326,7 @@ impl<'a> Evaluator<'a, '_> {
                 for (key, mut basis) in self.keys(second, row, &basis) {
                     match row.get(&key) {
                         _ if found.len() == MOST_VALUES || self.steps.is_spent() => return found,
-                        // A function in a mapping is a mistake, and could read that mapping again.
+                        // Only literals are followed. A function in a mapping is invalid, and could recurse forever.
                         Some(value) if value.one_or_many().iter().all(|item| item.scalar().is_some()) => {
                             basis.origins.push(Origin::Mapping([mapping_name.clone(), row_name.clone(), key]));
                             let value = self.values(value).pop().map(|possible| placed(possible.value, place));
@@ -349,8 +350,8 @@ impl<'a> Evaluator<'a, '_> {
         found
     }
 
-    /// The keys that an expression can give for one level of `Mappings`, as far as they agree with `earlier`. A key
-    /// that is known only at deployment can be any that the level has.
+    /// The keys that an expression can select at one level of `Mappings`, without contradicting the assumptions in
+    /// `earlier`. A key that is known only at deployment can be any key of that level.
     fn keys<T>(self, key: &Value, level: &NameTable<'_, T>, earlier: &Basis) -> Vec<(Arc<str>, Basis)> {
         let keys = self.listed_keys(key).unwrap_or_else(|| {
             let mut names = Vec::from_iter(level.names().filter(|_| self.steps.affords(1)).map(Arc::<str>::from));
@@ -365,7 +366,7 @@ impl<'a> Evaluator<'a, '_> {
         keys.into_iter().filter_map(|(key, basis)| Some((key, earlier.join(&basis)?))).collect()
     }
 
-    /// All the texts that a key can have, if the template lists them.
+    /// Every text that a key can have, or `None` if the template does not list them all.
     fn listed_keys(self, key: &Value) -> Option<Vec<(Arc<str>, Basis)>> {
         let values = self.values(key);
         let is_restricted = |(name, _): &Assumption| {
@@ -373,13 +374,13 @@ impl<'a> Evaluator<'a, '_> {
             declaration.is_none_or(|declaration| declaration.get("AllowedValues").is_some())
         };
         let is_listed = !values.is_empty() && values.iter().flat_map(|key| &key.basis.assumptions).all(is_restricted);
-        // A message names the mapping's entry, and not also where its keys came from.
+        // The key's origins are dropped, so that a message names only the mapping's entry.
         let text = |Possible { value, basis }| Some((value.scalar()?.text.clone(), Basis { origins: vec![], ..basis }));
         (is_listed || self.assumed.is_some()).then(|| values.into_iter().filter_map(text).collect())
     }
 }
 
-/// The value as if it and its items stood at `place`.
+/// Moves a value, and the items of a list, to `place`.
 fn placed(value: Value, place: NodePlace) -> Value {
     match value.kind {
         Kind::List(items) => {
@@ -399,7 +400,7 @@ fn join(items: &[Value], delimiter: &str) -> Option<Kind> {
     (length <= LONGEST_TEXT).then(|| Kind::string(&texts.join(delimiter)))
 }
 
-/// Whether a value names the region or its partition.
+/// Whether a value mentions `AWS::Region` or `AWS::Partition`.
 pub(super) fn is_regional(value: &Value) -> bool {
     let is_regional = |text: &str| text.contains("AWS::Region") || text.contains("AWS::Partition");
     value.holds(&|inner| inner.text().is_some_and(is_regional))

@@ -1,4 +1,4 @@
-//! The names of exports: their characters, their length, and that no two outputs share one.
+//! Checks the names of exports: their characters, their length, and that no two outputs export the same name.
 
 use foldhash::HashMap;
 
@@ -18,7 +18,7 @@ const LONGEST_NAME: usize = 255;
 
 pub(super) fn check<'t>(context: &'t CheckContext<'t>, outputs: &'t [Entry]) {
     let mut conditions = Conditions::new(&context.scope);
-    // For each name, the outputs so far that export it, and when they do.
+    // For each name: the outputs that export it, each with the formula under which it does.
     let mut exporters: HashMap<String, Vec<(&str, When)>> = HashMap::default();
     for Entry { key: output, value, .. } in outputs {
         let Some(export) = value.get("Export") else { continue };
@@ -45,7 +45,8 @@ pub(super) fn check<'t>(context: &'t CheckContext<'t>, outputs: &'t [Entry]) {
     }
 }
 
-/// Pays for reading a name. `Fn::Sub` and `Fn::Join` can repeat their parts, at every level.
+/// Charges the step budget for reading a name, and returns whether the budget covered it. Nested `Fn::Sub` and
+/// `Fn::Join` calls can repeat their parts exponentially.
 fn is_affordable(context: &CheckContext<'_>, name: &Value) -> bool {
     pieces(name).into_iter().all(|piece| match piece {
         Piece::Text(text) | Piece::Variable(text) => context.steps.affords(1 + text.len()),
@@ -57,7 +58,7 @@ fn is_affordable(context: &CheckContext<'_>, name: &Value) -> bool {
     })
 }
 
-/// What is wrong with the parts of a name that are written out.
+/// Checks the characters and the length of the literal parts of a name.
 fn malformed(name: &[Piece<'_>], place: NodePlace) -> Option<Fault> {
     let texts = Vec::from_iter(name.iter().filter_map(|piece| match piece {
         Piece::Text(text) => Some(*text),
@@ -90,7 +91,7 @@ fn refused_character(piece: &Piece<'_>) -> Option<char> {
     }
 }
 
-/// The warning that a parameter or a mapping can put a refused character into the name.
+/// Checks whether a parameter's default or allowed value, or a mapping's value, makes the name invalid.
 fn malformed_by_parameter(
     context: &CheckContext<'_>,
     conditions: &mut Conditions<'_>,
@@ -109,7 +110,8 @@ fn malformed_by_parameter(
     })
 }
 
-/// Text that is equal for names that are equal in every deployment, however they are put together.
+/// A canonical form of a name. Two names with the same form are equal in every deployment, whichever functions build
+/// them.
 fn spelling(context: &CheckContext<'_>, name: &Value) -> String {
     let spell = |piece: Piece<'_>| match piece {
         Piece::Text(text) => text.to_owned(),
@@ -125,8 +127,8 @@ fn spelling(context: &CheckContext<'_>, name: &Value) -> String {
     pieces(name).into_iter().map(spell).collect()
 }
 
-/// The fault of exporting a name `when` that an earlier output exports too. It is an error if one of the two is never
-/// exported without the other.
+/// Checks whether an `earlier` output can export the same name as an output that exists under `when`. That is an error
+/// if one of the two never exists without the other, and otherwise a warning.
 fn repeated(conditions: &mut Conditions<'_>, earlier: &[(&str, When)], when: When, place: NodePlace) -> Option<Fault> {
     const MOST_COMPARED: usize = 200;
     earlier.iter().take(MOST_COMPARED).find_map(|&(output, other)| {

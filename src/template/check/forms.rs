@@ -1,4 +1,6 @@
-//! What a value can come to once every `Fn::If` inside it is decided, so that items can be compared.
+//! Compares values that contain `Fn::If`, for the rules that demand unique items or unique identifiers.
+//!
+//! A form of a value is what remains of it once every `Fn::If` inside has been decided.
 
 use std::hash::BuildHasher;
 
@@ -8,14 +10,15 @@ use super::conditions::{Conditions, Presence};
 use super::logic::When;
 use crate::template::document::{Kind, Value};
 
-/// Fingerprints, each with when the value has it. They exclude each other, and compare only with those of other forms.
+/// The fingerprint of each form, with the formula under which the value has that form. The formulas exclude each other.
+/// These fingerprints are not comparable with [`Value::fingerprint`].
 pub(super) type Forms = Vec<(When, u64)>;
 
-/// Forms double with each independent condition. A value with more is compared as it is written.
+/// The number of forms doubles with each independent condition. A value with more forms is compared as it is written.
 const MOST_FORMS: usize = 64;
 
 impl<'t> Conditions<'t> {
-    /// The forms of a value that is no `Fn::If` itself.
+    /// The forms of a value that is not itself an `Fn::If` call.
     pub fn forms(&mut self, value: &'t Value) -> Forms {
         let decided = match &value.kind {
             Kind::List(items) => items.iter().try_fold(vec![(When::ALWAYS, 1)], |forms, item| {
@@ -31,7 +34,7 @@ impl<'t> Conditions<'t> {
         decided.unwrap_or_else(|| vec![(When::ALWAYS, value.fingerprint())])
     }
 
-    /// The forms that the values of some keys have together, while all of them are there.
+    /// The forms of the combined values of `keys`, in the cases where the object has all of those keys.
     pub fn forms_of_keys(&mut self, object: &'t Value, keys: &[String]) -> Forms {
         let values: Option<Vec<&Value>> = keys.iter().map(|key| object.get(key)).collect();
         let Some(values) = values else { return Forms::new() };
@@ -45,7 +48,7 @@ impl<'t> Conditions<'t> {
         })
     }
 
-    /// Adds one more member to the forms of a collection. None if they become too many.
+    /// Adds one member to each form of a list or object. Returns `None` if that would make too many forms.
     fn extend(
         &mut self,
         forms: &[(When, u64)],

@@ -1,4 +1,4 @@
-//! Visiting every function: whether it may stand where it does, and whether its arguments have the right form.
+//! Visits every function call in a template, and checks that it is allowed where it is and has valid arguments.
 
 use foldhash::HashSet;
 
@@ -50,7 +50,8 @@ pub(super) fn check<'t>(context: &'t CheckContext<'t>, root: &'t Value) {
                 _ => {}
             }
         }
-        // CloudFormation refuses a circle even among resources that do not exist, but takes no branch in them.
+        // CloudFormation refuses a cycle even among resources whose `Condition` is false. So a reference outside any
+        // `Fn::If` counts unconditionally.
         let own = usize::from(resource.get("Condition").is_some());
         let unbranched = walk.references.dependencies.iter_mut().filter(|edge| edge.guards.len() == own);
         unbranched.for_each(|edge| edge.guards.clear());
@@ -86,11 +87,12 @@ pub(super) fn check<'t>(context: &'t CheckContext<'t>, root: &'t Value) {
 struct CallSite<'t> {
     section: Section,
     stage: Timing<'t>,
-    /// What the value is part of, if that can rest on no import and no zone: an export's name, for one.
+    /// Describes the surrounding value if that may not use `Fn::ImportValue` or `Fn::GetAZs`, such as "the name of an
+    /// export".
     global_name: Option<&'t str>,
-    /// None where text is not searched for dynamic references.
+    /// `None` where text is not searched for dynamic references.
     site: Option<TextSite>,
-    /// Whether a function around the value may join it to other text.
+    /// Whether a surrounding function may join the value to other text.
     is_fragment: bool,
 }
 
@@ -107,16 +109,17 @@ impl<'t> CallSite<'t> {
 struct FunctionWalk<'t> {
     context: &'t CheckContext<'t>,
     references: NameCheck<'t>,
-    /// The values of the resource at hand whose references belong to generated resources.
+    /// The values in the current resource that a transform moves to generated resources. References inside them are no
+    /// dependencies of the current resource.
     detached: HashSet<usize>,
-    /// The values of the resource at hand that take every kind of dynamic reference.
+    /// The values in the current resource that accept every kind of dynamic reference.
     unrestricted: HashSet<usize>,
     /// Every key in the surrounding properties or output. `None` where a `${Name}` in text is no mistake.
     owner_keys: Option<HashSet<&'t str>>,
 }
 
 impl<'t> FunctionWalk<'t> {
-    /// Starts on a resource or an output.
+    /// Resets the state for the next resource or output.
     fn enter(&mut self, entry: &'t Value) {
         self.references.guards = Some(Vec::from_iter(entry.get("Condition").map(|condition| (condition, true))));
         self.unrestricted = dynamic_references::unrestricted_values(entry);
@@ -125,8 +128,8 @@ impl<'t> FunctionWalk<'t> {
         }
     }
 
-    /// Checks a name or a list of names, each by `check`. Only the language extensions let a function give them, and
-    /// otherwise the grammar has reported it.
+    /// Calls `check` on a name, or on each name in a list. A function may supply a name only under
+    /// `AWS::LanguageExtensions`; otherwise the grammar check has already reported the function.
     fn names(&mut self, names: &'t Value, at: CallSite<'t>, check: fn(&mut NameCheck<'t>, &'t Value)) {
         for name in names.one_or_many() {
             match name.call() {
@@ -185,7 +188,7 @@ impl<'t> FunctionWalk<'t> {
         }
     }
 
-    /// A value that must be true or false: a condition, an assertion, or an operand of one.
+    /// Checks a value that must be true or false: a condition, a rule's assertion, or an operand of either.
     fn test(&mut self, test: &'t Value, at: CallSite<'t>) {
         let is_test = |name: &str| {
             let returns = Grammar::get().functions.get(name).map(|function| function.returns);
@@ -195,7 +198,7 @@ impl<'t> FunctionWalk<'t> {
             [Entry { key, value, .. }] if &**key == "Condition" || (test.call().is_some() && is_test(key)) => {
                 (key, value)
             }
-            // The grammar has reported lists and null.
+            // The grammar check has already reported a list or null here.
             _ if test.list().is_some() || matches!(test.kind, Kind::Null) => return,
             _ if test.scalar().is_some_and(|scalar| scalar.boolean().is_some() || scalar.is_deferred()) => return,
             _ => {
@@ -221,7 +224,7 @@ impl<'t> FunctionWalk<'t> {
         }
     }
 
-    /// The function of this name, if there is one. Reports it if it may not stand here.
+    /// Looks up a function by name. Reports a function that is unknown, or is not allowed in this part of the template.
     fn function(&self, name: &str, call: &Value, at: CallSite<'t>) -> Option<&'static Function> {
         let functions = &Grammar::get().functions;
         let Some(function) = functions.get(name) else {
@@ -272,15 +275,15 @@ impl<'t> FunctionWalk<'t> {
         let whole = at;
         at.is_fragment |= name != "Fn::If";
         match (name, operands) {
-            // A macro gets its parameters as they are written.
+            // A macro receives its parameters unevaluated.
             ("Fn::Transform", _) => {}
             ("Fn::Sub", [_, _] | []) if let Some(text) = argument.one_or_many().first().and_then(Value::text) => {
                 self.text(text, &argument.one_or_many()[0], whole, true);
-                // The names of its variables are no functions.
+                // Only the variables' values are visited, because a variable named `Ref` is not a function call.
                 operands.iter().skip(1).for_each(|variables| self.members(variables, at));
             }
             ("Fn::Sub", [_, variables]) => self.members(variables, at),
-            // The delimiter is matched as it is written, and is no part of the result.
+            // The delimiter is skipped: it is not part of the result, so `${…}` in it is no mistake.
             ("Fn::Split", [delimiter, text]) if delimiter.scalar().is_some() => self.value(text, at),
             ("Fn::If", [condition, yes, no]) => {
                 self.value(condition, at);

@@ -1,4 +1,5 @@
-//! The resources that transforms add to a template, and the dependencies that they add and take away.
+//! Works out which resources transforms add to a template, and how that changes the dependencies. The facts are in
+//! `expansions.toml`.
 
 use super::declared::{Declared, Dependencies, DependencyEdge};
 use super::names::{NamePattern, NameTable};
@@ -9,30 +10,30 @@ use crate::template::expansions::{self, ANY_TYPE, Expansion, Generates};
 use crate::template::finding::{Fault, quote};
 use crate::template::grammar::MODULE_SUFFIX;
 
-/// CloudFormation's limit on a logical id.
+/// The most characters that CloudFormation allows in a logical id.
 const LONGEST_ID: usize = 255;
 
-/// Past this many resources, any name may be a generated one. CloudFormation takes 500.
+/// Past this many resources, expansion stops and every name is accepted. CloudFormation allows only 500 resources.
 const MOST_RESOURCES: usize = 50_000;
 
-/// What declaring the generated resources has shown.
+/// What [`declare`] found out besides the names of the generated resources.
 #[derive(Default)]
 pub(super) struct Generated {
-    /// The template's own resources whose logical ids a transform needs.
+    /// A fault for each resource of the template that has the logical id of a generated resource.
     pub clashes: Vec<Fault>,
-    /// The generated resources whose names are known only in part, each with the resource that it depends on.
+    /// The generated resources whose ids are only partly known, each with the id of the resource that it depends on.
     followers: Vec<(NamePattern, String)>,
 }
 
 impl Generated {
-    /// The resource on which a generated one depends, if the name is of one whose full name is not known.
+    /// If `name` may be a generated resource whose id is only partly known, returns the resource that it depends on.
     pub fn source_of(&self, name: &str) -> Option<&str> {
         let matching = self.followers.iter().filter(|(pattern, _)| pattern.matches(name));
         matching.map(|(_, source)| source.as_str()).max_by_key(|source| source.len())
     }
 }
 
-/// A resource that a transform may expand: one of the template's, or one that another expands to.
+/// A resource that a transform may expand. It is either declared in the template or generated itself.
 #[derive(Clone, Copy)]
 struct Expandable<'t> {
     type_name: &'t str,
@@ -40,12 +41,12 @@ struct Expandable<'t> {
     properties: Option<&'t Value>,
 }
 
-/// What a path leads to.
+/// One result of following a path from `expansions.toml` through a resource.
 struct PathMatch<'t> {
-    /// The keys that each `*` matched, joined.
+    /// The keys that the `*` steps of the path matched, concatenated.
     key: String,
     value: Option<&'t Value>,
-    /// False past a function or a macro, which may give anything.
+    /// False if the path led into a function or a macro, whose result is unknown.
     is_known: bool,
 }
 
@@ -68,7 +69,7 @@ impl<'t> Expandable<'t> {
         expansions::of(self.type_name).chain(expansions::of(ANY_TYPE).filter(move |_| is_connected))
     }
 
-    /// The values at a path whose `Type` may be one of `kinds`, or all if there is none.
+    /// The values at a path. Unless `kinds` is empty, only those whose `Type` is one of the kinds, or is unknown.
     fn find(self, path: &str, kinds: &[String]) -> Vec<PathMatch<'t>> {
         let mut found = find(if path.starts_with('/') { self.resource } else { self.properties }, path);
         found.retain(|found| {
@@ -104,7 +105,8 @@ fn find<'t>(start: Option<&'t Value>, path: &str) -> Vec<PathMatch<'t>> {
     all
 }
 
-/// Text as part of a logical id. Transforms rewrite other characters than letters and digits in ways of their own.
+/// Returns text that can go into a logical id unchanged. Transforms rewrite characters other than letters and digits in
+/// their own ways, so any other text becomes [`UNKNOWN_TEXT`].
 fn id_part(text: Option<&str>) -> &str {
     let is_plain = |text: &&str| text.len() <= LONGEST_ID && text.bytes().all(|byte| byte.is_ascii_alphanumeric());
     text.filter(is_plain).unwrap_or(UNKNOWN_TEXT)
@@ -122,12 +124,12 @@ fn fill_in(name: &str, id: &str, key: &str, value: Option<&str>) -> String {
         .replace("{id}", id)
 }
 
-/// Whether a path leads to a value, whatever the conditions.
+/// Whether a path leads to a value that is set under all conditions.
 fn surely_has(start: Option<&Value>, path: &str) -> bool {
     find(start, path).iter().filter_map(|found| found.value).any(|value| !value.holds(&Value::is_no_value))
 }
 
-/// Adds the names that transforms and modules generate for the template's own resources.
+/// Adds to `resources` the logical ids that transforms and modules generate.
 pub(super) fn declare<'t>(
     resources: &mut NameTable<'t, Declared<'t>>,
     root: &'t Value,
@@ -203,26 +205,28 @@ fn expand<'t>(
     }
 }
 
-/// The section of `Globals` for a type.
+/// The section of `Globals` that applies to resources of a type.
 pub(super) fn globals_of<'t>(root: &'t Value, type_name: &str) -> Option<&'t Value> {
     let sections = root.get("Globals")?;
     sections.get(expansions::globals().find(|globals| globals.type_name == type_name)?.key)
 }
 
-/// The values in a resource whose references belong to generated resources.
+/// The values in a resource that a transform moves to generated resources. The resource itself does not depend on what
+/// they refer to.
 pub(super) fn detached(resource: &Value) -> Vec<&Value> {
     let source = Expandable::of(resource);
     let paths = source.expansions().flat_map(|expansion| &expansion.detached);
     paths.flat_map(|path| source.find(path, &[])).filter_map(|found| found.value).collect()
 }
 
-/// Adds what generated resources depend on, and what a resource comes to depend on by being the source of an event.
+/// Adds the dependencies that a transform creates: those of generated resources, and that of an event's source, such as
+/// a bucket, on the function that it triggers.
 pub(super) fn add_dependencies<'t>(
     resources: &'t NameTable<'t, Declared<'t>>,
     root: &'t Value,
     dependencies: &mut Dependencies<'t>,
 ) {
-    // A circle is best reported at a reference that the author wrote, so these are marked.
+    // These dependencies are marked as implied, so that a cycle is reported at a reference that the author wrote.
     let mut implied = Vec::new();
     for Entry { key, value, .. } in root.section("Resources") {
         let source = Expandable::of(value);

@@ -1,4 +1,4 @@
-//! Checking SAM's `Globals` by themselves. What they add to each resource is checked with that resource.
+//! Checks SAM's `Globals` section on its own. The values that a resource inherits are checked again with that resource.
 
 use super::context::CheckContext;
 use super::types::ResolvedType;
@@ -36,7 +36,8 @@ pub(super) fn check<'t>(context: &'t CheckContext<'t>, root: &'t Value) {
             context.report(Fault::error(codes::UNKNOWN_PROPERTY, entry.key_place(), message).hint(hint));
         }
         if let Some(view) = view {
-            // Each resource may add what is missing, and the keys at the top have been judged above.
+            // Nothing is required in `Globals`, because each resource may add it. The top-level keys were checked
+            // above.
             let mut faults = resources::property_faults(context, view, &section.value, None);
             let top: foldhash::HashSet<_> = section.value.entries().iter().map(Entry::key_place).collect();
             faults.retain(|fault| match fault.code {
@@ -51,7 +52,7 @@ pub(super) fn check<'t>(context: &'t CheckContext<'t>, root: &'t Value) {
     root.section("Resources").iter().for_each(|resource| ignored_globals(context, root, &resource.value));
 }
 
-/// SAM refuses to ignore what `Globals` does not set.
+/// Checks a resource's `IgnoreGlobals`. SAM refuses a name there that `Globals` does not set.
 fn ignored_globals(context: &CheckContext<'_>, root: &Value, resource: &Value) {
     let Some(names) = resource.get("IgnoreGlobals").filter(|names| names.text() != Some("*")) else { return };
     let Some(shared) = resource.type_name().and_then(|name| generated::globals_of(root, name)) else { return };

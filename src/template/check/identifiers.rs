@@ -1,4 +1,5 @@
-//! Whether `Ref` or `Fn::GetAtt` gives the kind of identifier that a property takes.
+//! Checks that `Ref` or `Fn::GetAtt` returns the kind of identifier that a property needs, such as an ARN and not a
+//! name.
 
 use super::context::CheckContext;
 use super::scope::attribute_named;
@@ -9,7 +10,7 @@ use crate::template::codes;
 use crate::template::document::Value;
 use crate::template::finding::{Fault, quote};
 
-/// The fault of a call that is known to give none of the kinds that are `taken`.
+/// Returns a fault if the call is known to return none of the kinds of identifier that `taken` lists.
 pub(super) fn clash(
     context: &CheckContext<'_>,
     call: &Value,
@@ -27,7 +28,7 @@ pub(super) fn clash(
     } else {
         let whole = scope.resources.get(&name).map(|_| (&*name, None));
         let (id, attribute) = whole.or_else(|| scope.split_attribute(&name).map(|(id, name)| (id, Some(name))))?;
-        // Reading a pattern takes as long as a few hundred other steps.
+        // Inferring a kind from a schema's pattern takes about as long as 200 ordinary steps.
         context.steps.spend(200);
         let ResolvedType::Described(view) = scope.resource_type(id)? else { return None };
         let given = types::identifier(view, attribute)?;
@@ -39,7 +40,7 @@ pub(super) fn clash(
     given.clash_with(&taken).then(|| Fault::error(codes::WRONG_IDENTIFIER, call.place, message).hint(hint))
 }
 
-/// How else to ask the same resource, if one way gives what is taken.
+/// Suggests a `Ref` or `Fn::GetAtt` of the same resource that does return the needed kind of identifier.
 fn fitting(view: &View<'_>, id: &str, taken: &IdentifierKinds) -> Option<String> {
     let fits = |attribute| types::identifier(view, attribute).is_some_and(|given| !given.clash_with(taken));
     let listed = view.attributes.iter().filter(|attribute| attribute.is_listed).take(100);

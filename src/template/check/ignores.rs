@@ -1,4 +1,5 @@
-//! The codes that are silenced: by the caller, or by `Metadata.cfnforge.ignore` on the template or on a resource.
+//! Collects the codes to ignore: the caller's, and those under `Metadata.cfnforge.ignore` in the template or in a
+//! resource.
 
 use foldhash::HashSet;
 
@@ -10,9 +11,10 @@ const METADATA_KEY: &str = "cfnforge";
 
 pub(crate) struct Ignores<'t> {
     document: &'t Document,
-    /// By the id of the value that they hold for, which is the root or a resource.
+    /// Each ignored code, with the id of the value in which it is ignored. That value is the root or a resource.
     silenced: HashSet<(u32, &'static str)>,
-    /// What is wrong with the lists themselves. They are warnings, since CloudFormation does not read the lists.
+    /// The mistakes in the ignore lists themselves. They are only warnings, because CloudFormation does not read the
+    /// lists.
     pub faults: Vec<Fault>,
 }
 
@@ -45,7 +47,7 @@ impl<'t> Ignores<'t> {
             for name in names.split(',').map(str::trim) {
                 match codes::named(name) {
                     Some(code) => drop(self.silenced.insert((owner.place.id, code.code))),
-                    // Finding the nearest code takes time.
+                    // Suggesting a similar code is slow, so only the first unknown codes are reported.
                     None if self.faults.len() > 100 => {}
                     None => {
                         let (message, hint) = codes::unknown(name);

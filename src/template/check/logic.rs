@@ -9,7 +9,7 @@ use foldhash::HashMap;
 use crate::base::budget::Budget;
 use crate::template::limits;
 
-/// A formula within one [`Logic`].
+/// A formula over a template's conditions. It is valid only with the [`Logic`] that made it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 pub(super) struct When(u32);
 
@@ -22,7 +22,7 @@ impl When {
     }
 }
 
-/// The newest variable is tested first, so that adding one to a formula is a single step.
+/// A node of a diagram. The newest variable is at the top, so that adding a variable to a formula takes one step.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Decision {
     variable: usize,
@@ -31,7 +31,7 @@ struct Decision {
 }
 
 pub(super) struct Logic {
-    /// The decisions of `When(2)` and up.
+    /// The nodes of all diagrams. `When(n)` is the node at index `n - 2`, because 0 and 1 are the constants.
     decisions: Vec<Decision>,
     ids: HashMap<Decision, When>,
     results: HashMap<[When; 3], When>,
@@ -47,12 +47,12 @@ impl Default for Logic {
 }
 
 impl Logic {
-    /// Once it is, results are meaningless.
+    /// Whether the step budget ran out. Formulas that were returned after that are wrong and must be ignored.
     pub fn is_spent(&self) -> bool {
         self.steps.is_spent() || self.variables > limits::CONDITION_FACTS
     }
 
-    /// A fact that is independent of all others.
+    /// A new variable, which is independent of all others.
     pub fn variable(&mut self) -> When {
         self.variables += 1;
         self.intern(Decision { variable: self.variables, yes: When::ALWAYS, no: When::NEVER })
@@ -74,7 +74,7 @@ impl Logic {
         self.choose(right, When::NEVER, left)
     }
 
-    /// When at least `count` of the formulas hold.
+    /// The formula under which at least `count` of the given formulas are true.
     pub fn at_least(&mut self, count: usize, formulas: impl IntoIterator<Item = When>) -> When {
         let (certain, open): (Vec<When>, Vec<When>) =
             formulas.into_iter().filter(|&when| when != When::NEVER).partition(|&when| when == When::ALWAYS);
@@ -82,7 +82,8 @@ impl Logic {
         if needed == 0 || needed > open.len() {
             return When::constant(needed == 0);
         }
-        // `reached[n]`: at least n of the formulas so far hold. Counts that can no longer matter are left stale.
+        // `reached[n]` says that at least n of the formulas so far are true. An entry is no longer updated once too few
+        // formulas remain to get from n to `needed`.
         let mut reached = vec![When::NEVER; needed + 1];
         reached[0] = When::ALWAYS;
         for (index, &formula) in open.iter().enumerate() {
@@ -98,7 +99,7 @@ impl Logic {
         reached[needed]
     }
 
-    /// `yes` where `test` holds, and `no` elsewhere.
+    /// The formula "if `test` then `yes` else `no`". Every other operation is built on it.
     pub fn choose(&mut self, test: When, yes: When, no: When) -> When {
         match (test, yes, no) {
             (When::ALWAYS, ..) => return yes,

@@ -1,4 +1,5 @@
-//! The names in `Transform` and `Fn::Transform`: slips for AWS's own transforms, and where those may stand.
+//! Checks the names in `Transform` and `Fn::Transform`: whether they misspell one of AWS's transforms, and whether that
+//! transform is allowed there.
 
 use super::context::CheckContext;
 use super::transform_names::{meant_transform, names};
@@ -18,7 +19,8 @@ pub(super) fn check_section(context: &CheckContext<'_>, document: &Document, sec
         for follower in followers.filter(|follower| earlier.contains(follower.as_str())) {
             let message = format!("`{name}` must come before `{follower}`");
             let fault = Fault::error(codes::MISPLACED_TRANSFORM, value.place, message);
-            // The other functions pass through an earlier transform as values, but a loop changes the template's form.
+            // Other functions of the language extensions pass through an earlier transform unharmed. A loop does not,
+            // because it changes the structure of the template.
             let has_loop = document.first_loop.is_some();
             context.record(if has_loop { fault } else { fault.excused("without a loop, this order may still deploy") });
         }
@@ -42,7 +44,7 @@ fn check_spelling(context: &CheckContext<'_>, macros: &Value) {
         let message = format!("{} is not a known transform of AWS", quote(name));
         match meant_transform(name) {
             Some(meant) if meant == name => {}
-            // No macro can mend this, since CloudFormation looks up the name first.
+            // This stays an error even beside a macro, because CloudFormation looks up every name before it runs any.
             Some(meant) => context
                 .record(Fault::error(codes::UNKNOWN_TRANSFORM, value.place, message).hint(text::did_you_mean(meant))),
             None if name.starts_with("AWS::") => {

@@ -1,8 +1,9 @@
-//! Checking one template.
+//! Runs every check on one template.
 //!
-//! Two passes are independent of each other. [`schema`] judges values by a schema, which for the sections, resource
-//! attributes and function arguments is the grammar; there a function counts only by its result. [`functions`] visits
-//! every function once, wherever it stands, and checks its arguments and the names that it uses.
+//! Most of the work is in two independent passes. [`schema`] judges values by a JSON Schema: a resource type's for
+//! properties, and `grammar.toml` for everything else. That pass looks only at what a function returns. [`functions`]
+//! visits each function call once, and checks its arguments and the names that it refers to. Each of the smaller checks
+//! has a module of its own.
 
 mod condition_test;
 mod conditions;
@@ -48,7 +49,7 @@ use context::CheckContext;
 use schema::SchemaJudge;
 use scope::TemplateScope;
 
-/// The faults of a document but for the ignored codes, in order.
+/// Returns the faults of a document in order of position, without those that are ignored.
 pub(super) fn check(
     document: &Document,
     types: TypeLookup<'_>,

@@ -1,4 +1,4 @@
-//! The names in one section of a template: those that it declares, and those that something may add.
+//! A table of the names in one section of a template. It also knows which names a transform, module or loop may add.
 
 use std::borrow::Cow;
 
@@ -6,28 +6,28 @@ use foldhash::HashMap;
 
 use crate::template::document::{Entry, UNKNOWN_TEXT, Value};
 
-/// How many hexadecimal digits SAM puts after a name.
+/// The number of hexadecimal digits in the hash that SAM appends to some logical ids.
 const HASH_LENGTH: usize = 10;
 
 pub(super) struct NameTable<'t, T> {
     declared: HashMap<Cow<'t, str>, T>,
-    /// What a transform, a module or a loop may add.
+    /// The names that a transform, a module or a loop may add at deployment.
     patterns: Vec<NamePattern>,
 }
 
-/// Names of which only a part is known before deployment.
+/// A set of names of which only a part is known before deployment.
 #[derive(Clone, PartialEq)]
 pub(super) enum NamePattern {
-    /// Any text between a beginning and an end.
+    /// A known prefix and a known suffix, with any text between them.
     Between(String, String),
-    /// A hash after a beginning.
+    /// A known prefix, followed by a hash of [`HASH_LENGTH`] digits.
     Hashed(String),
 }
 
 impl NamePattern {
     pub const ANY: Self = Self::Between(String::new(), String::new());
 
-    /// The names that text with [`UNKNOWN_TEXT`] in it stands for.
+    /// The pattern for a name that contains [`UNKNOWN_TEXT`], or `None` if the name is fully known.
     pub fn of(name: &str) -> Option<Self> {
         let (start, rest) = name.split_once(UNKNOWN_TEXT)?;
         Some(Self::Between(start.to_owned(), rest.rsplit(UNKNOWN_TEXT).next().unwrap_or_default().to_owned()))
@@ -55,7 +55,7 @@ impl<'t, T> NameTable<'t, T> {
         names
     }
 
-    /// Adds a name, and says whether it is new. One that is taken keeps its meaning.
+    /// Adds a name, and returns whether it is new. An existing name keeps its first meaning.
     pub fn declare(&mut self, name: impl Into<Cow<'t, str>>, meaning: T) -> bool {
         let count = self.declared.len();
         self.declared.entry(name.into()).or_insert(meaning);
@@ -63,7 +63,8 @@ impl<'t, T> NameTable<'t, T> {
     }
 
     pub fn allow(&mut self, pattern: NamePattern) {
-        // Each lookup reads them all. There are more only in a template far past CloudFormation's quotas.
+        // Every lookup scans all patterns, so past this number any name is accepted. Only a template far beyond
+        // CloudFormation's quotas has that many.
         const MOST: usize = 2000;
         if self.patterns.len() < MOST { self.patterns.push(pattern) } else { self.patterns[0] = NamePattern::ANY }
     }
@@ -72,18 +73,18 @@ impl<'t, T> NameTable<'t, T> {
         self.declared.get(name)
     }
 
-    /// As [`get`](Self::get), with the name as it is kept here.
+    /// Like [`get`](Self::get), but also returns the table's own copy of the name.
     pub fn entry(&self, name: &str) -> Option<(&str, &T)> {
         self.declared.get_key_value(name).map(|(name, meaning)| (&**name, meaning))
     }
 
-    /// Whether the name is declared, or may be by the time it is looked up.
+    /// Whether the name is declared, or may be added by a transform, a module or a loop.
     pub fn may_have(&self, name: &str) -> bool {
         let may_be_added = || self.patterns.iter().any(|pattern| pattern.matches(name));
         self.declared.contains_key(name) || name.contains(UNKNOWN_TEXT) || may_be_added()
     }
 
-    /// Whether every name is known.
+    /// Whether nothing can add names at deployment.
     pub fn is_complete(&self) -> bool {
         self.patterns.is_empty()
     }

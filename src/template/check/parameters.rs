@@ -1,4 +1,5 @@
-//! What the grammar cannot say about a parameter: that AWS has its type, and that its default fits its constraints.
+//! Checks what the grammar cannot express about a parameter: that its type exists, and that its default meets its own
+//! constraints.
 
 use foldhash::HashSet;
 
@@ -67,12 +68,12 @@ pub(super) fn check(context: &CheckContext<'_>, entry: &Entry) {
     context.report_all(items.into_iter().take_while(|_| !context.steps.is_spent()).find_map(fault_of));
 }
 
-/// CloudFormation takes undocumented types between `<` and `>`, and may have gained others, so only a near miss
-/// outside the brackets is an error.
+/// Reports a type that AWS does not document. CloudFormation accepts undocumented types between `<` and `>`, and may
+/// have added new types, so only a misspelling outside the brackets is an error.
 fn unlisted_type(context: &CheckContext<'_>, name: &str, place: NodePlace) -> Option<Fault> {
     let grammar = Grammar::get();
     let known = || grammar.parameter_types.iter().map(String::as_str);
-    // The grammar has reported a name of another form.
+    // The grammar check has already reported a name that does not look like a parameter type at all.
     if known().any(|known| known == name) || context.search(&grammar.parameter_type_form, name, place) != Ok(true) {
         return None;
     }

@@ -1,8 +1,8 @@
-//! Finding the values that a path in a data file leads to.
+//! Follows the paths that the data files use, such as `Events/*/Properties`, through a template's values.
 
 use crate::template::document::Value;
 
-/// All that a value can be, whatever the conditions.
+/// The branches of a value's outermost `Fn::If` calls, or else the value itself. `AWS::NoValue` is left out.
 pub(super) fn branches(value: &Value) -> Vec<&Value> {
     match value.choice() {
         Some([_, yes, no]) => [yes, no].into_iter().flat_map(branches).collect(),
@@ -11,7 +11,8 @@ pub(super) fn branches(value: &Value) -> Vec<&Value> {
     }
 }
 
-/// The values at a path, through every branch of `Fn::If`. Steps are joined by `/`, and `*` is any key or item.
+/// The values at a path, in every branch of each `Fn::If` on the way. `/` separates the steps, and `*` matches any key
+/// or list item.
 pub(super) fn values_at<'v>(start: &'v Value, path: &str) -> Vec<&'v Value> {
     path.split('/').filter(|step| !step.is_empty()).fold(vec![start], |values, step| {
         let containers = values.into_iter().flat_map(branches).filter(|value| value.call().is_none());

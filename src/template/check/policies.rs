@@ -1,4 +1,4 @@
-//! The `Policies` of SAM's resources: managed policies, policy documents and policy templates.
+//! Checks the `Policies` of SAM's resources, which may be managed policies, policy documents and policy templates.
 
 use super::context::CheckContext;
 use super::paths::branches;
@@ -8,7 +8,7 @@ use crate::template::finding::{Fault, quote, quote_all};
 use crate::template::grammar::LANGUAGE_EXTENSIONS;
 use crate::template::transform_rules::TransformRules;
 
-/// The faults in the `Policies` among these properties.
+/// Checks the `Policies` in a resource's properties.
 pub(super) fn faults(context: &CheckContext<'_>, properties: &Value) -> Vec<Fault> {
     let policies =
         properties.get("Policies").filter(|policies| !matches!(&policies.kind, Kind::Object(keys) if keys.is_empty()));
@@ -30,7 +30,7 @@ pub(super) fn faults(context: &CheckContext<'_>, properties: &Value) -> Vec<Faul
     faults
 }
 
-/// What is wrong with an object that is no policy document, and so must use a policy template.
+/// Checks an object that is not a policy document, and so must name one of SAM's policy templates.
 fn template_fault(context: &CheckContext<'_>, policy: &Value) -> Option<Fault> {
     let templates = &TransformRules::get().policy_templates;
     let is_open = |entry: &Entry| &*entry.key == "Fn::Transform" || entry.key.contains(UNKNOWN_TEXT);

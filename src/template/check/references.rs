@@ -1,4 +1,4 @@
-//! Whether the things that functions and attributes name exist.
+//! Checks that the parameters, resources, attributes, conditions and mapping keys that a template refers to exist.
 
 use foldhash::HashSet;
 
@@ -18,19 +18,20 @@ use crate::template::finding::{Fault, REGIONS, quote, quote_all};
 use crate::template::grammar::{LANGUAGE_EXTENSIONS, Returns};
 use crate::template::place::NodePlace;
 
-/// When a value is worked out.
+/// The point in a deployment at which CloudFormation evaluates a value.
 #[derive(Clone, Copy)]
 pub(super) enum Timing<'t> {
-    /// Before any resource exists. It is this kind of value.
+    /// Before any resource exists. The text describes the value for messages, as in "a condition".
     Early(&'t str),
     Late,
 }
 
 pub(super) struct NameCheck<'t> {
     context: &'t CheckContext<'t>,
-    /// The resources, or within `Conditions` the conditions, that were named since this was last emptied.
+    /// The references seen since the caller last emptied this list: to resources or, inside `Conditions`, to
+    /// conditions.
     pub dependencies: Vec<DependencyEdge<'t>>,
-    /// The conditions that the value at hand stands under, each with the value that it needs. None where that is
+    /// The conditions around the current value, each with the outcome under which the value is used. `None` if they are
     /// unknown, as in `Globals`.
     pub guards: Option<Vec<(&'t Value, bool)>>,
     conditions: Conditions<'t>,
@@ -41,7 +42,7 @@ impl<'t> NameCheck<'t> {
         Self { context, dependencies: Vec::new(), guards: None, conditions: Conditions::new(&context.scope) }
     }
 
-    /// Checks what one call names. Arguments of the wrong form are left to the grammar.
+    /// Checks the names that one function call refers to. The grammar check reports malformed arguments.
     pub fn check(&mut self, function: &str, argument: &'t Value, stage: Timing<'_>) {
         let scope = &self.context.scope;
         match (function, argument.one_or_many()) {
@@ -87,7 +88,8 @@ impl<'t> NameCheck<'t> {
         self.check_name(&self.context.scope.conditions, name, codes::UNKNOWN_CONDITION, "a condition");
     }
 
-    /// Checks the names that a function takes from a mapping, a parameter's default or its allowed values.
+    /// Checks that a name is in `names`. For a function, checks each name that it can get from a mapping or from a
+    /// parameter's default or allowed values.
     fn check_name<T>(&mut self, names: &NameTable<'t, T>, call: &Value, code: FindingCode, what: &str) {
         self.look_up(names, call, code, what);
         let values = call.call().map(|_| self.context.scope.evaluator().values(call)).unwrap_or_default();
@@ -96,7 +98,7 @@ impl<'t> NameCheck<'t> {
             let Some(name) = texts.find(|name| !names.may_have(name)) else { continue };
             let reached = self.reached();
             let when = self.conditions.assuming(reached, &basis.assumptions);
-            // An empty default stands for "not given", and some other parameter may switch its use on.
+            // An empty default means "not given", and the condition around its use may test another parameter.
             let is_unset =
                 name.is_empty() && matches!(basis.origins[..], [Origin::Default(_)]) && reached != When::ALWAYS;
             if self.conditions.is_impossible(when) || is_unset || basis.is_secret {
@@ -120,7 +122,7 @@ impl<'t> NameCheck<'t> {
         id.text().into_iter().for_each(|text| self.resource(text, id.place, Timing::Late));
     }
 
-    /// Whether a resource's properties only look like a call, because its type has a property named `Ref`.
+    /// Whether a resource's `Properties` only look like a `Ref` call, because its type has a property named `Ref`.
     pub fn is_ref_a_property(&self, id: &str, properties: &Value) -> bool {
         let has_ref = |ty| matches!(ty, ResolvedType::Described(view) if view.root().field("Ref").is_some());
         properties.argument_of("Ref").is_some() && self.context.scope.resource_type(id).is_some_and(has_ref)
@@ -182,7 +184,7 @@ impl<'t> NameCheck<'t> {
         }
         let guards = self.guards.clone().unwrap_or_default();
         self.dependencies.push(DependencyEdge { guards, ..DependencyEdge::new(id, place) });
-        // A condition that does not exist has been reported.
+        // An unknown condition is skipped here, because it has already been reported.
         let is_known = |name: &Value| name.text().is_some_and(|name| self.context.scope.conditions.get(name).is_some());
         if let Some(condition) = declared.condition.filter(|name| is_known(name))
             && self.guards.as_ref().is_some_and(|guards| guards.iter().all(|(name, _)| is_known(name)))
@@ -201,14 +203,14 @@ impl<'t> NameCheck<'t> {
         }
     }
 
-    /// When the value at hand is worked out.
+    /// The formula under which the current value is used.
     fn reached(&mut self) -> When {
         self.conditions.start_over();
         self.context.steps.spend(self.guards.as_ref().map_or(0, Vec::len));
         self.conditions.all(self.guards.as_deref().unwrap_or_default())
     }
 
-    /// Checks `Resource.Attribute`.
+    /// Checks a name of the form `Resource.Attribute`.
     fn dotted(&mut self, name: &str, place: NodePlace, stage: Timing<'_>) {
         let (id, attribute) = self.context.scope.split_attribute(name).unwrap_or_default();
         self.attribute(id, Some(attribute), place, stage);
@@ -243,7 +245,7 @@ impl<'t> NameCheck<'t> {
         self.context.report_all(fault);
     }
 
-    /// Checks each `${Name}` of `Fn::Sub` that is not among its `own`.
+    /// Checks each `${Name}` in the text of `Fn::Sub`, except the variables that the call defines in `own`.
     fn variables(&mut self, text: &'t Value, mut own: HashSet<&'t str>, stage: Timing<'_>) {
         let scope = &self.context.scope;
         let names = variables_in(text.text().unwrap_or_default()).map(str::trim);
@@ -269,7 +271,7 @@ impl<'t> NameCheck<'t> {
         } else if let Some(key) = first.call().and_then(|_| self.context.scope.regional_text(first)) {
             return self.regional_row(rows, &key, first.place, second);
         } else if let (None, Some(key), false) = (first.text(), second.text(), self.context.steps.is_spent()) {
-            // The first key is known only at deployment, so the second must be under at least one.
+            // The first key is known only at deployment, so the second key must exist in at least one row.
             let each = || rows.iter().map(|(_, row)| row);
             self.context.steps.spend(each().count());
             if !rows.may_have("") && !each().any(|row| row.may_have(key)) {
@@ -281,7 +283,7 @@ impl<'t> NameCheck<'t> {
         self.check_name(rows, first, codes::UNKNOWN_MAPPING, WHAT);
     }
 
-    /// Warns of a row that a parameter's default or allowed value selects, and that lacks the second key.
+    /// Warns if a parameter's default or allowed value selects a row of the mapping that lacks the second key.
     fn rows_without(
         &mut self,
         rows: &NameTable<'t, NameTable<'t, &'t Value>>,
@@ -301,7 +303,7 @@ impl<'t> NameCheck<'t> {
         }
     }
 
-    /// Checks a lookup whose first key is known from the region.
+    /// Checks an `Fn::FindInMap` whose first key is determined by the region.
     fn regional_row(
         &mut self,
         rows: &NameTable<'t, NameTable<'t, &'t Value>>,

@@ -1,4 +1,4 @@
-//! Checking a resource against its type: its properties, and the policies that the type takes.
+//! Checks a resource against its type: its properties, and its deletion, creation and update policies.
 
 use foldhash::HashSet;
 
@@ -73,7 +73,7 @@ pub(super) fn check<'t>(context: &'t CheckContext<'t>, resource: &'t Value) {
     context.report_all(faults);
 }
 
-/// Excuses the faults of a resource that a macro rewrites, or that is never created.
+/// Downgrades or drops the faults of a resource that a macro rewrites, or that is never created.
 fn as_deployed<'t>(context: &'t CheckContext<'t>, resource: &'t Value, name: &str, faults: Vec<Fault>) -> Vec<Fault> {
     const NEVER: &str = "the resource is never created";
     let mut conditions = Conditions::new(&context.scope);
@@ -83,7 +83,8 @@ fn as_deployed<'t>(context: &'t CheckContext<'t>, resource: &'t Value, name: &st
     let excuse = |fault: Fault| match fault.code {
         _ if !is_never_created && is_rewritten => Some(fault.excused("the macro in this resource may change this")),
         _ if !is_never_created => Some(fault),
-        // A stack needs one resource, so a template of only outputs has one without properties under such a condition.
+        // A stack needs at least one resource. So a template with only outputs often has a dummy resource without
+        // properties, under a condition that is always false.
         code if code == codes::MISSING_PROPERTY => None,
         code if code == codes::UNKNOWN_TYPE && context.scope.types.source.regions_of(name).is_empty() => {
             Some(fault.excused(NEVER))
@@ -93,7 +94,7 @@ fn as_deployed<'t>(context: &'t CheckContext<'t>, resource: &'t Value, name: &st
     faults.into_iter().filter_map(excuse).collect()
 }
 
-/// The fault of a name that needs no schema by its beginning, and whose rest CloudFormation refuses.
+/// Checks the characters and the length of a name with a prefix such as `Custom::`, which needs no schema.
 fn malformed_name(name: &str, place: NodePlace) -> Option<Fault> {
     Errata::builtin().type_prefixes().find(|(prefix, _)| name.starts_with(prefix))?;
     TypeName::custom(name).err().map(|message| Fault::error(codes::UNKNOWN_TYPE, place, message))
@@ -101,7 +102,7 @@ fn malformed_name(name: &str, place: NodePlace) -> Option<Fault> {
 
 fn unknown_type(context: &CheckContext<'_>, name: &str, place: NodePlace) -> Fault {
     let source = context.scope.types.source;
-    // Each of these reads a list of all types.
+    // Both hints scan the list of all types, so they are charged to the budget for comparisons.
     let regions = if context.comparisons.affords(100) { Vec::from_iter(source.regions_of(name)) } else { Vec::new() };
     let hint = if regions.is_empty() {
         let known = if context.comparisons.is_spent() { Default::default() } else { source.names() };
@@ -127,8 +128,8 @@ fn retirement(view: &View<'_>, place: NodePlace) -> Option<Fault> {
     Some(Fault::warning(codes::DEPRECATED_TYPE, place, message))
 }
 
-/// The properties of a resource, or `nothing` if it has none. None if they are malformed, which the grammar has
-/// reported, or if a macro may add them.
+/// The `Properties` of a resource, or the empty object `nothing` if it has none. Returns `None` if a macro may add
+/// them, or if they are malformed or misspelt, which the grammar check reports.
 fn given_properties<'v>(resource: &'v Value, nothing: &'v Value) -> Option<&'v Value> {
     match resource.get("Properties") {
         Some(value) => value.is_object().then_some(value),
@@ -136,7 +137,8 @@ fn given_properties<'v>(resource: &'v Value, nothing: &'v Value) -> Option<&'v V
     }
 }
 
-/// Warns of each null that no schema has judged, as in a policy document. CloudFormation refuses null in most places.
+/// Warns about each null that no schema has reported, as in a policy document. CloudFormation refuses null in most
+/// places.
 fn untyped_nulls(view: &View<'_>, properties: &Value, faults: &mut Vec<Fault>) {
     let (mut nulls, mut pending) = (Vec::new(), vec![properties]);
     while let Some(value) = pending.pop() {
@@ -159,7 +161,7 @@ fn untyped_nulls(view: &View<'_>, properties: &Value, faults: &mut Vec<Fault>) {
     }
 }
 
-/// What is wrong with the properties of a resource, or with those in `Globals`.
+/// Checks properties against a type's schema. `resource` is `None` for the properties in `Globals`.
 pub(super) fn property_faults<'t>(
     context: &'t CheckContext<'t>,
     view: &'t View<'t>,
@@ -176,7 +178,7 @@ pub(super) fn property_faults<'t>(
     if is_transformed {
         judge.exempt.extend(transformed::misdescribed(type_name, properties).into_iter().map(Value::identity));
     } else {
-        // A property that stands beside `Type` has been reported there, and is not missing as well.
+        // A property that is indented to the level of `Type` is reported there. It must not also count as missing.
         let attributes = resource.map(Value::entries).unwrap_or_default().iter().map(|entry| &*entry.key);
         judge.implied =
             attributes.filter(|key| Grammar::get().definition("Resource").field(key).is_none()).take(64).collect();
@@ -196,7 +198,8 @@ pub(super) fn property_faults<'t>(
     faults
 }
 
-/// The entries of any object that the value can be, but for those that set nothing.
+/// The entries of an object, or of each object in the branches of `Fn::If`. Entries that are always `AWS::NoValue` are
+/// left out.
 fn settings(value: &Value) -> impl Iterator<Item = &Entry> {
     let objects = branches(value).into_iter().filter(|branch| branch.call().is_none());
     objects
@@ -204,7 +207,8 @@ fn settings(value: &Value) -> impl Iterator<Item = &Entry> {
         .filter(|entry| !entry.key.starts_with("Fn::") && !branches(&entry.value).is_empty())
 }
 
-/// A module's schema describes its fragment, so what a template passes is judged by the view instead.
+/// Checks the parameters that a template passes to a module. A module's schema describes its template fragment, so the
+/// parameters are taken from the view.
 fn module_parameters(context: &CheckContext<'_>, view: &View<'_>, properties: &Value, faults: &mut Vec<Fault>) {
     let record = view.root();
     for entry in settings(properties) {
@@ -216,7 +220,8 @@ fn module_parameters(context: &CheckContext<'_>, view: &View<'_>, properties: &V
         };
         let is_number = matches!(view.shape(field.ty), Shape::Scalar(Scalar::Number));
         let is_no_number = |text| Literal::new(text, false).number().is_none();
-        // Most modules' schemas do not say which parameters are lists, and a list may be given as one string.
+        // A list is accepted for any text parameter, because most modules' schemas do not say which parameters are
+        // lists.
         for value in branches(&entry.value) {
             if matches!(value.kind, Kind::Null) || context.scope.returns(value) == Returns::Object {
                 let message = "a module's parameter takes a string, a number or a list";
@@ -228,7 +233,7 @@ fn module_parameters(context: &CheckContext<'_>, view: &View<'_>, properties: &V
     }
 }
 
-/// Warns of each read-only or deprecated property that is set.
+/// Warns about each read-only or deprecated property that is set.
 fn discouraged(view: &View<'_>, ty: TypeId, marks: &Marks<'_>, value: &Value, faults: &mut Vec<Fault>) {
     match view.shape(view.merged(ty)) {
         Shape::List(list) => {
@@ -239,7 +244,7 @@ fn discouraged(view: &View<'_>, ty: TypeId, marks: &Marks<'_>, value: &Value, fa
             let entries = map.value.into_iter().flat_map(|ty| settings(value).map(move |entry| (ty, entry)));
             entries.for_each(|(ty, entry)| discouraged(view, ty, marks, &entry.value, faults));
         }
-        // A custom resource's provider decides what its properties mean.
+        // The provider of a custom resource decides what its properties mean, so none of them is discouraged.
         Shape::Record(_) if view.errata.is_open(&view.resource.type_name) => {}
         Shape::Record(record) => {
             for entry in settings(value) {
@@ -259,7 +264,8 @@ fn discouraged(view: &View<'_>, ty: TypeId, marks: &Marks<'_>, value: &Value, fa
     }
 }
 
-/// `is_custom` holds for custom resources and modules, which refuse a creation policy where others ignore it.
+/// Checks that the resource's type supports its retention, creation and update policies. `is_custom` is true for custom
+/// resources and modules, which refuse a creation policy that other types ignore.
 fn policies(resource: &Value, type_name: &str, is_custom: bool, faults: &mut Vec<Fault>) {
     let facts = TemplateFacts::builtin();
     let unsupported =
@@ -280,7 +286,7 @@ fn policies(resource: &Value, type_name: &str, is_custom: bool, faults: &mut Vec
             faults.push(if is_ignored { fault.excused("CloudFormation may ignore it") } else { fault });
             continue;
         };
-        // The grammar has reported keys that no type takes.
+        // The grammar check has already reported the keys that no type supports.
         let is_of_another_type =
             |key: &str| Grammar::get().definition(attribute).field(key).is_some() && !keys.iter().any(|own| own == key);
         for entry in settings(&policy.value).filter(|entry| is_of_another_type(&entry.key)) {

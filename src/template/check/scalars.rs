@@ -1,7 +1,8 @@
-//! Unquoted YAML scalars whose text changes when CloudFormation reads them, such as `011122223333`, `22:22` and `NO`.
+//! Warns about unquoted YAML scalars whose text changes when CloudFormation reads them, such as `011122223333`, `22:22`
+//! and `NO`.
 //!
-//! The change does harm only where a string is wanted, so one walk follows the template with what each place wants. The
-//! values of a mapping or of a `Number` parameter are judged last, by the places that use them.
+//! The change is harmful only where a string is expected, so one walk over the template tracks what each place expects.
+//! Mappings and `Number` parameters are checked last, against the places that use them.
 
 use foldhash::{HashMap, HashSet};
 
@@ -30,19 +31,19 @@ pub(super) fn check<'t>(context: &'t CheckContext<'t>, root: &'t Value) {
     root.section("Mappings").iter().for_each(|mapping| walk.mapping(mapping));
 }
 
-/// What a place takes.
+/// The kind of value that a place in the template expects.
 #[derive(Clone)]
 enum Expected<'t> {
     Text,
-    /// A string cannot be ruled out, or the value is only compared with others that YAML has read in the same way.
+    /// The place may expect a string, or only compares the value with others that YAML has read in the same way.
     Unknown,
-    /// A number or a boolean, whose spelling does not matter.
+    /// The place expects a number or a boolean, so the spelling does not matter.
     NoText,
-    /// Any of these types of a resource's schema.
+    /// The place expects one of these types from a resource's schema.
     Typed(&'t View<'t>, Vec<TypeId>),
 }
 
-/// How surely a scalar serves as a string, from least to most.
+/// How certain it is that a scalar is used as a string. The variants are ordered from least to most certain.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum TextUse {
     Never,
@@ -51,7 +52,7 @@ enum TextUse {
 }
 
 impl<'t> Expected<'t> {
-    /// The shapes that a typed place takes, with unions spelt out.
+    /// The shapes of `types`, with each union replaced by its alternatives.
     fn shapes(view: &'t View<'t>, types: &[TypeId]) -> Vec<&'t Shape<'t>> {
         let (mut pending, mut seen, mut shapes) = (types.to_vec(), HashSet::default(), Vec::new());
         while let Some(ty) = pending.pop() {
@@ -64,7 +65,7 @@ impl<'t> Expected<'t> {
         shapes
     }
 
-    /// What is wanted of the value under a key, or without a key of an item.
+    /// What is expected of the value under `key`, or of a list item if `key` is `None`.
     fn inside(&self, key: Option<&str>) -> Self {
         let Self::Typed(view, types) = self else { return self.clone() };
         let inner = Self::shapes(view, types).into_iter().filter_map(|shape| match (shape, key) {
@@ -79,7 +80,7 @@ impl<'t> Expected<'t> {
         if inner.is_empty() { Self::Unknown } else { Self::Typed(view, inner) }
     }
 
-    /// How surely a scalar of this type serves as a string here.
+    /// How certain it is that a scalar of the `given` type is used as a string in this place.
     fn text_use(&self, given: ScalarType) -> TextUse {
         let shapes = match self {
             Self::Text => return TextUse::Certain,
@@ -105,13 +106,14 @@ impl<'t> Expected<'t> {
 
 struct ScalarWalk<'t> {
     context: &'t CheckContext<'t>,
-    /// For each parameter, how surely some place takes its number as a string.
+    /// For each parameter, how certain it is that some place uses its value as a string.
     parameter_uses: HashMap<&'t str, TextUse>,
-    /// The same for each `Fn::FindInMap`, by its mapping and its second key. A name that a function gives is `None`.
+    /// How each `Fn::FindInMap` result is used, by the mapping's name and the second key. `None` stands for a name that
+    /// a function computes.
     mapping_uses: HashMap<[Option<&'t str>; 2], TextUses>,
 }
 
-/// The use that a place makes of a number, and of a boolean.
+/// How a place would use a number, and how it would use a boolean.
 type TextUses = [TextUse; 2];
 
 impl<'t> ScalarWalk<'t> {
@@ -157,7 +159,7 @@ impl<'t> ScalarWalk<'t> {
                 let defaults = options.iter().filter_map(|option| option.get("DefaultValue"));
                 defaults.for_each(|default| self.value(default, expected));
                 let uses = [ScalarType::Number, ScalarType::Boolean].map(|given| match expected.text_use(given) {
-                    // The place may want a list, which a mapping can hold.
+                    // A mapping's value may be a list, so the use of the items counts too.
                     TextUse::Never if let inner @ Expected::Typed(..) = expected.inside(None) => inner.text_use(given),
                     direct => direct,
                 });
@@ -211,7 +213,7 @@ impl<'t> ScalarWalk<'t> {
             TextUse::Certain => true,
         };
         if let Some(fault) = scalar.change(value.place).filter(|_| is_harmful) {
-            // A value that breaks its schema because of the change has been reported with that cause.
+            // If the change makes the value break its schema, that finding already explains the change.
             let is_explained = self.context.faults.borrow().iter().any(|other| {
                 other.place == value.place
                     && other.code != codes::CHANGED_SCALAR

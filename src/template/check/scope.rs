@@ -1,4 +1,4 @@
-//! The names that a template declares, and what its functions return given those.
+//! The names that a template declares, and the types that its function calls return.
 
 use super::condition_test::{Test, allowed_values};
 use super::declared::Declared;
@@ -16,26 +16,27 @@ use crate::template::{expansions, limits};
 
 pub(super) struct TemplateScope<'t> {
     pub types: TypeLookup<'t>,
-    /// Pseudo parameters too.
+    /// The declaration of each parameter. Pseudo parameters are included, and have no declaration.
     pub parameters: NameTable<'t, Option<&'t Value>>,
-    /// Generated ones too.
+    /// The resources, including those that transforms generate.
     pub resources: NameTable<'t, Declared<'t>>,
     pub conditions: NameTable<'t, Test<'t>>,
     pub mappings: Mappings<'t>,
     transforms: Vec<&'t str>,
-    /// A macro that may rewrite any part of the template.
+    /// The name of a macro that may rewrite any part of the template, if there is one.
     pub template_macro: Option<&'t str>,
     /// Whether a transform may add resources.
     pub is_transformed: bool,
-    /// Whether the template is for a transform whose tools always package it before it is deployed.
+    /// Whether the template uses SAM, whose tools always package a template before they deploy it.
     pub is_packaged: bool,
     pub generated: Generated,
-    /// The `Parameters` and `Conditions` sections as they are written.
+    /// The `Conditions` section as it is written.
     declared_conditions: NameTable<'t, &'t Value>,
     pub evaluation_steps: Budget,
 }
 
-/// The value of a key, or else of an unknown key that misspells it. That is a mistake already, and one is enough.
+/// The value of `key`, or else the value of a key that misspells it. The misspelling has its own finding, and should
+/// not cause others.
 pub(super) fn meant<'t>(object: &'t Value, key: &str) -> Option<&'t Value> {
     let misspelt = || text::closest(key, object.entries().iter().take(64).map(|entry| &*entry.key));
     object.get(key).or_else(|| object.get(misspelt()?))
@@ -46,7 +47,7 @@ impl<'t> TemplateScope<'t> {
         let facts = TemplateFacts::builtin();
         let section = |key| meant(root, key).map(Value::entries).unwrap_or_default();
         let declared = meant(root, "Transform");
-        // A misspelt transform counts as the one that was meant, so that the slip is the only finding.
+        // A misspelt transform counts as the intended transform, so that the misspelling is the only finding.
         let names = declared.into_iter().flat_map(transform_names::names);
         let mut transforms: Vec<&str> = names.map(|(name, _)| meant_transform(name).unwrap_or(name)).collect();
         let macro_name = |call| transform_names::names(call).next().map_or("Fn::Transform", |(name, _)| name);
@@ -69,7 +70,7 @@ impl<'t> TemplateScope<'t> {
             condition: resource.get("Condition"),
             follows: None,
         });
-        // A transform that is needed counts as declared, so that its absence is the only finding.
+        // A transform that a resource needs counts as declared, so that the missing declaration is the only finding.
         let needs_transform =
             |declared: &Declared| declared.type_name.and_then(|name| facts.transform_of(name)).is_some();
         let has_transformed_type = resources.iter().any(|(_, declared)| needs_transform(declared));
@@ -113,13 +114,13 @@ impl<'t> TemplateScope<'t> {
         }
     }
 
-    /// The type of a resource, generated or not.
+    /// The type of a declared or generated resource.
     pub fn resource_type(&self, id: &str) -> Option<ResolvedType<'t>> {
         Some(self.types.resolve(self.resources.get(id)?.type_name?))
     }
 
-    /// The type whose attributes a resource has. That is the type which a transform turns it into, if its own schema
-    /// lists none.
+    /// The type that defines a resource's attributes. If a SAM type's schema lists none, that is the type into which
+    /// SAM turns the resource.
     pub fn attribute_type(&self, id: &str) -> Option<ResolvedType<'t>> {
         match self.resource_type(id)? {
             ResolvedType::Described(view) if view.attributes.is_empty() && self.is_transformed => {
@@ -130,13 +131,13 @@ impl<'t> TemplateScope<'t> {
         }
     }
 
-    /// A resource and its attribute, where the resource may be one that SAM spells with a dot, as in `Worker.Version`.
+    /// Splits `Resource.Attribute`. The resource's name may contain a dot itself, as in SAM's `Worker.Version`.
     pub fn split_attribute<'n>(&self, name: &'n str) -> Option<(&'n str, &'n str)> {
         let second_dot = name.match_indices('.').nth(1).map(|(dot, _)| (&name[..dot], &name[dot + 1..]));
         second_dot.filter(|(id, _)| self.resources.get(id).is_some()).or_else(|| name.split_once('.'))
     }
 
-    /// The text of a value that rests on the region, and on nothing else that is unknown.
+    /// The text of a value that depends on the region and on nothing else that is unknown.
     pub fn regional_text(&self, value: &Value) -> Option<std::sync::Arc<str>> {
         self.types.region.filter(|_| is_regional(value)).and_then(|_| self.evaluator().text(value, &[]))
     }
@@ -145,7 +146,7 @@ impl<'t> TemplateScope<'t> {
         self.transforms.contains(&name)
     }
 
-    /// What is known of a value before deployment.
+    /// The type of a value, or of a function's result, as far as it is known before deployment.
     pub fn returns(&self, value: &Value) -> Returns {
         let Some((function, argument)) = value.call() else {
             return match &value.kind {
@@ -163,7 +164,7 @@ impl<'t> TemplateScope<'t> {
             ("Fn::FindInMap", Some([mapping, first, second])) => self.mapped_returns(mapping, first, second),
             _ => Grammar::get().functions.get(function).map(|function| function.returns),
         };
-        // A test is reported where it stands.
+        // A boolean function such as `Fn::Equals` passes here, because the function check reports it.
         known.filter(|&returns| returns != Returns::Boolean).unwrap_or(Returns::Any)
     }
 
@@ -174,7 +175,7 @@ impl<'t> TemplateScope<'t> {
         of_parameter.or_else(|| pseudo_returns(name)).or_else(of_resource).unwrap_or(Returns::Any)
     }
 
-    /// `name` is `Resource.Attribute`.
+    /// The type of the attribute that `name` refers to. `name` has the form `Resource.Attribute`.
     pub fn attribute_returns(&self, name: &str) -> Returns {
         let (id, attribute) = self.split_attribute(name).unwrap_or_default();
         match self.attribute_type(id) {
@@ -183,7 +184,7 @@ impl<'t> TemplateScope<'t> {
         }
     }
 
-    /// What all the values that a lookup can find have in common.
+    /// The type of an `Fn::FindInMap` result, if every value that it can find has the same type.
     fn mapped_returns(&self, mapping: &Value, first: &Value, second: &Value) -> Option<Returns> {
         const MOST_ROWS: usize = 200;
         let (mapping, second) = (self.mappings.get(mapping.text()?)?, second.text()?);

@@ -1,4 +1,4 @@
-//! Variables in literal text that no `Fn::Sub` fills in.
+//! Finds a `${Name}` in plain text, where the author has forgotten `Fn::Sub`.
 
 use foldhash::HashSet;
 
@@ -8,13 +8,13 @@ use crate::template::document::Value;
 use crate::template::finding::{Fault, quote};
 use crate::template::place::NodePlace;
 
-/// The first `${Name}` in the text that `Fn::Sub` would fill in, and that is none of the [`keys_in`] its resource.
+/// Warns about the first `${Name}` that names a parameter or resource. Names in `keys`, from [`keys_in`], are exempt.
 pub(super) fn forgotten_sub(context: &CheckContext<'_>, text: &str, place: NodePlace, keys: &HashSet<&str>) {
     let scope = &context.scope;
     let is_declared = |name: &str| {
         scope.parameters.get(name).is_some() || scope.resources.get(name.split('.').next().unwrap_or(name)).is_some()
     };
-    // Text that calls the function itself is a template for another stack.
+    // Text that mentions `Fn::Sub` itself is an embedded template, which another stack will evaluate.
     if let Some(name) = variables_in(text).find(|name| is_declared(name) && !keys.contains(name))
         && !["Fn::Sub", "!Sub"].iter().any(|call| text.contains(call))
     {
@@ -24,8 +24,8 @@ pub(super) fn forgotten_sub(context: &CheckContext<'_>, text: &str, place: NodeP
     }
 }
 
-/// Every key inside a value. A resource that sets a key of some name may well have a variable of that name, as a state
-/// machine's substitutions and a build's environment do.
+/// Every key inside a value, and the text of every `Name` and `Key`. A `${Name}` with one of these names is probably
+/// the service's own variable, as in a state machine's substitutions or a build's environment.
 pub(super) fn keys_in(value: &Value) -> HashSet<&str> {
     let entries = || value.all().flat_map(Value::entries);
     let named = entries().filter(|entry| matches!(&*entry.key, "Name" | "Key")).filter_map(|entry| entry.value.text());

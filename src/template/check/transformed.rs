@@ -1,5 +1,5 @@
-//! Checking a resource that a transform expands: where the published schema is too strict for it, and what the
-//! transform demands besides.
+//! Checks a resource that a transform such as SAM expands. Where the published schema is stricter than the transform,
+//! its faults are dropped or downgraded. The transform's own rules are then applied.
 
 use foldhash::HashSet;
 
@@ -17,25 +17,26 @@ use crate::template::finding::{Fault, quote};
 use crate::template::grammar::LANGUAGE_EXTENSIONS;
 use crate::template::transform_rules::{ResourceName, TransformRule, TransformRules};
 
-/// The ids of some values and of all that they hold.
+/// The ids of the given values and of all values inside them.
 fn ids_within<'v>(values: impl IntoIterator<Item = &'v Value>) -> HashSet<u32> {
     values.into_iter().flat_map(Value::all).map(|value| value.place.id).collect()
 }
 
-/// The values that the published schema describes wrongly, and must not judge.
+/// The values that the published schema must not judge, because it describes them wrongly.
 pub(super) fn misdescribed<'v>(type_name: &str, properties: &'v Value) -> Vec<&'v Value> {
     let paths = expansions::of(type_name).flat_map(|expansion| &expansion.misdescribed);
     paths.flat_map(|path| values_at(properties, path)).chain(unset(type_name, properties)).collect()
 }
 
-/// The empty objects that the transform takes as absent.
+/// The empty objects that the transform treats as absent.
 fn unset<'v>(type_name: &str, properties: &'v Value) -> Vec<&'v Value> {
     let paths = expansions::of(type_name).flat_map(|expansion| &expansion.unset_if_empty);
     let is_empty = |value: &&Value| matches!(&value.kind, Kind::Object(entries) if entries.is_empty());
     paths.flat_map(|path| values_at(properties, path)).filter(is_empty).collect()
 }
 
-/// Corrects the verdicts of a transform's schema by what the transform is known to do.
+/// Drops or downgrades the schema's faults where the transform accepts the value, and checks the kinds of identifier
+/// that the schema does not state.
 pub(super) fn correct(context: &CheckContext<'_>, type_name: &str, properties: &Value, faults: &mut Vec<Fault>) {
     let unjudged = ids_within(misdescribed(type_name, properties));
     faults.retain(|fault| !unjudged.contains(&fault.place.id));
@@ -59,13 +60,13 @@ pub(super) fn correct(context: &CheckContext<'_>, type_name: &str, properties: &
     }
 }
 
-/// Makes a warning of each unknown key beside the `Type` of a transform's resource, since the transform drops it.
+/// Downgrades each unknown key beside the `Type` of a SAM resource to a warning, because SAM ignores such keys.
 pub(super) fn excuse_dropped_keys(root: &Value, faults: &mut [Fault]) {
     let is_transformed = |resource: &&Value| {
         resource.type_name().is_some_and(|name| TemplateFacts::builtin().transform_of(name).is_some())
     };
     let resources = root.section("Resources").iter().map(|resource| &resource.value).filter(is_transformed);
-    // Without its properties, a resource is not what its author meant, even if it deploys.
+    // A misspelt `Properties` stays an error. The resource might deploy, but without its settings.
     let keys = resources.flat_map(Value::entries).filter(|entry| text::closest(&entry.key, ["Properties"]).is_none());
     let dropped: HashSet<_> = keys.map(|entry| entry.key_place()).collect();
     for fault in faults.iter_mut().filter(|fault| fault.code == codes::UNKNOWN_PROPERTY) {
@@ -75,7 +76,8 @@ pub(super) fn excuse_dropped_keys(root: &Value, faults: &mut [Fault]) {
     }
 }
 
-/// Adds the faults by the transform's own rules to those by the schema. Where both speak, the transform's rule stands.
+/// Applies the rules of `transform_rules.toml`, and merges their faults with the schema's `faults` so that one mistake
+/// is reported once.
 pub(super) fn apply_rules<'t>(
     context: &'t CheckContext<'t>,
     type_name: &str,
@@ -116,15 +118,16 @@ pub(super) fn apply_rules<'t>(
         }
     }
     faults.retain(|fault| fault.code != codes::UNKNOWN_PROPERTY || !judged_keys.contains(&fault.place));
-    // A misspelt key has been reported as that, and is not missing as well.
+    // A misspelt key has its own finding, and must not also count as missing.
     let unknown =
         faults.iter().chain(&broken).filter(|fault| fault.code == codes::UNKNOWN_PROPERTY && fault.is_error());
     let messages: Vec<String> = unknown.take(64).map(|fault| fault.message.clone()).collect();
     let is_misspelt = |key: &String| messages.iter().any(|message| message.contains(&text::did_you_mean(key)));
     broken.retain(|fault| fault.code != codes::MISSING_PROPERTY || !fault.about.iter().any(is_misspelt));
 
-    // The rules judge an event's `Type`. Where the schema refuses it, the schema has taken the event for another kind.
-    // Its warnings inside an event that the rules refuse are guesses too.
+    // The rules decide whether an event's `Type` is valid. If the schema refuses the `Type`, it has matched the event
+    // against the wrong branch, so all its faults in that event are dropped. So are its warnings in an event that the
+    // rules refuse.
     let errors = |faults: &[Fault]| {
         HashSet::from_iter(faults.iter().filter(|fault| fault.is_error()).map(|fault| fault.place.id))
     };
@@ -144,7 +147,7 @@ pub(super) fn apply_rules<'t>(
     faults.extend(broken);
 }
 
-/// The values that a rule judges. With `kinds`, those are the `Properties` of the values at its path.
+/// The values that a rule applies to. For a rule with `kinds`, these are the `Properties` of the values at its path.
 fn subjects<'v>(rule: &TransformRule, start: Option<&'v Value>) -> Vec<&'v Value> {
     let values = start.map(|start| values_at(start, &rule.at)).unwrap_or_default();
     if rule.kinds.is_empty() {
@@ -154,7 +157,7 @@ fn subjects<'v>(rule: &TransformRule, start: Option<&'v Value>) -> Vec<&'v Value
     values.into_iter().filter(is_of_kind).filter_map(|value| value.get("Properties")).collect()
 }
 
-/// The fault of a name that is none of the `others`, and no key of the `tables`.
+/// Returns a fault if a name is neither a key of one of the `tables` nor one of the `others`.
 fn unknown_key(context: &CheckContext<'_>, name: &Value, tables: &[&Value], others: &[String]) -> Option<Fault> {
     let text = name.known_text()?;
     let keys = || tables.iter().flat_map(|table| table.entries()).map(|entry| &*entry.key);
@@ -167,7 +170,7 @@ fn unknown_key(context: &CheckContext<'_>, name: &Value, tables: &[&Value], othe
     Some(fault.hint(context.suggest(text, keys())))
 }
 
-/// The fault of a value that the transform cannot follow to a resource of this template.
+/// Returns a fault if a value does not refer to a resource of this template in a way that the transform can follow.
 fn unnamed_resource(context: &CheckContext<'_>, rule: &ResourceName, properties: &Value) -> Option<Fault> {
     let (scope, value) = (&context.scope, properties.get(&rule.key)?);
     let is_resolved_first = scope.has_transform(LANGUAGE_EXTENSIONS);
@@ -177,7 +180,7 @@ fn unnamed_resource(context: &CheckContext<'_>, rule: &ResourceName, properties:
         }
         None => value.text().filter(|_| rule.takes_text),
         Some(("Ref", name)) if scope.parameters.get(name.text()?).is_none() => {
-            // A name that the template lacks altogether is reported as an unknown reference.
+            // A name that is not declared at all is already reported as an unknown reference.
             Some(name.text().filter(|id| scope.resources.may_have(id))?)
         }
         Some(("Fn::Transform", _)) => return None,

@@ -1,4 +1,4 @@
-//! Finding resources of one type with the same primary identifier, of which only the first can be created.
+//! Finds resources that have the same type and the same primary identifier. Only one of them could be created.
 
 use foldhash::HashMap;
 
@@ -14,7 +14,8 @@ use crate::template::finding::{Fault, quote, quote_all};
 
 pub(super) fn check<'t>(context: &'t CheckContext<'t>, resources: &'t [Entry]) {
     let mut conditions = Conditions::new(&context.scope);
-    // By type and identifier: the first resource that can have it, and when any so far has.
+    // For each type and identifier: the first resource that can have it, and the formula under which any earlier
+    // resource has it.
     let mut seen: HashMap<(&str, u64), (&str, When)> = HashMap::default();
     for Entry { key: id, value: resource, .. } in resources {
         let Some(ResolvedType::Described(view)) = context.scope.resource_type(id) else { continue };
@@ -32,7 +33,8 @@ pub(super) fn check<'t>(context: &'t CheckContext<'t>, resources: &'t [Entry]) {
             let case = conditions.describe(both).map(|case| format!(" ({case})")).unwrap_or_default();
             let (first, keys) = (quote(first), quote_all(&keys, "and"));
             let message = format!("{first} has the same {keys}, by which the type tells its resources apart{case}");
-            // Without handlers, nobody has tested that the schema's identifier is the service's.
+            // A schema without handlers is untested, so its primary identifier may not be the one that the service
+            // uses.
 
             let are_literals = values.iter().all(|value| value.known_text().is_some());
             let is_certain = both == When::ALWAYS && are_literals && view.resource.handlers.is_some();
@@ -42,7 +44,7 @@ pub(super) fn check<'t>(context: &'t CheckContext<'t>, resources: &'t [Entry]) {
     }
 }
 
-/// The primary identifier, if it is made of top-level properties that a template sets.
+/// The keys of the primary identifier, if all of them are top-level properties that a template can set.
 fn identifying_keys(view: &View<'_>) -> Option<Vec<String>> {
     let key = |pointer: &String| {
         let field = view.root().field(pointer.strip_prefix("/properties/")?)?;

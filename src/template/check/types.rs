@@ -1,4 +1,4 @@
-//! What the `Type` of a resource names, and what `Fn::GetAtt` reads from it.
+//! Resolves a resource's `Type` to a schema, and looks up the attributes that `Fn::GetAtt` can read.
 
 use std::sync::OnceLock;
 
@@ -11,7 +11,7 @@ use crate::ir::{IdentifierKinds, TypeSource};
 use crate::template::expansions;
 use crate::template::grammar::{MODULE_SUFFIX, Returns};
 
-/// A source as one region has it, or merged, with the view of each type that a template has used so far.
+/// The schemas of one region, or of all regions merged. The view of a type is built when a template first uses it.
 pub(crate) struct Schemas<'r> {
     source: &'r dyn TypeSource,
     region: Option<String>,
@@ -24,9 +24,10 @@ impl<'r> Schemas<'r> {
     }
 }
 
-/// Hides the lifetime of [`Schemas`], which its cells keep from being shortened to that of one template.
+/// Erases the lifetime of [`Schemas`]. Its `OnceLock`s make it invariant, so a reference to it could not otherwise be
+/// shortened to the lifetime of one template.
 trait Views {
-    /// The view of a type, or why its schema cannot be read.
+    /// The view of a type, or `None` if there is no such type. The error says why the type's schema cannot be read.
     fn view(&self, name: &str) -> Result<Option<&View<'_>>, &Error>;
 }
 
@@ -40,7 +41,7 @@ impl Views for Schemas<'_> {
     }
 }
 
-/// The schemas of the region that a template is being checked for, or the merged ones.
+/// Looks up resource types in the [`Schemas`] that a template is being checked against.
 #[derive(Clone, Copy)]
 pub(crate) struct TypeLookup<'t> {
     pub source: &'t dyn TypeSource,
@@ -52,11 +53,11 @@ pub(crate) struct TypeLookup<'t> {
 #[derive(Clone, Copy)]
 pub(super) enum ResolvedType<'t> {
     Described(&'t View<'t>),
-    /// It exists without a schema, or may.
+    /// The type exists, or may exist, but there is no schema for it.
     Undescribed,
-    /// The filters drop it.
+    /// The filters or an override file exclude the type.
     Excluded,
-    /// Its schema cannot be read.
+    /// The type's schema cannot be read.
     Unreadable(&'t Error),
     Unknown,
 }
@@ -66,7 +67,7 @@ impl<'t> TypeLookup<'t> {
         Self { source: schemas.source, region: schemas.region.as_deref(), views: schemas }
     }
 
-    /// The region that the schemas are of, whether it was asked for or is the only one.
+    /// The region to name in messages: the one that was asked for, or else the only one that the schemas cover.
     pub fn named_region(self) -> Option<&'t str> {
         let merged = &self.source.availability().regions;
         self.region.or_else(|| merged.first().filter(|_| merged.len() == 1).map(String::as_str))
@@ -95,7 +96,8 @@ impl<'t> TypeLookup<'t> {
         })
     }
 
-    /// A transform may have gained types. Without any of its schemas, only a near miss is known to be none of them.
+    /// Whether a name with SAM's prefix is certainly not a SAM type. SAM may have added types, so without any of its
+    /// schemas only a misspelling of a known type is certain.
     fn is_no_transformed_type(self, name: &str) -> bool {
         let own_part = |name: &'_ str| name.rsplit("::").next().unwrap_or_default().to_owned();
         let known = Vec::from_iter(expansions::transformed_types().map(own_part));
@@ -104,19 +106,19 @@ impl<'t> TypeLookup<'t> {
                 || expansions::transformed_types().any(|name| matches!(self.views.view(name), Ok(Some(_)))))
     }
 
-    /// Whether this is a transform's type, and goes unchecked for want of its schema.
+    /// Whether this is a SAM type whose schema is missing, so that its properties are not fully checked.
     pub fn lacks_schema(self, name: &str) -> bool {
         TemplateFacts::builtin().transform_of(name).is_some() && matches!(self.resolve(name), ResolvedType::Undescribed)
     }
 }
 
-/// The type whose schema applies: its own, but for a custom resource.
+/// The name of the schema for a type. That is the type's own name, except that `Custom::` types share one schema.
 pub(crate) fn schema_name<'a>(name: &'a str, errata: &'a Errata) -> &'a str {
     let has_prefix = |(prefix, _): &(&str, &str)| name.len() > prefix.len() && name.starts_with(prefix);
     errata.type_prefixes().find(has_prefix).map_or(name, |(_, base)| base)
 }
 
-/// What an attribute holds; none if the type has no such attribute.
+/// The type of an attribute's value, or `None` if the resource type has no such attribute.
 pub(super) fn attribute(view: &View<'_>, name: &str) -> Option<Returns> {
     let (type_name, facts) = (&view.resource.type_name, TemplateFacts::builtin());
     let is_readable = || facts.readable.iter().any(|readable| **readable == **type_name);
@@ -124,7 +126,7 @@ pub(super) fn attribute(view: &View<'_>, name: &str) -> Option<Returns> {
         let field = view.attribute(name).map(|attribute| &attribute.field);
         field.or_else(|| view.root().field(name).filter(|_| is_readable())).map(|field| field.ty)
     };
-    // Half of SAM's schemas list no attributes at all.
+    // Any attribute passes for a module, and for the many SAM schemas that list no attributes at all.
     if type_name.is_module() || (view.attributes.is_empty() && facts.transform_of(type_name).is_some()) {
         return Some(Returns::Any);
     }
@@ -134,11 +136,11 @@ pub(super) fn attribute(view: &View<'_>, name: &str) -> Option<Returns> {
     if let Some(prefix) = view.errata.attribute_prefixes(type_name).find(|prefix| name.starts_with(prefix)) {
         return Some(if prefix.is_empty() { Returns::Any } else { Returns::Scalar });
     }
-    // The schema has dropped even the property.
+    // AWS still supports this attribute, although the schema no longer has even a property of that name.
     if view.errata.attributes(type_name).any(|known| known == name) {
         return Some(Returns::Any);
     }
-    // The name may lead on into an attribute, past the levels that are listed.
+    // A dotted name may continue into an attribute's own fields, deeper than the schema's list of attributes goes.
     let mut dots = name.match_indices('.').take(crate::base::limits::NESTING);
     let (dot, mut ty) = dots.find_map(|(dot, _)| Some((dot, listed(&name[..dot])?)))?;
     for step in name[dot + 1..].split('.') {
@@ -151,7 +153,7 @@ pub(super) fn attribute(view: &View<'_>, name: &str) -> Option<Returns> {
     Some(returns(view, ty))
 }
 
-/// The kind of identifier that an attribute gives, or with none `Ref`.
+/// The kind of identifier that an attribute holds, or that `Ref` returns if `attribute` is `None`.
 pub(super) fn identifier(view: &View<'_>, attribute: Option<&str>) -> Option<IdentifierKinds> {
     let returned = view.ref_value();
     let name = attribute.or(returned.property())?;
@@ -166,7 +168,7 @@ fn returns(view: &View<'_>, ty: TypeId) -> Returns {
         Shape::List(list) if is_scalar(list.item) => Returns::List,
         Shape::List(_) => Returns::OtherList,
         Shape::Record(_) | Shape::Map(Map { value: Some(_), .. }) => Returns::Object,
-        // A free-form object often stands for JSON text.
+        // A free-form object may return anything, because schemas often use one for a string of JSON.
         Shape::Map(_) | Shape::Any(_) | Shape::Union(_) | Shape::Named(_) => Returns::Any,
     }
 }

@@ -1,4 +1,5 @@
-//! The directives of Rain, such as `!Rain::Include`, which that tool replaces before CloudFormation sees the template.
+//! Hides the directives of the Rain tool, such as `!Rain::Include`. Rain replaces them before CloudFormation sees the
+//! template.
 
 use super::value::{Entry, Kind, Value};
 use crate::base::yaml::RAIN_PREFIX;
@@ -7,7 +8,7 @@ use crate::template::grammar::INCLUDE;
 /// The top-level section in which Rain finds its constants.
 const RAIN_SECTION: &str = "Rain";
 
-/// Turns each directive into a call of `AWS::Include`, because the checks already let that stand for any value.
+/// Replaces each directive with an `AWS::Include` call, which the checks already accept in place of any value.
 pub(super) fn mask(root: &mut Value) {
     if let Kind::Object(sections) = &mut root.kind {
         sections.retain(|section| &*section.key != RAIN_SECTION);

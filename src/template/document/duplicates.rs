@@ -6,7 +6,7 @@ use super::value::{Entry, Kind, UNKNOWN_TEXT, Value};
 use crate::template::finding::{Fault, quote};
 use crate::template::{codes, limits};
 
-/// Leaves each key once, where it first stands and with its last value, and lists those that are dropped.
+/// Keeps each key at its first position but with its last value, and adds the replaced entries to `dropped`.
 pub(crate) fn keep_last_values(value: &mut Value, dropped: &mut Vec<Entry>) {
     match &mut value.kind {
         Kind::Null | Kind::Scalar(_) => {}
@@ -20,7 +20,7 @@ pub(crate) fn keep_last_values(value: &mut Value, dropped: &mut Vec<Entry>) {
     }
 }
 
-/// Keeps the first entry of each key.
+/// Keeps the first entry of each key, and reports the later ones.
 pub(super) fn drop_duplicates(entries: &mut Vec<Entry>, faults: &mut Vec<Fault>) {
     let mut lines = HashMap::default();
     entries.retain(|entry| {

@@ -1,4 +1,5 @@
-//! Merging SAM's `Globals` into the resources that they apply to, so that each is checked as it will be deployed.
+//! Merges SAM's `Globals` into the resources that inherit them, so that each resource is checked as it will be
+//! deployed.
 
 use foldhash::HashMap;
 
@@ -7,7 +8,8 @@ use super::value::{Entry, Kind, Value};
 use crate::template::expansions::{self, Globals};
 use crate::template::finding::Fault;
 
-/// A merged value keeps its place in `Globals`. What SAM would refuse there is left out, and reported by the checks.
+/// An inherited value keeps its place in `Globals`, so findings point there. Keys that SAM does not allow in `Globals`
+/// are not inherited; a separate check reports them.
 pub(super) fn merge(root: &mut Value) -> Result<(), Fault> {
     let Some(sections) = root.get("Globals").cloned() else { return Ok(()) };
     let mut size = SizeCounter::default();
@@ -40,7 +42,8 @@ fn entry_mut<'v>(object: &'v mut Value, key: &str) -> Option<&'v mut Value> {
     entries.iter_mut().find(|entry| &*entry.key == key).map(|entry| &mut entry.value)
 }
 
-/// Objects are merged and lists are joined. In any other case, a function included, the resource's own value stands.
+/// Merges objects and concatenates lists, except at the `replaced` paths. In every other case, or if either side is a
+/// function call, the resource's own value wins.
 fn inherit(own: &mut Value, shared: Value, path: &str, replaced: &[String]) {
     if own.call().is_some() || shared.call().is_some() || replaced.iter().any(|listed| Some(&**listed) == path.get(1..))
     {

@@ -1,4 +1,4 @@
-//! JSON text to values.
+//! Parses a JSON template into [`Value`]s.
 
 use jsonc_parser::common::{Range, Ranged};
 use jsonc_parser::errors::ParseErrorKind;
@@ -43,7 +43,7 @@ pub(super) fn parse(text: &str) -> Result<Value, Fault> {
     }
 }
 
-/// The parser's tree takes hundreds of bytes a value, so the limit must be met before it is built.
+/// Applies the limit on values before parsing, because the parser's tree needs hundreds of bytes for each value.
 fn count_values(text: &str) -> Result<(), Fault> {
     let (mut scanner, mut size) = (Scanner::new(text, &ScannerOptions::default()), SizeCounter::default());
     while let Ok(Some(token)) = scanner.scan() {
@@ -54,7 +54,7 @@ fn count_values(text: &str) -> Result<(), Fault> {
     Ok(())
 }
 
-/// Visits values in the order of the text, as the cursor needs.
+/// Converts the parser's tree. It visits values in the order of the text, because the cursor only moves forwards.
 struct JsonReader<'t> {
     cursor: LineCursor<'t>,
     size: SizeCounter,

@@ -1,4 +1,4 @@
-//! Expanding `Fn::ForEach`, so that what a loop makes is checked like anything else.
+//! Expands `Fn::ForEach`, so that the entries which a loop creates are checked like any others.
 
 use std::sync::Arc;
 
@@ -20,24 +20,24 @@ pub(super) fn expand(root: &Value, faults: &mut Vec<Fault>) -> Result<Value, Fau
     expansion.value(root)
 }
 
-/// The sections in which a loop may stand.
+/// The sections in which a loop is allowed.
 const SECTIONS: [&str; 3] = ["Conditions", "Outputs", "Resources"];
 
-/// Whether a key holds `${identifier}` or `&{identifier}`.
+/// Whether a key contains `${identifier}` or `&{identifier}`.
 fn mentions(key: &str, identifier: &str) -> bool {
     ['$', '&'].iter().any(|sign| key.contains(&format!("{sign}{{{identifier}}}")))
 }
 
 struct LoopExpander<'a> {
     root: &'a Value,
-    /// The identifiers of the loops around the value at hand, outermost first, each with its item.
+    /// The identifier and the current item of each surrounding loop, outermost first.
     bindings: Vec<(&'a str, Arc<str>)>,
     size: SizeCounter,
     faults: &'a mut Vec<Fault>,
 }
 
 impl<'a> LoopExpander<'a> {
-    /// Checks where each loop stands and what it is named, once however often an outer loop repeats it.
+    /// Checks the section and the name of each loop. This runs before expansion, so an inner loop is checked only once.
     fn check_declarations(&mut self) {
         let resources: HashSet<&str> = self.root.section("Resources").iter().map(|entry| &*entry.key).collect();
         let mut names = HashSet::default();
@@ -46,7 +46,7 @@ impl<'a> LoopExpander<'a> {
             let mut loops = Vec::from_iter(entries.filter(|entry| entry.key.starts_with(LOOP_PREFIX)));
             loops.sort_by_key(|entry| entry.value.place.id);
             let mut spans = HashSet::default();
-            // The uses of a YAML alias have one span.
+            // A loop that a YAML alias repeats has the same span each time, and is checked once.
             for entry in loops.into_iter().filter(|entry| spans.insert(entry.key_span)) {
                 let name = &entry.key[LOOP_PREFIX.len()..];
                 let (code, message) = if !SECTIONS.contains(&&*section.key) {
@@ -88,7 +88,7 @@ impl<'a> LoopExpander<'a> {
         };
         let mut value = Value { place: written.place, kind };
         self.check_condition_name(written, &value);
-        // A loop builds names with `Fn::Sub`, and they must be literals by the time they are looked up.
+        // An `Fn::Sub` with no variables left becomes plain text, so that names built in a loop can be looked up.
         if let Some(text) = value.argument_of("Fn::Sub").and_then(Value::text)
             && !self.bindings.is_empty()
             && !text.contains("${")
@@ -98,7 +98,8 @@ impl<'a> LoopExpander<'a> {
         Ok(value)
     }
 
-    /// The transform refuses a function as the condition of `Fn::If`, even one that the loop would turn into text.
+    /// Reports a function in the place of the condition of `Fn::If`. The transform refuses that even if the loop would
+    /// reduce the function to plain text.
     fn check_condition_name(&mut self, written: &Value, expanded: &Value) {
         let Some([condition, _, _]) = written.choice() else { return };
         if let (Some((function, _)), Some([name, _, _])) = (condition.call(), expanded.choice())
@@ -135,7 +136,7 @@ impl<'a> LoopExpander<'a> {
                 let variable = quote(&format!("${{{identifier}}}"));
                 let message = format!("each key that a loop makes must hold its identifier, {variable}");
                 self.report(Fault::error(codes::INVALID_ARGUMENTS, fixed.key_place(), message));
-                // Further rounds would report the key again, as a duplicate.
+                // The loop runs only once, or the fixed key would also be reported as a duplicate.
                 items = vec![UNKNOWN_TEXT.into()];
             }
             for item in items {
@@ -164,7 +165,7 @@ impl<'a> LoopExpander<'a> {
         texts
     }
 
-    /// The items of a collection, if the template lists them.
+    /// The items of a loop's collection, or `None` if they are known only at deployment.
     fn listed<'c>(&mut self, collection: &'c Value) -> Result<Option<&'c [Value]>, Fault>
     where
         'a: 'c,
@@ -220,7 +221,7 @@ impl<'a> LoopExpander<'a> {
 
     fn look_up<const N: usize>(&mut self, keys: [&str; N]) -> Option<&'a Value> {
         keys.into_iter().try_fold(self.root, |value, key| {
-            // The search is linear, so it counts towards the limit.
+            // The search is linear, so it is charged to the size limit to bound the time that nested loops can take.
             self.size.bytes += value.entries().len();
             value.get(key)
         })
@@ -236,7 +237,7 @@ impl<'a> LoopExpander<'a> {
         self.bindings.iter().rev().find(|(name, _)| *name == identifier).map(|(_, item)| item)
     }
 
-    /// Replaces `${Identifier}` by its item, and `&{Identifier}` by the item's letters and digits.
+    /// Replaces `${Identifier}` with the loop's current item, and `&{Identifier}` with that item's letters and digits.
     fn substitute(&mut self, text: &str, at: Span) -> Result<String, Fault> {
         self.size.add(text.len(), 0, at)?;
         let mut result = String::new();

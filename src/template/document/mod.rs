@@ -1,4 +1,4 @@
-//! A template as read: one tree for JSON and YAML, in which every value knows where it stands.
+//! Reads a JSON or YAML template into one kind of tree, in which every value knows its place in the file.
 
 mod directives;
 mod duplicates;
@@ -25,13 +25,14 @@ use crate::base::pointer;
 
 #[derive(Debug)]
 pub(super) struct Document {
-    /// With aliases, merge keys, loops and SAM's `Globals` expanded, Rain's directives masked, and no duplicate keys.
+    /// The template with aliases, merge keys, loops and SAM's `Globals` expanded, and without Rain's directives or
+    /// duplicate keys.
     pub root: Value,
-    /// What came up while reading.
+    /// The faults that were found while reading.
     pub faults: Vec<Fault>,
-    /// The first `Fn::ForEach`.
+    /// The place of the first `Fn::ForEach`, if there is one.
     pub first_loop: Option<NodePlace>,
-    /// Each value's parent and the step from there, by id. The root is 0.
+    /// For each value's id: the id of its parent, and its key or index in that parent. The root's id is 0.
     paths: Vec<(u32, Arc<str>)>,
 }
 
@@ -57,14 +58,14 @@ impl Document {
         Ok(document)
     }
 
-    /// The ids of a place and of the values around it, up to the root.
+    /// The id of a place, followed by the ids of its ancestors up to the root.
     pub fn lineage(&self, place: NodePlace) -> impl Iterator<Item = u32> {
         std::iter::successors(Some(place.id), |&id| (id != 0).then(|| self.paths[id as usize].0))
     }
 
-    /// The JSON pointer to a place. For a value that a loop made, it leads to the loop's body.
+    /// The JSON pointer to a place. For a value that a loop created, the pointer leads into the loop's body.
     pub fn pointer(&self, place: NodePlace) -> String {
-        // Every finding below a key repeats it, so one of absurd length ends the pointer.
+        // The pointer stops before an absurdly long key, which every finding below that key would otherwise repeat.
         const LONGEST_KEY: usize = 1024;
         let ids: Vec<u32> = self.lineage(place).take_while(|&id| id != 0).collect();
         let steps = ids.iter().rev().map(|&id| &self.paths[id as usize].1).take_while(|key| key.len() <= LONGEST_KEY);
@@ -74,8 +75,8 @@ impl Document {
     }
 }
 
-/// The tree of a text whose lines end in `\n`, with only its aliases and merge keys expanded. The name only settles
-/// whether text in braces may be YAML.
+/// Parses a text whose lines end in `\n`, and expands only its aliases and merge keys. The file's name is used only to
+/// decide whether a text that starts with `{` may be YAML.
 pub(super) fn read(name: &str, text: &str, faults: &mut Vec<Fault>) -> Result<Value, Fault> {
     let has_extension = |extension| name.to_ascii_lowercase().trim_end_matches(".gz").ends_with(extension);
     Ok(match text.trim_start().strip_prefix('{') {
@@ -89,7 +90,7 @@ pub(super) fn read(name: &str, text: &str, faults: &mut Vec<Fault>) -> Result<Va
     })
 }
 
-/// Gives every value its id, and takes out duplicate keys.
+/// Gives every value its id, and removes duplicate keys.
 struct Indexer {
     paths: Vec<(u32, Arc<str>)>,
     faults: Vec<Fault>,
@@ -111,7 +112,7 @@ impl Indexer {
                     self.add(parent, entry.key.clone(), &mut entry.value);
                     self.place_warning(codes::CHANGED_SCALAR, entry.key_place());
                     self.place_warning(codes::WRONG_TYPE, entry.key_place());
-                    // A block is best shown by the key that opens it.
+                    // A finding about a whole list or object points at its key, which is easier to recognise.
                     if entry.value.scalar().is_none() && entry.value.call().is_none() {
                         entry.value.place.span = entry.key_span;
                     }
@@ -125,7 +126,7 @@ impl Indexer {
         }
     }
 
-    /// The items of a loop become text, and are gone from the tree by the time that the checks run.
+    /// Warns about loop items whose text YAML changes. The later check cannot, because expansion removes the items.
     fn warn_of_loop_items(&mut self, arguments: &Value) {
         let items = arguments.list().and_then(|arguments| arguments.get(1)?.list()).unwrap_or_default();
         self.faults.extend(items.iter().filter_map(|item| item.scalar()?.change(item.place)).take(limits::FINDINGS));

@@ -6,7 +6,7 @@ use crate::template::finding::Fault;
 use crate::template::place::Span;
 use crate::template::{codes, limits};
 
-/// Counts what a document grows to, and refuses it past the limits.
+/// Counts the values and bytes of a document, and refuses the document once it exceeds a limit.
 #[derive(Default)]
 pub(super) struct SizeCounter {
     values: usize,
@@ -21,7 +21,7 @@ impl SizeCounter {
         value.members().try_for_each(|member| self.add_copy(member, depth + 1, at))
     }
 
-    /// Counts one value or key that stands `depth` levels down.
+    /// Counts one value or key that is nested `depth` levels deep.
     pub fn add(&mut self, bytes: usize, depth: usize, at: Span) -> Result<(), Fault> {
         self.values += 1;
         self.bytes += bytes;

@@ -6,7 +6,7 @@ use crate::template::codes;
 use crate::template::finding::Fault;
 use crate::template::place::Span;
 
-/// Moves only forwards, so that one pass counts all lines and columns.
+/// Converts byte offsets to lines and columns. It only moves forwards, so a whole file takes one pass.
 pub(super) struct LineCursor<'t> {
     text: &'t str,
     offset: usize,
@@ -19,7 +19,7 @@ impl<'t> LineCursor<'t> {
         Self { text, offset: 0, line: 1, column: 1 }
     }
 
-    /// The character at a byte offset.
+    /// The span of the character at a byte offset.
     pub fn character(&mut self, offset: usize) -> Span {
         let offset = self.text.floor_char_boundary(offset).max(self.offset);
         for character in self.text[self.offset..offset].chars() {
@@ -30,7 +30,7 @@ impl<'t> LineCursor<'t> {
         Span::new(self.line, self.column, 1)
     }
 
-    /// The first line of a range of bytes.
+    /// The span of a range of bytes, cut off at the end of its first line.
     pub fn span(&mut self, range: Range<usize>) -> Span {
         let Span { line, column, .. } = self.character(range.start);
         let first_line = self.text.get(range).and_then(|text| text.lines().next()).unwrap_or_default();
@@ -42,8 +42,8 @@ pub(super) fn syntax_error(at: Span, message: impl Into<String>) -> Fault {
     Fault::error(codes::SYNTAX_ERROR, at.into(), message)
 }
 
-/// What a word processor or a web page leaves in pasted text, if the line of a syntax error or the one before holds
-/// any of it.
+/// A hint for a syntax error in pasted text. It names a Markdown fence, a curly quote or an unusual space on the
+/// error's line or on the line before.
 pub(super) fn pasting_hint(text: &str, at: Span) -> Option<String> {
     let lines = (1..).zip(text.split('\n')).take(at.line as usize).skip((at.line as usize).saturating_sub(2));
     let stray = |(number, line): (usize, &str)| {

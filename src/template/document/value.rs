@@ -1,4 +1,4 @@
-//! The values of a template.
+//! The tree of values that a template is read into.
 
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::Arc;
@@ -11,10 +11,10 @@ use crate::template::place::{NodePlace, Span};
 /// Stands for a loop item that is known only at deployment. A loop over such items runs once, with this as its item.
 pub(crate) const UNKNOWN_TEXT: &str = "\u{2047}";
 
-/// How a value that CloudFormation looks up in another service starts.
+/// The start of a dynamic reference, whose value CloudFormation looks up in another service.
 pub(crate) const DYNAMIC_REFERENCE: &str = "{{resolve:";
 
-/// How one starts that the transform `AWS::ServiceCatalog` looks up.
+/// The start of a reference that the `AWS::ServiceCatalog` transform looks up.
 const CATALOG_REFERENCE: &str = "[[servicecatalog:";
 
 #[derive(Debug, Clone)]
@@ -34,9 +34,10 @@ pub(crate) enum Kind {
 #[derive(Debug, Clone)]
 pub(crate) struct Scalar {
     pub ty: ScalarType,
-    /// What it is as a string.
+    /// The scalar as the string that CloudFormation would pass on.
     pub text: Arc<str>,
-    /// What the author wrote, where YAML made other text of it, as of `OFF` or `1.10`.
+    /// What the author wrote, if YAML reads it as different text. For example, `OFF` becomes `false` and `1.10` becomes
+    /// `1.1`.
     pub written: Option<Arc<str>>,
 }
 
@@ -76,7 +77,7 @@ impl Scalar {
         [DYNAMIC_REFERENCE, CATALOG_REFERENCE, UNKNOWN_TEXT].iter().any(|sign| self.text.contains(sign))
     }
 
-    /// The warning that YAML has changed the text, if it has.
+    /// The `changed-scalar` warning, if YAML has changed this scalar's text.
     pub(in crate::template) fn change(&self, place: NodePlace) -> Option<Fault> {
         let written = self.written.as_deref()?;
         let digits = written.trim_start_matches(['+', '-']);
@@ -93,12 +94,12 @@ impl Scalar {
         Some(Fault::warning(codes::CHANGED_SCALAR, place, message))
     }
 
-    /// Whether YAML has only made `true` of `True`, or the like.
+    /// Whether YAML has changed only the letter case, as from `True` to `true`.
     pub fn changes_only_case(&self) -> bool {
         self.written.as_ref().is_some_and(|written| written.eq_ignore_ascii_case(&self.text))
     }
 
-    /// The scalar as the rules for values see it.
+    /// The scalar in the form that the shared value rules take.
     pub fn literal(&self) -> Literal<'_> {
         Literal::new(&self.text, self.ty == ScalarType::Boolean)
     }
@@ -153,12 +154,12 @@ impl Value {
         if let Kind::List(items) = &self.kind { Some(items) } else { None }
     }
 
-    /// The items of a list; any other value is its own only item.
+    /// The items of a list. Any other value is treated as a list of one item.
     pub fn one_or_many(&self) -> &[Value] {
         self.list().unwrap_or(std::slice::from_ref(self))
     }
 
-    /// The entries of an object; none for any other value.
+    /// The entries of an object. Any other value has none.
     pub fn entries(&self) -> &[Entry] {
         if let Kind::Object(entries) = &self.kind { entries } else { &[] }
     }
@@ -176,13 +177,13 @@ impl Value {
         self.get(key).map(Self::entries).unwrap_or_default()
     }
 
-    /// The name and argument of the function that this value has the form of.
+    /// The function's name and its argument, if this value is a function call such as `{"Ref": "Name"}`.
     pub fn call(&self) -> Option<(&str, &Value)> {
         let [Entry { key, value, .. }] = self.entries() else { return None };
         (&**key == "Ref" || key.starts_with("Fn::")).then_some((key, value))
     }
 
-    /// The argument, if this is a call of that function.
+    /// The argument, if this value is a call of the given function.
     pub fn argument_of(&self, function: &str) -> Option<&Value> {
         self.call().filter(|(name, _)| *name == function).map(|(_, argument)| argument)
     }
@@ -196,12 +197,12 @@ impl Value {
         self.argument_of("Ref").and_then(Self::text) == Some("AWS::NoValue")
     }
 
-    /// Whether this value or any inside it passes the test.
+    /// Whether this value, or any value inside it, passes the test.
     pub fn holds(&self, test: &impl Fn(&Value) -> bool) -> bool {
         test(self) || self.members().any(|member| member.holds(test))
     }
 
-    /// This value and every one inside it.
+    /// This value and all values inside it.
     pub fn all(&self) -> impl Iterator<Item = &Value> {
         let mut pending = vec![self];
         std::iter::from_fn(move || {
@@ -211,7 +212,8 @@ impl Value {
         })
     }
 
-    /// Equal for values that CloudFormation takes as equal: scalars by their text, objects in any order.
+    /// A hash that is equal for values which CloudFormation treats as equal. Scalars are compared by their text, and
+    /// the order of an object's keys does not matter.
     pub fn fingerprint(&self) -> u64 {
         let state = foldhash::quality::FixedState::default();
         let mut hasher = state.build_hasher();
@@ -229,7 +231,7 @@ impl Value {
         hasher.finish()
     }
 
-    /// Tells apart the copies that a loop makes of one place.
+    /// The value's address. Unlike the id of its place, it differs between the copies that a loop makes.
     pub fn identity(&self) -> usize {
         std::ptr::from_ref(self).addr()
     }

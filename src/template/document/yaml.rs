@@ -1,4 +1,5 @@
-//! YAML text to values: short-form tags become their long forms, and aliases and merge keys are expanded.
+//! Parses a YAML template into [`Value`]s. Short-form tags such as `!Ref` become their long forms, and aliases and
+//! merge keys are expanded.
 
 use foldhash::{HashMap, HashSet};
 
@@ -36,11 +37,11 @@ fn fault(text: &str, Malformed { offset, message, hint }: Malformed) -> Fault {
 struct YamlReader<'t> {
     text: &'t str,
     events: Events<'t>,
-    /// The parser's own lines also end at characters such as U+2028, where an editor's do not.
+    /// Lines are counted here because the parser also ends a line at characters such as U+2028, and editors do not.
     cursor: LineCursor<'t>,
     anchors: HashMap<String, Value>,
     size: SizeCounter,
-    /// Only the first merge key gets a warning.
+    /// Whether a merge key has been seen. Only the first one gets a warning.
     has_merged: bool,
     faults: &'t mut Vec<Fault>,
 }
@@ -128,7 +129,8 @@ impl YamlReader<'_> {
         Ok(Kind::Object(entries))
     }
 
-    /// A key keeps its text here, so that one mistake does not also break every reference to the key.
+    /// Warns about a key that YAML reads as a number or a boolean. The key keeps its written text, so that references
+    /// to it are not reported as well.
     fn warn_of_key(&mut self, written: &str, meaning: Meaning, at: Span) {
         let kind = match meaning {
             Meaning::Boolean(_) => "boolean",

@@ -1,4 +1,4 @@
-//! Findings as text, JSON, SARIF and GitHub annotations.
+//! Prints findings as text, JSON, SARIF or GitHub annotations.
 
 mod sarif;
 mod terminal;
@@ -18,7 +18,7 @@ use crate::base::{json_text, text};
 pub(crate) struct FindingsFile<'a> {
     /// The version of the file format.
     format_version: u32,
-    /// By template, then by position.
+    /// The findings, ordered by template and then by position.
     findings: &'a [Finding],
 }
 
@@ -26,8 +26,9 @@ pub(crate) fn json(findings: &[Finding]) -> String {
     json_text::pretty(&FindingsFile { format_version: 1, findings })
 }
 
-/// One workflow command a line. Escaping keeps a template's text from ending it or starting another. GitHub
-/// shows only ten annotations and leaves their properties out of the log, so the text has the place too.
+/// Prints one GitHub workflow command for each finding. Escaping keeps a template's text from ending the command or
+/// starting another. The message repeats the file and line, because GitHub shows only ten annotations and its log omits
+/// their properties.
 pub(crate) fn github(findings: &[Finding]) -> String {
     // The runner also looks for commands of the form `##[name]` anywhere in a line.
     let data = |text: &str| text::terminal(text).replace('%', "%25").replace("##[", "## [");

@@ -1,4 +1,4 @@
-//! SARIF 2.1.0, for code scanning.
+//! Prints findings as SARIF 2.1.0, the format that code scanning services read.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::json;
@@ -43,7 +43,7 @@ pub(crate) fn sarif(findings: &[Finding]) -> String {
     }))
 }
 
-/// Viewers read `[text](target)` in a message as a link, and `{0}` as a placeholder.
+/// Escapes a message. SARIF viewers would read `[text](target)` as a link, and `{0}` as a placeholder.
 fn inert(message: &str) -> String {
     text::terminal(message).replace("](", r"]\(").replace('{', "{{").replace('}', "}}")
 }

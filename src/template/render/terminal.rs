@@ -1,14 +1,14 @@
-//! Findings for people, each above its line of the template.
+//! Prints findings for a terminal, each above the line of the template that it concerns.
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use crate::base::text;
 use crate::template::finding::{Finding, FindingSeverity};
 
-/// How many characters are shown on either side of a finding's start. A minified template is one long line.
+/// How many characters of the line are shown on each side of a finding's start. A minified template is one long line.
 const REACH: usize = 100;
 
-/// The findings of one template, in order, with colour codes.
+/// Formats the findings of one template, with ANSI colour codes.
 pub(crate) fn terminal(findings: &[Finding], source: &str) -> String {
     let last_line = findings.iter().map(|finding| finding.line).max().unwrap_or(0);
     let lines: Vec<&str> = source.lines().take(last_line).collect();
@@ -41,7 +41,7 @@ fn render(finding: &Finding, line: &[char]) -> String {
     let mark = AnnotationKind::Primary.span(before.len()..before.len() + marked.len());
     let snippet = Snippet::source(&excerpt).line_start(finding.line).annotation(mark);
     let origin = Origin::path(path.clone()).line(finding.line).char_column(finding.column);
-    // A snippet works out its column from the excerpt, which may be cut or escaped.
+    // A snippet derives the column from its excerpt, so a shortened or escaped excerpt needs a separate origin line.
     let group = match line {
         [] => group.element(origin),
         _ if before.chars().count() + 1 == finding.column && first == 0 => group.element(snippet.path(path)),

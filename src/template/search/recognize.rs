@@ -1,18 +1,18 @@
-//! Telling a template, however faulty, from the other JSON and YAML files in a folder.
+//! Tells a template, even a faulty one, from the other JSON and YAML files in a folder.
 
 use crate::template::document::{Entry, Value};
 
 const VERSION: &str = "AWSTemplateFormatVersion";
 const RESOURCES: &str = "Resources";
 
-/// The keys of which every sound template has one.
+/// Every valid template has at least one of these keys.
 pub(super) const SIGNS: [&str; 2] = [VERSION, RESOURCES];
 
-/// The top-level keys that few files but templates have.
+/// Top-level keys that are rare outside templates.
 const TELLING_SECTIONS: [&str; 7] =
     ["Transform", "Parameters", "Mappings", "Conditions", "Rules", "Globals", "Outputs"];
 
-/// The top-level keys of a template that many other files have too.
+/// Top-level keys of templates that are also common in other files.
 const COMMON_SECTIONS: [&str; 3] = ["Description", "Metadata", "Hooks"];
 
 /// Whether a file that could be parsed is meant as a template.
@@ -45,7 +45,8 @@ fn declares_type(value: &Value) -> bool {
     value.type_name().is_some_and(|name| name.contains("::"))
 }
 
-/// Whether a value is what `Resources` becomes when it is indented too far: an object, or lines of a block of text.
+/// Whether a value looks like a `Resources` section that is indented too far. Such a section ends up as an object
+/// inside another section, or as lines in a block of text.
 fn has_swallowed_resources(value: &Value) -> bool {
     let has_typed_entry = value.section(RESOURCES).iter().any(|entry| entry.value.get("Type").is_some());
     let has_lines = value.text().is_some_and(|text| text.contains("Resources:") && text.contains("Type:"));

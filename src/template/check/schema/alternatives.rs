@@ -1,4 +1,4 @@
-//! The keywords that try a value against other schemas: `anyOf`, `oneOf`, `not` and `if`.
+//! The keywords that try a value against subschemas: `anyOf`, `oneOf`, `not` and `if`.
 
 use std::rc::Rc;
 
@@ -17,7 +17,8 @@ impl<'t> SchemaJudge<'t> {
         let unions = node.combinators.iter().filter(|group| group.kind != CombinatorKind::AllOf);
         unions.filter(|union| !union.branches.is_empty()).for_each(|union| self.union(value, union, ruling));
         let [forbidden, test] = [Subschema::Not, Subschema::If].map(|keyword| subschema(node, keyword));
-        // A value of the wrong kind meets every keyword that is for another kind, so tests on it would mislead.
+        // `not` and `if` are skipped for a value of the wrong type. It passes every keyword that is meant for the right
+        // type, so their results would mislead.
         let is_mistyped = |GuardedFault { fault, when, .. }: &GuardedFault| {
             fault.code == codes::WRONG_TYPE && fault.is_error() && *when != When::NEVER
         };
@@ -45,7 +46,7 @@ impl<'t> SchemaJudge<'t> {
         }
     }
 
-    /// Holds a value to one more schema, `when`.
+    /// Requires the value to match `node` too, under the formula `when`.
     pub(super) fn apply(&mut self, value: &'t Value, node: &'t Node, when: When, ruling: &mut Ruling) {
         if when != When::NEVER {
             let tried = self.trial(value, node);
@@ -54,14 +55,14 @@ impl<'t> SchemaJudge<'t> {
         }
     }
 
-    /// Judges a value by a schema that it need not match.
+    /// Judges a value by a subschema that it is allowed to fail, such as a branch of a union. The result is cached.
     pub(super) fn trial(&mut self, value: &'t Value, node: &'t Node) -> Rc<Ruling> {
         let key = (value.identity(), node.identity());
         self.context.steps.spend(1);
         if let Some(known) = self.tried.get(&key) {
             return known.clone();
         }
-        // A union that holds itself finds this, and ends. An entry costs memory as well as time.
+        // The placeholder ends the recursion of a union that contains itself. The extra steps pay for its memory.
         self.context.steps.spend(8);
         self.tried.insert(key, Rc::new(Ruling::unsure()));
         self.trials += 1;
@@ -94,7 +95,7 @@ impl<'t> SchemaJudge<'t> {
         } else if any_passes == When::NEVER {
             let passing = || tried.iter().filter(|branch| branch.fails == When::NEVER);
             if let Some(closest) = passing().min_by_key(|branch| branch.faults.len()) {
-                // A warning on a function's possible value stands only if no branch takes that value.
+                // A warning about one possible value of a function is kept only if every branch refuses that value.
                 let is_shared = |warning: &GuardedFault| {
                     let refuses = |branch: &Rc<Ruling>| {
                         branch.faults.iter().take(64).any(|other| other.subject == warning.subject)
@@ -148,7 +149,8 @@ impl<'t> SchemaJudge<'t> {
         }
     }
 
-    /// For each of several branches, the one key that it requires and the others do not all require.
+    /// For each branch, the single required key that sets it apart from the others. Returns `None` unless every branch
+    /// has exactly one such key.
     fn telling_keys(&self, branches: impl Iterator<Item = &'t Node>) -> Option<Vec<&'t str>> {
         const MOST: usize = 64;
         let required = |branch| self.spell_out(&[branch]).into_iter().flat_map(Node::required).take(MOST).collect();

@@ -1,4 +1,4 @@
-//! Saying which rules went unchecked because the schema that states them is at fault.
+//! Warns when a rule goes unchecked because of a mistake in the schema that states it.
 
 use super::judge::SchemaJudge;
 use crate::base::{json_text, pointer, text};
@@ -8,7 +8,7 @@ use crate::template::document::Value;
 use crate::template::finding::{Fault, quote};
 
 impl SchemaJudge<'_> {
-    /// Warns of each keyword that would judge this value, and cannot be applied.
+    /// Warns about each malformed or misspelt keyword, and each dangling `$ref`, in the schema of this value.
     pub(super) fn warn_of_faulty(&self, value: &Value, parts: &[&Node]) {
         for part in parts.iter().filter(|_| self.view.is_some()) {
             let warn = |keyword: &str, cause: String| {

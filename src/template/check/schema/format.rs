@@ -1,11 +1,11 @@
-//! The values of `format` that are no kind of AWS identifier. Those stand in the errata.
+//! The standard values of the `format` keyword. Formats that name an AWS identifier are patterns in `errata.toml`.
 
 use std::net::{Ipv4Addr, Ipv6Addr};
 use std::str::FromStr;
 
 use toml::value::Datetime;
 
-/// Whether text is of a format. An unknown format admits any, as JSON Schema says.
+/// Whether the text is valid in a format. An unknown format accepts any text, as JSON Schema prescribes.
 pub(super) fn admits(format: &str, text: &str) -> bool {
     match format {
         "date" => is_date_time(&format!("{text}T00:00:00")),
@@ -31,7 +31,8 @@ fn is_network<Address: FromStr>(text: &str, bits: u8) -> bool {
     address.parse::<Address>().is_ok() && prefix.parse().is_ok_and(|prefix: u8| prefix <= bits)
 }
 
-/// TOML's dates are those of RFC 3339. They may leave out the offset, which AWS's services accept too.
+/// Uses TOML's parser, whose dates are those of RFC 3339 with an optional offset. AWS's services do not need the offset
+/// either.
 fn is_date_time(text: &str) -> bool {
     let has_all_parts =
         |parsed: Datetime| parsed.date.is_some() && parsed.time.is_some_and(|time| time.second.is_some());

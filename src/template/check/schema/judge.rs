@@ -1,4 +1,4 @@
-//! The state of judging values by one schema, and how the judge records faults and combines outcomes.
+//! The state of judging values by one schema, and the methods that add faults to a [`Ruling`] and merge rulings.
 
 use std::rc::Rc;
 
@@ -14,27 +14,28 @@ use crate::template::finding::Fault;
 use crate::template::grammar::Grammar;
 use crate::template::limits;
 
-/// Judges the values of one resource, or of one use of the grammar.
+/// Judges one value and everything inside it: a resource's properties, a function's arguments, or a whole template.
 pub(in crate::template::check) struct SchemaJudge<'t> {
     pub context: &'t CheckContext<'t>,
     pub schema: &'t Resource,
-    /// None for the grammar and for the rules of a transform.
+    /// The view of the resource type. `None` when judging by the grammar or by a transform's rule.
     pub view: Option<&'t View<'t>>,
     pub conditions: Conditions<'t>,
     /// The identities of the values that pass whatever their schema says.
     pub exempt: HashSet<usize>,
-    /// The top-level keys that may count as set although they are not there: those that stand elsewhere by mistake,
-    /// and those that the service fills in.
+    /// Top-level keys that are never reported as missing: those that the author put in the wrong place, and those that
+    /// the service fills in.
     pub implied: Vec<&'t str>,
-    /// The identity of the value whose faults were asked for.
+    /// The identity of the outermost value that is being judged.
     pub top: usize,
-    /// How many conditions the value at hand stands under: the resource's own, and one for each `Fn::If`.
+    /// How many conditions surround the current value: the resource's own `Condition`, and one for each `Fn::If`.
     pub guards: usize,
-    /// Whether the schema is a transform's rule. A transform takes null as absent, and sees no parameter's value.
+    /// Whether the schema is a transform's rule. A transform treats null as absent, and cannot see parameters' values.
     pub is_by_transform: bool,
-    /// How many branches around the value at hand are being tried, and may fail without harm.
+    /// How many trials surround the current value. A trial judges by a subschema that may fail, such as a union's
+    /// branch.
     pub trials: usize,
-    /// The outcome of each trial, by value and node.
+    /// The ruling of each trial so far, by the identities of its value and its schema node.
     pub(super) tried: HashMap<(usize, usize), Rc<Ruling>>,
     pub depth: usize,
     pub is_too_deep: bool,
@@ -63,7 +64,7 @@ impl<'t> SchemaJudge<'t> {
         Self { schema, is_by_transform: true, ..Self::by_grammar(context) }
     }
 
-    /// A judge by the same schema, for a value that is no part of the template and does not live as long.
+    /// A fresh judge with the same schema, for a temporary value that must not get into this judge's cache.
     pub(super) fn apart(&self) -> Self {
         Self { schema: self.schema, view: self.view, depth: self.depth, ..Self::by_grammar(self.context) }
     }
@@ -72,7 +73,7 @@ impl<'t> SchemaJudge<'t> {
         Self { schema: view.resource, view: Some(view), ..Self::by_grammar(context) }
     }
 
-    /// Adds a fault that the value has whatever the conditions.
+    /// Adds a fault that applies under all conditions.
     pub(super) fn fail(&mut self, ruling: &mut Ruling, distance: u32, fault: Fault) {
         self.add(ruling, distance, GuardedFault::new(fault, When::ALWAYS));
     }
@@ -96,7 +97,7 @@ impl<'t> SchemaJudge<'t> {
     fn keep(&self, ruling: &mut Ruling, guarded: GuardedFault) {
         self.context.steps.spend(1);
         let room = if guarded.fault.is_error() { limits::FINDINGS } else { limits::WARNINGS };
-        // The grammar's faults may yet get another code.
+        // Ignored faults are dropped early to leave room for others. The grammar's are not, as their code may change.
         if ruling.faults.len() < room && !(self.view.is_some() && self.context.ignores.hide(&guarded.fault)) {
             ruling.faults.push(guarded);
         }
@@ -108,7 +109,7 @@ impl<'t> SchemaJudge<'t> {
         }
     }
 
-    /// Adds another outcome of the same value, which applies `when`.
+    /// Merges another ruling on the same value, which applies under the formula `when`.
     pub(super) fn merge(&mut self, ruling: &mut Ruling, other: &Ruling, when: When) {
         if self.trials > 0 {
             let logic = &mut self.conditions.logic;
@@ -124,7 +125,8 @@ impl<'t> SchemaJudge<'t> {
         }
     }
 
-    /// Adds the outcome of a schema that applies only `when`, because of other values. Elsewhere nothing is wrong.
+    /// Merges the ruling of a subschema that applies only under `when` because of other values, as `then` does. Unlike
+    /// with [`merge`](Self::merge), its faults are dropped if `when` can never be true.
     pub(super) fn merge_conditional(&mut self, ruling: &mut Ruling, other: &Ruling, when: When) {
         if when != When::NEVER && !self.conditions.logic.is_spent() {
             let mut other = other.clone();
@@ -133,7 +135,7 @@ impl<'t> SchemaJudge<'t> {
         }
     }
 
-    /// Adds the outcome of a key's value or of an item.
+    /// Merges the ruling on a key's value or a list item into the ruling on its container.
     pub(super) fn merge_member(&mut self, ruling: &mut Ruling, mut member: Ruling) {
         if member.distance != distance::CONSTANT {
             member.distance = member.distance.min(distance::SLIGHT);

@@ -1,4 +1,4 @@
-//! `type`: which kinds of value a schema takes, and which others CloudFormation converts to them.
+//! The `type` keyword: which JSON types a schema accepts, and which other types CloudFormation converts to them.
 
 use super::judge::SchemaJudge;
 use super::ruling::{Ruling, distance};
@@ -11,7 +11,7 @@ use crate::template::document::{Kind, Scalar, ScalarType, Value};
 use crate::template::finding::{Fault, enumerate, quote};
 use crate::template::grammar::Returns;
 
-/// A set of JSON types.
+/// A set of JSON types, with one bit for each.
 #[derive(Clone, Copy, PartialEq, Default)]
 pub(super) struct Kinds(u8);
 
@@ -22,11 +22,11 @@ impl Kinds {
         Self(types.iter().fold(integers, |bits, &ty| bits | bit(ty)))
     }
 
-    /// What all the nodes' `type` allow; none if no node has one. Beside a `$ref`, it does not count.
+    /// The types that all the nodes allow, or `None` if no node has a `type`. A `type` beside a `$ref` is ignored.
     pub fn declared(parts: &[&Node]) -> Option<Self> {
         let is_typed = |part: &&&Node| part.reference.is_none() && !part.types().is_empty();
         let stated = || parts.iter().filter(is_typed).map(|part| Self::of(part.types()));
-        // Types that contradict each other admit no value. No author means that, so any of them passes.
+        // Contradictory types would allow no value at all. No author means that, so any of the stated types passes.
         let common = stated().reduce(|left, right| Self(left.0 & right.0))?;
         if common.0 == 0 { stated().reduce(Self::union) } else { Some(common) }
     }
@@ -43,7 +43,7 @@ impl Kinds {
         [JsonType::String, JsonType::Integer, JsonType::Boolean].into_iter().any(|ty| self.has(ty))
     }
 
-    /// Whether the scalar is of one of these kinds as it stands.
+    /// Whether the scalar has one of these types without any conversion.
     pub fn takes_as_is(self, scalar: &Scalar) -> bool {
         match scalar.ty {
             ScalarType::String => self.has(JsonType::String),
@@ -83,13 +83,14 @@ fn has_fraction(scalar: &Scalar) -> bool {
 }
 
 impl<'t> SchemaJudge<'t> {
-    /// The kinds that these nodes take; none if they take any.
+    /// The types that the nodes accept, or `None` if they accept any type.
     pub(super) fn expected(&self, parts: &[&Node]) -> Option<Kinds> {
         if self.is_undescribed(parts) {
             return None;
         }
         Kinds::declared(parts).or_else(|| {
-            // Fields imply an object, except in a union's branch, whose parent may have said more.
+            // `properties` without `type` implies an object. In a union's branch it does not, as the parent may allow
+            // more.
             let has_members = |part: &&Node| part.fields().next().is_some() || part.key_patterns().next().is_some();
             let is_plain =
                 self.trials == 0 && !self.is_by_transform && parts.iter().all(|part| part.combinators.is_empty());
@@ -97,7 +98,8 @@ impl<'t> SchemaJudge<'t> {
         })
     }
 
-    /// Whether the nodes are an empty object that stands for a type which its author failed to describe.
+    /// Whether the nodes describe a closed object without properties. Older schemas use that as a placeholder for a
+    /// type that they do not describe.
     pub(super) fn is_undescribed(&self, parts: &[&Node]) -> bool {
         let is_bare = |part: &&Node| part.children().next().is_none();
         self.schema.handlers.is_none()
@@ -136,7 +138,7 @@ impl<'t> SchemaJudge<'t> {
         fits
     }
 
-    /// Judges a function by what it returns.
+    /// Judges a function call by the type of its result.
     pub(super) fn result(&mut self, value: &Value, parts: &[&'t Node], ruling: &mut Ruling) {
         let returns = self.context.scope.returns(value);
         let kinds = self.expected(parts);
@@ -157,7 +159,7 @@ impl<'t> SchemaJudge<'t> {
                 self.fail(ruling, distance::CONSTRAINT, Fault::error(codes::WRONG_TYPE, value.place, message));
             }
             _ if let Some(fault) = clash => self.fail(ruling, distance::CONSTRAINT, fault),
-            // Only a plain string is sure to take whatever string a function gives.
+            // The result is certain to pass only if it is a string and the schema takes any string.
             _ if returns == Returns::Scalar
                 && kinds.is_none_or(|kinds| kinds.has(JsonType::String))
                 && parts.iter().all(|part| part.constraints.is_empty()) => {}
@@ -182,7 +184,7 @@ impl<'t> SchemaJudge<'t> {
         Fault::error(codes::WRONG_TYPE, value.place, message).hint(hint)
     }
 
-    /// A value as messages name it.
+    /// Describes a value for a message, as in "a list from `Fn::Split`".
     pub(super) fn found(&self, value: &Value) -> String {
         let kind = match (&value.kind, self.context.scope.returns(value)) {
             (Kind::Null, _) => "null",

@@ -1,4 +1,4 @@
-//! The keywords on lists. An item that is `AWS::NoValue` is not there.
+//! The keywords that apply to lists. An item that is `AWS::NoValue` counts as absent.
 
 use foldhash::HashMap;
 use serde_json::Number;
@@ -19,7 +19,7 @@ impl<'t> SchemaJudge<'t> {
         let presence =
             |judge: &mut Self, item| if is_positional { Presence::PRESENT } else { judge.conditions.presence(item) };
         let has_prefixes = parts.iter().any(|part| !prefix_items(part).is_empty());
-        // After an item that may be absent, nobody knows which position the others have.
+        // The position becomes `None` after an item that may be absent, because later items may then shift.
         let mut position = Some(0);
         for item in items {
             let of_part = |part: &&'t Node| match (prefix_items(part), position) {
@@ -63,7 +63,7 @@ impl<'t> SchemaJudge<'t> {
         }
     }
 
-    /// A minimum or maximum on how many items or keys are there.
+    /// Checks a minimum or maximum on the number of items or keys. `all` says when each of them is present.
     pub(super) fn count(&mut self, value: &Value, all: &[Presence], bound: Bound, limit: &Number, ruling: &mut Ruling) {
         let noun = match bound {
             Bound::MinProperties | Bound::MaxProperties => "key",
@@ -102,8 +102,8 @@ impl<'t> SchemaJudge<'t> {
         });
     }
 
-    /// Calls `repeated` with each item and when it equals an earlier one, in those keys if any are given. Returns
-    /// when each item is there as the first of its kind.
+    /// Calls `repeated` with each item and the formula under which it equals an earlier item. If `keys` is given, only
+    /// those keys are compared. Returns, for each item, the formula under which it is present and not a repeat.
     fn repeats(
         &mut self,
         items: &'t [Value],

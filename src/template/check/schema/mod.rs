@@ -1,9 +1,9 @@
-//! Judging a value by a schema, as CloudFormation does: with scalars coerced, `AWS::NoValue` absent, and both
-//! branches of every `Fn::If` taken at once.
+//! Judges a value by a JSON Schema as CloudFormation does: scalars are converted to the expected type, and
+//! `AWS::NoValue` counts as absent. Both branches of every `Fn::If` are judged.
 //!
-//! This reads the IR's nodes rather than the view, since every keyword counts here. All the nodes that apply to a
-//! value are gathered first and each is applied once, and each branch of a union is tried once for a value, so
-//! definitions that use each other twice cost no more than those that do once.
+//! This module reads the IR's nodes and not the simplified view, because every keyword matters here. It first gathers
+//! all the nodes that apply to a value, called its `parts`, and applies each once. Each branch of a union is also tried
+//! only once for a value. That keeps the work linear when definitions refer to each other many times.
 
 mod alternatives;
 mod faulty;
@@ -30,7 +30,7 @@ pub(super) use judge::SchemaJudge;
 use ruling::{Ruling, distance};
 
 impl<'t> SchemaJudge<'t> {
-    /// What is wrong with a value that exists only if the condition named `given` holds.
+    /// Returns the faults of a value. `given` names the condition under which the value exists, if there is one.
     pub fn faults(mut self, value: &'t Value, node: &'t Node, given: Option<&'t Value>) -> Vec<Fault> {
         (self.top, self.guards) = (value.identity(), usize::from(given.is_some()));
         let ruling = self.judge(value, &[node]);
@@ -108,7 +108,7 @@ impl<'t> SchemaJudge<'t> {
                 }
                 return ruling;
             }
-            // No properties at all are as good as an empty object, and `Ref` has no entries to find.
+            // `Properties: !Ref AWS::NoValue` is judged as an empty object, so that required properties are missed.
             _ if value.is_no_value() && self.is_root(parts) => self.object(value, &[], parts, &mut ruling),
             _ if value.is_no_value() => return ruling,
             (Some(_), None) => self.result(value, parts, &mut ruling),
@@ -134,7 +134,7 @@ impl<'t> SchemaJudge<'t> {
         self.listed_values(value, parts, ruling);
     }
 
-    /// Whether what looks like a function is to be read as it stands.
+    /// Whether the value must be judged as a literal, even if it looks like a function call.
     fn is_literal(&self, value: &Value, parts: &[&Node]) -> bool {
         match self.view {
             None if value.call().is_some() && parts.iter().any(|part| grammar::has_flag(part, "computable")) => {
@@ -147,12 +147,12 @@ impl<'t> SchemaJudge<'t> {
         }
     }
 
-    /// Whether these are the nodes of a resource's top-level properties.
+    /// Whether the nodes describe a resource's top-level `Properties`.
     fn is_root(&self, parts: &[&Node]) -> bool {
         self.view.is_some() && parts.first().is_some_and(|first| std::ptr::eq(*first, &self.schema.root))
     }
 
-    /// The nodes, with all that their references and `allOf` lead to, each once.
+    /// The given nodes, together with every node that their `$ref` and `allOf` lead to, without duplicates.
     fn spell_out(&self, nodes: &[&'t Node]) -> Vec<&'t Node> {
         self.context.steps.spend(1);
         self.schema.flatten(nodes, References::Join, |group| group.kind == CombinatorKind::AllOf, &self.context.steps)

@@ -1,4 +1,4 @@
-//! The keywords on objects. A key whose value is `AWS::NoValue` is not there.
+//! The keywords that apply to objects. A key whose value is `AWS::NoValue` counts as absent.
 
 use super::judge::SchemaJudge;
 use super::ruling::{Ruling, distance};
@@ -13,27 +13,28 @@ use crate::template::finding::{Fault, REGIONS, quote, quote_all};
 use crate::template::place::NodePlace;
 use crate::template::{codes, grammar};
 
-/// An object whose keys are being judged together.
+/// An object, with what is needed to decide which keys it has.
 struct JudgedObject<'t> {
     place: NodePlace,
     entries: &'t [Entry],
-    /// Whether a macro or a loop may add any key.
+    /// Whether a macro or a loop may add more keys.
     is_open_ended: bool,
-    /// The keys that are misspelt or misplaced. They are reported as that, and not also as missing.
+    /// The keys that the author misspelt or misplaced. They have their own finding, and do not also count as missing.
     intended: Vec<&'t str>,
 }
 
-/// Whether an entry stands for keys that are known only later.
+/// Whether an entry stands for keys that a macro or a loop supplies at deployment.
 fn is_placeholder(entry: &Entry) -> bool {
     &*entry.key == "Fn::Transform" || entry.key.contains(UNKNOWN_TEXT)
 }
 
-/// An empty list meets a demand for its key. It sets nothing, so it excludes and demands no other key.
+/// How a service sees a literal value. An empty list satisfies `required`, but sets nothing, so it neither excludes nor
+/// requires other keys.
 fn presence_for_service(value: &Value) -> Presence {
     if value.list().is_some_and(<[Value]>::is_empty) { Presence::UNKNOWN } else { Presence::PRESENT }
 }
 
-/// A transform takes null as absent, and often anything that is empty.
+/// How a transform sees a literal value. Null is absent, and an empty value may be treated as absent.
 fn presence_for_transform(value: &Value) -> Presence {
     match &value.kind {
         Kind::Null => Presence::ABSENT,
@@ -63,7 +64,7 @@ impl<'t> SchemaJudge<'t> {
         parts.iter().for_each(|part| self.keys(value, &object, part, self.is_root(parts), ruling));
     }
 
-    /// Judges one entry. If its key is refused, gives the key that it seems to misspell.
+    /// Judges one entry of an object. If its key is unknown, returns the known key that it seems to misspell.
     fn member(
         &mut self,
         entry: &'t Entry,
@@ -92,7 +93,8 @@ impl<'t> SchemaJudge<'t> {
             }
             if nodes.len() == before {
                 nodes.extend(part.additional_schema());
-                // Beside a `$ref`, it would refuse the keys of the definition.
+                // `additionalProperties: false` is ignored beside a `$ref`, where it would refuse the definition's
+                // keys.
                 if part.is_closed() && part.reference.is_none() && !is_undecided {
                     refuser.get_or_insert(part);
                 }
@@ -123,7 +125,7 @@ impl<'t> SchemaJudge<'t> {
         intended
     }
 
-    /// Whether the type takes this top-level property even if its schema does not list it.
+    /// Whether the resource type accepts this top-level property even if its schema does not list it.
     fn takes_unlisted(&self, key: &str) -> bool {
         let is_custom_property = || TemplateFacts::builtin().custom_properties.iter().any(|name| name == key);
         self.view.is_some_and(|view| view.errata.is_open(&self.schema.type_name))
@@ -164,7 +166,7 @@ impl<'t> SchemaJudge<'t> {
         }
     }
 
-    /// The keywords of one node that judge which keys are there.
+    /// Applies the keywords of one node that say which keys must or must not be present.
     fn keys(
         &mut self,
         value: &'t Value,
@@ -222,7 +224,7 @@ impl<'t> SchemaJudge<'t> {
         }
     }
 
-    /// Demands, `when`, at least one of the keys.
+    /// Requires at least one of `keys`. With a `cause`, requires it only while that other key is present.
     fn require(&mut self, object: &JudgedObject<'t>, keys: &[String], cause: Option<&str>, ruling: &mut Ruling) {
         let mut lacks = cause.map_or(When::ALWAYS, |cause| self.presence(object, cause).surely);
         for key in keys {
@@ -249,7 +251,7 @@ impl<'t> SchemaJudge<'t> {
         for other in excluded {
             let has_other = self.presence(object, other).surely;
             let both = self.conditions.logic.and(has_key, has_other);
-            // Schemas state each exclusion from both sides, and sorted the two faults are one.
+            // Schemas state each exclusion from both sides. Sorting the pair makes the two faults identical.
             let pair = [key.min(other), key.max(other)];
             self.fail_when(ruling, both, distance::CONSTRAINT, || only_one_of(&pair, object.place));
         }

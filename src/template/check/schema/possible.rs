@@ -1,4 +1,4 @@
-//! Judging the values that a function takes from a parameter's default, its allowed values or a mapping.
+//! Judges the values that a function can get from a parameter's default, its allowed values or a mapping.
 
 use super::judge::SchemaJudge;
 use super::ruling::{GuardedFault, Ruling, distance};
@@ -10,7 +10,7 @@ use crate::template::document::Value;
 use crate::template::finding::Fault;
 
 impl<'t> SchemaJudge<'t> {
-    /// Judges a key's value or a list's item, and then whatever its functions can give.
+    /// Judges a key's value or a list item. If that is a function call, also judges each value that it can return.
     pub(super) fn judge_member(&mut self, value: &'t Value, nodes: &[&'t Node]) -> Ruling {
         let mut ruling = self.judge(value, nodes);
         if value.call().is_some() && !self.is_by_transform && !self.exempt.contains(&value.identity()) {
@@ -19,7 +19,8 @@ impl<'t> SchemaJudge<'t> {
         ruling
     }
 
-    /// `guards` are the conditions of the `Fn::If` around the value, each with the outcome that leads to it.
+    /// Judges each value that a function can return. `guards` lists the conditions of the surrounding `Fn::If` calls,
+    /// each with the outcome that leads here.
     fn possible_values(
         &mut self,
         value: &'t Value,
@@ -41,7 +42,7 @@ impl<'t> SchemaJudge<'t> {
         for possible in self.context.scope.evaluator().values(value) {
             let Some(fault) = self.fault_of(&possible, nodes) else { continue };
             let reached = self.conditions.all(guards);
-            // An empty default stands for "not given", and some other parameter may switch its use on.
+            // An empty default means "not given", and the condition around its use may test another parameter.
             if possible.value.one_or_many().iter().all(|item| item.text() == Some(""))
                 && possible.basis.is_one_of_several
                 && (reached != When::ALWAYS || self.guards > 0)
@@ -57,12 +58,13 @@ impl<'t> SchemaJudge<'t> {
         }
     }
 
-    /// The first rule that a possible value breaks. That is an error only if the function can give nothing else.
+    /// The fault for the first rule that a possible value breaks. It is an error only if the function can return no
+    /// other value.
     fn fault_of(&self, Possible { value, basis }: &Possible, nodes: &[&'t Node]) -> Option<Fault> {
         if basis.origins.is_empty() {
             return None;
         }
-        // The allowed values of a list are its items, and say nothing on how many are given.
+        // The `AllowedValues` of a list parameter are single items, so they say nothing about the list's length.
         let is_item = basis.origins.iter().any(|origin| matches!(origin, Origin::AllowedValue(_)));
         let faults = self.apart().judge(value, nodes).faults.into_iter().map(|guarded| guarded.fault);
         let mut errors = faults.filter(|fault| fault.is_error() && !(is_item && fault.code == codes::WRONG_COUNT));

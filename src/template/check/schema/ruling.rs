@@ -1,4 +1,4 @@
-//! What judging a value gives, and how outcomes combine.
+//! The result of judging a value by a schema.
 
 use std::rc::Rc;
 
@@ -7,14 +7,14 @@ use foldhash::HashSet;
 use crate::template::check::logic::When;
 use crate::template::finding::Fault;
 
-/// How far a value is from a schema, so that a failed union can name its closest branch.
+/// Weights for how far a value is from matching a schema. A union that fails reports the faults of its closest branch.
 pub(super) mod distance {
-    /// A fault further inside, or a near miss.
+    /// The fault is deeper inside the value, or is only a misspelling.
     pub const SLIGHT: u32 = 1;
     pub const CONSTRAINT: u32 = 2;
     pub const MISSING_KEY: u32 = 10;
     pub const UNKNOWN_KEY: u32 = 20;
-    /// A key that tells the branches apart has another branch's value.
+    /// A key that allows only one value has another value, so the author probably meant another branch.
     pub const CONSTANT: u32 = 100;
     pub const TYPE: u32 = 1_000_000;
 }
@@ -22,9 +22,9 @@ pub(super) mod distance {
 #[derive(Clone, Default)]
 pub(super) struct Ruling {
     pub faults: Vec<GuardedFault>,
-    /// When the value fails. This and `unsure` are kept only within a trial.
+    /// The formula under which the value fails. This field and `unsure` are tracked only inside a trial.
     pub fails: When,
-    /// When it passes only for all we know: by coercion, or because part of it is known only at deployment.
+    /// The formula under which the value passes without certainty: it was converted, or is known only at deployment.
     pub unsure: When,
     pub distance: u32,
 }
@@ -33,9 +33,9 @@ pub(super) struct Ruling {
 pub(super) struct GuardedFault {
     pub fault: Rc<Fault>,
     pub when: When,
-    /// Whether the value is wrong in itself, so that `when` says only whether its branch is taken.
+    /// Whether the value is wrong in itself. If so, `when` says only whether its `Fn::If` branch is taken.
     pub is_intrinsic: bool,
-    /// The id of the function and the fingerprint of its value, if the fault is of one value that a function can give.
+    /// For a fault in one possible value of a function: the id of the call, and the fingerprint of that value.
     pub subject: Option<(u32, u64)>,
 }
 
@@ -50,7 +50,8 @@ impl Ruling {
         Self { unsure: When::ALWAYS, ..Self::default() }
     }
 
-    /// A union and its parent can both pass on the same fault, which would double it at every level.
+    /// Removes duplicate faults. A union and its parent can both pass on the same fault, which would otherwise double
+    /// at every level of nesting.
     pub fn drop_repeats(&mut self) {
         let mut seen = HashSet::default();
         self.faults.retain(|guarded| seen.insert((Rc::as_ptr(&guarded.fault), guarded.when)));

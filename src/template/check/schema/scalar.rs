@@ -1,4 +1,4 @@
-//! The keywords on strings, numbers and booleans, and those that list values.
+//! The keywords that apply to strings, numbers and booleans, and the keywords that list allowed values.
 
 use serde_json::Value as Json;
 
@@ -64,7 +64,7 @@ impl SchemaJudge<'_> {
         }
     }
 
-    /// `enum`, `enumCaseInsensitive` and `const`.
+    /// Applies `enum`, `enumCaseInsensitive` and `const`.
     pub(super) fn listed_values(&mut self, value: &Value, parts: &[&Node], ruling: &mut Ruling) {
         for constraint in parts.iter().flat_map(|part| &part.constraints) {
             let (allowed, ignores_case) = match ValueRule::of(constraint) {
@@ -101,14 +101,14 @@ impl SchemaJudge<'_> {
     }
 }
 
-/// What to do about text that YAML has changed, with the quoted form.
+/// If YAML has changed a scalar's text, the hint to put it in quotes.
 fn quoting_advice(scalar: &Scalar) -> Option<String> {
     let written = scalar.written.as_ref()?;
     let suggestion = text::did_you_mean(&format!("\"{written}\""));
     Some(format!("{suggestion} YAML reads {} as {}, so put it in quotes", quote(written), scalar.text))
 }
 
-/// Equality after coercion.
+/// Whether a value equals a listed JSON value, once its scalars are converted to the listed types.
 fn equals(value: &Value, expected: &Json, ignores_case: bool) -> bool {
     match (&value.kind, expected) {
         (Kind::Null, Json::Null) => true,
@@ -125,7 +125,7 @@ fn equals(value: &Value, expected: &Json, ignores_case: bool) -> bool {
     }
 }
 
-/// What a message says of a number that breaks this bound. None if the bound is on a count.
+/// The wording for a number that breaks this bound. Returns `None` for a bound on a length or a count.
 fn range_complaint(bound: Bound) -> Option<&'static str> {
     match bound {
         Bound::Minimum => Some("is below the minimum of"),
