@@ -84,6 +84,9 @@ impl Convert {
         inputs.add(&self.schemas.overrides);
         inputs.add(options.build.compatible_with.iter().flat_map(|release| &release.0.files));
         inputs.refuse_to_replace([path.clone()])?;
+        if commands::model_has_history(&path) {
+            return Err(Diagnostic::in_file(path.display(), "holds the history of a compatible release").into());
+        }
         commands::replace_file(&path, &converted.text)?;
         Ok(Verdict::Clean)
     }

@@ -74,7 +74,6 @@ enum Command {
 pub fn run() -> ExitCode {
     Console::apply_colour_choice();
     let Cli { command, console } = Cli::parse();
-    crate::base::parallel::ensure_pool();
     let verdict = match command {
         Command::Build(command) => command.run(&console),
         Command::Lift(command) => command.run(&console),

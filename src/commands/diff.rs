@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::base::diagnostic::{Diagnostic, Error, Result};
-use crate::base::parallel;
 use crate::catalog::{Catalog, Filter, Input};
 use crate::diff::{self, Request, Version};
 pub use crate::diff::{DiffAudience, DiffChange, DiffReport};
@@ -45,7 +44,6 @@ pub struct DiffOptions {
 /// # Ok::<(), cfnforge::Error>(())
 /// ```
 pub fn diff(old: &Registry, new: &Registry, options: &DiffOptions) -> DiffReport {
-    parallel::ensure_pool();
     let [old, new] = [old, new].map(|registry| Version::of_schemas(registry, &options.baseline));
     let (judges_spec, outputs) = (options.judges_spec, &options.emit);
     diff::compare(old, new, &Request { alike: &BTreeSet::new(), admits: &|_| true, judges_spec, outputs })

@@ -13,6 +13,7 @@ pub(crate) mod validate;
 
 pub use build::{build, build_into, stale_in};
 pub(crate) use build::{build_locked, filtered_out};
+pub(crate) use release::model_has_history;
 pub use release::read_release;
 pub(crate) use sink::{FolderLock, replace_file};
 pub use sink::{Output, StaleFile};

@@ -12,7 +12,7 @@ use serde_json::value::RawValue;
 use super::{spec_file, stored};
 use crate::base::checksum::Checksum;
 use crate::base::diagnostic::{Diagnostic, Error, Result};
-use crate::base::{limits, parallel, text};
+use crate::base::{limits, text};
 use crate::catalog::source::{file, json};
 use crate::emit::legacy::{PropertyType, PublishedSpec, RESIDUE_FILE, SPEC_FILE};
 use crate::emit::release::Published;
@@ -30,7 +30,6 @@ use crate::model::{self, Resource, history};
 /// # Errors
 /// If the release is missing or damaged, or is from a later version of cfnforge.
 pub fn read_release(path: impl AsRef<Path>) -> Result<Release> {
-    parallel::ensure_pool();
     let path = path.as_ref();
     if !path.exists() {
         let hint = "the first release is built without --compatible-with".to_owned();
@@ -73,7 +72,7 @@ pub(super) fn has_history(folder: &Path) -> bool {
     model_has_history(&folder.join(MODEL_FILE)) || spec_file::has_any_key(&folder.join(RESIDUE_FILE), &["hasHistory"])
 }
 
-pub(super) fn model_has_history(model: &Path) -> bool {
+pub(crate) fn model_has_history(model: &Path) -> bool {
     spec_file::has_any_key(model, &["spec"])
 }
 
@@ -149,31 +148,13 @@ fn each<T: DeserializeOwned + Send>(
     })
 }
 
-/// Refuses a model without history that a later build left behind. What that build added would be lost in silence.
-fn check_same_build(path: &Path, spec: &PublishedSpec, models: &Models) -> Result<()> {
-    for (name, entries) in spec.types.iter().filter(|(name, _)| !name.is_placeholder()) {
-        let is_known = |key: &str| models.get(name).is_some_and(|model| model.properties.fields.contains_key(key));
-        if let Some((record, key)) = entries.keys().find(|(record, key)| record.is_empty() && !is_known(key)) {
-            let subject = text::quoted(&history::subject(record, key));
-            let message =
-                format!("is of another build than the {MODEL_FILE} beside it, which lacks {subject} of {name}");
-            let hint = "restore the folder as it was released, or delete the older of the two files".to_owned();
-            return Err(Diagnostic::in_file(path.display(), message).hint(hint).into());
-        }
-    }
-    Ok(())
-}
-
-fn from_spec(path: &Path, models: Option<Models>) -> Result<Published> {
+/// Reads a release that carries no history from its spec and residue, and from the `stored` models if it has any.
+fn from_spec(path: &Path, stored: Option<Models>) -> Result<Published> {
     let file = spec_file::read_leniently(path)?;
-    let spec = PublishedSpec::of(&file.spec);
-    if let Some(models) = models {
-        check_same_build(path, &spec, &models)?;
-        return Ok(Published { models, spec, ..Published::default() });
-    }
-    let names = file.baseline();
+    let (spec, names) = (PublishedSpec::of(&file.spec), file.baseline());
     let has_bindings = languages::ALL.iter().any(|language| path.with_file_name(language.folder()).is_dir());
     let lack = match &file.residue {
+        _ if stored.is_some() => None,
         None if has_bindings && path.ends_with(SPEC_FILE) => Some("has bindings beside it but no residue"),
         Some(residue) if residue.has_history => Some("is from a compatible release"),
         _ => None,
@@ -183,14 +164,20 @@ fn from_spec(path: &Path, models: Option<Models>) -> Result<Published> {
             format!("{lack}, and {MODEL_FILE} is missing; the spec is kept, but code against the bindings may break");
         Diagnostic::in_file(path.display(), message)
     }));
+    let mut models = stored.unwrap_or_default();
     if !file.has_residue() {
-        return Ok(Published { spec, names, warnings, ..Published::default() });
+        return Ok(Published { models, spec, names, warnings, ..Published::default() });
     }
     let (registry, of_lifting) = file.lowered()?;
     warnings.extend(of_lifting);
-    let models = registry.resources.par_iter().filter(|(name, _)| !name.is_placeholder()).map(|(name, schema)| {
+    // A stored model may be from an earlier or a later build than the spec, so the release has what either has.
+    let published = registry.resources.par_iter().filter(|(name, _)| !name.is_placeholder()).map(|(name, schema)| {
         let naming = Naming::new(schema, registry.errata(), &names);
-        Ok((name.clone(), Resource::new(&naming, &Availability::default())?.without_places()))
+        let lifted = Resource::new(&naming, &Availability::default())?.without_places();
+        let differing = models.get(name).filter(|stored| **stored != lifted);
+        let merged = differing.and_then(|stored| history::merge(stored.clone(), &lifted, schema.handlers.is_some()));
+        Ok((name.clone(), merged.map_or(lifted, |merged| merged.resource.without_places())))
     });
-    Ok(Published { models: models.collect::<Result<_, Error>>()?, spec, warnings, ..Published::default() })
+    models.extend(published.collect::<Result<Models, Error>>()?);
+    Ok(Published { models, spec, warnings, ..Published::default() })
 }

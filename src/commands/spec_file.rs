@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 use super::inputs::InputFiles;
 use super::{Output, stored};
 use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::{json_text, limits, parallel, text};
+use crate::base::{json_text, limits, text};
 use crate::catalog::source::{file, json};
 use crate::emit::legacy::{self, CorrectOptions, Correction, Residue, Spec};
 use crate::ir;
@@ -45,7 +45,6 @@ pub(super) fn read_leniently(path: &Path) -> Result<SpecFile> {
 }
 
 fn read(path: &Path, drops_odd_words: bool) -> Result<SpecFile> {
-    parallel::ensure_pool();
     let origin = path.display().to_string();
     let text = file::read_text(path, limits::SPEC_BYTES)?;
     let mut json = json::parse(&origin, &text)?;

@@ -248,10 +248,15 @@ fn a_model_that_is_stale_or_lost_does_not_pass_in_silence() {
     scratch.run(again).exits(0).says("is from another build than the model.json beside it");
     assert_eq!(keys(&scratch.read_json("next/spec.json")["ResourceTypes"][THING]["Properties"]), ["A", "B", "C"]);
 
-    scratch.run("build in --emit model -o plain").exits(0);
-    scratch.run("build c.json --emit spec -o plain").exits(0);
-    let refused = scratch.run("build in --compatible-with plain -o new").exits(2);
-    refused.says("is of another build than the model.json beside it, which lacks `C`");
+    // The same for a model without history that a later build left behind.
+    let nested = |properties| schema(with(json!({ "Box": record(properties) })));
+    scratch.write_json("early.json", &nested(json!({ "Lid": string() })));
+    scratch.write_json("late.json", &nested(json!({ "Handle": string() })));
+    scratch.run("build early.json --emit model -o plain").exits(0);
+    scratch.run("build late.json --emit spec,rust -o plain").exits(0);
+    scratch.run("build c.json --compatible-with plain -o plain").exits(0);
+    let fields = &scratch.read_json("plain/model.json")["resources"][THING]["types"]["Box"]["fields"];
+    assert_eq!(keys(fields), ["Handle", "Lid"]);
 }
 
 #[test]

@@ -53,6 +53,25 @@ fn a_run_that_would_erase_history_writes_nothing_unless_it_is_forced() {
 }
 
 #[test]
+fn bindings_whose_model_is_lost_are_not_rebuilt_from_the_spec_alone() {
+    let scratch = with_history();
+    std::fs::remove_file(scratch.path("out/model.json")).unwrap();
+    scratch.run(&format!("build in {COMPATIBLE}")).exits(2).says("restore model.json");
+}
+
+#[test]
+fn a_bad_file_does_not_bring_out_the_schema_that_it_replaces() {
+    let text = gate(&["Height"]).to_string();
+    for (file, damaged) in [("mine/patched.json", &text[..text.len() - 1]), ("mine/gate.json", &text[..5])] {
+        let scratch = with_history();
+        let before = scratch.read("out/model.json");
+        scratch.write_json("in/gate.json", &gate(&["Junk"])).write(file, damaged);
+        scratch.run(&format!("build in mine {COMPATIBLE} --keep-going")).exits(1);
+        assert_eq!(scratch.read("out/model.json"), before, "{file}");
+    }
+}
+
+#[test]
 fn a_run_that_loses_no_history_needs_no_force() {
     let scratch = with_history();
     scratch.run("build in --emit ir,template-schema -o out").exits(0);

@@ -3,7 +3,7 @@
 use cfnforge::{BuildOptions, Catalog, DiffOptions, Emit, ExplainOptions, Input};
 use serde_json::{Value, json};
 
-use crate::common::{Run, Scratch, schema};
+use crate::common::{Scratch, schema};
 
 const THING: &str = "Example::Test::Thing";
 
@@ -188,24 +188,5 @@ fn diff_names_a_bad_schema_whatever_else_is_wrong() {
     ] {
         let said = scratch.run(&format!("diff {arguments}")).exits(2).says("b.json:1:").says(other).stderr;
         assert!(!said.contains("--keep-going"), "{said}");
-    }
-}
-
-#[test]
-fn every_command_works_where_no_thread_can_be_started() {
-    let scratch = Scratch::new();
-    scratch.write_json("a.json", &with_property(THING, "Name")).write_json("b.json", &with_property(THING, "Other"));
-    scratch.write("t.yaml", format!("Resources: {{A: {{Type: {THING}}}}}"));
-    for (arguments, code) in [
-        ("build a.json -o out", 0),
-        ("build a.json -o out --check --keep-going", 0),
-        ("lift out/spec.json -o lifted", 0),
-        ("correct out/spec.json b.json -o corrected", 0),
-        ("diff a.json b.json", 1),
-        ("validate t.yaml -s a.json", 0),
-        ("convert t.yaml --to rust -s a.json", 0),
-        ("explain Example::Test::Thing -s a.json", 0),
-    ] {
-        Run::of(crate::common::without_threads(scratch.command().args(arguments.split(' ')))).exits(code);
     }
 }

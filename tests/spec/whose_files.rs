@@ -160,17 +160,45 @@ fn a_folder_from_before_the_record_is_recognised() {
 }
 
 #[test]
-fn edits_to_the_manifests_and_the_spec_of_such_a_folder_are_noticed() {
+fn edits_to_what_has_a_fixed_form_in_such_a_folder_are_noticed() {
     for (file, from, to) in [
         ("rust/Cargo.toml", "[package]\n", "[package]\nlicense = \"MIT\"\n"),
         ("rust/Cargo.toml", "0.1.0", "2.0.0"),
         ("typescript/package.json", "0.1.0", "2.0.0"),
+        ("rust/src/lib.rs", "pub mod example;", "pub mod example;\npub mod mine;"),
+        ("vscode-settings.json", "]\n}", "],\"editor.tabSize\":2}"),
         ("spec.json", "\"Name\"", "\"Title\""),
     ] {
         let (scratch, file) = (folder_without_a_record(), format!("out/{file}"));
         scratch.write(&file, scratch.read(&file).replace(from, to));
         refuses(&scratch, &format!("build new {ALL} -o out"), &file);
     }
+}
+
+#[test]
+fn a_folder_that_was_copied_without_its_record_is_recognised() {
+    let scratch = two_versions();
+    scratch
+        .write_json("old/c.json", &serde_json::from_str(include_str!("../../specs/example-events-rule.json")).unwrap());
+    scratch.write("new/c.json", scratch.read("old/c.json").replace("Where events go", "The destination"));
+    for version in ["old", "new"] {
+        scratch.run(&format!("build {version} {ALL} -o out")).exits(0);
+        scratch.run("lift out/spec.json -o lifted").exits(0);
+        scratch
+            .run_with([
+                "correct".as_ref(),
+                repository("examples/legacy-spec.json").as_os_str(),
+                version.as_ref(),
+                "-ocorrected".as_ref(),
+            ])
+            .exits(0);
+        for folder in ["out", "lifted", "corrected"] {
+            std::fs::remove_file(scratch.path(&format!("{folder}/.cfnforge-record"))).unwrap();
+        }
+    }
+    // A schema that a person wrote is not taken for a lifted one, although it has the same name.
+    scratch.write("lifted/example-events-rule.json", scratch.read("old/c.json"));
+    refuses(&scratch, "lift out/spec.json -o lifted", "example-events-rule.json: is not a file that");
 }
 
 #[test]

@@ -128,7 +128,7 @@ fn refuse_users_files(emitted: &Emitted, record: &Record, removed: &[&str]) -> R
             last.message += &format!("; so would {} more", text::thousands(unnamed));
         }
         last.hint =
-            Some("nothing was written; move your files away, choose another folder, or pass --force".to_owned());
+            Some("nothing was written; choose another folder, or save what you need and pass --force".to_owned());
     }
     Error::unless_empty(obstacles)
 }

@@ -15,7 +15,7 @@ use crate::commands::release::{self, read_release};
 use crate::diff::{self, Request, Version};
 use crate::emit::{MODEL_FILE, Release};
 use crate::ir::Registry;
-use crate::languages::Emit;
+use crate::languages::{self, Emit};
 use crate::model::names::Baseline;
 use crate::outputs;
 
@@ -58,6 +58,12 @@ pub(super) fn check(emitted: &Emitted, removed: &[&str], lineage: &Lineage, new_
     let is_continued = whole_model.is_some() && Checksum::of_file(&folder.join(MODEL_FILE)).ok() == *whole_model;
     if is_continued || !release::has_history(folder) {
         return Ok(());
+    }
+    if !folder.join(MODEL_FILE).exists() && languages::packages_in(folder).next().is_some() {
+        return refusal(
+            format!("holds a compatible release without its {MODEL_FILE}, which alone has the history of its bindings"),
+            format!("nothing was written; restore {MODEL_FILE}, or pass --force to go on from the spec alone"),
+        );
     }
     let broken = broken_types(&read_release(folder)?, &release::read_model_alone(new_model)?, allow_break)?;
     let Some(first) = broken.first() else { return Ok(()) };

@@ -42,7 +42,9 @@ impl Record {
         }
         let advise = |error: Diagnostic| match error.hint {
             Some(_) => error,
-            None => error.hint("restore the file, or pass --force to replace the output whatever it holds".to_owned()),
+            None => error.hint(
+                "after a merge in git, run the same command with --force, which writes this file anew".to_owned(),
+            ),
         };
         let mut record: Self = stored::read(&path, FORMAT_VERSION).map_err(advise)?;
         if let Some(name) = record.files.keys().chain(record.moving.keys()).find(|name| !stays_inside(name)) {

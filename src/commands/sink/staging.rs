@@ -40,8 +40,11 @@ struct Aside {
     _lock: Option<File>,
 }
 
-/// Writes one file, whole or not at all.
+/// Writes one file, whole or not at all. A device or a pipe is simply written to.
 pub(crate) fn replace_file(path: &Path, text: &str) -> Result<()> {
+    if path.exists() && !path.is_file() {
+        return Ok(fs::write(path, text).map_err(unwritable(path))?);
+    }
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
     let mut staging = Staging::new(folder.unwrap_or(Path::new(".")))?;
     let replacement = staging.stage_text(path, text)?;
@@ -191,8 +194,10 @@ impl Drop for MadeFolders {
 
 /// Where a symbolic link leads, even if nothing is there yet. Writing there keeps the link.
 fn follow_links(path: &Path) -> io::Result<PathBuf> {
-    let next = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
-    let (links, end) =
-        std::iter::successors(Some(path.to_owned()), next).enumerate().take(MOST_LINKS + 1).last().unzip();
-    end.filter(|_| links < Some(MOST_LINKS)).ok_or_else(|| io::Error::other("its symbolic links form a circle"))
+    let mut path = path.to_owned();
+    for _ in 0..MOST_LINKS {
+        let Some((folder, target)) = path.parent().zip(fs::read_link(&path).ok()) else { return Ok(path) };
+        path = folder.join(target);
+    }
+    Err(io::Error::other("its symbolic links form a circle"))
 }
