@@ -12,7 +12,7 @@
 //! # Ok::<(), cfnforge::Error>(())
 //! ```
 
-// What only the command line calls is unused without it. The build with all features finds what is truly dead.
+// Without the features, some internal functions are unused. The build with all features still finds dead code.
 #![cfg_attr(not(all(feature = "cli", feature = "fetch")), allow(dead_code, unused_imports))]
 
 // Modules are listed by layer, lowest first. Each imports only from the layers above it in this list.

@@ -1,6 +1,7 @@
 //! Distinct identifiers for a schema's names, in any language.
 //!
-//! An identifier depends on the name itself and, in a collision, on the set of its rivals, but never on their order.
+//! An identifier depends on its name and, if several names want it, on the set of those names. Their order never
+//! matters.
 
 use foldhash::HashSet;
 
@@ -9,14 +10,15 @@ pub(crate) trait Rules: Copy {
     /// The nearest identifier that the language takes.
     fn legal(self, ident: Ident) -> Ident;
 
-    /// What a name that loses its identifier to a rival may have, before it gets one with a checksum.
+    /// A fallback for a name whose identifier is taken. If there is none, or it is taken too, the name gets a checksum
+    /// as a suffix.
     fn second_choice(self, name: &str) -> Option<String>;
 }
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Ident {
     pub text: String,
-    /// Why it took more than a change of case.
+    /// The reason, for the report, if the identifier differs from its name in more than case.
     pub renamed: Option<&'static str>,
 }
 
@@ -39,7 +41,7 @@ impl Ident {
 pub(crate) struct Wish<'n> {
     name: &'n str,
     ident: Ident,
-    /// Its generation in the model.
+    /// The name's generation in the model. In a conflict, the lower generation wins.
     since: u32,
 }
 
@@ -65,16 +67,18 @@ impl<R: Rules> Namespace<R> {
         self.grant([Wish::new(&original, wish, 0)]).remove(0)
     }
 
-    /// An identifier for each wish. Of rivals the oldest gets it, and then the one whose name is nearest to it.
+    /// Gives each wish an identifier. In a conflict the oldest name wins, and then the name that is nearest to the
+    /// identifier.
     pub fn grant<'n>(&mut self, wishes: impl IntoIterator<Item = Wish<'n>>) -> Vec<Ident> {
-        let mut wishes: Vec<_> = wishes.into_iter().map(|it| Wish { ident: self.role.legal(it.ident), ..it }).collect();
+        let mut wishes: Vec<_> =
+            wishes.into_iter().map(|wish| Wish { ident: self.role.legal(wish.ident), ..wish }).collect();
         let mut order = Vec::from_iter(&mut wishes);
         order.sort_by_cached_key(|&&mut Wish { name, ref ident, since }| {
             (since, name != ident.text, name.bytes().filter(|byte| !byte.is_ascii_alphanumeric()).count(), name)
         });
         for generation in order.chunk_by_mut(|a, b| a.since == b.since) {
             let refused: Vec<_> =
-                generation.iter_mut().filter(|it| !self.taken.insert(it.ident.text.clone())).collect();
+                generation.iter_mut().filter(|wish| !self.taken.insert(wish.ident.text.clone())).collect();
             for wish in refused {
                 let text = self.second_choice(wish.name, &wish.ident.text);
                 self.taken.insert(text.clone());
@@ -93,7 +97,7 @@ impl<R: Rules> Namespace<R> {
     }
 }
 
-/// FNV-1a, folded. It is part of users' code, so it can never change.
+/// The FNV-1a hash, folded to 16 bits. It ends up in identifiers in users' code, so it must never change.
 fn checksum(name: &str) -> u16 {
     let hash = name.bytes().fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
     (hash ^ (hash >> 16)) as u16

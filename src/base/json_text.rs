@@ -29,8 +29,8 @@ pub(crate) fn object(value: &impl Serialize) -> Map<String, Value> {
     if let Value::Object(members) = serde_json::to_value(value).expect(INFALLIBLE) { members } else { Map::new() }
 }
 
-/// Some members of one object or array of an indented document. A large file is written as many of these, each by
-/// the thread that has its data at hand, which can then drop that data.
+/// Some members of one object or array, as text at a given indentation. A large file is written as many such pieces.
+/// The thread that has the data makes the piece, and can then drop the data.
 pub(crate) struct Lines {
     /// How many objects and arrays enclose the members.
     depth: usize,
@@ -50,12 +50,12 @@ impl Lines {
         lines
     }
 
-    /// A copy without spare room, for lines that have to wait.
+    /// A copy without spare capacity, for lines that stay in memory for long.
     pub fn trimmed(&self) -> Self {
         Self { bytes: self.bytes.clone(), ..*self }
     }
 
-    /// Starts the next member. An array's have no key.
+    /// Starts the next member. The members of an array have no key.
     pub fn next(&mut self, key: Option<&str>) -> &mut Self {
         self.bytes.extend(std::mem::replace(&mut self.has_members, true).then_some(b','));
         self.new_line();
@@ -105,10 +105,11 @@ impl Lines {
     }
 }
 
-/// A file that holds one indented object, whose large members come as [`Lines`] of depth 2 and go straight to a sink.
+/// A JSON file that holds one indented object. Its large members arrive as [`Lines`] of depth 2, which go straight to a
+/// sink.
 pub(crate) struct JsonWriter {
     path: &'static str,
-    /// What the sink has yet to take.
+    /// The text that has not yet been given to the sink.
     pending: Lines,
     /// The bracket that closes the member being written.
     open: Option<u8>,

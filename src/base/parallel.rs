@@ -1,4 +1,4 @@
-//! Work on several threads whose results do not depend on them.
+//! Running work on several threads, with results that do not depend on which thread is quicker.
 
 use std::collections::BTreeMap;
 use std::error::Error;
@@ -7,7 +7,7 @@ use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
-/// How many results may wait for one that is slow.
+/// How many items are started at once. This bounds the results that wait in memory behind a slow one.
 const BATCH: usize = 128;
 
 /// Must precede any use of rayon, which panics if it cannot start its threads. The calling thread then does the work.
@@ -32,7 +32,7 @@ pub(crate) fn in_order<I: Sync, T: Send, E: Send, F: FnMut(T) -> Result<(), E> +
     let (waiting, taker) = (Mutex::new(BTreeMap::new()), Mutex::new((0, take)));
     let take_waiting = |(next, take): &mut (usize, F)| loop {
         let Some(result) = lock(&waiting).remove(next) else { return Ok(()) };
-        // After an error this is never reached, so that nothing later is taken.
+        // After an error the counter stays, so no later result is taken.
         take(result)?;
         *next += 1;
     };
@@ -40,7 +40,7 @@ pub(crate) fn in_order<I: Sync, T: Send, E: Send, F: FnMut(T) -> Result<(), E> +
         (start..).zip(batch).par_bridge().try_for_each(|(index, item)| {
             let result = work(item);
             lock(&waiting).insert(index, result);
-            // While another thread is taking, this one has better things to do than wait.
+            // If another thread is taking results, this thread goes on to its next item instead of waiting.
             taker.try_lock().map_or(Ok(()), |mut taker| take_waiting(&mut taker))
         })?;
         take_waiting(&mut lock(&taker))?;

@@ -16,11 +16,11 @@ use crate::{diff, ir, template};
 #[command(after_help = "Example:\n  cfnforge schema report > report.schema.json")]
 pub(super) struct Schema {
     /// The format to describe
-    format: Format,
+    format: FileFormat,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+enum FileFormat {
     /// ir.json
     Ir,
     /// model.json, and the output of explain --format json for a type
@@ -44,15 +44,15 @@ enum Format {
 impl Schema {
     pub fn run(self, console: &Console) -> Result<Verdict> {
         console.result(&json_text::pretty(&match self.format {
-            Format::Ir => schema_for!(ir::Registry),
-            Format::Model => schema_for!(crate::model::Model),
-            Format::Residue => schema_for!(legacy::Residue),
-            Format::Report => schema_for!(report::Report),
-            Format::Regions => schema_for!(crate::emit::regions::RegionsFile<'_>),
-            Format::Diff => schema_for!(diff::DiffReport),
-            Format::Findings => schema_for!(template::render::FindingsFile<'_>),
-            Format::Overrides => schema_for!(overrides::file::OverrideFile<'_>),
-            Format::Config => schema_for!(Config),
+            FileFormat::Ir => schema_for!(ir::Registry),
+            FileFormat::Model => schema_for!(crate::model::Model),
+            FileFormat::Residue => schema_for!(legacy::Residue),
+            FileFormat::Report => schema_for!(report::Report),
+            FileFormat::Regions => schema_for!(crate::emit::regions::RegionsFile<'_>),
+            FileFormat::Diff => schema_for!(diff::DiffReport),
+            FileFormat::Findings => schema_for!(template::render::FindingsFile<'_>),
+            FileFormat::Overrides => schema_for!(overrides::file::OverrideFile<'_>),
+            FileFormat::Config => schema_for!(Config),
         }))?;
         Ok(Verdict::Clean)
     }

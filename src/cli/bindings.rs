@@ -19,7 +19,8 @@ pub(super) struct BindingFlags {
     #[arg(long, value_name = "RELEASE")]
     compatible_with: Option<PathBuf>,
 
-    /// Take the pending breaks of the types that match, such as 'AWS::OpsWorks::*' (repeatable)
+    /// Drop what is kept for the types that match, such as 'AWS::OpsWorks::*', although that breaks their users
+    /// (repeatable)
     #[arg(long, value_name = "GLOB")]
     allow_break: Vec<String>,
 
@@ -53,7 +54,7 @@ impl BindingFlags {
         inputs
     }
 
-    /// As they were typed.
+    /// These flags as the words of a command line.
     pub fn words(&self) -> Vec<String> {
         let words = [
             repeated("--baseline", &self.baseline),
@@ -65,7 +66,7 @@ impl BindingFlags {
     }
 }
 
-/// A flag before each of its values.
+/// The words of a repeatable flag: the flag, and then a value, for each value.
 pub(super) fn repeated(flag: &str, values: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Vec<String> {
     values.into_iter().flat_map(|value| [flag.to_owned(), value.as_ref().display().to_string()]).collect()
 }

@@ -146,7 +146,7 @@ fn idle_breaks(options: &BuildOptions) -> Result<Vec<Diagnostic>> {
         (_, []) => Vec::new(),
         (None, _) => vec![Diagnostic::new("--allow-break has no effect without --compatible-with")],
         (Some(release), globs) => {
-            Filter::new(globs, &[])?.idle_globs(&Vec::from_iter(release.type_names().map(|it| &**it)))
+            Filter::new(globs, &[])?.idle_globs(&Vec::from_iter(release.type_names().map(|name| &**name)))
         }
     })
 }
@@ -177,7 +177,7 @@ fn show_stale(stale: &[StaleFile], console: &Console) -> Result<()> {
     console.result(&format!("{} out of date; run the same command without --check\n", text::count(stale.len(), "file")))
 }
 
-/// What to do with the output that people most likely asked for.
+/// A suggestion of what to do next, for the output that the user most likely wants.
 fn next_step(options: &BuildOptions, catalog: &Catalog, folder: &Path) -> String {
     let type_names = Vec::from_iter(catalog.names().filter(|name| !name.is_placeholder()));
     if let Some(language) = languages::among(&options.emit).next().filter(|_| !type_names.is_empty()) {

@@ -39,7 +39,7 @@ pub(super) struct Config {
     pub baseline: Option<PathBuf>,
     /// An earlier output folder or spec whose users `build` must not break. It may be `output` itself.
     pub compatible_with: Option<PathBuf>,
-    /// Globs of the types whose pending breaks `build` takes on purpose.
+    /// Globs of the types for which `build` drops what is kept, although that breaks their users.
     pub allow_break: Vec<String>,
     /// The spec's `ResourceSpecificationVersion`.
     pub spec_version: Option<String>,
@@ -98,7 +98,7 @@ impl Config {
     }
 }
 
-/// The region, or the bundle, that a source names, unless it is also the `path` of something.
+/// The region or bundle that a source names. None if a file or folder exists at `path`, since that takes precedence.
 pub(super) fn fetched_region<'a>(source: &'a Path, path: &Path) -> Option<&'a str> {
     source.to_str().filter(|name| (source::is_region(name) || *name == source::cache::ENHANCED) && !path.exists())
 }

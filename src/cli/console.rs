@@ -24,7 +24,7 @@ pub(super) struct Console {
 }
 
 impl Console {
-    /// Looks for the flag itself, since help and usage errors are printed while the arguments are parsed.
+    /// Applies `--color` before clap parses the arguments, since help and usage errors are printed during parsing.
     pub fn apply_colour_choice() {
         let arguments: Vec<_> = std::env::args_os().take_while(|argument| argument != "--").collect();
         let is_chosen = |when: &str| {
@@ -38,7 +38,7 @@ impl Console {
         }
     }
 
-    /// Prints a result, which may hold colour codes. A reader that has gone, as `head` does, is no error.
+    /// Prints a result, which may hold colour codes. It is no error if the reader has closed the pipe, as `head` does.
     pub fn result(&self, text: &str) -> Result<()> {
         let mut stdout = anstream::stdout().lock();
         match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {

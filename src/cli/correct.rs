@@ -79,15 +79,17 @@ fn kind() -> impl TypedValueParser<Value = CorrectionKind> {
         .try_map(move |name| kinds().find(|kind| kind.name() == name).ok_or("no such kind"))
 }
 
-/// The entries that stay although they differ, and then a count for each kind.
+/// The lines of the summary: each difference that was left uncorrected, and then a count for each kind of correction.
 fn account(corrections: &[Correction]) -> Vec<String> {
     let with = |outcome| corrections.iter().filter(move |correction| correction.outcome == outcome);
     let mut lines = Vec::new();
     for (outcome, label) in [(CorrectionOutcome::LeftAlone, "Left alone"), (CorrectionOutcome::Pinned, "Pinned")] {
-        lines.extend(with(outcome).map(|it| format!("{label}: {} {}", it.path(), it.reason)));
+        lines.extend(with(outcome).map(|correction| format!("{label}: {} {}", correction.path(), correction.reason)));
     }
     for (outcome, note) in [(CorrectionOutcome::Made, ""), (CorrectionOutcome::Skipped, " (skipped)")] {
-        let counts = CorrectionKind::ALL.iter().map(|&kind| (with(outcome).filter(|it| it.kind == kind).count(), kind));
+        let counts = CorrectionKind::ALL
+            .iter()
+            .map(|&kind| (with(outcome).filter(|correction| correction.kind == kind).count(), kind));
         let found = counts.filter(|(count, _)| *count > 0);
         lines.extend(found.map(|(count, kind)| format!("{:>7}  {kind}{note}", text::thousands(count))));
     }

@@ -9,7 +9,7 @@ use crate::outputs;
 /// How many denied entries are spelled out.
 const SHOWN: usize = 10;
 
-/// A misspelt `--deny` would pass every build.
+/// Fails unless `name` is a code or severity of the report. A misspelt name would otherwise let every build pass.
 pub(super) fn check(name: &str) -> Result<(), Diagnostic> {
     let codes = outputs::loss_kinds().into_iter().map(|kind| kind.explanation.code);
     let known: Vec<&str> = Severity::ALL.map(Severity::name).into_iter().chain(codes).collect();
@@ -22,7 +22,7 @@ pub(super) fn check(name: &str) -> Result<(), Diagnostic> {
     Err(Diagnostic::new(format!("cannot deny `{name}`: the report has no such code or severity")).hint(hint))
 }
 
-/// The entries that are denied, of those that a build has recorded so far.
+/// The denied entries that a build has recorded so far.
 #[derive(Default)]
 pub(super) struct Denied {
     count: usize,
@@ -38,7 +38,7 @@ impl Denied {
         }
     }
 
-    /// Tells whether there is any.
+    /// Prints the denied entries, and returns whether there are any.
     pub fn show(mut self, console: &Console) -> bool {
         let more = || format!("and {} more denied; see the report", text::thousands(self.count - SHOWN));
         self.shown.extend((self.count > SHOWN).then(more).map(Diagnostic::new));

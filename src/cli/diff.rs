@@ -38,7 +38,7 @@ pub(super) struct Diff {
 
     /// How to print the changes
     #[arg(long, value_name = "FORMAT", default_value = "text")]
-    format: Format,
+    format: DiffFormat,
 
     /// What makes the command exit 1, separated by commas
     #[arg(long, value_name = "WHAT", value_delimiter = ',', default_value = "templates,bindings,deployments")]
@@ -65,7 +65,7 @@ pub(super) struct Diff {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+enum DiffFormat {
     Text,
     Json,
     Markdown,
@@ -73,13 +73,13 @@ enum Format {
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum FailOn {
-    /// Valid input is now refused, or an attribute is gone
+    /// Valid input is now refused, or an attribute was removed
     Templates,
-    /// Code against the generated Rust no longer compiles
+    /// Code against the published bindings no longer compiles
     Bindings,
-    /// An update now replaces the resource, or its identifier or a default is another
+    /// An update now replaces the resource, or its identifier or a default has changed
     Deployments,
-    /// An entry of spec.json is gone, retyped or newly required; judged only if named here
+    /// An entry of spec.json was removed, retyped or made required; judged only if named here
     Spec,
     /// The schemas leave open whether a change breaks anything
     Review,
@@ -111,7 +111,7 @@ impl Diff {
         let mut emit = self.schemas.emit(&self.emit)?;
         // The old side may be an output folder, or the spec in one.
         emit.extend(self.old.ancestors().take(1 + usize::from(self.old.is_file())).flat_map(languages::packages_in));
-        // Only the flag overrules the names that a spec really has.
+        // The `--baseline` flag overrules the type names that a spec has. A configured baseline does not.
         let options = DiffOptions {
             baseline,
             emit,
@@ -122,9 +122,11 @@ impl Diff {
         let (old, new) = (old?, new?);
         let Compared { mut report, warnings } = console.busy("Comparing", || diff_sources(&old, &new, &options))?;
         console.warnings(&warnings);
-        // The configuration's overrides are those that a release was built with, so only the flag is a surprise.
-        for release in
-            [&old, &new].into_iter().filter(|it| !self.schemas.overrides.is_empty() && ReleaseFiles::of(it).is_some())
+        // A release was built with the configured overrides already. Only an `--overrides` flag that has no effect
+        // needs a warning.
+        for release in [&old, &new]
+            .into_iter()
+            .filter(|side| !self.schemas.overrides.is_empty() && ReleaseFiles::of(side).is_some())
         {
             let message = "is an earlier build, so no override file applies to it";
             console.warnings(&[Diagnostic::in_file(release.sources[0].display(), message)]);
@@ -132,19 +134,19 @@ impl Diff {
 
         report.changes.retain(|change| !self.ignore.iter().any(|code| code == change.code));
         let fails = report.changes.iter().any(|change| self.fail_on.iter().any(|on| on.is_met_by(change)));
-        let hides_tagging = !self.show_tagging && !matches!(self.format, Format::Json);
+        let hides_tagging = !self.show_tagging && !matches!(self.format, DiffFormat::Json);
         let left_out = LeftOut::take(&mut report, hides_tagging, self.brief);
         console.result(&match self.format {
-            Format::Text => render::terminal(&report, left_out),
-            Format::Json => json_text::pretty(&report),
-            Format::Markdown => render::markdown(&report, left_out),
+            DiffFormat::Text => render::terminal(&report, left_out),
+            DiffFormat::Json => json_text::pretty(&report),
+            DiffFormat::Markdown => render::markdown(&report, left_out),
         })?;
         Ok(Verdict::findings_if(fails))
     }
 
     fn check_codes(&self) -> Result<()> {
         let known = || CODES.iter().map(|rule| rule.code);
-        let unknown = self.ignore.iter().filter(|code| !known().any(|it| it == *code));
+        let unknown = self.ignore.iter().filter(|code| !known().any(|known| known == *code));
         let complain = |code: &String| {
             Diagnostic::new(format!("`{code}` is no code of diff")).hint(text::suggestion(code, known()))
         };

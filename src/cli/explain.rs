@@ -33,7 +33,7 @@ pub(super) struct Explain {
 
     /// How to print it; JSON is in the form of model.json
     #[arg(long, value_name = "FORMAT", default_value = "text")]
-    format: Format,
+    format: ExplainFormat,
 
     /// Name types as `build` does with this --baseline
     #[arg(long, value_name = "SPEC")]
@@ -52,7 +52,7 @@ pub(super) struct Explain {
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Format {
+enum ExplainFormat {
     Text,
     Json,
 }
@@ -61,8 +61,8 @@ impl Explain {
     pub fn run(self, console: &Console) -> Result<Verdict> {
         let name = self.name.as_deref().map(str::trim);
         let of_codes = match self.format {
-            Format::Text => name.map_or_else(|| Some(codes::list()), codes::describe),
-            Format::Json => codes::json(name),
+            ExplainFormat::Text => name.map_or_else(|| Some(codes::list()), codes::describe),
+            ExplainFormat::Json => codes::json(name),
         };
         console.result(&of_codes.map_or_else(|| self.schema(name.unwrap_or_default(), console), Ok)?)?;
         Ok(Verdict::Clean)
@@ -89,7 +89,7 @@ impl Explain {
                 baseline,
                 compatible_with: release.map(commands::read_release).transpose()?,
                 allow_break: config.allow_break.clone(),
-                json: self.format == Format::Json,
+                json: self.format == ExplainFormat::Json,
                 emit: self.schemas.emit(&self.emit)?,
             },
         )

@@ -77,7 +77,8 @@ impl Fetch {
         Error::unless_empty(errors).map(|()| Verdict::Clean)
     }
 
-    /// What is named; else what the project reads from the cache; else all that the cache holds.
+    /// The regions to fetch: those on the command line, or else those that the project reads from the cache, or else
+    /// all that the cache holds.
     fn regions(&self, cache: &Cache) -> Result<BTreeSet<String>> {
         let malformed = self.regions.iter().filter(|region| !source::is_region(region) && *region != ENHANCED);
         Error::unless_empty(malformed.map(|region| source::no_region_name(region)).collect())?;
@@ -91,7 +92,7 @@ impl Fetch {
         if has_bundle && config.sources.is_empty() && !config.regions.is_empty() {
             names.insert(ENHANCED.to_owned());
         }
-        // Beside the bundle, a project's regions only choose among its own.
+        // With the bundle as its source, a project's regions only select within the bundle, and need no download.
         if !names.contains(ENHANCED) {
             names.extend(config.regions.iter().cloned());
         }

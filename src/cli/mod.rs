@@ -22,7 +22,7 @@ use clap::{Parser, Subcommand};
 
 use console::Console;
 
-/// How a command that did its job ended. One that could not returns an error instead, and exits 2.
+/// How a command ended that could do its job. A command that could not returns an error instead, and exits 2.
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Verdict {
     /// Exit 0.

@@ -72,7 +72,7 @@ impl SchemaFlags {
         Ok(if flag.is_empty() { self.config()?.emit.clone() } else { flag.to_vec() })
     }
 
-    /// As they were typed.
+    /// These flags as the words of a command line.
     pub fn words(&self) -> Vec<String> {
         let switches = [("--no-errata", self.no_errata), ("--no-config", self.config.no_config)];
         let words = [
@@ -89,7 +89,7 @@ impl SchemaFlags {
     /// What to read, given the sources on the command line.
     pub fn input(&self, sources: &[PathBuf]) -> Result<Input> {
         let config = self.config()?;
-        // To name a region as a source is to choose it, as a flag does.
+        // A source that names a region overrules the configured regions, as `--region` does.
         let names_region = sources.iter().any(|source| region_of(source).is_some());
         let regions = or(&self.regions, if names_region { &[] } else { &config.regions });
         let locate = |source: &PathBuf| match config::fetched_region(source, source) {
@@ -120,12 +120,14 @@ fn region_of(source: &Path) -> Option<&str> {
     source.file_stem()?.to_str().filter(|stem| source::is_region(stem))
 }
 
-/// The region, or the bundle, whose zip in the cache a source is.
+/// The name of the region or bundle, if a source is its zip in the cache.
 pub(super) fn cached_region(source: &Path) -> Option<&str> {
-    Some(region_of(source).unwrap_or(ENHANCED)).filter(|name| Cache::locate().is_ok_and(|it| it.zip(name) == source))
+    Some(region_of(source).unwrap_or(ENHANCED))
+        .filter(|name| Cache::locate().is_ok_and(|cache| cache.zip(name) == source))
 }
 
-/// The bundle if it has been fetched. Otherwise the zips of these regions, or of all that have been fetched.
+/// The sources to use if none is given: the enhanced bundle if it has been fetched, or else the zips of these regions,
+/// or else those of all fetched regions.
 fn cached(regions: &[String]) -> Result<Vec<PathBuf>> {
     let cache = Cache::locate()?;
     if cache.zip(ENHANCED).exists() {
@@ -139,10 +141,10 @@ fn cached(regions: &[String]) -> Result<Vec<PathBuf>> {
     Ok(regions.iter().map(|region| cache.zip(region)).collect())
 }
 
-/// A region that has not been fetched is an error, unless it is not among those to read.
+/// Drops the sources that name a region which has not been fetched. That is an error if the region is to be read.
 fn without_unfetched(sources: Vec<PathBuf>, regions: &[String]) -> Result<Vec<PathBuf>> {
     let (absent, present): (Vec<_>, Vec<_>) =
-        sources.into_iter().partition(|it| cached_region(it).is_some() && !it.exists());
+        sources.into_iter().partition(|source| cached_region(source).is_some() && !source.exists());
     let is_needed =
         |region: &&str| *region == ENHANCED || regions.is_empty() || regions.iter().any(|asked| asked == region);
     let error = |region| {
@@ -156,7 +158,8 @@ fn without_unfetched(sources: Vec<PathBuf>, regions: &[String]) -> Result<Vec<Pa
     Ok(present)
 }
 
-/// Opens a catalog and prints what came up. If types are `wanted`, it may lack others.
+/// Opens a catalog, and prints its warnings and bad files. If only some types are `wanted`, the catalog may lack the
+/// others.
 pub(super) fn open(input: &Input, wanted: Option<&Wanted>, console: &Console) -> Result<Catalog> {
     let open = || wanted.map_or_else(|| Catalog::open(input), |wanted| Catalog::open_wanted(input, wanted));
     let catalog = console.busy("Reading the schemas", open)?;

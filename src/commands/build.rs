@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::inputs::InputFiles;
-use super::sink::{Changes, Comparison, Folder, FolderLock, Lineage, Output, StaleFile, WritePolicy};
+use super::sink::{Changes, Folder, FolderLock, Lineage, Output, StaleCheck, StaleFile, WritePolicy};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::sink::Sink;
 use crate::catalog::{Catalog, Filter};
@@ -37,7 +37,7 @@ pub fn build(registry: &Registry, options: &BuildOptions) -> Result<Output> {
 /// ```
 ///
 /// # Errors
-/// As those two, and with every bad schema file. The folder then stays as it was.
+/// As [`build`] and [`Output::write_to`], and if a schema file is bad. The folder then stays as it was.
 pub fn build_into(
     catalog: &Catalog,
     options: &BuildOptions,
@@ -73,7 +73,7 @@ pub fn stale_in(
     folder: impl AsRef<Path>,
     mut on_loss: impl FnMut(Loss) + Send,
 ) -> Result<Vec<StaleFile>> {
-    let mut sink = Changes::new(folder.as_ref(), Comparison::default());
+    let mut sink = Changes::new(folder.as_ref(), StaleCheck::default());
     stream(catalog, options, &mut sink, &mut on_loss)?;
     sink.finish()
 }
@@ -90,7 +90,7 @@ pub(super) fn scope<'a>(source: &'a dyn TypeSource, options: &'a BuildOptions) -
     Ok(scope)
 }
 
-/// The filters drop an earlier release's types like any others.
+/// Whether `--include`, `--exclude` and the override files keep a type. They apply to an earlier release's types too.
 fn passes_filters(source: &dyn TypeSource, name: &str) -> bool {
     !source.is_excluded(name) && source.would_keep(name)
 }

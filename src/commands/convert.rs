@@ -17,7 +17,8 @@ use crate::template::{CODES, Kind, Value};
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct ConvertOptions {
-    /// How they are built. Only their name, their baseline and their earlier release matter.
+    /// The options that the bindings are built with. Only the package's name, the baseline and the earlier release
+    /// matter.
     pub build: BuildOptions,
     /// The command that the code's header gives for building them, less `--emit` and `-o`.
     pub build_command: String,
@@ -68,7 +69,7 @@ pub fn convert(
         return Ok(Converted { text, warnings });
     };
     let catalog = catalog.ok_or_else(|| Diagnostic::new("converting a template to code needs schemas"))?;
-    if let Some(resources) = root.get("Resources").filter(|it| !matches!(it.kind, Kind::Object(_))) {
+    if let Some(resources) = root.get("Resources").filter(|resources| !matches!(resources.kind, Kind::Object(_))) {
         return Err(template.0.diagnostic(resources.place.span, "`Resources` must be an object").into());
     }
     let scope = build::scope(catalog, &options.build)?;
@@ -79,7 +80,7 @@ pub fn convert(
         let Some(name) = find(type_name).or_else(|| find(base?.1)).filter(|name| !models.contains_key(*name)) else {
             continue;
         };
-        models.extend(scope.model(name, &options.build.baseline)?.map(|it| (name.clone(), it)));
+        models.extend(scope.model(name, &options.build.baseline)?.map(|model| (name.clone(), model)));
     }
     let (name, build_command) = (&options.build.crate_name, &options.build_command);
     let bindings = Bindings { scope: &scope, name, build_command };
@@ -88,7 +89,7 @@ pub fn convert(
     let (text, notes) = language.convert(&plan, file_name, &bindings)?;
 
     let findings = Validator::from_catalog(catalog, &ValidateOptions::default())?.check(template);
-    // Reading has warned of duplicate keys, with what became of them.
+    // Duplicate keys already have a warning from reading, which also says which value was kept.
     let findings = findings.into_iter().filter(|finding| finding.code != "duplicate-key");
     warnings.extend(findings.map(warning));
     warnings.extend(notes.into_iter().map(|note| template.0.diagnostic(note.span, note.message)));
@@ -96,7 +97,8 @@ pub fn convert(
     Ok(Converted { text, warnings })
 }
 
-/// The findings about scalars that YAML changes. Without a catalog, any property may be a string.
+/// The findings about unquoted scalars whose text YAML changes. Without a catalog, every property counts as a possible
+/// string.
 fn changed_scalars(template: &Template, catalog: Option<&Catalog>) -> Result<Vec<Finding>> {
     const CODE: &str = "changed-scalar";
     let ignore = CODES.iter().map(|kind| kind.code).filter(|code| *code != CODE).map(str::to_owned).collect();

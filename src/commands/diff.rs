@@ -132,14 +132,14 @@ fn with_all_faults(error: Error, sides: &[Operand]) -> Error {
     Error::of(faults.chain([error]).flat_map(|error| error.diagnostics().to_vec()).collect())
 }
 
-/// What an earlier build left. At least one of the two is there.
+/// The spec and the model of an earlier build. At least one of the two exists.
 pub(crate) struct ReleaseFiles {
     spec: Option<PathBuf>,
     model: Option<PathBuf>,
 }
 
 impl ReleaseFiles {
-    /// None if the input is schemas.
+    /// The files of the release that an input names. None if the input names schemas.
     pub(crate) fn of(input: &Input) -> Option<Self> {
         let [path] = &input.sources[..] else { return None };
         let (spec, model) = match path.file_name().and_then(|name| name.to_str()) {
@@ -147,31 +147,31 @@ impl ReleaseFiles {
             Some(SPEC_FILE | MODEL_FILE) => (path.with_file_name(SPEC_FILE), Some(path.with_file_name(MODEL_FILE))),
             _ => (path.clone(), None),
         };
-        // A schema may have either name, so it is the file that was named which has to be ours.
+        // A schema may be called `spec.json` or `model.json` too, so the content of the named file decides.
         let is_model = |path: &Path| super::spec_file::has_any_key(path, &["formatVersion"]);
         if path.ends_with(MODEL_FILE) && path.is_file() && !is_model(path) {
             return None;
         }
         match super::is_spec(&spec) {
             true => Some(Self { spec: Some(spec), model: model.filter(|model| model.is_file()) }),
-            false => {
-                model.filter(|model| spec != *path && is_model(model)).map(|it| Self { spec: None, model: Some(it) })
-            }
+            false => model
+                .filter(|model| spec != *path && is_model(model))
+                .map(|model| Self { spec: None, model: Some(model) }),
         }
     }
 }
 
-/// The old or the new version, read.
+/// One side of the comparison, after it has been read.
 struct Operand {
     source: Box<dyn TypeSource>,
     warnings: Vec<Diagnostic>,
-    /// The type names and the entries of its spec.
+    /// The type names of this side's spec, if it is a release.
     names: Option<Baseline>,
     spec: Option<PublishedSpec>,
-    /// What its `model.json` holds.
+    /// The content of this side's `model.json`, if it has one.
     release: Option<Release>,
     is_model_alone: bool,
-    /// Its path, if it is a spec without a residue, which cannot state constraints.
+    /// The path of this side's spec, if that has no residue and so cannot state constraints.
     bare_spec: Option<PathBuf>,
 }
 
@@ -183,7 +183,7 @@ impl Operand {
 
     fn read(input: &Input, files: Option<ReleaseFiles>, options: &DiffOptions) -> Result<Self> {
         let Some(ReleaseFiles { spec, model }) = files else { return Catalog::open(input).map(Self::from) };
-        // Under other names, nothing is as it was published.
+        // With `--baseline` the types get other names, so the published spec and model no longer apply.
         let is_as_published = !options.renames_specs || spec.is_none();
         let release = model.as_ref().filter(|_| is_as_published).map(super::release::read_release).transpose()?;
         let Some(path) = spec else {

@@ -35,7 +35,7 @@ pub fn read_release(path: impl AsRef<Path>) -> Result<Release> {
         let hint = "the first release is built without --compatible-with".to_owned();
         return Err(Diagnostic::in_file(path.display(), "does not exist, so it is no release").hint(hint).into());
     }
-    let is_called = |name: &str| path.file_name().is_some_and(|it| it == name);
+    let is_called = |name: &str| path.file_name().is_some_and(|own| own == name);
     let (model, spec) = match path {
         _ if path.is_dir() => (Some(path.join(MODEL_FILE)), path.join(SPEC_FILE)),
         _ if is_called(SPEC_FILE) || is_called(MODEL_FILE) => {
@@ -91,8 +91,8 @@ fn with_later_spec(mut published: Published, path: &Path) -> Published {
     }
     published.warnings.extend(grown.first().map(|first| {
         let message = format!(
-            "is from another build than the {MODEL_FILE} beside it, and has more in {}, such as {first}; \
-             the spec keeps that, and the bindings do if the schemas still have it",
+            "is from another build than the {MODEL_FILE} beside error, and has more in {}, such as {first}; \
+             the spec keeps that, and the bindings do if the schemas still have member",
             text::count(grown.len(), "type")
         );
         Diagnostic::in_file(path.display(), message)
@@ -102,7 +102,7 @@ fn with_later_spec(mut published: Published, path: &Path) -> Published {
 
 type Models = BTreeMap<TypeName, Resource>;
 
-/// `model.json`, with each type's share still as text, so that all cores can read them.
+/// `model.json`, with each type still as text, so that the types can be parsed in parallel.
 #[derive(Deserialize)]
 struct ModelFile<'a> {
     #[serde(borrow)]
@@ -133,8 +133,9 @@ fn each<T: DeserializeOwned + Send>(
     check: fn(&T) -> Result<(), String>,
 ) -> Result<BTreeMap<TypeName, T>> {
     let read = |(name, raw): (TypeName, &RawValue)| {
-        let parsed = serde_json::from_str(raw.get()).map_err(|it| json::diagnostic(origin, raw.get(), &it).message);
-        match parsed.and_then(|it| check(&it).map(|()| it)) {
+        let parsed =
+            serde_json::from_str(raw.get()).map_err(|member| json::diagnostic(origin, raw.get(), &member).message);
+        match parsed.and_then(|member| check(&member).map(|()| member)) {
             Ok(member) => Ok((name, member)),
             Err(cause) => {
                 Err((raw.get().as_ptr().addr() - text.as_ptr().addr(), format!("{name} is damaged: {cause}")))

@@ -39,7 +39,8 @@ pub fn read_spec(path: impl AsRef<Path>) -> Result<SpecFile> {
     read(path.as_ref(), false)
 }
 
-/// As [`read_spec`], where the names matter most: a type that is spelt with an unknown word counts as unstated.
+/// As [`read_spec`], but an entry whose type is spelt with an unknown word is read as having no type. That suits
+/// callers that mostly need the names.
 pub(super) fn read_leniently(path: &Path) -> Result<SpecFile> {
     read(path, true)
 }
@@ -62,7 +63,7 @@ fn read(path: &Path, drops_odd_words: bool) -> Result<SpecFile> {
     Ok(SpecFile { spec: spec?, residue: residue?, origin, files, json })
 }
 
-/// The names of the spec at `path`; none if there is no path.
+/// The type names of the spec at `path`. Without a path, the baseline is empty.
 pub(crate) fn read_baseline(path: Option<&PathBuf>) -> Result<Baseline> {
     path.map_or_else(|| Ok(Baseline::default()), |path| Ok(read_leniently(path)?.baseline()))
 }
@@ -119,7 +120,11 @@ impl SpecFile {
     }
 
     pub(crate) fn type_count(&self) -> usize {
-        self.spec.resource_types.keys().filter(|name| !self.residue.as_ref().is_some_and(|it| it.is_gone(name))).count()
+        self.spec
+            .resource_types
+            .keys()
+            .filter(|name| !self.residue.as_ref().is_some_and(|residue| residue.is_gone(name)))
+            .count()
     }
 
     /// One file per type, such as `aws-s3-bucket.json`. With the residue these are the schemas that the spec was

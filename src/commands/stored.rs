@@ -18,7 +18,8 @@ pub fn read_ir(path: impl AsRef<Path>) -> Result<Registry> {
     Ok(read(path.as_ref(), ir::FORMAT_VERSION)?)
 }
 
-/// Reads a file that has a `formatVersion`. That is checked first, since a later format need not parse as ours.
+/// Reads a file that has a `formatVersion`. The version is checked first, since a file of a later version may not
+/// parse.
 pub(super) fn read<T: DeserializeOwned>(path: &Path, latest_version: u32) -> Result<T, Diagnostic> {
     let origin = path.display().to_string();
     let text = file::read_text(path, limits::SPEC_BYTES)?;

@@ -1,4 +1,4 @@
-//! What every output implements.
+//! The trait that every output implements, and what the pipeline gives to it.
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
@@ -12,10 +12,10 @@ use crate::model::Resource;
 use crate::model::history::Merged;
 use crate::model::names::{Baseline, Naming};
 
-/// What is known of a build before any type is lowered.
+/// Which types a build has, and the history that binds them. This is known before any schema is lowered.
 pub(crate) struct Scope<'a> {
     pub source: &'a dyn TypeSource,
-    /// The types of `source` that take part, sorted.
+    /// The types of `source` that are built, sorted by name.
     pub type_names: Vec<&'a TypeName>,
     pub history: Option<History<'a>>,
 }
@@ -23,12 +23,14 @@ pub(crate) struct Scope<'a> {
 impl<'a> Scope<'a> {
     /// Every type that has a model, with its generation. Those that only an earlier release has are among them.
     pub fn modelled(&self) -> BTreeMap<&'a TypeName, u32> {
-        let kept = self.history.iter().flat_map(|it| it.kept.iter().filter(|name| it.model(name).is_some()));
+        let kept =
+            self.history.iter().flat_map(|history| history.kept.iter().filter(|name| history.model(name).is_some()));
         let names = self.type_names.iter().filter(|name| !name.is_placeholder()).chain(kept);
-        names.map(|&name| (name, self.history.as_ref().map_or(0, |it| it.generation(name)))).collect()
+        names.map(|&name| (name, self.history.as_ref().map_or(0, |history| history.generation(name)))).collect()
     }
 
-    /// The model that a build publishes for one of [`modelled`](Self::modelled), but for its regions.
+    /// The model that a build publishes for one of the [`modelled`](Self::modelled) types. It does not say which
+    /// regions have the type.
     pub fn model(&self, name: &TypeName, baseline: &Baseline) -> Result<Option<Resource>> {
         let Some(schema) = self.source.resource(name, None)? else {
             return Ok(self.history.as_ref().and_then(|history| history.model_without_schema(name)));
@@ -41,7 +43,7 @@ impl<'a> Scope<'a> {
 /// One resource type, as emitters see it.
 pub(crate) struct Subject<'a> {
     pub naming: Naming<'a>,
-    /// The merged regions, with this type's entry.
+    /// The regions that were merged, and which of them have this type and its properties.
     pub availability: &'a Availability,
     model: OnceCell<Result<Resource>>,
     /// In a compatible build, the model with its history, and whether an earlier release binds the type.
@@ -56,12 +58,13 @@ impl<'a> Subject<'a> {
         Ok(Self { merged: merged.transpose()?, naming, availability, model: OnceCell::new() })
     }
 
-    /// How the model stands to today's schema, if an earlier release binds this type.
+    /// The merged model and what it keeps. None unless an earlier release binds this type.
     pub fn kept(&self) -> Option<&Merged> {
         self.merged.as_ref().filter(|(_, is_bound)| *is_bound).map(|(merged, _)| merged)
     }
 
-    /// Made when the first emitter asks. A placeholder, which stands for no one resource type, has none.
+    /// The model to publish, which is made when the first emitter asks for it. A placeholder schema, such as the one
+    /// for all custom resources, has no model.
     pub fn model(&self) -> Result<Option<&Resource>> {
         if self.naming.type_name().is_placeholder() {
             return Ok(None);
@@ -78,15 +81,16 @@ impl<'a> Subject<'a> {
 pub(crate) trait Emitter: Sync {
     /// What one resource adds to the output.
     type Part: Send;
-    /// What it has to remember from one resource to the next.
+    /// What the emitter remembers from one resource to the next.
     type State: Send;
 
     fn begin(&self, sink: &mut dyn Sink) -> Result<Self::State>;
 
-    /// Does the work for one resource, on any thread and in any order. Adds what it cannot state to `losses`.
+    /// Does the work for one resource, on any thread and in any order. Adds to `losses` what the output cannot state.
     fn part(&self, subject: &Subject<'_>, losses: &mut Vec<Loss>) -> Result<Self::Part>;
 
-    /// The same for a type that only an earlier release has. It has no model if that release was only a spec.
+    /// As [`part`](Self::part), for a type that only an earlier release has. There is no model if that release was only
+    /// a spec.
     fn kept_part(
         &self,
         _type_name: &TypeName,
@@ -96,7 +100,8 @@ pub(crate) trait Emitter: Sync {
         None
     }
 
-    /// Takes the parts in the order of their types' names. Only one thread can be here, so it should do little.
+    /// Writes one part. The parts arrive sorted by type name and one at a time, so slow work here holds up every
+    /// thread.
     fn write(&self, state: &mut Self::State, part: Self::Part, sink: &mut dyn Sink) -> Result<()>;
 
     fn finish(&self, _state: Self::State, _sink: &mut dyn Sink) -> Result<()> {

@@ -8,23 +8,24 @@ use crate::model::Resource;
 use crate::model::history::{self, Merged};
 use crate::model::names::{Baseline, Naming};
 
-/// The earlier release, less the types that the filters drop or that may break.
+/// The earlier release, without the types that the filters drop or that `--allow-break` names.
 pub(crate) struct History<'a> {
-    /// The types whose earlier form counts.
+    /// The types that must stay compatible with their published form.
     pub kept: BTreeSet<&'a TypeName>,
     /// Those of the kept types whose schema is in a bad file. They are published again as they were.
     pub unreadable: BTreeSet<&'a TypeName>,
-    /// All of the release's. A type that may break still keeps its generation, so that it displaces no other.
+    /// Every model of the release. A type that may break still keeps its generation, so it takes no identifier from
+    /// another type.
     models: &'a BTreeMap<TypeName, Resource>,
-    /// The names of a release that is only a spec.
+    /// The type names of a release that has a spec and no models.
     names: &'a Baseline,
-    /// That of the types which arrive now.
+    /// The generation of the types that are new in this build.
     next_generation: u32,
 }
 
 impl<'a> History<'a> {
     pub fn new(kept: BTreeSet<&'a TypeName>, models: &'a BTreeMap<TypeName, Resource>, names: &'a Baseline) -> Self {
-        let next_generation = models.values().map(|it| it.since.saturating_add(1)).max().unwrap_or(0);
+        let next_generation = models.values().map(|model| model.since.saturating_add(1)).max().unwrap_or(0);
         Self { kept, unreadable: BTreeSet::new(), models, names, next_generation }
     }
 
@@ -41,7 +42,7 @@ impl<'a> History<'a> {
         self.models.get(name).map_or(self.next_generation, |earlier| earlier.since)
     }
 
-    /// The model to publish.
+    /// The model to publish: today's, merged into the earlier release's.
     pub fn merge(&self, naming: &Naming<'_>, availability: &Availability) -> Result<Merged> {
         let today = Resource::new(naming, availability)?;
         let (name, schema) = (naming.type_name(), naming.view.resource);

@@ -1,4 +1,4 @@
-//! `ir.json`: a registry as it serializes, without the whole of it in memory.
+//! Writing `ir.json` one type at a time. The result is what serializing a whole `Registry` would give.
 
 use super::emitter::{Emitter, Scope, Subject};
 use crate::base::diagnostic::Result;

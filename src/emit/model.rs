@@ -1,4 +1,5 @@
-//! `model.json`. In a compatible release it also carries the spec's entries, so that it is all that the next one needs.
+//! Writing `model.json`. In a compatible release the file also carries the spec's entries, so the next build needs no
+//! other file.
 
 use super::emitter::{Emitter, Subject};
 use super::release::Release;
@@ -11,34 +12,34 @@ use crate::model::{FORMAT_VERSION, Resource};
 
 pub(crate) const FILE: &str = "model.json";
 
-/// Has the earlier release, if there is one.
+/// The emitter of `model.json`. It holds the earlier release of a compatible build.
 pub(crate) struct ModelEmitter<'a>(pub Option<&'a Release>);
 
-pub(crate) struct Part {
+pub(crate) struct ModelPart {
     model: Option<Lines>,
     entries: Option<Lines>,
 }
 
 impl Emitter for ModelEmitter<'_> {
-    type Part = Part;
-    /// The file, and the spec's entries, which come after all models.
+    type Part = ModelPart;
+    /// The file, and the spec's entries, which wait until all models are written.
     type State = (JsonWriter, Vec<Lines>);
 
     fn begin(&self, _: &mut dyn Sink) -> Result<Self::State> {
         Ok((JsonWriter::new(FILE).value("formatVersion", &FORMAT_VERSION).object("resources"), Vec::new()))
     }
 
-    fn part(&self, subject: &Subject<'_>, _: &mut Vec<Loss>) -> Result<Part> {
+    fn part(&self, subject: &Subject<'_>, _: &mut Vec<Loss>) -> Result<ModelPart> {
         let (type_name, model) = (subject.naming.type_name(), subject.model()?);
         let entries = self.0.map(|earlier| earlier.carry(subject)).transpose()?;
-        Ok(Part::new(type_name, model, entries))
+        Ok(ModelPart::new(type_name, model, entries))
     }
 
-    fn kept_part(&self, type_name: &TypeName, model: Option<&Resource>, _: &mut Vec<Loss>) -> Option<Part> {
-        Some(Part::new(type_name, model, self.0?.carry_unchanged(type_name)))
+    fn kept_part(&self, type_name: &TypeName, model: Option<&Resource>, _: &mut Vec<Loss>) -> Option<ModelPart> {
+        Some(ModelPart::new(type_name, model, self.0?.carry_unchanged(type_name)))
     }
 
-    fn write(&self, (file, entries): &mut Self::State, part: Part, sink: &mut dyn Sink) -> Result<()> {
+    fn write(&self, (file, entries): &mut Self::State, part: ModelPart, sink: &mut dyn Sink) -> Result<()> {
         entries.extend(part.entries.as_ref().map(Lines::trimmed));
         part.model.map_or(Ok(()), |model| file.extend(&model, sink))
     }
@@ -54,7 +55,7 @@ impl Emitter for ModelEmitter<'_> {
     }
 }
 
-impl Part {
+impl ModelPart {
     fn new(type_name: &str, model: Option<&Resource>, entries: Option<Lines>) -> Self {
         Self { model: model.map(|model| Lines::member(type_name, model)), entries }
     }

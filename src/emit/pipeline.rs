@@ -1,5 +1,5 @@
-//! Taking resources through the emitters. One thread takes a resource through all of them, so that only its text
-//! outlives its IR, and the text reaches the sink in sorted order, so that the bytes never depend on the threads.
+//! Taking resources through the emitters. One thread takes a resource through all of them, so its IR can be dropped at
+//! once. The text reaches the sink sorted by type name, so the output never depends on the threads.
 
 use std::collections::BTreeSet;
 use std::sync::Mutex;
@@ -21,7 +21,7 @@ pub(crate) struct Pipeline<'a> {
     baseline: &'a Baseline,
     sink: &'a mut dyn Sink,
     emitters: Vec<Box<dyn Running + 'a>>,
-    /// No emitter, as it takes the losses that they all record.
+    /// Runs after the emitters, because it collects the losses that they record.
     pub report: Option<ReportWriter>,
 }
 
@@ -46,8 +46,10 @@ impl<'a> Pipeline<'a> {
             };
             let naming = Naming::new(&resource, scope.source.errata(), baseline);
             let subject = Subject::new(naming, &availability, scope.history.as_ref())?;
-            let mut losses: Vec<_> = subject.kept().iter().flat_map(|it| &it.kept).map(|it| it.loss(name)).collect();
-            let parts = emitters.iter().map(|it| it.part(&subject, &mut losses)).collect::<Result<Vec<_>>>()?;
+            let mut losses: Vec<_> =
+                subject.kept().iter().flat_map(|merged| &merged.kept).map(|kept| kept.loss(name)).collect();
+            let parts =
+                emitters.iter().map(|emitter| emitter.part(&subject, &mut losses)).collect::<Result<Vec<_>>>()?;
             loss::settle(&mut losses, &resource);
             Ok((parts, losses))
         };
@@ -81,13 +83,13 @@ fn kept_parts<'e>(
         false => "the schemas no longer have this type; it stays",
     };
     let mut losses = vec![Loss::of_type(name, String::new(), codes::RESOURCE, message.to_owned())];
-    let parts = emitters.iter().filter_map(|it| it.kept_part(name, model.as_ref(), &mut losses)).collect();
+    let parts = emitters.iter().filter_map(|emitter| emitter.kept_part(name, model.as_ref(), &mut losses)).collect();
     losses.sort();
     losses.dedup();
     (parts, losses)
 }
 
-/// An emitter that has begun, with its types hidden.
+/// An emitter together with its state. The trait hides their types, so that one list can hold all emitters.
 trait Running: Sync {
     fn part(&self, subject: &Subject<'_>, losses: &mut Vec<Loss>) -> Result<WritePart<'_>>;
     fn kept_part(

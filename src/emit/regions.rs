@@ -42,7 +42,7 @@ struct TypeRegions<'a> {
     properties: &'a BTreeMap<String, Regions>,
 }
 
-/// Writes nothing unless the sources name regions.
+/// The emitter of `regions.json`. It writes no file unless the sources name regions.
 pub(crate) struct RegionsEmitter<'a>(pub &'a Scope<'a>);
 
 impl Emitter for RegionsEmitter<'_> {

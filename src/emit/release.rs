@@ -20,10 +20,10 @@ pub struct Release(pub(crate) Arc<Published>);
 
 #[derive(Debug, Default)]
 pub(crate) struct Published {
-    /// Empty if no bindings can have been published, as with AWS's spec.
+    /// The model of each type. There are none if the release cannot have had bindings, as with AWS's spec.
     pub models: BTreeMap<TypeName, Resource>,
     pub spec: PublishedSpec,
-    /// The spec's names, if there are no models.
+    /// The type names of the spec. They are used where there is no model.
     pub names: Baseline,
     /// The files that it was read from.
     pub files: Vec<PathBuf>,
@@ -35,12 +35,12 @@ pub(crate) struct Published {
 }
 
 impl Release {
-    /// What the user should know: why its bindings may not be kept in full.
+    /// Warnings about the release, such as why its bindings may not be kept in full.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.0.warnings
     }
 
-    /// Its resource types. One may come twice.
+    /// The resource types of the release. A type that has both a model and entries in the spec comes twice.
     pub(crate) fn type_names(&self) -> impl Iterator<Item = &TypeName> {
         self.0.models.keys().chain(self.0.spec.types.keys())
     }
@@ -55,7 +55,7 @@ impl Release {
         Ok(one_line(subject.naming.type_name(), &legacy::carried(subject, &self.0.spec)?))
     }
 
-    /// The same for a type that has no schema any more.
+    /// As [`carry`](Self::carry), for a type that has no schema any more.
     pub(super) fn carry_unchanged(&self, type_name: &TypeName) -> Option<Lines> {
         Some(one_line(type_name, self.0.spec.types.get(type_name)?))
     }

@@ -1,7 +1,7 @@
 //! What users' code can depend on in one output, in terms that every language shares.
 //!
-//! A language says here what it publishes, from the same plan that it prints. `diff` compares two such surfaces, and so
-//! needs to know no language's rules.
+//! A surface lists the types and members of one resource as an output publishes them. Each language makes it from the
+//! same plan that it prints. `diff` compares an old surface with a new one, and so needs to know no language's rules.
 
 use std::collections::BTreeMap;
 
@@ -13,46 +13,48 @@ pub(crate) trait Surfaces: Sync {
     /// The path by which code names a resource type, which may depend on the other types. None if the package lacks it.
     fn import_path(&self, type_name: &TypeName) -> Option<String>;
 
-    /// None if the package lacks the type.
+    /// The types and members of one resource. None if the package lacks the resource type.
     fn surface<'m>(&self, type_name: &'m TypeName, resource: &'m Resource) -> Option<Surface<'m>>;
 }
 
-/// The named types of one resource. Their keys only link them to each other; the resource's own is [`ROOT`].
+/// The named types of one resource. A key serves only to refer to a type from a member. The resource's own type has the
+/// key [`ROOT`].
 pub(crate) type Surface<'m> = BTreeMap<&'m str, Item<'m>>;
 
 pub(crate) const ROOT: &str = "";
 
 pub(crate) struct Item<'m> {
-    /// A word such as "struct". Code written for one kind is taken not to work with another.
+    /// What kind of declaration this is, such as "struct". A change of kind counts as a break.
     pub kind: &'static str,
     pub name: String,
-    /// The other names that come with it, each with what it names, such as "builder".
+    /// The other declarations that come with this one, each as a noun such as "builder" and its identifier.
     pub companions: Vec<(&'static str, String)>,
     pub members: BTreeMap<Source<'m>, Member<'m>>,
-    /// Its record, if the language states which keys go together.
+    /// The record in the model, if the language's types state which keys go together.
     pub choices_of: Option<&'m Record>,
 }
 
 /// What a member stands for in the schema.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Source<'m> {
-    /// A key, with the generation of a later type of it, or 0.
+    /// A property's key. The number is 0 for the type that the property was first published with, and otherwise the
+    /// generation of a later type.
     Property(&'m str, u32),
     /// The values of an open record's other keys.
     OtherKeys,
-    /// What a named collection is.
+    /// The list or map inside a named collection.
     Contents,
     Value(&'m str),
-    /// By its label.
+    /// An alternative of a union, identified by its label.
     Alternative(&'m str),
-    /// A name or prefix, with the number of a later type of it, or 0.
+    /// An attribute's name or prefix. The number counts the types that the attribute had before this one.
     Attribute(&'m str, u32),
 }
 
 /// A field, variant or method.
 pub(crate) struct Member<'m> {
     pub identifier: String,
-    /// What stands around its type, with `_` for that: `Option<Box<_>>`.
+    /// The code around the member's type, with `_` in place of the type, as in `Option<Box<_>>`.
     pub wrapper: &'static str,
     /// The collections around `leaf`, outermost first.
     pub layers: Vec<Layer>,
@@ -64,7 +66,7 @@ pub(crate) struct Member<'m> {
 }
 
 pub(crate) struct Layer {
-    /// With `_` for what it holds: `List<_>`.
+    /// The code of the collection, with `_` in place of its items, as in `List<_>`.
     pub form: &'static str,
     /// A name by which code may refer to this collection, as well as by its form.
     pub alias: Option<String>,
@@ -85,7 +87,7 @@ impl Item<'_> {
 }
 
 impl<'m> Member<'m> {
-    /// An optional member of this very type.
+    /// An optional member whose type is `leaf` itself, in no collection.
     pub fn new(identifier: impl Into<String>, leaf: Leaf<'m>) -> Self {
         Self {
             identifier: identifier.into(),

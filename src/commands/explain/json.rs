@@ -11,7 +11,7 @@ use crate::model::{Definition, FORMAT_VERSION, Field, Model, Resource};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Property<'a> {
+struct PropertyJson<'a> {
     format_version: u32,
     resource: &'a str,
     path: &'a [&'a str],
@@ -20,7 +20,7 @@ struct Property<'a> {
     types: BTreeMap<&'a str, &'a Definition>,
 }
 
-/// For a type, a model that has that one resource. `path` is the field names from the root.
+/// The JSON for a resource type, which is a model with that one type, or for the property that `path` leads to.
 pub(super) fn text(type_name: &TypeName, resource: Resource, path: &[&str]) -> Result<String> {
     if path.is_empty() {
         let resources = [(type_name.clone(), resource)].into();
@@ -37,5 +37,5 @@ pub(super) fn text(type_name: &TypeName, resource: Resource, path: &[&str]) -> R
             pending.extend(definition.parts());
         }
     }
-    Ok(json_text::pretty(&Property { format_version: FORMAT_VERSION, resource: type_name, path, field, types }))
+    Ok(json_text::pretty(&PropertyJson { format_version: FORMAT_VERSION, resource: type_name, path, field, types }))
 }

@@ -4,18 +4,18 @@
 
 use std::collections::BTreeSet;
 
-use super::{Page, tree};
+use super::{TextPage, tree};
 use crate::base::text;
 use crate::model::{Deprecation, Field, Kind, Resource, Shape, Type};
 
 /// Adds the description, the reason for keeping, the type tree and the attributes of a resource or of one property.
-pub(super) fn describe(page: &mut Page, name: &str, resource: &Resource, path: &[&str], depth: usize) {
+pub(super) fn describe(page: &mut TextPage, name: &str, resource: &Resource, path: &[&str], depth: usize) {
     let field = resource.field_at(path).map(|(_, field)| field);
     page.description(field.map_or(&resource.description, |field| &field.description).as_deref());
     let what = if resource.deprecated == Some(Deprecation::Removed) { "resource type" } else { "property" };
     page.line(1, &format!("Kept for earlier releases: {}", Deprecation::Removed.reason(what)));
 
-    let mut tree = Tree { resource, lines: Vec::new(), expanded: BTreeSet::new() };
+    let mut tree = ModelTree { resource, lines: Vec::new(), expanded: BTreeSet::new() };
     tree.lines.push(field.zip(path.last()).map_or_else(|| name.to_owned(), |(field, key)| line(key, field)));
     let fields = match field {
         Some(field) => tree.fields_in(&field.ty),
@@ -27,14 +27,14 @@ pub(super) fn describe(page: &mut Page, name: &str, resource: &Resource, path: &
     page.section("Attributes", attributes.map(|(name, attribute)| format!("{name}: {}", spelled(&attribute.ty))));
 }
 
-struct Tree<'r> {
+struct ModelTree<'r> {
     resource: &'r Resource,
     lines: Vec<String>,
     /// The named types that have been spelled out. Each is spelled out once.
     expanded: BTreeSet<&'r str>,
 }
 
-impl<'r> Tree<'r> {
+impl<'r> ModelTree<'r> {
     fn expand(&mut self, fields: &[(&String, &'r Field)], indent: &str, depth: usize) {
         let Some(depth) = depth.checked_sub(1) else {
             let remark = format!("  ({} more)", text::count(fields.len(), "field"));

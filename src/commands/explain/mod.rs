@@ -22,7 +22,7 @@ use crate::model::history::codes::CODES as KEPT_CODES;
 use crate::model::names::{Baseline, Naming};
 use crate::model::{self, Ref};
 use crate::outputs::{self, BuildOptions};
-use subject::Subject;
+use subject::Topic;
 
 /// How many of the report's entries are spelled out.
 const SHOWN_LOSSES: usize = 12;
@@ -85,7 +85,7 @@ pub fn explain(catalog: &Catalog, name: &str, options: &ExplainOptions) -> Resul
     let written_path = Vec::from_iter(dotted.split('.').filter(|step| !step.is_empty() && *step != "*"));
     let is_published = model.as_ref().is_some_and(|model| model.field_at(&written_path).is_some());
     // None if only the earlier release has what was asked for.
-    let in_schema = match today.as_ref().map(|today| Subject::find(&today.naming, dotted).map(|found| (today, found))) {
+    let in_schema = match today.as_ref().map(|today| Topic::find(&today.naming, dotted).map(|found| (today, found))) {
         Some(Err(_)) if is_published => None,
         None if !is_published && !written_path.is_empty() => {
             return Err(Diagnostic::new(format!("{} is no property of {type_name}", text::quoted(dotted))).into());
@@ -99,7 +99,7 @@ pub fn explain(catalog: &Catalog, name: &str, options: &ExplainOptions) -> Resul
         return json::text(type_name, model.clone().map(Ok).or_else(of_schema).ok_or_else(lacking)??, path);
     }
 
-    let mut page = Page(String::new());
+    let mut page = TextPage(String::new());
     page.line(0, &[&[&**type_name], &path[..]].concat().join("."));
     match (&in_schema, &model) {
         (Some((today, subject)), _) => describe(&mut page, &today.naming, today.availability, subject, depth.into()),
@@ -119,10 +119,10 @@ pub fn explain(catalog: &Catalog, name: &str, options: &ExplainOptions) -> Resul
 
 /// Adds what today's schema says: the description, the regions, `Ref`, the type tree and the attributes.
 fn describe(
-    page: &mut Page,
+    page: &mut TextPage,
     naming: &Naming<'_>,
     availability: &Availability,
-    subject: &Subject<'_, '_>,
+    subject: &Topic<'_, '_>,
     depth: usize,
 ) {
     let view = &naming.view;
@@ -147,11 +147,11 @@ fn describe(
 
 /// Builds the one type of `scope`, and adds the report's entries about the subject.
 fn report(
-    page: &mut Page,
+    page: &mut TextPage,
     scope: &Scope<'_>,
     options: &BuildOptions,
     resource: &Resource,
-    subject: &Subject<'_, '_>,
+    subject: &Topic<'_, '_>,
 ) -> Result<()> {
     let mut entries = Vec::new();
     outputs::begin(scope, options, &mut Output::default())?.run(&mut |more| entries.extend(more))?;
@@ -167,7 +167,7 @@ fn report(
     Ok(())
 }
 
-/// The pointers to some nodes and to all that they lead to.
+/// The JSON pointers of some nodes, and of every node that they contain or refer to.
 fn pointers_below<'r>(resource: &'r Resource, nodes: &[&'r Node]) -> HashSet<&'r str> {
     let (mut pending, mut pointers) = (nodes.to_vec(), HashSet::default());
     while let Some(node) = pending.pop() {
@@ -178,7 +178,7 @@ fn pointers_below<'r>(resource: &'r Resource, nodes: &[&'r Node]) -> HashSet<&'r
     pointers
 }
 
-/// The gravest entries in full, and the others by number.
+/// The lines for some entries of the report. The most severe are spelled out, and the rest are counted by code.
 fn losses(mut losses: Vec<&Loss>) -> Vec<String> {
     losses.sort_by_key(|loss| loss.severity);
     let (shown, others) = losses.split_at(losses.len().min(SHOWN_LOSSES));
@@ -189,9 +189,9 @@ fn losses(mut losses: Vec<&Loss>) -> Vec<String> {
     spelled.chain(counted).chain(losses.is_empty().then(|| "Nothing.".to_owned())).collect()
 }
 
-struct Page(String);
+struct TextPage(String);
 
-impl Page {
+impl TextPage {
     fn line(&mut self, indent: usize, line: &str) {
         self.0.extend(["  ".repeat(indent).as_str(), &text::terminal(line), "\n"]);
     }
@@ -204,7 +204,7 @@ impl Page {
         }
     }
 
-    /// Leaves out a section that has no lines.
+    /// Adds a title and its lines, or nothing if there are no lines.
     fn section(&mut self, title: &str, lines: impl IntoIterator<Item = String>) {
         for (index, line) in lines.into_iter().enumerate() {
             if index == 0 {

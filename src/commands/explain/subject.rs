@@ -13,7 +13,7 @@ use crate::ir::view::{Field, View};
 use crate::model::names::Naming;
 
 /// A resource, or one of its properties.
-pub(super) struct Subject<'m, 'r> {
+pub(super) struct Topic<'m, 'r> {
     /// Field names from the root. Lists, maps and unions add no step.
     pub path: Vec<&'r str>,
     /// The field at the end of the path; none for the resource itself.
@@ -32,7 +32,7 @@ pub(super) fn find_type<'a>(catalog: &'a Catalog, scope: &Scope<'a>, name: &str)
     const MOST_COMPLETIONS: usize = 5;
     let known = || BTreeSet::from_iter(all().map(|name| &**name)).into_iter();
     let ending = format!("::{}", name.to_lowercase());
-    let completions: Vec<_> = known().filter(|it| it.to_lowercase().ends_with(&ending)).collect();
+    let completions: Vec<_> = known().filter(|known| known.to_lowercase().ends_with(&ending)).collect();
     let completion = || match completions.len() {
         0 => None,
         1..=MOST_COMPLETIONS => Some(format!("did you mean `{}`?", completions.join("` or `"))),
@@ -42,7 +42,7 @@ pub(super) fn find_type<'a>(catalog: &'a Catalog, scope: &Scope<'a>, name: &str)
     Err(Diagnostic::new(format!("the schemas have no type `{}`", text::abbreviate(name, 200))).hint(hint).into())
 }
 
-impl<'m, 'r> Subject<'m, 'r> {
+impl<'m, 'r> Topic<'m, 'r> {
     /// `dotted` is a property path. It may also start with the name of a property type, as the spec's keys do.
     pub fn find(naming: &'m Naming<'r>, dotted: &str) -> Result<Self> {
         let view = &naming.view;
@@ -82,7 +82,7 @@ impl<'m, 'r> Subject<'m, 'r> {
                     .leaf
                     .into_iter()
                     .chain(route.collection)
-                    .any(|id| naming.name(id).is_some_and(|it| it.text == name))
+                    .any(|id| naming.name(id).is_some_and(|given| given.text == name))
                 {
                     let steps =
                         std::iter::successors(Some((owner, field.name)), |(id, _)| reached_from.get(id).copied());

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::subject::Subject;
+use super::subject::Topic;
 use crate::base::{json_text, text};
 use crate::catalog::regions;
 use crate::ir;
@@ -19,11 +19,11 @@ const QUOTED: usize = 120;
 pub(super) fn lines(
     naming: &Naming<'_>,
     availability: &Availability,
-    subject: &Subject<'_, '_>,
+    subject: &Topic<'_, '_>,
     depth: usize,
 ) -> Vec<String> {
     let view = &naming.view;
-    let mut tree = Tree { naming, availability, lines: Vec::new(), expanded: HashSet::default() };
+    let mut tree = SchemaTree { naming, availability, lines: Vec::new(), expanded: HashSet::default() };
     let update = if view.resource.is_never_updated() { Update::Immutable } else { Update::Mutable };
     let root = PathMarks { marks: Some(&view.marks), update };
     let place = subject.path.iter().fold(root, |place, step| place.field(step));
@@ -36,7 +36,7 @@ pub(super) fn lines(
     tree.lines
 }
 
-/// What the pointers say about one path.
+/// What the schema's pointer lists, such as `createOnlyProperties`, say about one property path.
 #[derive(Clone, Copy)]
 struct PathMarks<'m, 'r> {
     marks: Option<&'m Marks<'r>>,
@@ -54,15 +54,16 @@ impl PathMarks<'_, '_> {
     }
 }
 
-struct Tree<'m, 'r> {
+struct SchemaTree<'m, 'r> {
     naming: &'m Naming<'r>,
     availability: &'m Availability,
     lines: Vec<String>,
-    /// Each record is spelled out once, and again only where pointers say more about its fields.
+    /// The records whose fields have been shown. A record is shown again only where the pointer lists say more about
+    /// its fields.
     expanded: HashSet<TypeId>,
 }
 
-impl Tree<'_, '_> {
+impl SchemaTree<'_, '_> {
     /// Adds the fields of a type below the last line.
     fn expand(&mut self, id: TypeId, place: PathMarks<'_, '_>, indent: &str, depth: usize) {
         let view = &self.naming.view;
@@ -135,15 +136,17 @@ pub(super) fn with_facts(heading: String, facts: Vec<String>) -> String {
     if facts.is_empty() { heading } else { format!("{heading}  [{}]", facts.join("; ")) }
 }
 
-/// The constraints of some nodes, and their choices between required keys.
+/// A short text for each constraint of some nodes, and for each `oneOf` or `anyOf` that chooses between required keys.
 fn rules<'a>(nodes: &'a [&Node]) -> impl Iterator<Item = String> + 'a {
     let constraints =
-        nodes.iter().flat_map(|node| &node.constraints).filter(|it| **it != Constraint::UniqueItems(false));
-    let quote = |it: &Constraint| {
-        format!("{} {}", it.keyword(), text::abbreviate(&json_text::compact(&ir::constraint_tree(it)), QUOTED))
+        nodes.iter().flat_map(|node| &node.constraints).filter(|rule| **rule != Constraint::UniqueItems(false));
+    let quote = |rule: &Constraint| {
+        format!("{} {}", rule.keyword(), text::abbreviate(&json_text::compact(&ir::constraint_tree(rule)), QUOTED))
     };
     let choices = (nodes.iter().flat_map(|node| &node.combinators))
-        .filter(|it| it.kind != CombinatorKind::AllOf && it.branches.iter().all(|branch| !branch.required().is_empty()))
+        .filter(|choice| {
+            choice.kind != CombinatorKind::AllOf && choice.branches.iter().all(|branch| !branch.required().is_empty())
+        })
         .map(|choice| {
             let branches: Vec<String> = choice.branches.iter().map(|branch| branch.required().join(" + ")).collect();
             format!("{} {}", choice.kind.keyword(), text::abbreviate(&branches.join(" | "), QUOTED))
@@ -151,7 +154,7 @@ fn rules<'a>(nodes: &'a [&Node]) -> impl Iterator<Item = String> + 'a {
     constraints.map(quote).chain(choices)
 }
 
-/// "string", "list of Rule", "Options = map of string", "string | object".
+/// A type in words, such as "list of Rule", "Options = map of string" or "string | object".
 pub(super) fn type_name(naming: &Naming<'_>, id: TypeId) -> String {
     spelled(naming, id, DEEPEST_COLLECTION)
 }
@@ -174,7 +177,7 @@ fn spelled(naming: &Naming<'_>, id: TypeId, depth: usize) -> String {
         }
         Shape::Union(union) => {
             let alternatives: Vec<String> =
-                union.alternatives.iter().map(|&it| spelled(naming, it, depth / 2)).collect();
+                union.alternatives.iter().map(|&alternative| spelled(naming, alternative, depth / 2)).collect();
             format!("({})", text::abbreviate(&alternatives.join(" | "), QUOTED))
         }
     }

@@ -9,7 +9,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use super::history_guard::{self, Lineage};
-use super::record::{self, Record};
+use super::record::{self, FolderRecord};
 use super::staging::{Move, Staging};
 use super::{Checksum, Destination, Emitted, FolderLock};
 use crate::base::diagnostic::{Diagnostic, Error, Result};
@@ -47,7 +47,7 @@ impl<'a> Folder<'a> {
     ///
     /// First the record learns the new checksums. Then comes the model, since it alone carries a release's history.
     /// The record loses the old checksums only when every file is in place.
-    fn moves(&mut self, emitted: &Emitted, record: &Record, removed: &[&str]) -> Result<Vec<Move>> {
+    fn moves(&mut self, emitted: &Emitted, record: &FolderRecord, removed: &[&str]) -> Result<Vec<Move>> {
         let (folder, mut moves) = (&emitted.folder, Vec::new());
         let record_path = folder.join(record::FILE);
         let settled = record.after(&emitted.files, removed).text();
@@ -82,8 +82,8 @@ impl Destination for Folder<'_> {
 
     fn finish(mut self, emitted: &Emitted) -> Result<()> {
         let (folder, WritePolicy { force, inputs, lineage }) = (&emitted.folder, self.policy);
-        let record = match Record::of(folder) {
-            Err(_) if *force => Record::recognised_in(folder),
+        let record = match FolderRecord::of(folder) {
+            Err(_) if *force => FolderRecord::recognised_in(folder),
             outcome => outcome?,
         };
         let mut removed = emitted.leftovers(&record);
@@ -103,7 +103,7 @@ impl Destination for Folder<'_> {
 }
 
 /// Fails with each file that would be replaced or removed although cfnforge did not write it, or it was edited since.
-fn refuse_users_files(emitted: &Emitted, record: &Record, removed: &[&str]) -> Result<()> {
+fn refuse_users_files(emitted: &Emitted, record: &FolderRecord, removed: &[&str]) -> Result<()> {
     let obstacle = |name: &str| {
         let path = emitted.folder.join(name);
         let (new, recorded) = (emitted.files.get(name), record.checksum(name));

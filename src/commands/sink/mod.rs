@@ -22,13 +22,13 @@ pub(super) use history_guard::Lineage;
 pub(crate) use lock::FolderLock;
 pub use output::Output;
 pub(crate) use staging::replace_file;
-pub(super) use stale::Comparison;
+pub(super) use stale::StaleCheck;
 pub use stale::StaleFile;
 
 use crate::base::checksum::{Checksum, Summer};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::sink::Sink;
-use record::Record;
+use record::FolderRecord;
 
 /// What becomes of the files that differ from those in the folder.
 pub(super) trait Destination: Send {
@@ -55,7 +55,7 @@ pub(super) struct Emitted {
 
 impl Emitted {
     /// The files that an earlier run wrote for one of this run's outputs, and that this run has not emitted.
-    fn leftovers<'r>(&self, record: &'r Record) -> Vec<&'r str> {
+    fn leftovers<'r>(&self, record: &'r FolderRecord) -> Vec<&'r str> {
         let is_owned = |name: &str| self.owned.iter().any(|owned| Path::new(name).starts_with(owned));
         let mut names = Vec::from_iter(record.names().filter(|name| is_owned(name) && !self.files.contains_key(*name)));
         if !names.is_empty() {

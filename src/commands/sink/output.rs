@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::{Changes, Comparison, Destination, Folder, FolderLock, StaleFile, WritePolicy};
+use super::{Changes, Destination, Folder, FolderLock, StaleCheck, StaleFile, WritePolicy};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::sink::{File, Sink};
 use crate::commands::inputs::InputFiles;
@@ -13,7 +13,7 @@ use crate::ir::loss::Loss;
 #[derive(Debug, Default)]
 pub struct Output {
     files: BTreeMap<String, String>,
-    /// What [`Sink::own`] was told.
+    /// The paths that were given to [`Sink::own`].
     owned: Vec<String>,
     pub(in crate::commands) policy: WritePolicy,
     pub(crate) losses: Vec<Loss>,
@@ -68,7 +68,7 @@ impl Output {
     /// has other line ends or a byte-order mark is not stale.
     pub fn stale_in(&self, folder: impl AsRef<Path>) -> Vec<StaleFile> {
         let unread = |problem: &Diagnostic| StaleFile { problem: problem.clone(), excerpt: Vec::new() };
-        let compared = self.send(folder.as_ref(), Comparison::default());
+        let compared = self.send(folder.as_ref(), StaleCheck::default());
         compared.unwrap_or_else(|error| error.diagnostics().iter().map(unread).collect())
     }
 

@@ -16,7 +16,7 @@ const FORMAT_VERSION: u32 = 1;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Record {
+pub(super) struct FolderRecord {
     format_version: u32,
     /// The checksum of each file, by its path below the folder.
     files: BTreeMap<String, Checksum>,
@@ -26,13 +26,13 @@ pub(super) struct Record {
     moving: BTreeMap<String, Checksum>,
 }
 
-impl Default for Record {
+impl Default for FolderRecord {
     fn default() -> Self {
         Self { format_version: FORMAT_VERSION, files: BTreeMap::new(), moving: BTreeMap::new() }
     }
 }
 
-impl Record {
+impl FolderRecord {
     /// Reads a folder's record, and settles any moves that were cut short. For a folder without a record, it lists the
     /// files that are recognisably cfnforge's.
     pub fn of(folder: &Path) -> Result<Self, Diagnostic> {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use similar::algorithms::{Capture, Replace, lcs};
 
-use super::{Destination, Emitted, Record};
+use super::{Destination, Emitted, FolderRecord};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::{limits, text};
 use crate::catalog::source::file;
@@ -26,7 +26,7 @@ pub struct StaleFile {
 
 /// Finds the stale files, and writes nothing.
 #[derive(Default)]
-pub(in crate::commands) struct Comparison(Vec<StaleFile>);
+pub(in crate::commands) struct StaleCheck(Vec<StaleFile>);
 
 impl StaleFile {
     fn new(path: &Path, problem: &str) -> Self {
@@ -34,7 +34,7 @@ impl StaleFile {
     }
 }
 
-impl Destination for Comparison {
+impl Destination for StaleCheck {
     type Writer = Vec<u8>;
     type Outcome = Vec<StaleFile>;
 
@@ -55,7 +55,7 @@ impl Destination for Comparison {
 
     fn finish(mut self, emitted: &Emitted) -> Result<Vec<StaleFile>> {
         self.0.sort_by(|a, b| a.problem.cmp(&b.problem));
-        let record = Record::of(&emitted.folder)?;
+        let record = FolderRecord::of(&emitted.folder)?;
         let leftovers = emitted.leftovers(&record).into_iter().map(|name| emitted.folder.join(name));
         self.0.extend(
             leftovers.filter(|path| path.is_file()).map(|path| StaleFile::new(&path, "is no longer generated")),
@@ -77,7 +77,7 @@ fn excerpt(present: &str, wanted: &str) -> Vec<String> {
     let same = a.chars().zip(b.chars()).take_while(|(a, b)| a == b).count();
     let hidden = if same > LINE_WIDTH / 2 { same - LINE_WIDTH / 4 } else { 0 };
 
-    // The library's front door would compile every algorithm that it has.
+    // The algorithm is called directly, since `similar`'s general entry point would compile all of its algorithms.
     let mut steps = Replace::new(Capture::new());
     let Ok(()) = lcs::diff_deadline_raw(&mut steps, &old, 0..old.len(), &new, 0..new.len(), None);
     let hunk = similar::group_diff_ops(steps.into_inner().into_ops(), CONTEXT).into_iter().next().unwrap_or_default();
