@@ -91,8 +91,8 @@ fn with_later_spec(mut published: Published, path: &Path) -> Published {
     }
     published.warnings.extend(grown.first().map(|first| {
         let message = format!(
-            "is from another build than the {MODEL_FILE} beside error, and has more in {}, such as {first}; \
-             the spec keeps that, and the bindings do if the schemas still have member",
+            "is from another build than the {MODEL_FILE} beside it, and has more in {}, such as {first}; \
+             the spec keeps that, and the bindings do if the schemas still have it",
             text::count(grown.len(), "type")
         );
         Diagnostic::in_file(path.display(), message)
@@ -134,7 +134,7 @@ fn each<T: DeserializeOwned + Send>(
 ) -> Result<BTreeMap<TypeName, T>> {
     let read = |(name, raw): (TypeName, &RawValue)| {
         let parsed =
-            serde_json::from_str(raw.get()).map_err(|member| json::diagnostic(origin, raw.get(), &member).message);
+            serde_json::from_str(raw.get()).map_err(|error| json::diagnostic(origin, raw.get(), &error).message);
         match parsed.and_then(|member| check(&member).map(|()| member)) {
             Ok(member) => Ok((name, member)),
             Err(cause) => {

@@ -9,8 +9,6 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
 
-use serde_json::Value;
-
 use crate::base::{json_text, limits};
 use crate::catalog::source::file;
 use crate::commands::read_spec;
@@ -106,13 +104,12 @@ fn is_our_settings(text: &str) -> bool {
 /// The schemas that are named after their type, and that have exactly the layout and the order of keys that `lift` gives.
 fn lifted_schemas(folder: &Path) -> Vec<String> {
     let is_lifted = |name: &String| {
-        let text = text_of(&folder.join(name));
-        let mut schema: Value = serde_json::from_str(&text).unwrap_or_default();
-        let written = ir::lower(schema.clone()).ok().filter(|resource| resource.type_name.file_name() == *name);
-        schema.sort_all_objects();
-        written
-            .and(ir::lower(schema).ok())
-            .is_some_and(|sorted| json_text::pretty(&ir::raise(&sorted)).lines().eq(text.lines()))
+        let text = text_of(&folder.join(name)).replace('\r', "");
+        serde_json::from_str(&text).ok().and_then(|schema| ir::lower(schema).ok()).is_some_and(|resource| {
+            resource.type_name.file_name() == *name
+                && resource.root.fields().map(|(key, _)| key).is_sorted()
+                && json_text::pretty(&ir::raise(&resource)) == text
+        })
     };
     let names = fs::read_dir(folder).into_iter().flatten().flatten().flat_map(|file| file.file_name().into_string());
     names.filter(|name| name.ends_with(".json") && name.matches('-').count() >= 2).filter(is_lifted).collect()
@@ -145,10 +142,15 @@ fn rust_sources(folder: &Path) -> Vec<String> {
 /// The file of a module that `text`, in the folder `parent`, declares. None if cfnforge would not have put it there.
 fn module_file(folder: &Path, parent: &str, text: &str, module: &str) -> Option<String> {
     let (own_folder, own_file) = (format!("{parent}/{module}/mod.rs"), format!("{parent}/{module}.rs"));
-    let is_copied = module == "identifier_kind" || parent.contains("src/runtime") || parent.ends_with("src/yaml_rules");
+    let is_copied = ["identifier_kind", "runtime", "yaml_rules"].contains(&module)
+        || parent.contains("src/runtime")
+        || parent.ends_with("src/yaml_rules");
     let is_resource = text.contains(&format!("pub use self::{module}::"));
-    let file = if folder.join(&own_folder).exists() { own_folder } else { own_file };
-    (!module.contains(['/', '\\', '.']) && (is_copied || is_resource || file.ends_with("/mod.rs"))).then_some(file)
+    match module.contains(['/', '\\', '.']) {
+        false if is_marked(&folder.join(&own_folder)) => Some(own_folder),
+        false if is_copied || is_resource => Some(own_file),
+        _ => None,
+    }
 }
 
 /// The marked files of the runtime, and of each module that is named after the service whose classes it defines.

@@ -86,11 +86,6 @@ impl Entries {
         self.records.keys().chain(self.aliases.keys()).map(String::as_str).chain(mentioned)
     }
 
-    /// The record and key of each property, with "" for the resource itself.
-    pub fn keys(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.records.iter().flat_map(|(name, words)| words.keys().map(move |key| (name.as_str(), key.as_str())))
-    }
-
     /// Adds the types, properties and attributes that only `other` has. Tells whether there were any.
     pub fn add_missing(&mut self, other: Self) -> bool {
         fn add<T>(own: &mut BTreeMap<String, T>, other: BTreeMap<String, T>) -> bool {
