@@ -18,7 +18,7 @@ Examples:
 
 Exit status: 0 no errors, though there may be warnings; 1 errors, or with --fail-on warning any finding; 2 a template or schema could not be read.";
 
-/// Check templates against the schemas
+/// Check CloudFormation templates against the resource schemas
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Validate {
@@ -38,7 +38,7 @@ pub(super) struct Validate {
     #[arg(long, value_name = "CODE", value_delimiter = ',')]
     ignore: Vec<String>,
 
-    /// The least severity that fails the run
+    /// Exit with status 1 if a finding has at least this severity
     #[arg(long, value_name = "SEVERITY", default_value = "error")]
     fail_on: FailOn,
 
@@ -88,7 +88,7 @@ impl Validate {
         let unchecked = match templates.iter().map(|template| validator.unchecked(template)).sum() {
             0 => String::new(),
             count => format!(
-                "; {} went unchecked for want of SAM's schemas, which `cfnforge fetch --enhanced` downloads",
+                "; {} went unchecked because SAM's schemas are missing; `cfnforge fetch --enhanced` downloads them",
                 text::count(count, "resource")
             ),
         };

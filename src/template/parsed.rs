@@ -51,15 +51,13 @@ impl Parsed {
         let root = document::read(&self.name, &self.text, &mut Vec::new());
         let mut root = root.map_err(|fault| self.diagnostic(fault.place.span, fault.message))?;
         if !root.is_object() {
-            return Err(self.diagnostic(root.place.span, "this is no template, which is an object with `Resources`"));
+            return Err(self.diagnostic(root.place.span, "expected a template, which is an object with `Resources`"));
         }
         let mut dropped = Vec::new();
         document::keep_last_values(&mut root, &mut dropped);
         let warning = |entry: &Entry| {
-            self.diagnostic(
-                entry.key_span,
-                format!("{} is given again below, and only that value is kept", text::quoted(&entry.key)),
-            )
+            let message = format!("{} is given again below, and only that value is kept", text::quoted(&entry.key));
+            self.diagnostic(entry.key_span, message)
         };
         Ok((root, dropped.iter().take(limits::FINDINGS).map(warning).collect()))
     }
@@ -117,7 +115,7 @@ impl Parsed {
             Ok(document) => {
                 let size = (self.text.len() > QUOTA_BYTES).then(|| {
                     let (size, quota) = (text::count(self.text.len(), "byte"), text::thousands(QUOTA_BYTES));
-                    let message = format!("the template has {size}, and CloudFormation takes {quota}");
+                    let message = format!("the template has {size}, and CloudFormation accepts at most {quota}");
                     Fault::warning(codes::TEMPLATE_SIZE, Span::START.into(), message)
                 });
                 let ignores = check::Ignores::new(document, ignored);
@@ -163,7 +161,7 @@ fn with_odd_spaces_named(faults: Vec<Fault>, text: &str) -> Vec<Fault> {
         let Span { line, column, width } = fault.place.span;
         let space = spaces.range((line, column)..(line, column.saturating_add(width))).next();
         let hint = space.filter(|_| fault.is_error() && fault.code != codes::SYNTAX_ERROR);
-        fault.hint(hint.map(|(_, column)| format!("column {column} holds a space that is no ordinary one")))
+        fault.hint(hint.map(|(_, column)| format!("column {column} contains an unusual kind of space")))
     };
     faults.into_iter().map(name).collect()
 }

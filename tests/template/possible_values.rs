@@ -108,5 +108,5 @@ Resources:
 ",
     );
     assert_eq!(found[0].message, "with the default of `Open`, `31` is above the maximum of 30");
-    assert_eq!(found[1].message, "with the default of `Hidden`, the value is not taken here");
+    assert_eq!(found[1].message, "with the default of `Hidden`, the value is not valid here");
 }

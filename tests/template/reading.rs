@@ -82,10 +82,10 @@ fn a_file_gives_the_same_findings_however_it_was_saved() {
 #[test]
 fn an_error_names_what_pasting_left_behind() {
     for (template, hint) in [
-        ("```yaml\nResources: {}\n```", "line 1 holds a Markdown fence"),
-        ("Description:\u{a0}a\nResources: {}", "line 1 holds a space that is no ordinary one"),
-        ("Resources:\n  A:\n    Type:\u{a0}A::B::C", "column 10 holds a space that is no ordinary one"),
-        ("{\"Resources\":\n“a”}", "line 2 holds a curly quote"),
+        ("```yaml\nResources: {}\n```", "line 1 contains a Markdown fence"),
+        ("Description:\u{a0}a\nResources: {}", "line 1 contains an unusual kind of space"),
+        ("Resources:\n  A:\n    Type:\u{a0}A::B::C", "column 10 contains an unusual kind of space"),
+        ("{\"Resources\":\n“a”}", "line 2 contains a curly quote"),
     ] {
         let found = findings(&registry([thing()]), template);
         assert!(found[0].message.ends_with(hint), "{found:?}");

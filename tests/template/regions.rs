@@ -40,7 +40,7 @@ Resources:
         messages(template, EVERYWHERE),
         [
             "error: `Example::Test::Other` is not a known resource type in cn-north-1; it exists in eu-west-1 and \
-             us-east-1, and may have come to others since the schemas were published",
+             us-east-1, and may have been added to others since the schemas were published",
             "error: `Open` is not a property of `Example::Test::Thing` in cn-north-1",
             "error: `20` is above the maximum of 10 (in cn-north-1)",
             "error: expected a list, found `a`",

@@ -63,12 +63,8 @@ impl<'t> CheckContext<'t> {
         let (count, mut faults) = (recorded.len(), distinct::mistakes(recorded.into_iter().collect()));
         let cause = match count {
             count if count >= limits::WARNINGS => format!("checking stopped at {}", text::count(count, "finding")),
-            _ if self.steps.is_spent() => {
-                format!("checking stopped at the limit of {}", text::count(limits::STEPS, "step"))
-            }
-            _ if self.scope.evaluation_steps.is_spent() => {
-                "the functions can give too many values to check them all".to_owned()
-            }
+            _ if self.steps.is_spent() => format!("checking stopped after {}", text::count(limits::STEPS, "step")),
+            _ if self.scope.evaluation_steps.is_spent() => "the functions have too many possible values".to_owned(),
             _ => return faults,
         };
         let notice = Fault::warning(codes::TOO_COMPLEX, root.place, format!("there may be more mistakes: {cause}"));
@@ -101,7 +97,7 @@ impl<'t> CheckContext<'t> {
         self.patterns.search(pattern, text, &self.slow_matches).map_err(|undecided| {
             let cause = match undecided {
                 Undecided::Malformed => "cannot be compiled",
-                Undecided::Backtracking => "passes the limit on backtracking",
+                Undecided::Backtracking => "exceeds the limit on backtracking",
             };
             let message = format!("not checked: the pattern {} {cause}", quote(written));
             Fault::warning(codes::UNCHECKED_PATTERN, place, message)

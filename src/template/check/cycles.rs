@@ -22,7 +22,7 @@ pub(super) fn check<'t>(context: &'t CheckContext<'t>, dependencies: &Dependenci
     let mut graph = Graph::new(context, dependencies);
     let mut reported = HashSet::default();
     for (name, dependency) in closing {
-        let Some((others, when)) = graph.circle(name, dependency.target) else { continue };
+        let Some((others, when)) = graph.cycle(name, dependency.target) else { continue };
         let Some((name, others, place)) = written_link(dependencies, name, others, dependency) else { continue };
         if others.iter().chain([&name]).any(|name| reported.contains(name)) {
             continue;
@@ -39,7 +39,7 @@ pub(super) fn check<'t>(context: &'t CheckContext<'t>, dependencies: &Dependenci
         context.report(Fault::error(codes::CIRCULAR_DEPENDENCY, place, message));
     }
     if graph.conditions.logic.is_spent() {
-        let message = "there may be more mistakes: the conditions of these dependencies are too entangled to relate";
+        let message = "there may be more mistakes: the conditions of the dependencies are too complex to analyse";
         context.report(Fault::warning(codes::TOO_COMPLEX, first.place, message));
     }
 }
@@ -55,14 +55,14 @@ fn written_link<'t>(
     if !closing.is_implied {
         return Some((name, others, closing.place));
     }
-    let mut circle = [vec![name], others].concat();
+    let mut cycle = [vec![name], others].concat();
     let written = |from: usize| {
-        let to = circle[(from + 1) % circle.len()];
-        Some((from, dependencies[circle[from]].iter().find(|edge| edge.target == to && !edge.is_implied)?.place))
+        let to = cycle[(from + 1) % cycle.len()];
+        Some((from, dependencies[cycle[from]].iter().find(|edge| edge.target == to && !edge.is_implied)?.place))
     };
-    let (start, place) = (0..circle.len()).find_map(written)?;
-    circle.rotate_left(start);
-    Some((circle.remove(0), circle, place))
+    let (start, place) = (0..cycle.len()).find_map(written)?;
+    cycle.rotate_left(start);
+    Some((cycle.remove(0), cycle, place))
 }
 
 /// Finds the back edges of a depth-first search that ignores conditions. Each of them may close a cycle. There is at
@@ -120,17 +120,17 @@ impl<'t> Graph<'t> {
 
     /// Finds a shortest cycle that starts with the edge from `name` to `next`. Returns the other names in the cycle,
     /// and the formula under which the whole cycle exists.
-    fn circle(&mut self, name: &'t str, next: &'t str) -> Option<(Vec<&'t str>, When)> {
-        struct Visit<'t> {
+    fn cycle(&mut self, name: &'t str, next: &'t str) -> Option<(Vec<&'t str>, When)> {
+        struct Hop<'t> {
             at: &'t str,
             when: When,
             previous: Option<usize>,
         }
         let logic = &mut self.conditions.logic;
-        let mut steps = vec![Visit { at: next, when: self.edges[name][next], previous: None }];
+        let mut steps = vec![Hop { at: next, when: self.edges[name][next], previous: None }];
         let mut reached: HashMap<&str, When> = HashMap::default();
         for index in (0..).take_while(|_| !self.context.steps.is_spent()) {
-            let Visit { at, when, previous } = *steps.get(index)?;
+            let Hop { at, when, previous } = *steps.get(index)?;
             let known = reached.entry(at).or_insert(When::NEVER);
             if logic.but_not(when, *known) == When::NEVER {
                 continue;
@@ -144,7 +144,7 @@ impl<'t> Graph<'t> {
             *known = logic.or(when, *known);
             for (&at, &edge) in self.edges.get(at).into_iter().flatten() {
                 self.context.steps.spend(8);
-                steps.push(Visit { at, when: logic.and(when, edge), previous: Some(index) });
+                steps.push(Hop { at, when: logic.and(when, edge), previous: Some(index) });
             }
         }
         None

@@ -54,7 +54,7 @@ pub(super) fn check(context: &CheckContext<'_>, text: &str, place: NodePlace, si
     let is_literal = |text: &str| !text.contains("${") && !text.contains(UNKNOWN_TEXT);
     let error = |message| Fault::error(codes::INVALID_DYNAMIC_REFERENCE, place, message);
     if site != TextSite::Metadata && text.split("{{").skip(1).any(is_spoilt_by_spaces) {
-        let message = "with a space in `{{resolve:`, this is no dynamic reference, and is passed on as it is written";
+        let message = "a space in `{{resolve:` keeps CloudFormation from resolving this dynamic reference";
         context.report(Fault::warning(codes::INVALID_DYNAMIC_REFERENCE, place, message));
     }
     for reference in text.split(DYNAMIC_REFERENCE).skip(1) {
@@ -66,10 +66,10 @@ pub(super) fn check(context: &CheckContext<'_>, text: &str, place: NodePlace, si
             None => {
                 let hint = context.suggest(name, services.keys().map(String::as_str));
                 let hint = hint.unwrap_or_else(|| format!("expected {}", quote_all(services.keys(), "or")));
-                Some(error(format!("{} is not a service of dynamic references", quote(name))).hint(hint))
+                Some(error(format!("{} is not a service that dynamic references support", quote(name))).hint(hint))
             }
             Some(_) if whole.is_none() && !is_fragment => {
-                let message = "without its closing `}}`, this dynamic reference is passed on as it is written";
+                let message = "this dynamic reference has no closing `}}`, so CloudFormation will not resolve it";
                 Some(Fault::warning(codes::INVALID_DYNAMIC_REFERENCE, place, message))
             }
             Some(service)
@@ -101,7 +101,7 @@ fn misplaced(name: &str, service: &DynamicReference, place: NodePlace, site: Tex
     };
     if !service.only_in.is_empty() && site != TextSite::Metadata {
         let message = format!("CloudFormation refuses a reference to `{name}` in {site_name}");
-        let hint = "only a few properties take one, such as a database's password".to_owned();
+        let hint = "only a few properties accept it, such as a database's password".to_owned();
         return Some(Fault::error(codes::INVALID_DYNAMIC_REFERENCE, place, message).hint(hint));
     }
     let message = format!("CloudFormation does not resolve a reference to `{name}` in {site_name}");
@@ -123,7 +123,7 @@ pub(super) fn check_template(context: &CheckContext<'_>, root: &Value) {
     let references = texts.flat_map(|text| text.split(DYNAMIC_REFERENCE).skip(1));
     let count = HashSet::from_iter(references.filter_map(|rest| Some(rest.split_once("}}")?.0))).len();
     if count > MOST_REFERENCES {
-        let message = format!("the resources hold {count} dynamic references, and AWS allows {MOST_REFERENCES}");
+        let message = format!("the resources contain {count} dynamic references, and AWS allows {MOST_REFERENCES}");
         context.report(Fault::warning(codes::WRONG_COUNT, resources.place, message));
     }
 }

@@ -21,7 +21,8 @@ const MOST_VALUES: usize = 256;
 /// This limit ends the evaluation of conditions that refer to each other in a cycle.
 const DEEPEST_CONDITION: usize = 32;
 
-pub(super) type Mappings<'t> = NameTable<'t, NameTable<'t, NameTable<'t, &'t Value>>>;
+/// One mapping: its rows by first key, and in each row the values by second key.
+pub(super) type Mapping<'t> = NameTable<'t, NameTable<'t, &'t Value>>;
 
 /// The name of a parameter or pseudo parameter, and the value that it is assumed to have.
 pub(super) type Assumption = (Arc<str>, Arc<str>);
@@ -138,7 +139,7 @@ pub(super) fn pieces(value: &Value) -> Vec<Piece<'_>> {
 
 #[derive(Clone, Copy)]
 pub(super) struct Evaluator<'a, 't> {
-    pub mappings: &'a Mappings<'t>,
+    pub mappings: &'a NameTable<'t, Mapping<'t>>,
     /// The declaration of each parameter. A pseudo parameter has none.
     pub parameters: &'a NameTable<'t, Option<&'t Value>>,
     pub conditions: &'a NameTable<'t, &'t Value>,
@@ -309,12 +310,8 @@ impl<'a> Evaluator<'a, '_> {
         stated.take(MOST_VALUES).filter_map(possible).collect()
     }
 
-    fn look_up(
-        self,
-        [mapping, first, second]: [&Value; 3],
-        fallback: Option<&Value>,
-        place: NodePlace,
-    ) -> Vec<Possible> {
+    fn look_up(self, keys: [&Value; 3], fallback: Option<&Value>, place: NodePlace) -> Vec<Possible> {
+        let [mapping, first, second] = keys;
         let (mut found, mut misses) = (Vec::new(), Vec::new());
         for (mapping_name, basis) in self.keys(mapping, self.mappings, &Basis::default()) {
             let Some(rows) = self.mappings.get(&mapping_name) else { continue };

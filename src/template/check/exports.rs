@@ -32,7 +32,7 @@ pub(super) fn check<'t>(context: &'t CheckContext<'t>, outputs: &'t [Entry]) {
                 let when = conditions.logic.at_least(3, [exists, has_export, has_name]);
                 match malformed(&pieces(name), name.place) {
                     Some(fault) if conditions.is_impossible(when) => {
-                        context.report_all(context.unreached(fault, "it is never exported"));
+                        context.report_all(context.unreached(fault, "this name is never exported"));
                     }
                     Some(fault) => context.report(fault),
                     None => context.report_all(malformed_by_parameter(context, &mut conditions, name, when)),
@@ -67,12 +67,12 @@ fn malformed(name: &[Piece<'_>], place: NodePlace) -> Option<Fault> {
     let length: usize = texts.iter().map(|text| text.len()).sum();
     if let Some(character) = name.iter().find_map(refused_character) {
         let message = format!(
-            "the name of an export may hold only letters, digits, colons and hyphens, and this one holds {}",
+            "the name of an export may contain only letters, digits, colons and hyphens, but it contains {}",
             if character == ' ' { "a space".to_owned() } else { quote(&character.to_string()) },
         );
         Some(Fault::error(codes::PATTERN_MISMATCH, place, message))
     } else if length > LONGEST_NAME || (length == 0 && texts.len() == name.len()) {
-        let message = format!("the name of an export has 1 to {LONGEST_NAME} characters");
+        let message = format!("the name of an export must have 1 to {LONGEST_NAME} characters");
         Some(Fault::error(codes::WRONG_LENGTH, place, message).hint(format!("found {}", text::thousands(length))))
     } else {
         None
@@ -137,6 +137,6 @@ fn repeated(conditions: &mut Conditions<'_>, earlier: &[(&str, When)], when: Whe
             return None;
         }
         let fault = Fault::error(codes::DUPLICATE_EXPORT, place, format!("{} exports the same name", quote(output)));
-        Some(if both == when || both == other { fault } else { fault.excused("when the conditions of both hold") })
+        Some(if both == when || both == other { fault } else { fault.excused("when both conditions are true") })
     })
 }

@@ -168,8 +168,7 @@ impl<'t> FunctionWalk<'t> {
         let Some((name, argument)) = value.call() else { return self.members(value, at) };
         match self.function(name, value, at) {
             Some(function) if function.returns == Returns::Boolean => {
-                let message =
-                    format!("`{name}` is a test, and gives no value; name it in `Conditions` and use `Fn::If`");
+                let message = format!("`{name}` cannot be used as a value; define it in `Conditions` and use `Fn::If`");
                 self.context.report(Fault::error(codes::MISPLACED_FUNCTION, value.place, message));
             }
             Some(function) => self.call(name, function, argument, at),
@@ -202,7 +201,7 @@ impl<'t> FunctionWalk<'t> {
             _ if test.list().is_some() || matches!(test.kind, Kind::Null) => return,
             _ if test.scalar().is_some_and(|scalar| scalar.boolean().is_some() || scalar.is_deferred()) => return,
             _ => {
-                let message = "expected a test, such as `Fn::Equals`, `Fn::Not` or `Condition`";
+                let message = "expected a condition function, such as `Fn::Equals`, `Fn::Not` or `Condition`";
                 return self.context.report(Fault::error(codes::WRONG_TYPE, test.place, message));
             }
         };
@@ -242,7 +241,7 @@ impl<'t> FunctionWalk<'t> {
                 Section::Conditions => "in `Conditions`",
                 Section::Rules => "in `Rules`",
             };
-            let message = format!("`{name}` cannot stand {place}");
+            let message = format!("`{name}` is not allowed {place}");
             self.context.report(Fault::error(codes::MISPLACED_FUNCTION, call.place, message));
             return None;
         }
@@ -252,7 +251,7 @@ impl<'t> FunctionWalk<'t> {
             _ => None,
         };
         if let Some(owner) = too_early_for {
-            let message = format!("`{name}` cannot stand in {owner}");
+            let message = format!("`{name}` is not allowed in {owner}");
             self.context.report(Fault::error(codes::MISPLACED_FUNCTION, call.place, message));
         }
         if let Some(transform) = &function.transform {

@@ -15,7 +15,7 @@ pub(super) fn check<'t>(context: &'t CheckContext<'t>, root: &'t Value) {
         let Some(Globals { type_name, expansion, .. }) = known else {
             let keys = || expansions::globals().map(|known| known.key);
             let hint = (context.suggest(&section.key, keys()))
-                .or_else(|| Some(format!("it has {}", quote_all(keys(), "and"))));
+                .or_else(|| Some(format!("expected {}", quote_all(keys(), "or"))));
             let message = format!("{} is not a section of `Globals`", quote(&section.key));
             context.report(Fault::error(codes::UNKNOWN_PROPERTY, section.key_place(), message).hint(hint));
             continue;
@@ -32,7 +32,7 @@ pub(super) fn check<'t>(context: &'t CheckContext<'t>, root: &'t Value) {
             let is_property = view.is_some_and(|view| view.root().field(&entry.key).is_some());
             let hint = is_property.then(|| "set it on each resource".to_owned());
             let hint = hint.or_else(|| context.suggest(&entry.key, allowed()));
-            let message = format!("{} is not a key of `Globals.{}`", quote(&entry.key), section.key);
+            let message = format!("{} is not allowed in `Globals.{}`", quote(&entry.key), section.key);
             context.report(Fault::error(codes::UNKNOWN_PROPERTY, entry.key_place(), message).hint(hint));
         }
         if let Some(view) = view {
@@ -40,12 +40,9 @@ pub(super) fn check<'t>(context: &'t CheckContext<'t>, root: &'t Value) {
             // above.
             let mut faults = resources::property_faults(context, view, &section.value, None);
             let top: foldhash::HashSet<_> = section.value.entries().iter().map(Entry::key_place).collect();
-            faults.retain(|fault| match fault.code {
-                code if code == codes::UNKNOWN_PROPERTY || code == codes::READ_ONLY_PROPERTY => {
-                    !top.contains(&fault.place)
-                }
-                code => code != codes::MISSING_PROPERTY && code != codes::WRONG_COUNT,
-            });
+            let is_key_fault = |code| [codes::UNKNOWN_PROPERTY, codes::READ_ONLY_PROPERTY].contains(&code);
+            faults.retain(|fault| !(is_key_fault(fault.code) && top.contains(&fault.place)));
+            faults.retain(|fault| ![codes::MISSING_PROPERTY, codes::WRONG_COUNT].contains(&fault.code));
             context.report_all(faults);
         }
     }
@@ -63,7 +60,7 @@ fn ignored_globals(context: &CheckContext<'_>, root: &Value, resource: &Value) {
     for (name, place) in names.iter().filter_map(|name| Some((name.text()?, name.place))) {
         if context.steps.affords(shared.entries().len()) && shared.get(name).or(shared.get("Fn::Transform")).is_none() {
             let hint = context.suggest(name, shared.entries().iter().map(|entry| &*entry.key));
-            let message = format!("{} is not set in `Globals`", quote(name));
+            let message = format!("{} cannot be ignored, because `Globals` does not set it", quote(name));
             context.report(Fault::error(codes::VALUE_NOT_ALLOWED, place, message).hint(hint));
         }
     }

@@ -36,7 +36,7 @@ impl<'t> Ignores<'t> {
             self.faults.push(Fault::warning(codes::WRONG_TYPE, settings.place, message));
         }
         for entry in settings.entries().iter().filter(|entry| &*entry.key != "ignore") {
-            let message = format!("{} is not a setting of cfnforge, which has only `ignore`", quote(&entry.key));
+            let message = format!("{} is not a cfnforge setting; expected `ignore`", quote(&entry.key));
             self.faults.push(Fault::warning(codes::UNKNOWN_PROPERTY, entry.key_place(), message));
         }
         for item in settings.get("ignore").map(Value::one_or_many).unwrap_or_default() {

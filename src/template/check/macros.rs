@@ -33,7 +33,7 @@ pub(super) fn check_call(context: &CheckContext<'_>, argument: &Value) {
     check_spelling(context, argument);
     for (name, value) in names(argument) {
         if TemplateFacts::builtin().transforms.get(name).is_some_and(|transform| transform.top_level_only) {
-            let message = format!("`{name}` can stand only in the template's `Transform` section");
+            let message = format!("`{name}` is allowed only in the template's `Transform` section");
             context.report(Fault::error(codes::MISPLACED_TRANSFORM, value.place, message));
         }
     }
@@ -41,16 +41,13 @@ pub(super) fn check_call(context: &CheckContext<'_>, argument: &Value) {
 
 fn check_spelling(context: &CheckContext<'_>, macros: &Value) {
     for (name, value) in names(macros) {
-        let message = format!("{} is not a known transform of AWS", quote(name));
+        let message = format!("{} is not a known AWS transform", quote(name));
+        let fault = Fault::error(codes::UNKNOWN_TRANSFORM, value.place, message);
         match meant_transform(name) {
             Some(meant) if meant == name => {}
             // This stays an error even beside a macro, because CloudFormation looks up every name before it runs any.
-            Some(meant) => context
-                .record(Fault::error(codes::UNKNOWN_TRANSFORM, value.place, message).hint(text::did_you_mean(meant))),
-            None if name.starts_with("AWS::") => {
-                let message = format!("{message}, and is taken for a macro");
-                context.report(Fault::warning(codes::UNKNOWN_TRANSFORM, value.place, message));
-            }
+            Some(meant) => context.record(fault.hint(text::did_you_mean(meant))),
+            None if name.starts_with("AWS::") => context.report(fault.excused("it is treated as a macro")),
             None => {}
         }
     }

@@ -25,6 +25,7 @@ mod names;
 mod parameters;
 mod paths;
 mod policies;
+mod primary_identifiers;
 mod references;
 mod resources;
 mod scalars;
@@ -33,7 +34,6 @@ mod scope;
 mod strings;
 mod transform_names;
 mod transformed;
-mod twins;
 mod types;
 
 pub(super) use ignores::Ignores;
@@ -78,7 +78,7 @@ pub(super) fn check(
     root.section("Parameters").iter().for_each(|parameter| parameters::check(&context, parameter));
     root.section("Resources").iter().for_each(|resource| resources::check(&context, &resource.value));
     globals::check(&context, root);
-    twins::check(&context, root.section("Resources"));
+    primary_identifiers::check(&context, root.section("Resources"));
     context.report_all(context.scope.generated.clashes.iter().cloned());
     exports::check(&context, root.section("Outputs"));
     dynamic_references::check_template(&context, root);

@@ -15,7 +15,7 @@ use crate::template::place::NodePlace;
 pub(super) fn check(context: &CheckContext<'_>, entry: &Entry) {
     let parameter = &entry.value;
     if let Some(call) = (&*entry.key == "Fn::Transform").then_some(entry).or(parameter.entry("Fn::Transform")) {
-        let message = "`Fn::Transform` cannot stand in `Parameters`";
+        let message = "`Fn::Transform` is not allowed in `Parameters`";
         context.report(Fault::error(codes::MISPLACED_FUNCTION, call.key_place(), message));
     }
     if context.scope.resources.get(&entry.key).is_some() {
@@ -52,13 +52,13 @@ pub(super) fn check(context: &CheckContext<'_>, entry: &Entry) {
                 None if text.is_empty() => None,
                 None => Some(refuse(item, "is not a number")),
                 Some(_) => (breaks(item, "MinValue", Bound::Minimum) || breaks(item, "MaxValue", Bound::Maximum))
-                    .then(|| refuse(item, "is outside `MinValue` and `MaxValue`")),
+                    .then(|| refuse(item, "is not between `MinValue` and `MaxValue`")),
             };
         }
         if type_name == "String"
             && (breaks(item, "MinLength", Bound::MinLength) || breaks(item, "MaxLength", Bound::MaxLength))
         {
-            return Some(refuse(item, "is outside `MinLength` and `MaxLength`"));
+            return Some(refuse(item, "breaks `MinLength` or `MaxLength`"));
         }
         match context.match_whole(pattern?, item, default.place) {
             Ok(matches) => (!matches).then(|| refuse(item, "does not match `AllowedPattern`")),
@@ -82,5 +82,5 @@ fn unlisted_type(context: &CheckContext<'_>, name: &str, place: NodePlace) -> Op
     let is_tolerated = hint.is_none() || outside.is_some_and(|start| known().any(|known| known.starts_with(start)));
     let message = format!("{} is not a documented parameter type", quote(name));
     let fault = Fault::error(codes::VALUE_NOT_ALLOWED, place, message);
-    Some(if is_tolerated { fault.excused("CloudFormation may still take it") } else { fault }.hint(hint))
+    Some(if is_tolerated { fault.excused("CloudFormation may still accept it") } else { fault }.hint(hint))
 }

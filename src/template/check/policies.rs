@@ -3,15 +3,14 @@
 use super::context::CheckContext;
 use super::paths::branches;
 use crate::template::codes;
-use crate::template::document::{Entry, Kind, UNKNOWN_TEXT, Value};
+use crate::template::document::{Entry, Value};
 use crate::template::finding::{Fault, quote, quote_all};
 use crate::template::grammar::LANGUAGE_EXTENSIONS;
 use crate::template::transform_rules::TransformRules;
 
 /// Checks the `Policies` in a resource's properties.
 pub(super) fn faults(context: &CheckContext<'_>, properties: &Value) -> Vec<Fault> {
-    let policies =
-        properties.get("Policies").filter(|policies| !matches!(&policies.kind, Kind::Object(keys) if keys.is_empty()));
+    let policies = properties.get("Policies").filter(|policies| !policies.is_empty_object());
     let mut faults = Vec::new();
     for policy in policies.map(Value::one_or_many).unwrap_or_default() {
         let choices = branches(policy);
@@ -33,9 +32,8 @@ pub(super) fn faults(context: &CheckContext<'_>, properties: &Value) -> Vec<Faul
 /// Checks an object that is not a policy document, and so must name one of SAM's policy templates.
 fn template_fault(context: &CheckContext<'_>, policy: &Value) -> Option<Fault> {
     let templates = &TransformRules::get().policy_templates;
-    let is_open = |entry: &Entry| &*entry.key == "Fn::Transform" || entry.key.contains(UNKNOWN_TEXT);
     let fault = match policy.entries() {
-        entries if entries.iter().any(is_open) => return None,
+        entries if entries.iter().any(Entry::is_placeholder) => return None,
         [entry] if let Some(parameters) = templates.get(&*entry.key) => {
             return parameter_fault(context, entry, parameters);
         }

@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::conditions::Conditions;
 use super::context::CheckContext;
 use super::declared::DependencyEdge;
-use super::evaluation::{Origin, Possible};
+use super::evaluation::{Mapping, Origin, Possible};
 use super::logic::When;
 use super::names::NameTable;
 use super::scope::attribute_named;
@@ -79,7 +79,7 @@ impl<'t> NameCheck<'t> {
         }
     }
 
-    pub fn condition(&self, name: &Value) {
+    fn condition(&self, name: &Value) {
         self.look_up(&self.context.scope.conditions, name, codes::UNKNOWN_CONDITION, "a condition");
     }
 
@@ -163,7 +163,7 @@ impl<'t> NameCheck<'t> {
             let hint = match name.split_once('.') {
                 Some((id, _)) if scope.resources.get(id).is_some() => {
                     let generated = scope.resources.names().filter(|name| name.contains('.'));
-                    self.context.suggest(name, generated).or(Some("`Fn::GetAtt` reads attributes".to_owned()))
+                    self.context.suggest(name, generated).or(Some("use `Fn::GetAtt` to read an attribute".to_owned()))
                 }
                 _ => self.context.suggest(name, scope.parameters.names().chain(scope.resources.names())),
             };
@@ -229,13 +229,13 @@ impl<'t> NameCheck<'t> {
         let fault = if types::attribute(view, name).is_none() {
             let listed = || view.attributes.iter().filter(|known| known.is_listed).map(|known| known.name.as_str());
             let hint = self.context.suggest(name, listed()).unwrap_or_else(|| match listed().next() {
-                Some(_) => format!("it has {}", quote_all(listed(), "and")),
-                None => "it has none".to_owned(),
+                Some(_) => format!("its attributes are {}", quote_all(listed(), "and")),
+                None => "the type has no attributes".to_owned(),
             });
             let message = format!("{} is not an attribute of `{type_name}`{REGIONS}", quote(name));
             Fault::error(codes::UNKNOWN_ATTRIBUTE, place, message).hint(hint)
         } else if view.attribute(name).is_some_and(|known| !known.is_listed) && !view.errata.is_open(type_name) {
-            let message = format!("`{name}` only stands for `Ref` in the schema of `{type_name}`; use `Ref`");
+            let message = format!("`{name}` in the schema of `{type_name}` is only the result of `Ref`; use `Ref`");
             Fault::warning(codes::UNKNOWN_ATTRIBUTE, place, message)
         } else {
             return;
@@ -258,13 +258,13 @@ impl<'t> NameCheck<'t> {
                 scope.ref_returns(name)
             };
             if !matches!(returns, Returns::Scalar | Returns::Any) {
-                let message = format!("`Fn::Sub` fills in only strings, and {} is not one", quote(name));
+                let message = format!("`Fn::Sub` can insert only strings, and {} is not a string", quote(name));
                 self.context.report(Fault::error(codes::WRONG_TYPE, text.place, message));
             }
         }
     }
 
-    fn mapping_keys(&mut self, rows: &NameTable<'t, NameTable<'t, &'t Value>>, first: &Value, second: &Value) {
+    fn mapping_keys(&mut self, rows: &Mapping<'t>, first: &Value, second: &Value) {
         const WHAT: &str = "a key of this mapping";
         if let Some(row) = first.text().and_then(|key| rows.get(key)) {
             return self.check_name(row, second, codes::UNKNOWN_MAPPING, WHAT);
@@ -284,13 +284,7 @@ impl<'t> NameCheck<'t> {
     }
 
     /// Warns if a parameter's default or allowed value selects a row of the mapping that lacks the second key.
-    fn rows_without(
-        &mut self,
-        rows: &NameTable<'t, NameTable<'t, &'t Value>>,
-        first: &Value,
-        key: &str,
-        place: NodePlace,
-    ) {
+    fn rows_without(&mut self, rows: &Mapping<'t>, first: &Value, key: &str, place: NodePlace) {
         for Possible { value, basis } in self.context.scope.evaluator().values(first) {
             let lacks_key = |name: &&str| rows.get(name).is_some_and(|row| !row.may_have(key));
             let Some(row) = value.text().filter(lacks_key).filter(|_| !basis.origins.is_empty()) else { continue };
@@ -304,13 +298,7 @@ impl<'t> NameCheck<'t> {
     }
 
     /// Checks an `Fn::FindInMap` whose first key is determined by the region.
-    fn regional_row(
-        &mut self,
-        rows: &NameTable<'t, NameTable<'t, &'t Value>>,
-        key: &str,
-        place: NodePlace,
-        second: &Value,
-    ) {
+    fn regional_row(&mut self, rows: &Mapping<'t>, key: &str, place: NodePlace, second: &Value) {
         let (place, message) = match (rows.get(key), second.text()) {
             (None, _) if !rows.may_have(key) => (place, format!("{} is not a key of this mapping", quote(key))),
             (Some(row), Some(name)) if !row.may_have(name) => (second.place, missing_key(name, key)),
@@ -327,8 +315,10 @@ impl<'t> NameCheck<'t> {
         if let (Some(number), Some(items)) = (index.scalar().and_then(|index| index.integer()), list.list())
             && number >= items.len() as i128
         {
-            let message =
-                format!("in `Fn::Select`: index {number} is past a list of {}", text::count(items.len(), "item"));
+            let message = format!(
+                "in `Fn::Select`: index {number} is out of range for a list of {}",
+                text::count(items.len(), "item")
+            );
             self.context.report(Fault::error(codes::INVALID_ARGUMENTS, index.place, message));
         }
     }

@@ -114,7 +114,7 @@ fn unknown_type(context: &CheckContext<'_>, name: &str, place: NodePlace) -> Fau
             ..=7 => enumerate(regions.iter().map(|&region| region.to_owned()), "and"),
             count => format!("{}, from {} to {}", text::count(count, "region"), regions[0], regions[count - 1]),
         };
-        format!("it exists in {place}, and may have come to others since the schemas were published")
+        format!("it exists in {place}, and may have been added to others since the schemas were published")
     };
     let message = format!("{} is not a known resource type{REGIONS}", quote(name));
     Fault::error(codes::UNKNOWN_TYPE, place, message).hint(hint)
@@ -273,7 +273,7 @@ fn policies(resource: &Value, type_name: &str, is_custom: bool, faults: &mut Vec
     let retention = ["DeletionPolicy", "UpdateReplacePolicy"].into_iter().filter_map(|key| resource.get(key));
     for policy in retention.flat_map(branches).filter(|policy| policy.text() == Some("Snapshot")) {
         if !facts.snapshots.iter().any(|name| name == type_name) && !type_name.ends_with(MODULE_SUFFIX) {
-            faults.push(unsupported(policy.place, "has no snapshots; use `Retain` or `Delete`"));
+            faults.push(unsupported(policy.place, "does not support snapshots; use `Retain` or `Delete`"));
         }
     }
     for (attribute, table) in [("CreationPolicy", &facts.creation_policies), ("UpdatePolicy", &facts.update_policies)] {
@@ -281,7 +281,7 @@ fn policies(resource: &Value, type_name: &str, is_custom: bool, faults: &mut Vec
             continue;
         };
         let Some(keys) = table.get(type_name) else {
-            let fault = unsupported(policy.key_place(), &format!("takes no `{attribute}`"));
+            let fault = unsupported(policy.key_place(), &format!("does not support `{attribute}`"));
             let is_ignored = attribute == "CreationPolicy" && !is_custom;
             faults.push(if is_ignored { fault.excused("CloudFormation may ignore it") } else { fault });
             continue;
@@ -290,7 +290,7 @@ fn policies(resource: &Value, type_name: &str, is_custom: bool, faults: &mut Vec
         let is_of_another_type =
             |key: &str| Grammar::get().definition(attribute).field(key).is_some() && !keys.iter().any(|own| own == key);
         for entry in settings(&policy.value).filter(|entry| is_of_another_type(&entry.key)) {
-            let what = format!("takes only {} in its `{attribute}`", quote_all(keys, "and"));
+            let what = format!("supports only {} in its `{attribute}`", quote_all(keys, "and"));
             faults.push(unsupported(entry.key_place(), &what));
         }
     }

@@ -2,7 +2,7 @@
 
 use super::condition_test::{Test, allowed_values};
 use super::declared::Declared;
-use super::evaluation::{Evaluator, Mappings, is_regional};
+use super::evaluation::{Evaluator, Mapping, is_regional};
 use super::generated::{self, Generated};
 use super::names::NameTable;
 use super::transform_names::{self, meant_transform};
@@ -21,7 +21,7 @@ pub(super) struct TemplateScope<'t> {
     /// The resources, including those that transforms generate.
     pub resources: NameTable<'t, Declared<'t>>,
     pub conditions: NameTable<'t, Test<'t>>,
-    pub mappings: Mappings<'t>,
+    pub mappings: NameTable<'t, Mapping<'t>>,
     transforms: Vec<&'t str>,
     /// The name of a macro that may rewrite any part of the template, if there is one.
     pub template_macro: Option<&'t str>,

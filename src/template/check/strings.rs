@@ -18,8 +18,7 @@ pub(super) fn forgotten_sub(context: &CheckContext<'_>, text: &str, place: NodeP
     if let Some(name) = variables_in(text).find(|name| is_declared(name) && !keys.contains(name))
         && !["Fn::Sub", "!Sub"].iter().any(|call| text.contains(call))
     {
-        let message =
-            format!("{} is passed on as it is written; `Fn::Sub` would fill it in", quote(&format!("${{{name}}}")));
+        let message = format!("{} is plain text here; `Fn::Sub` would fill it in", quote(&format!("${{{name}}}")));
         context.report(Fault::warning(codes::MISSING_SUB, place, message));
     }
 }

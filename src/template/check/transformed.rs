@@ -31,8 +31,7 @@ pub(super) fn misdescribed<'v>(type_name: &str, properties: &'v Value) -> Vec<&'
 /// The empty objects that the transform treats as absent.
 fn unset<'v>(type_name: &str, properties: &'v Value) -> Vec<&'v Value> {
     let paths = expansions::of(type_name).flat_map(|expansion| &expansion.unset_if_empty);
-    let is_empty = |value: &&Value| matches!(&value.kind, Kind::Object(entries) if entries.is_empty());
-    paths.flat_map(|path| values_at(properties, path)).filter(is_empty).collect()
+    paths.flat_map(|path| values_at(properties, path)).filter(|value| value.is_empty_object()).collect()
 }
 
 /// Drops or downgrades the schema's faults where the transform accepts the value, and checks the kinds of identifier
@@ -46,11 +45,11 @@ pub(super) fn correct(context: &CheckContext<'_>, type_name: &str, properties: &
     };
     let members = properties.all().flat_map(Value::entries).map(|entry| &entry.value);
     let unset = members.filter(|value| matches!(value.kind, Kind::Null));
-    excuse(ids_within(unset), &[codes::WRONG_TYPE], "the transform passes over it");
+    excuse(ids_within(unset), &[codes::WRONG_TYPE], "the transform ignores null");
     for expansion in expansions::of(type_name) {
         let within = |keys: &[String]| ids_within(keys.iter().filter_map(|key| properties.get(key)));
         let of_keys = [codes::UNKNOWN_PROPERTY, codes::MISSING_PROPERTY];
-        excuse(within(&expansion.lenient), &of_keys, "the schema is known to be partly wrong here");
+        excuse(within(&expansion.lenient), &of_keys, "SAM's schema is known to be wrong here in places");
         excuse(within(&expansion.tolerant), &[codes::UNKNOWN_PROPERTY], "the transform ignores it");
     }
     for (key, format) in expansions::of(type_name).flat_map(|expansion| &expansion.formats) {
@@ -175,9 +174,7 @@ fn unnamed_resource(context: &CheckContext<'_>, rule: &ResourceName, properties:
     let (scope, value) = (&context.scope, properties.get(&rule.key)?);
     let is_resolved_first = scope.has_transform(LANGUAGE_EXTENSIONS);
     let id = match value.call() {
-        None if matches!(value.kind, Kind::Null) || value.scalar().is_some_and(|text| text.is_deferred()) => {
-            return None;
-        }
+        None if matches!(value.kind, Kind::Null) || value.text() != value.known_text() => return None,
         None => value.text().filter(|_| rule.takes_text),
         Some(("Ref", name)) if scope.parameters.get(name.text()?).is_none() => {
             // A name that is not declared at all is already reported as an unknown reference.

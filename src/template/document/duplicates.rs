@@ -28,7 +28,7 @@ pub(super) fn drop_duplicates(entries: &mut Vec<Entry>, faults: &mut Vec<Fault>)
             return lines.insert(entry.key.clone(), entry.key_span.line).is_none();
         };
         if !entry.key.contains(UNKNOWN_TEXT) && faults.len() <= limits::FINDINGS {
-            let message = format!("duplicate key {}; it first stands on line {line}", quote(&entry.key));
+            let message = format!("duplicate key {}; it first appears on line {line}", quote(&entry.key));
             faults.push(Fault::error(codes::DUPLICATE_KEY, entry.key_place(), message));
         }
         false

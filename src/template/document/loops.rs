@@ -50,7 +50,7 @@ impl<'a> LoopExpander<'a> {
             for entry in loops.into_iter().filter(|entry| spans.insert(entry.key_span)) {
                 let name = &entry.key[LOOP_PREFIX.len()..];
                 let (code, message) = if !SECTIONS.contains(&&*section.key) {
-                    let message = "`Fn::ForEach` can stand only in `Conditions`, `Resources` and `Outputs`";
+                    let message = "`Fn::ForEach` is allowed only in `Conditions`, `Resources` and `Outputs`";
                     (codes::MISPLACED_FUNCTION, message.to_owned())
                 } else if name.is_empty() {
                     (codes::INVALID_ARGUMENTS, format!("a loop needs a name after `{LOOP_PREFIX}`"))
@@ -134,7 +134,7 @@ impl<'a> LoopExpander<'a> {
             let is_fixed = |key: &str| !key.starts_with("Fn::") && !mentions(key, identifier);
             if let Some(fixed) = body.iter().find(|entry| is_fixed(&entry.key)) {
                 let variable = quote(&format!("${{{identifier}}}"));
-                let message = format!("each key that a loop makes must hold its identifier, {variable}");
+                let message = format!("each key in a loop must contain the loop's identifier, {variable}");
                 self.report(Fault::error(codes::INVALID_ARGUMENTS, fixed.key_place(), message));
                 // The loop runs only once, or the fixed key would also be reported as a duplicate.
                 items = vec![UNKNOWN_TEXT.into()];
@@ -189,11 +189,9 @@ impl<'a> LoopExpander<'a> {
                 else {
                     return Ok(None);
                 };
-                let may_be_added =
-                    [&["Mappings"][..], &["Mappings", mapping], &["Mappings", mapping, first]].iter().any(|path| {
-                        let level = path.iter().try_fold(self.root, |value, key| value.get(key));
-                        level.is_some_and(|level| level.get("Fn::Transform").is_some())
-                    });
+                let level =
+                    |depth| ["Mappings", mapping, first][..depth].iter().try_fold(self.root, |up, key| up.get(key));
+                let may_be_added = (1..=3).filter_map(level).any(|level| level.get("Fn::Transform").is_some());
                 match (self.look_up(["Mappings", mapping, first, second]), fallback) {
                     (Some(found), _) if found.scalar().is_some() => {
                         Err(no_collection(place, "a string in the mapping"))

@@ -32,7 +32,7 @@ impl SizeCounter {
             return Ok(());
         }
         let message = format!(
-            "with any aliases, loops and globals expanded, the template is past the limit of {} values or {} of text",
+            "with any aliases, loops and globals expanded, the template exceeds the limit of {} values or {} of text",
             text::thousands(limits::VALUES),
             crate::base::limits::mebibytes(limits::TEXT_BYTES as u64),
         );

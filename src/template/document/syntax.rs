@@ -50,9 +50,9 @@ pub(super) fn pasting_hint(text: &str, at: Span) -> Option<String> {
         let kind = line.chars().find_map(|character| match character {
             '`' if line.starts_with("```") => Some("a Markdown fence"),
             '“' | '”' | '‘' | '’' => Some("a curly quote"),
-            _ => crate::base::text::is_odd_space(character).then_some("a space that is no ordinary one"),
+            _ => crate::base::text::is_odd_space(character).then_some("an unusual kind of space"),
         })?;
-        Some(format!("line {number} holds {kind}"))
+        Some(format!("line {number} contains {kind}"))
     };
     lines.filter_map(stray).last()
 }

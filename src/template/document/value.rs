@@ -56,6 +56,11 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
+    /// Whether the entry stands for keys that a macro or a loop supplies at deployment.
+    pub fn is_placeholder(&self) -> bool {
+        &*self.key == "Fn::Transform" || self.key.contains(UNKNOWN_TEXT)
+    }
+
     pub fn key_place(&self) -> NodePlace {
         NodePlace { span: self.key_span, id: self.value.place.id }
     }
@@ -139,6 +144,10 @@ impl Value {
     /// The `Type` of a resource, a parameter or a SAM event, unless a loop fills it in at deployment.
     pub fn type_name(&self) -> Option<&str> {
         self.get("Type")?.text().filter(|name| !name.contains(UNKNOWN_TEXT))
+    }
+
+    pub fn is_empty_object(&self) -> bool {
+        self.is_object() && self.entries().is_empty()
     }
 
     pub fn is_object(&self) -> bool {

@@ -140,7 +140,8 @@ impl YamlReader<'_> {
         if let Kind::Scalar(key) = scalar(written, meaning)
             && self.faults.len() < limits::WARNINGS
         {
-            let message = format!("YAML reads the key {} as a {kind}, and a mapping takes strings", quote(written));
+            let message =
+                format!("YAML reads the key {} as a {kind}, but a mapping's keys must be strings", quote(written));
             let no_string =
                 Fault::warning(codes::WRONG_TYPE, at.into(), message).hint(format!("write `\"{written}\"`"));
             self.faults.push(key.change(at.into()).filter(|_| !key.changes_only_case()).unwrap_or(no_string));

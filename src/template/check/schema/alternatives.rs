@@ -30,9 +30,9 @@ impl<'t> SchemaJudge<'t> {
             let matches = self.surely_passes(&tried);
             self.doubt(ruling, tried.unsure);
             self.fail_when(ruling, matches, distance::CONSTRAINT, || match forbidden.required() {
-                [] => Fault::error(codes::VALUE_NOT_ALLOWED, value.place, "the schema rules this value out"),
+                [] => Fault::error(codes::VALUE_NOT_ALLOWED, value.place, "the schema forbids this value"),
                 keys => {
-                    let message = format!("the schema rules out {} here", quote_all(keys, "with"));
+                    let message = format!("the schema forbids {} here", quote_all(keys, "with"));
                     Fault::error(codes::CONFLICTING_PROPERTIES, value.place, message)
                 }
             });
@@ -114,7 +114,7 @@ impl<'t> SchemaJudge<'t> {
             self.fail_when(ruling, several, distance::CONSTRAINT, || match keys {
                 Some(keys) => object::only_one_of(&keys, value.place),
                 None => {
-                    let message = "the value fits several alternatives, and must fit exactly one";
+                    let message = "the value matches several `oneOf` alternatives, and must match exactly one";
                     Fault::error(codes::AMBIGUOUS_VALUE, value.place, message)
                 }
             });

@@ -29,7 +29,7 @@ impl SchemaJudge<'_> {
                     && let Some(rule) = text::closest(keyword, ir::keywords())
                     && ir::rule_keywords().any(|known| known == rule)
                 {
-                    warn(keyword, format!("is no keyword; did its author mean `{rule}`?"));
+                    warn(keyword, format!("is not a keyword; did its author mean `{rule}`?"));
                 }
             }
         }

@@ -143,7 +143,7 @@ impl<'t> SchemaJudge<'t> {
             self.doubt(ruling, tried.unsure);
         }
         self.fail_when(ruling, lacks, distance::CONSTRAINT, || {
-            Fault::error(codes::VALUE_NOT_ALLOWED, list.place, "no item is of the kind that the list must contain")
+            Fault::error(codes::VALUE_NOT_ALLOWED, list.place, "no item matches the list's `contains` schema")
         });
     }
 }

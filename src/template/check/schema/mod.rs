@@ -57,7 +57,7 @@ impl<'t> SchemaJudge<'t> {
         }
         self.context.steps.spend(self.conditions.logic.steps.spent());
         let limit = match (is_spent, self.is_too_deep) {
-            (true, _) => "the conditions here are too entangled to relate",
+            (true, _) => "the conditions here are too complex to analyse",
             (false, true) => "the schema's unions are nested too deeply to follow",
             (false, false) => return faults,
         };

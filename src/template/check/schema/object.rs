@@ -8,24 +8,21 @@ use crate::ir::{Bound, Constraint, Dependency, Node, Subschema};
 use crate::template::check::conditions::Presence;
 use crate::template::check::logic::When;
 use crate::template::check::transform_names::is_rewritten;
-use crate::template::document::{Entry, Kind, UNKNOWN_TEXT, Value};
+use crate::template::document::{Entry, Kind, Value};
 use crate::template::finding::{Fault, REGIONS, quote, quote_all};
 use crate::template::place::NodePlace;
 use crate::template::{codes, grammar};
 
 /// An object, with what is needed to decide which keys it has.
 struct JudgedObject<'t> {
-    place: NodePlace,
+    value: &'t Value,
     entries: &'t [Entry],
     /// Whether a macro or a loop may add more keys.
     is_open_ended: bool,
+    /// Whether the object is a resource's top-level `Properties`.
+    is_root: bool,
     /// The keys that the author misspelt or misplaced. They have their own finding, and do not also count as missing.
     intended: Vec<&'t str>,
-}
-
-/// Whether an entry stands for keys that a macro or a loop supplies at deployment.
-fn is_placeholder(entry: &Entry) -> bool {
-    &*entry.key == "Fn::Transform" || entry.key.contains(UNKNOWN_TEXT)
 }
 
 /// How a service sees a literal value. An empty list satisfies `required`, but sets nothing, so it neither excludes nor
@@ -59,9 +56,9 @@ impl<'t> SchemaJudge<'t> {
             }
             intended.extend(self.member(entry, parts, is_rewritten, ruling).filter(|_| intended.len() < 64));
         }
-        let object =
-            JudgedObject { place: value.place, entries, is_open_ended: entries.iter().any(is_placeholder), intended };
-        parts.iter().for_each(|part| self.keys(value, &object, part, self.is_root(parts), ruling));
+        let (is_open_ended, is_root) = (entries.iter().any(Entry::is_placeholder), self.is_root(parts));
+        let object = JudgedObject { value, entries, is_open_ended, is_root, intended };
+        parts.iter().for_each(|part| self.keys(&object, part, ruling));
     }
 
     /// Judges one entry of an object. If its key is unknown, returns the known key that it seems to misspell.
@@ -81,7 +78,7 @@ impl<'t> SchemaJudge<'t> {
             if takes_any {
                 continue;
             }
-            let mut is_undecided = is_placeholder(entry);
+            let mut is_undecided = entry.is_placeholder();
             for (pattern, node) in part.key_patterns() {
                 match self.context.search(pattern, &entry.key, entry.key_place()) {
                     Ok(matches) => nodes.extend(matches.then_some(node)),
@@ -104,7 +101,7 @@ impl<'t> SchemaJudge<'t> {
             let when = self.conditions.presence(&entry.value).maybe;
             let closest = self.context.closest(&entry.key, part.fields().map(|(name, _)| name));
             let fault = match self.unknown_key(entry, part, closest) {
-                fault if is_rewritten => fault.excused("the macro beside it may take it"),
+                fault if is_rewritten => fault.excused("the `Fn::Transform` macro may accept it"),
                 fault if self.view.is_none() && grammar::is_tolerant(part) => {
                     fault.excused("CloudFormation ignores it")
                 }
@@ -167,16 +164,9 @@ impl<'t> SchemaJudge<'t> {
     }
 
     /// Applies the keywords of one node that say which keys must or must not be present.
-    fn keys(
-        &mut self,
-        value: &'t Value,
-        object: &JudgedObject<'t>,
-        node: &'t Node,
-        is_root: bool,
-        ruling: &mut Ruling,
-    ) {
+    fn keys(&mut self, object: &JudgedObject<'t>, node: &'t Node, ruling: &mut Ruling) {
         for key in node.required() {
-            let is_waived = self.view.filter(|_| is_root).is_some_and(|view| {
+            let is_waived = self.view.filter(|_| object.is_root).is_some_and(|view| {
                 view.errata.is_optional(&self.schema.type_name, key)
                     || view.marks.field(key).is_some_and(|marks| marks.is_listed_read_only())
             });
@@ -192,7 +182,7 @@ impl<'t> SchemaJudge<'t> {
                     self.require(object, keys, None, ruling);
                     let present: Vec<When> = keys.iter().map(|key| self.presence(object, key).surely).collect();
                     let when = self.conditions.logic.at_least(2, present);
-                    self.fail_when(ruling, when, distance::CONSTRAINT, || only_one_of(keys, object.place));
+                    self.fail_when(ruling, when, distance::CONSTRAINT, || only_one_of(keys, object.value.place));
                 }
                 Constraint::DependentRequired(table) => {
                     table.iter().for_each(|(key, needed)| self.require_beside(object, key, needed, ruling));
@@ -205,18 +195,18 @@ impl<'t> SchemaJudge<'t> {
                         match (dependency, self.presence(object, key).surely) {
                             (_, When::NEVER) => {}
                             (Dependency::Keys(needed), _) => self.require_beside(object, key, needed, ruling),
-                            (Dependency::Schema(schema), when) => self.apply(value, schema, when, ruling),
+                            (Dependency::Schema(schema), when) => self.apply(object.value, schema, when, ruling),
                         }
                     }
                 }
                 Constraint::Bound(bound @ (Bound::MinProperties | Bound::MaxProperties), limit) => {
                     let present = Vec::from_iter(object.entries.iter().map(|key| self.conditions.presence(&key.value)));
                     if *bound == Bound::MaxProperties || !object.is_open_ended {
-                        self.count(value, &present, *bound, limit, ruling);
+                        self.count(object.value, &present, *bound, limit, ruling);
                     }
                 }
                 Constraint::Subschema(Subschema::PropertyNames, names) => {
-                    let known = object.entries.iter().filter(|entry| !is_placeholder(entry));
+                    let known = object.entries.iter().filter(|entry| !entry.is_placeholder());
                     known.for_each(|entry| self.key_name(entry, names, ruling));
                 }
                 _ => {}
@@ -235,10 +225,10 @@ impl<'t> SchemaJudge<'t> {
         }
         self.fail_when(ruling, lacks, distance::MISSING_KEY, || match cause {
             Some(cause) => {
-                let message = format!("{} is required beside {}", quote_all(keys, "or"), quote(cause));
-                Fault::error(codes::MISSING_PROPERTY, object.place, message).about(keys)
+                let message = format!("{} is required when {} is set", quote_all(keys, "or"), quote(cause));
+                Fault::error(codes::MISSING_PROPERTY, object.value.place, message).about(keys)
             }
-            None => any_of(keys, object.place),
+            None => any_of(keys, object.value.place),
         });
     }
 
@@ -253,14 +243,15 @@ impl<'t> SchemaJudge<'t> {
             let both = self.conditions.logic.and(has_key, has_other);
             // Schemas state each exclusion from both sides. Sorting the pair makes the two faults identical.
             let pair = [key.min(other), key.max(other)];
-            self.fail_when(ruling, both, distance::CONSTRAINT, || only_one_of(&pair, object.place));
+            self.fail_when(ruling, both, distance::CONSTRAINT, || only_one_of(&pair, object.value.place));
         }
     }
 
     fn key_name(&mut self, entry: &Entry, node: &'t Node, ruling: &mut Ruling) {
         let name = Value { place: entry.key_place(), kind: Kind::string(&entry.key) };
         for guarded in self.apart().judge(&name, &[node]).faults {
-            let fault = Fault { message: format!("as a name, {}", guarded.fault.message), ..(*guarded.fault).clone() };
+            let fault =
+                Fault { message: format!("invalid key: {}", guarded.fault.message), ..(*guarded.fault).clone() };
             self.fail(ruling, distance::UNKNOWN_KEY, fault);
         }
     }

@@ -69,7 +69,7 @@ impl<'t> SchemaJudge<'t> {
         let faults = self.apart().judge(value, nodes).faults.into_iter().map(|guarded| guarded.fault);
         let mut errors = faults.filter(|fault| fault.is_error() && !(is_item && fault.code == codes::WRONG_COUNT));
         let broken = errors.next()?;
-        let cause = if basis.is_secret { "the value is not taken here" } else { &broken.message };
+        let cause = if basis.is_secret { "the value is not valid here" } else { &broken.message };
         let fault = if basis.is_one_of_several || self.trials > 0 { Fault::warning } else { Fault::error };
         Some(fault(broken.code, value.place, basis.explain(cause)))
     }

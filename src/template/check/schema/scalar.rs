@@ -17,12 +17,9 @@ use crate::template::{codes, grammar};
 
 impl SchemaJudge<'_> {
     pub(super) fn scalar(&mut self, value: &Value, scalar: &Scalar, parts: &[&Node], ruling: &mut Ruling) {
-        let is_text = match Kinds::declared(parts) {
-            Some(kinds) => {
-                kinds.has(JsonType::String) && (scalar.ty == ScalarType::String || !kinds.takes_as_is(scalar))
-            }
-            None => scalar.ty == ScalarType::String,
-        };
+        let is_string = scalar.ty == ScalarType::String;
+        let becomes_text = |kinds: Kinds| kinds.has(JsonType::String) && (is_string || !kinds.takes_as_is(scalar));
+        let is_text = Kinds::declared(parts).map_or(is_string, becomes_text);
         for (part, constraint) in parts.iter().flat_map(|part| std::iter::repeat(part).zip(&part.constraints)) {
             let mismatch = |code, expected: String| {
                 let message = format!("{} {expected}", quote(&scalar.text));
@@ -39,17 +36,15 @@ impl SchemaJudge<'_> {
                     let pattern = TemplateFacts::builtin().formats.get(name);
                     let matches =
                         pattern.map_or_else(|| Ok(format::admits(name, &scalar.text)), |pattern| search(pattern));
-                    let fault = || mismatch(codes::FORMAT_MISMATCH, format!("is not of the format {}", quote(name)));
+                    let fault =
+                        || mismatch(codes::FORMAT_MISMATCH, format!("does not have the format {}", quote(name)));
                     matches.map_or_else(Some, |matches| (!matches).then(fault))
                 }
                 Constraint::Bound(bound @ (Bound::MinLength | Bound::MaxLength), limit) if is_text => {
                     self.context.steps.spend(scalar.text.len() / 256);
                     let is_in_bytes = self.view.is_none() && grammar::has_flag(part, "bytes");
-                    let (length, unit) = if is_in_bytes {
-                        (scalar.text.len(), "byte")
-                    } else {
-                        (scalar.text.chars().count(), "character")
-                    };
+                    let length = if is_in_bytes { scalar.text.len() } else { scalar.text.chars().count() };
+                    let unit = if is_in_bytes { "byte" } else { "character" };
                     let name = if *bound == Bound::MinLength { "minimum" } else { "maximum" };
                     let expected = || format!("has {}, and the {name} is {limit}", text::count(length, unit));
                     (!value_rules::count_keeps(length, *bound, limit))

@@ -32,7 +32,7 @@ pub(super) fn check<'t>(context: &'t CheckContext<'t>, resources: &'t [Entry]) {
             }
             let case = conditions.describe(both).map(|case| format!(" ({case})")).unwrap_or_default();
             let (first, keys) = (quote(first), quote_all(&keys, "and"));
-            let message = format!("{first} has the same {keys}, by which the type tells its resources apart{case}");
+            let message = format!("{first} has the same {keys}, which must be unique for this type{case}");
             // A schema without handlers is untested, so its primary identifier may not be the one that the service
             // uses.
 
