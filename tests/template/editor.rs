@@ -60,3 +60,25 @@ fn no_enum_lists_one_number_twice() {
         assert!(schema.contains(&format!(r#""enum":{listed}"#)), "{listed}");
     }
 }
+
+#[test]
+fn equal_definitions_are_shared_between_types_and_cycles_stay_apart() {
+    let scratch = Scratch::new();
+    for (name, longest) in [("A", 77), ("B", 77), ("C", 78)] {
+        let link = |name: &str| serde_json::json!({ "$ref": format!("#/definitions/{name}") });
+        let keywords = serde_json::json!({
+            "typeName": format!("Example::Test::{name}"),
+            "definitions": {
+                "Label": { "properties": { "Caption": { "type": "string", "maxLength": longest } } },
+                "Tree": { "properties": { "Label": link("Label"), "Twigs": { "type": "array", "items": link("Tree") } } },
+            },
+            "properties": { "Label": link("Label"), "Tree": link("Tree") },
+        });
+        scratch.write_json(&format!("in/{name}.json"), &common::schema(keywords));
+    }
+    scratch.run("build in -o out --emit template-schema").exits(0);
+    let schema = scratch.read_json("out/template.schema.json");
+    assert_self_contained(&schema, &schema);
+    let count = |text: &str| schema.to_string().matches(text).count();
+    assert_eq!([r#""maxLength":77"#, r#""maxLength":78"#, r#""Caption":"#, r#""Twigs":"#].map(count), [1, 1, 2, 3]);
+}

@@ -12,17 +12,32 @@
 
 use serde_json::json;
 
+use super::names::Name;
 use super::schema::Keyword::{
     AdditionalProperties, AllOf, AnyOf, Description, Else, If, Items, ItemsByPosition, Properties, Then, Type,
 };
-use super::schema::{Name, Schema, reference};
+use super::schema::{Schema, reference};
 use crate::ir::JsonType;
 
 /// Matches the keys of macros. An object with such a key may have any other keys once the macro has run.
 pub(super) const MACRO_KEYS: &str = "^Fn::(Transform$|ForEach::)";
 
+// The file refers to these definitions tens of thousands of times, so their names are abbreviated.
+/// Accepts anything that is written as a call.
+const IS_CALL: &str = "IC";
+/// Accepts an object with one of the [`MACRO_KEYS`].
+pub(super) const HAS_MACRO: &str = "HM";
+/// Accepts a list of which no item is a call.
+pub(super) const HAS_NO_CALLS: &str = "NC";
+/// Accepts a number or a boolean, which CloudFormation converts to a string.
+const BECOMES_TEXT: &str = "BT";
+/// Accepts text with a dynamic reference.
+pub(super) const DEFERRED_TEXT: &str = "DT";
+/// Accepts a resource that may leave out `Properties` although its type requires some.
+pub(super) const MAY_BE_EMPTY: &str = "ME";
+
 /// Which functions may stand in for a value, by what they return.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Hash)]
 pub(super) enum Calls {
     Scalar,
     List,
@@ -30,30 +45,31 @@ pub(super) enum Calls {
 }
 
 impl Calls {
-    /// The name of the definition that accepts these calls.
+    /// The name of the definition that accepts these calls. Like the other common names, it is abbreviated to save space.
     pub fn name(self) -> &'static str {
         match self {
-            Self::Scalar => "ScalarCall",
-            Self::List => "ListCall",
-            Self::Any => "Call",
+            Self::Scalar => "SC",
+            Self::List => "LC",
+            Self::Any => "C",
         }
     }
 
-    /// Accepts these calls, and checks both branches of `Fn::If` and `!If` against the definition called `own`.
-    fn schema(self, own: &Name) -> Schema {
-        let branches =
-            Schema::from([ItemsByPosition(vec![Schema::default(), reference(own.clone()), reference(own.clone())])]);
+    /// Accepts these calls, and checks both branches of `Fn::If` and `!If` against the definition called `own`. The
+    /// result must be stored at `path` within that definition, because it refers to a part of itself.
+    fn schema(self, own: &Name, path: &str) -> Schema {
+        let branches = ItemsByPosition(vec![Schema::default(), reference(own.clone()), reference(own.clone())]);
+        let same_branches = reference(format!("{}/{path}/then", own.as_str()));
         Schema::from([
-            Description(String::new()),
             AllOf(vec![reference(self.name())]),
             If([Type(JsonType::Null)].into()),
-            Then(branches.clone()),
-            Else([Properties([("Fn::If".to_owned(), branches)].into())].into()),
+            Then([branches].into()),
+            Else([Properties([("Fn::If".to_owned(), same_branches)].into())].into()),
         ])
     }
 }
 
-/// One entry of `definitions`, before the calls that it accepts are spelled out.
+/// One entry of `$defs`, before the calls that it accepts are spelled out.
+#[derive(Hash)]
 pub(super) enum Definition {
     /// A schema that is written as it is.
     Exact(Schema),
@@ -70,11 +86,13 @@ impl Definition {
         match self {
             Self::Exact(schema) => schema,
             Self::PlainOrCall(mut branches, calls) => {
-                branches.push(calls.schema(name));
+                let mut call = calls.schema(name, &format!("anyOf/{}", branches.len()));
+                call.0.insert(0, Description(String::new()));
+                branches.push(call);
                 [AnyOf(branches)].into()
             }
             Self::ObjectOrCall(literal) => {
-                [If(reference("IsCall")), Then(Calls::Any.schema(name)), Else(literal)].into()
+                [If(reference(IS_CALL)), Then(Calls::Any.schema(name, "then")), Else(literal)].into()
             }
         }
     }
@@ -95,16 +113,18 @@ pub(super) fn define() -> Definitions {
     });
     let is_call = json!({
         "if": { "type": "object" },
-        "then": { "anyOf": [single_key, reference("HasMacro")] },
+        "then": { "anyOf": [single_key, reference(HAS_MACRO)] },
         "else": { "type": "null", "not": { "const": null } },
     });
     let tests = [
-        ("HasMacro", json!({ "not": { "patternProperties": { MACRO_KEYS: false } } })),
-        ("IsCall", is_call),
-        ("HasNoCalls", json!({ "items": { "not": reference("IsCall") } })),
-        // This means a number or a boolean. Saying so would make editors suggest `true` and `false` for every string.
-        ("BecomesText", json!({ "description": "", "not": { "type": ["string", "object", "array", "null"] } })),
-        ("DeferredText", text("")),
+        (HAS_MACRO, json!({ "not": { "patternProperties": { MACRO_KEYS: false } } })),
+        // A resource with a condition may be a placeholder that is never created.
+        (MAY_BE_EMPTY, json!({ "anyOf": [reference(HAS_MACRO), { "required": ["Condition"] }] })),
+        (IS_CALL, is_call),
+        (HAS_NO_CALLS, json!({ "items": { "not": reference(IS_CALL) } })),
+        // Naming the two types would make editors suggest `true` and `false` for every string.
+        (BECOMES_TEXT, json!({ "description": "", "not": { "type": ["string", "object", "array", "null"] } })),
+        (DEFERRED_TEXT, text("")),
         ("IntegerText", text(r"^\s*[-+]?[0-9][0-9_]*\s*$|")),
         ("NumberText", text(r"^\s*[-+]?([0-9][0-9_]*\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?\s*$|")),
         // CloudFormation reads `yes` and `off` as booleans. Editors follow YAML 1.2, in which they are strings.
@@ -136,6 +156,6 @@ pub(super) fn converted_to(scalar: JsonType) -> Schema {
         JsonType::Integer => "IntegerText",
         JsonType::Number => "NumberText",
         JsonType::Boolean => "BooleanText",
-        JsonType::String | JsonType::Array | JsonType::Object | JsonType::Null => "BecomesText",
+        JsonType::String | JsonType::Array | JsonType::Object | JsonType::Null => BECOMES_TEXT,
     })
 }

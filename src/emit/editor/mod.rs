@@ -8,6 +8,7 @@ mod calls;
 mod codes;
 mod dispatch;
 mod hover;
+mod names;
 mod resource;
 mod schema;
 mod sections;
@@ -21,6 +22,7 @@ use crate::ir::errata::Errata;
 use crate::ir::loss::Loss;
 use calls::Definitions;
 pub(crate) use codes::CODES;
+use names::SharedNames;
 
 const SCHEMA_FILE: &str = "template.schema.json";
 
@@ -38,41 +40,54 @@ impl<'r> Editor<'r> {
     }
 }
 
-/// Serialises definitions, one to a line.
-fn lines(definitions: Definitions) -> Lines {
-    let mut lines = Lines::new(0);
-    for (name, definition) in definitions {
-        lines.next(Some(&name)).compact(&definition.schema(&name));
-    }
-    lines
+/// The schema file while it is being written.
+pub(crate) struct SchemaFile {
+    json: JsonWriter,
+    shared: SharedNames,
 }
 
-impl Emitter for Editor<'_> {
-    /// The definitions of one resource type.
-    type Part = Lines;
-    type State = JsonWriter;
+impl SchemaFile {
+    /// Writes definitions, one to a line. One without a name is left out if an equal one is already in the file.
+    fn add(&mut self, definitions: Definitions, sink: &mut dyn Sink) -> Result<()> {
+        let mut lines = Lines::new(0);
+        for (name, definition) in definitions {
+            if name.is_chosen() || self.shared.assign(&name, &definition) {
+                lines.next(Some(name.as_str())).compact(&definition.schema(&name));
+            }
+        }
+        self.json.extend(&lines, sink)
+    }
+}
 
-    fn begin(&self, sink: &mut dyn Sink) -> Result<JsonWriter> {
+/// The definitions of one resource type.
+pub(crate) struct TypeDefinitions(Definitions);
+
+impl Emitter for Editor<'_> {
+    type Part = TypeDefinitions;
+    type State = SchemaFile;
+
+    fn begin(&self, sink: &mut dyn Sink) -> Result<SchemaFile> {
         let mut shared = calls::define();
         shared.extend(dispatch::define(&self.type_names, self.errata));
         let root = sections::define(&mut shared);
         let file = root.iter().fold(JsonWriter::new(SCHEMA_FILE), |file, (keyword, value)| file.value(keyword, value));
-        let mut file = file.object("definitions");
-        file.extend(&lines(shared), sink)?;
+        // Draft 7 calls this `definitions`. Any name works in a `$ref`, and the later drafts' is a megabyte shorter.
+        let mut file = SchemaFile { json: file.object("$defs"), shared: SharedNames::default() };
+        file.add(shared, sink)?;
         sink.add("vscode-settings.json", &settings::vscode(SCHEMA_FILE))?;
         Ok(file)
     }
 
-    fn part(&self, Subject { naming, .. }: &Subject<'_>, losses: &mut Vec<Loss>) -> Result<Lines> {
+    fn part(&self, Subject { naming, .. }: &Subject<'_>, losses: &mut Vec<Loss>) -> Result<TypeDefinitions> {
         let index = self.type_names.binary_search(&&**naming.type_name());
-        Ok(lines(index.map(|index| resource::define(index, &naming.view, losses)).unwrap_or_default()))
+        Ok(TypeDefinitions(index.map(|index| resource::define(index, &naming.view, losses)).unwrap_or_default()))
     }
 
-    fn write(&self, file: &mut JsonWriter, definitions: Lines, sink: &mut dyn Sink) -> Result<()> {
-        file.extend(&definitions, sink)
+    fn write(&self, file: &mut SchemaFile, definitions: TypeDefinitions, sink: &mut dyn Sink) -> Result<()> {
+        file.add(definitions.0, sink)
     }
 
-    fn finish(&self, file: JsonWriter, sink: &mut dyn Sink) -> Result<()> {
-        file.finish(sink)
+    fn finish(&self, file: SchemaFile, sink: &mut dyn Sink) -> Result<()> {
+        file.json.finish(sink)
     }
 }

@@ -6,7 +6,8 @@ use foldhash::{HashMap, HashSet};
 use serde_json::Value;
 
 use super::calls::{self, Calls, Definition, Definitions};
-use super::schema::{Keyword, Name, Schema, reference};
+use super::names::Name;
+use super::schema::{Keyword, Schema, reference};
 use super::{codes, hover};
 use crate::base::budget::Budget;
 use crate::base::{limits, pointer};
@@ -16,16 +17,15 @@ use crate::ir::view::{Enum, Field, List, Map, Record, Scalar, Shape, TypeId, Vie
 use crate::ir::{Bound, CombinatorKind, Constraint, JsonType, Node, pattern};
 use crate::template::expansions::{self, Expansion};
 
-/// Defines the resource under the name `index`, along with every type that it uses. The keywords that the definitions
-/// cannot state are added to `losses`.
+/// Defines the resource under the name `index`, along with every type that it uses. Those types are left
+/// unnamed, so that equal ones can be shared. The keywords that cannot be stated are added to `losses`.
 pub(super) fn define(index: usize, view: &View<'_>, losses: &mut Vec<Loss>) -> Definitions {
-    let (names, pending) = Default::default();
+    let (names, used) = Default::default();
     let descriptions = Budget::new(limits::EDITOR_DESCRIPTION_BYTES);
-    let mut definer = Definer { index, view, packageable: packageable(view), names, pending, losses, descriptions };
-    let mut definitions = vec![(index.to_string().into(), Definition::Exact(definer.resource()))];
-    while let Some((name, id)) = definer.pending.pop() {
-        definitions.push((name, definer.definition(id)));
-    }
+    let mut definer = Definer { view, packageable: packageable(view), names, used, losses, descriptions };
+    let resource = Definition::Exact(definer.resource());
+    let mut definitions = definer.define_used(index);
+    definitions.push((index.to_string().into(), resource));
     if definer.descriptions.is_spent() {
         let limit = limits::mebibytes(limits::EDITOR_DESCRIPTION_BYTES as u64);
         let message =
@@ -46,14 +46,12 @@ fn packageable<'r>(view: &View<'r>) -> Vec<(TypeId, &'r str)> {
 }
 
 struct Definer<'a, 'r> {
-    /// The resource type's position among all types.
-    index: usize,
     view: &'a View<'r>,
     packageable: Vec<(TypeId, &'r str)>,
     /// The definition of each type that has been referred to so far.
     names: HashMap<TypeId, Name>,
-    /// The types that have been referred to and are not yet defined.
-    pending: Vec<(Name, TypeId)>,
+    /// The types that the latest definition refers to, and that need definitions of their own.
+    used: Vec<TypeId>,
     losses: &'a mut Vec<Loss>,
     /// How many bytes of descriptions may still be written. Fields past that limit get no description.
     descriptions: Budget,
@@ -67,9 +65,7 @@ impl<'r> Definer<'_, 'r> {
         let keys = [("Type".to_owned(), description), ("Properties".to_owned(), self.reference(View::ROOT))];
         let mut keywords = vec![Keyword::Properties(keys.into())];
         if self.view.root().fields.iter().any(|field| self.is_required(field, View::ROOT)) {
-            // A resource with a condition may be a placeholder that is never created, and so needs no properties.
-            let exempt = Keyword::AnyOf(vec![reference("HasMacro"), requiring(["Condition"])]);
-            keywords.extend([Keyword::If([exempt].into()), Keyword::Else(requiring(["Properties"]))]);
+            keywords.extend([Keyword::If(reference(calls::MAY_BE_EMPTY)), Keyword::Else(requiring(["Properties"]))]);
         }
         Schema(keywords)
     }
@@ -90,15 +86,46 @@ impl<'r> Definer<'_, 'r> {
     fn reference(&mut self, id: TypeId) -> Schema {
         let id = self.view.resolve(id);
         if !self.names.contains_key(&id) {
-            let name = self.builtin_name(id).unwrap_or_else(|| {
-                let name = Name::from(format!("{}.{}", self.index, self.names.len()));
-                self.pending.push((name.clone(), id));
-                name
-            });
+            let name = self.builtin_name(id).unwrap_or_default();
             self.names.insert(id, name);
             self.report_unstated(id);
         }
-        reference(self.names[&id].clone())
+        let name = self.names[&id].clone();
+        self.used.extend((!name.is_chosen()).then_some(id));
+        reference(name)
+    }
+
+    /// Defines the types that have been referred to, and all that they lead to. Each definition comes after those that
+    /// it refers to, since it can be compared with others only once they have names. That order is impossible in a
+    /// cycle, so the type that closes a cycle gets a name of its own at once, which starts with `index`.
+    fn define_used(&mut self, index: usize) -> Definitions {
+        enum Step {
+            Start(TypeId),
+            Finish(TypeId, Definition),
+        }
+        let (mut definitions, mut is_finished, mut cycles) = (Vec::new(), HashMap::default(), 0);
+        let mut steps: Vec<Step> = self.used.drain(..).map(Step::Start).collect();
+        while let Some(step) = steps.pop() {
+            match step {
+                Step::Start(id) => match is_finished.get(&id) {
+                    None => {
+                        is_finished.insert(id, false);
+                        steps.push(Step::Finish(id, self.definition(id)));
+                        steps.extend(self.used.drain(..).map(Step::Start));
+                    }
+                    Some(false) => {
+                        cycles += 1;
+                        self.names[&id].choose(format!("{index}.{cycles}"));
+                    }
+                    Some(true) => {}
+                },
+                Step::Finish(id, definition) => {
+                    is_finished.insert(id, true);
+                    definitions.push((self.names[&id].clone(), definition));
+                }
+            }
+        }
+        definitions
     }
 
     /// The name of the definition in [`calls`] that describes this type, if there is one.
@@ -125,7 +152,7 @@ impl<'r> Definer<'_, 'r> {
             Shape::Scalar(scalar) => {
                 let literal = [vec![Keyword::Type(scalar.json_type())], self.scalar_rules(*scalar, id)].concat();
                 let mut branches = vec![Schema(literal), calls::converted_to(scalar.json_type())];
-                branches.extend((*scalar == Scalar::String).then(|| reference("DeferredText")));
+                branches.extend((*scalar == Scalar::String).then(|| reference(calls::DEFERRED_TEXT)));
                 Definition::PlainOrCall(branches, Calls::Scalar)
             }
             Shape::Enum(choices) => Definition::PlainOrCall(enumeration(choices), Calls::Scalar),
@@ -196,7 +223,7 @@ impl<'r> Definer<'_, 'r> {
         let mut limits = self.bounds(id, &[Bound::MaxItems]);
         limits.extend(list.unique.then_some(Keyword::UniqueItems));
         if !limits.is_empty() {
-            keywords.extend([Keyword::If(reference("HasNoCalls")), Keyword::Then(Schema(limits))]);
+            keywords.extend([Keyword::If(reference(calls::HAS_NO_CALLS)), Keyword::Then(Schema(limits))]);
         }
         Schema(keywords)
     }
@@ -324,7 +351,7 @@ fn enumeration(choices: &Enum<'_>) -> Vec<Schema> {
         // Editors do not suggest the values behind an `if`, so each choice is offered only once.
         branches.push([Keyword::If(Schema::default()), Keyword::Then([distinct(&converted)].into())].into());
     }
-    branches.push(reference("DeferredText"));
+    branches.push(reference(calls::DEFERRED_TEXT));
     branches
 }
 

@@ -1,22 +1,19 @@
 //! JSON Schema as typed values: the part of draft 7, and of editors' extensions to it, that this output uses.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Number, Value};
 
+use super::names::Name;
 use crate::ir::{Bound, JsonType};
 
-/// The key of a schema in `definitions`.
-pub(super) type Name = Cow<'static, str>;
-
 /// A schema is a list of keywords, which are written in this order. No keyword may occur twice.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Hash)]
 pub(super) struct Schema(pub Vec<Keyword>);
 
 /// One keyword with its value. A variant without a comment is named after its keyword.
-#[derive(Clone)]
+#[derive(Clone, Hash)]
 pub(super) enum Keyword {
     /// `$ref`, to one of the file's definitions.
     Reference(Name),
@@ -70,7 +67,7 @@ impl Serialize for Schema {
         let mut map = serializer.serialize_map(None)?;
         for keyword in &self.0 {
             match keyword {
-                Keyword::Reference(name) => map.serialize_entry("$ref", &["#/definitions/", name].concat()),
+                Keyword::Reference(name) => map.serialize_entry("$ref", &["#/$defs/", name.as_str()].concat()),
                 Keyword::Type(json_type) => map.serialize_entry("type", json_type),
                 Keyword::Description(text) => map.serialize_entry("description", text),
                 Keyword::MarkdownDescription(text) => map.serialize_entry("markdownDescription", text),

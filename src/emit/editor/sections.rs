@@ -4,7 +4,8 @@
 use serde_json::{Map, Value, json};
 
 use super::calls::{self, Calls, Definition, Definitions, MACRO_KEYS};
-use super::schema::{Name, reference};
+use super::names::Name;
+use super::schema::reference;
 use crate::ir::errata::TemplateFacts;
 use crate::ir::{Constraint, JsonType, Node, Subschema};
 use crate::template::expansions;
@@ -93,7 +94,7 @@ fn any_call(admits: impl Fn(&str, &Function) -> bool) -> Value {
     json!({
         "not": { "anyOf": [{ "type": ["string", "number", "boolean", "array"] }, { "const": null }] },
         "if": { "type": "object" },
-        "then": { "if": reference("HasMacro"), "else": call },
+        "then": { "if": reference(calls::HAS_MACRO), "else": call },
     })
 }
 
@@ -178,7 +179,7 @@ impl GrammarWriter<'_> {
             set("patternProperties", json!({ MACRO_KEYS: true }));
         }
         if !node.required().is_empty() {
-            set("if", json!(reference("HasMacro")));
+            set("if", json!(reference(calls::HAS_MACRO)));
             set("else", json!({ "required": node.required() }));
         }
         for combinator in &node.combinators {
@@ -207,6 +208,6 @@ fn with_conversions(node: &Node, keywords: Map<String, Value>) -> Value {
     let scalar = node.types().iter().find(|ty| !matches!(ty, JsonType::Array | JsonType::Object));
     let Some(scalar) = scalar else { return keywords.into() };
     let converted =
-        if keywords.contains_key("enum") { reference("DeferredText") } else { calls::converted_to(*scalar) };
+        if keywords.contains_key("enum") { reference(calls::DEFERRED_TEXT) } else { calls::converted_to(*scalar) };
     json!({ "anyOf": [keywords, converted] })
 }
