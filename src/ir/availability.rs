@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::TypeName;
 
-/// The table that stays when regions are merged into one schema per type.
+/// Records where types and properties exist, since merging the regions into one schema for each type hides that.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Availability {
@@ -23,9 +23,10 @@ pub struct Availability {
 pub struct TypeAvailability {
     /// The regions that have the type.
     pub regions: BTreeSet<String>,
-    /// The regions of each property that some of the type's regions lack, by its pointer in the merged schema.
+    /// For each property that only some of the type's regions have, the regions that have it. The key is the property's
+    /// pointer in the merged schema.
     pub properties: BTreeMap<String, BTreeSet<String>>,
-    /// Where its regions say different things about one value.
+    /// The places where the type's schemas in different regions disagree.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub(crate) conflicts: BTreeSet<Conflict>,
 }
@@ -35,7 +36,7 @@ pub struct TypeAvailability {
 pub(crate) struct Conflict {
     /// The place in the merged schema.
     pub pointer: String,
-    /// Its code in the report.
+    /// The code under which the report lists the conflict.
     pub code: String,
     /// What each region says, and what the merged schema says.
     pub message: String,
@@ -52,7 +53,7 @@ impl Availability {
         Self { regions: regions.iter().map(|region| region.as_ref().to_owned()).collect(), types: BTreeMap::new() }
     }
 
-    /// The same regions with these entries. Without regions, no type has one.
+    /// A table with the same regions and only these entries. If there are no regions, the table stays empty.
     pub(crate) fn with(&self, types: impl IntoIterator<Item = (TypeName, TypeAvailability)>) -> Self {
         Self { regions: self.regions.clone(), types: types.into_iter().filter(|_| !self.is_empty()).collect() }
     }
@@ -62,12 +63,13 @@ impl Availability {
         self.regions.is_empty()
     }
 
-    /// The regions that have a type, if some merged region lacks it.
+    /// The regions that have a type. Returns `None` if every merged region has it.
     pub(crate) fn of_type(&self, type_name: &str) -> Option<&BTreeSet<String>> {
         self.types.get(type_name).map(|entry| &entry.regions).filter(|regions| regions.len() < self.regions.len())
     }
 
-    /// The regions that have the property declared at `pointer`, if some region of its type lacks it.
+    /// The regions that have the property at `pointer`. Returns `None` if every region that has the type has the
+    /// property.
     pub(crate) fn of_property(&self, type_name: &str, pointer: &str) -> Option<&BTreeSet<String>> {
         self.types.get(type_name)?.properties.get(pointer)
     }

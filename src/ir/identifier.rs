@@ -1,7 +1,8 @@
 //! The kind of identifier that a property takes or an attribute gives, such as a role's ARN or a subnet's id.
 //!
-//! Schemas say it in three ways: cfn-lint's `format`, the registry's `relationshipRef`, and a pattern that demands an
-//! ARN. A schema that says nothing, or something ambiguous, gives no kind, and then nothing is known to be wrong.
+//! A schema can state the kind in three ways: with cfn-lint's `format`, with the registry's `relationshipRef`, or with
+//! a pattern that demands an ARN. If a schema is silent or ambiguous, the value has no kind, and no use of the value is
+//! reported as wrong.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -17,14 +18,14 @@ use super::view::{Field, Shape, View};
 use super::{Annotation, CombinatorKind, Constraint, Node, Resource, identifier_kind};
 use crate::base::parallel::lock;
 
-/// One kind of identifier. What is absent is unknown.
+/// One kind of identifier. A field is `None` where the schema does not tell.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct IdentifierKind {
-    /// What it looks like.
+    /// Whether the identifier is an ARN, an id or a name.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub form: Option<IdentifierForm>,
-    /// What it identifies, such as `AWS::EC2::Subnet`.
+    /// The type of resource that it identifies, such as `AWS::EC2::Subnet`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub resource: Option<String>,
     /// The third field of an ARN, such as `iam`.
@@ -45,7 +46,7 @@ pub enum IdentifierForm {
     Name,
 }
 
-/// The kinds of which a value is one. There is at least one.
+/// The kinds of identifier that a value may be. The list is never empty.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct IdentifierKinds(Vec<IdentifierKind>);
 
@@ -67,7 +68,7 @@ impl IdentifierKind {
         self.form == Some(IdentifierForm::Arn)
     }
 
-    /// From a format such as `AWS::EC2::VPC.Id`, or its plural on a list.
+    /// Reads the kind from a format such as `AWS::EC2::VPC.Id`. A list may have the plural, `AWS::EC2::VPC.Ids`.
     fn of_format(format: &str) -> Option<Self> {
         let (resource, property) = format.split_once('.').filter(|(resource, _)| resource.split("::").count() == 3)?;
         let (_, form) = split_form(property.strip_suffix('s').unwrap_or(property))?;
@@ -80,7 +81,8 @@ impl IdentifierKind {
         Some(Self { form: Some(form), resource: Some(resource.to_owned()), service: SERVICES.get(format).cloned() })
     }
 
-    /// From a property by which a type names its own resources, as `GroupId` does and a subnet's `VpcId` does not.
+    /// Reads the kind from the name of a property that identifies the type's own resources. A security group's
+    /// `GroupId` does that, and a subnet's `VpcId` does not.
     fn of_property(type_name: &str, property: &str) -> Option<Self> {
         let (subject, form) = split_form(property)?;
         // A bare `Id` is an ARN for some types and a name for others.
@@ -92,9 +94,10 @@ impl IdentifierKind {
         })
     }
 
-    /// An ARN, if the pattern admits no other text but the empty one.
+    /// Returns the kind ARN if every text that the pattern accepts is an ARN or is empty.
     fn of_pattern(pattern: &str) -> Option<Self> {
-        // Schemas repeat a few patterns, and parsing each anew is a twentieth of the time of `diff`.
+        // `validate` asks once for each reference in a template, and a pattern can take milliseconds to parse. Without
+        // this cache, a large template would multiply that time.
         static KNOWN: LazyLock<Mutex<HashMap<String, Option<IdentifierKind>>>> = LazyLock::new(Mutex::default);
         const MOST_KNOWN: usize = 4096;
         let pattern = Some(pattern).filter(|pattern| pattern.contains("arn") && pattern.len() < 2000)?;
@@ -110,7 +113,8 @@ impl IdentifierKind {
     }
 
     fn parse_pattern(pattern: &str) -> Option<Self> {
-        // Only how it starts matters. Unicode classes are slow to build, and Java's `\Z` is unknown to the parser.
+        // Only the start of a match matters here. Unicode classes are slow to build, so they are tried second. The
+        // parser does not know Java's `\Z`.
         let mut parser = regex_syntax::ParserBuilder::new();
         let parse = |parser: &regex_syntax::ParserBuilder| parser.build().parse(pattern.trim_end_matches(r"\Z")).ok();
         let hir = parse(parser.unicode(false).utf8(false)).or_else(|| parse(parser.unicode(true)))?;
@@ -118,7 +122,8 @@ impl IdentifierKind {
         let mut starts = starts.literals()?.iter().filter(|start| !(start.is_exact() && start.is_empty())).peekable();
         (starts.peek().is_some() && starts.all(|start| start.as_bytes() == b"arn:")).then(|| {
             let outline = outline(&hir);
-            // With fewer than all six fields, a wildcard may stand for several.
+            // An ARN has six fields. If the pattern shows fewer, a wildcard may cover several, and the service is
+            // unknown.
             let service = outline.split(':').nth(2).filter(|_| outline.matches(':').count() >= 5);
             let service = service.filter(|service| !service.is_empty() && !service.contains('*'));
             Self { service: service.map(str::to_owned), ..Self::SOME_ARN }
@@ -126,7 +131,7 @@ impl IdentifierKind {
     }
 }
 
-/// `RoleArn` as `role` and its form.
+/// Splits a property name into its subject and its form: `RoleArn` gives `role` and `Arn`.
 fn split_form(property: &str) -> Option<(String, IdentifierForm)> {
     use IdentifierForm::{Arn, Id, Name};
     let endings = [("Arn", Arn), ("ARN", Arn), ("Id", Id), ("ID", Id), ("Name", Name)];
@@ -145,12 +150,12 @@ fn outline(hir: &Hir) -> String {
 }
 
 impl IdentifierKinds {
-    /// Each of the kinds.
+    /// The kinds, as a list.
     pub fn kinds(&self) -> &[IdentifierKind] {
         &self.0
     }
 
-    /// Whether a value of these kinds is known to be of none of the `other`.
+    /// Whether a value of these kinds certainly cannot be used where one of the `other` kinds is expected.
     pub(crate) fn clash_with(&self, other: &Self) -> bool {
         identifier_kind::clash(&self.borrowed(), &other.borrowed())
     }
@@ -159,27 +164,29 @@ impl IdentifierKinds {
         self.0.iter().map(IdentifierKind::borrowed).collect()
     }
 
-    /// What a format such as `AWS::IAM::Role.Arn` names.
+    /// The kind that a format such as `AWS::IAM::Role.Arn` names.
     pub(crate) fn of_format(format: &str) -> Option<Self> {
         Some(Self(vec![IdentifierKind::of_format(format)?]))
     }
 
-    /// What a parameter of a type such as `List<AWS::EC2::Subnet::Id>` gives, or each of its items.
+    /// The kind of a template parameter with a type such as `List<AWS::EC2::Subnet::Id>`. For a list, this is the kind
+    /// of its items.
     pub(crate) fn of_parameter(type_name: &str) -> Option<Self> {
         let (resource, property) = type_name.rsplit('<').next()?.trim_end_matches('>').rsplit_once("::")?;
         Self::of_format(&format!("{resource}.{property}"))
     }
 
-    /// What a field takes, or for a list each of its items.
+    /// The kinds that a field accepts. For a list, these are the kinds of its items.
     pub(crate) fn taken_by(view: &View<'_>, field: &Field<'_>) -> Option<Self> {
-        // Several declarations are alternatives, of which none need hold.
+        // If a field is declared in several branches, no single declaration has to hold, so none is read.
         let declaration = Some(&field.declarations[..]).filter(|all| all.len() == 1).unwrap_or_default();
         let item = if let Shape::List(list) = view.shape(field.ty) { Some(list.item) } else { None };
         let of_types = [Some(field.ty), item].into_iter().flatten().flat_map(|ty| view[view.resolve(ty)].nodes.iter());
         Self::of_nodes(view.resource, &declaration.iter().chain(of_types).copied().collect::<Vec<_>>())
     }
 
-    /// What `Fn::GetAtt` or `Ref` gives when it reads a field. The name of a top-level, read-only one tells, too.
+    /// The kinds that `Fn::GetAtt` or `Ref` returns when it reads a field. If the schema states none, the name of a
+    /// top-level read-only property of one of Amazon's types can show the kind, as `Arn` does.
     pub(crate) fn given_by(view: &View<'_>, field: &Field<'_>) -> Option<Self> {
         Self::taken_by(view, field).or_else(|| {
             let type_name = &view.resource.type_name;
@@ -187,7 +194,7 @@ impl IdentifierKinds {
             let kind = match split_form(field.name).filter(|_| is_own)? {
                 (_, IdentifierForm::Arn) => IdentifierKind::SOME_ARN,
                 (subject, IdentifierForm::Id) if subject.eq_ignore_ascii_case(type_name.resource()) => {
-                    // Some such ids are ARNs.
+                    // Some properties with such a name hold an ARN, so the form is left unknown.
                     IdentifierKind { form: None, ..IdentifierKind::of_property(type_name, field.name)? }
                 }
                 _ => return None,
@@ -196,12 +203,12 @@ impl IdentifierKinds {
         })
     }
 
-    /// What `Ref` gives.
+    /// The kinds that `Ref` returns for the resource.
     pub(crate) fn given_by_ref(view: &View<'_>) -> Option<Self> {
         Self::given_by(view, view.root().field(view.ref_value().property()?)?)
     }
 
-    /// What a value that matches all of `nodes` is.
+    /// The kinds of a value that must match all of `nodes`.
     pub(crate) fn of_nodes(resource: &Resource, nodes: &[&Node]) -> Option<Self> {
         let format = |node: &Node| {
             node.constraints.iter().find_map(|constraint| match constraint {
@@ -235,7 +242,10 @@ impl IdentifierKinds {
                     .map(|branch| read(branch).or_else(|| read(resource.follow(branch)?)))
                     .collect::<Option<Vec<_>>>()
             };
-            let unions = nodes.iter().flat_map(|node| &node.combinators).filter(|it| it.kind != CombinatorKind::AllOf);
+            let unions = nodes
+                .iter()
+                .flat_map(|node| &node.combinators)
+                .filter(|combinator| combinator.kind != CombinatorKind::AllOf);
             let mut of_unions = unions.filter_map(|union| of_branches(&union.branches));
             nodes.iter().find_map(|node| Some(vec![read(node)?])).or_else(|| of_unions.find(|kinds| !kinds.is_empty()))
         };
@@ -297,7 +307,7 @@ mod tests {
             ("BoxId", json!({}), "the id of an `AWS::Post::Box`"),
             ("VanId", json!({}), ""),
         ] {
-            assert_eq!(kinds(name, &schema).map(|it| it.to_string()).unwrap_or_default(), expected, "{schema}");
+            assert_eq!(kinds(name, &schema).map(|found| found.to_string()).unwrap_or_default(), expected, "{schema}");
         }
     }
 

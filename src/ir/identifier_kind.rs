@@ -1,18 +1,20 @@
-//! When two kinds of identifier clash, and how a message names them.
+//! Decides whether two kinds of identifier conflict, and describes kinds for messages.
 //!
-//! `validate` judges by this file, and the Rust bindings hold a copy of it for `Template::check`. So it uses nothing
-//! but `std`.
+//! `validate` uses this file, and it is also copied into the Rust bindings for `Template::check`. It must therefore use
+//! nothing but `std`.
 
-/// A form (`ARN`, `id` or `name`), the type of what it identifies, and the service in its ARN. Each is empty if unknown.
+/// An identifier's form (`ARN`, `id` or `name`), the type of resource that it identifies, and the service in its ARN. A
+/// part that is unknown is empty.
 #[derive(Clone, Copy)]
 pub(crate) struct IdentifierKind<'a>(pub &'a str, pub &'a str, pub &'a str);
 
-/// Whether a value that is of one of the `left` kinds is known to be of none of the `right`.
+/// Whether no kind in `left` can be the same as any kind in `right`. An empty list conflicts with nothing.
 pub(crate) fn clash(left: &[IdentifierKind<'_>], right: &[IdentifierKind<'_>]) -> bool {
     let differ = |left: &str, right: &str| !left.is_empty() && !right.is_empty() && left != right;
     for &IdentifierKind(form, resource, service) in left {
         for &IdentifierKind(other_form, other_resource, other_service) in right {
-            // ARNs of related types stand in for each other, as an alias's does for a function's.
+            // ARNs conflict only if their services differ, because related types accept each other's ARNs. For example,
+            // an alias's ARN can be given for a function's.
             let is_arn = form == "ARN" || other_form == "ARN";
             let subjects_differ =
                 if is_arn { differ(service, other_service) } else { differ(resource, other_resource) };
@@ -24,7 +26,7 @@ pub(crate) fn clash(left: &[IdentifierKind<'_>], right: &[IdentifierKind<'_>]) -
     !left.is_empty() && !right.is_empty()
 }
 
-/// "the ARN of an `AWS::IAM::Role`".
+/// Describes the kinds for a message, as in "the ARN of an `AWS::IAM::Role`".
 pub(crate) fn describe(kinds: &[IdentifierKind<'_>]) -> String {
     const MOST_KINDS: usize = 8;
     let mut text = String::new();

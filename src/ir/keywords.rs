@@ -42,7 +42,7 @@ keywords! {
 }
 
 impl JsonType {
-    /// The narrowest type of a value.
+    /// The most specific type of a JSON value: `Integer` for `1`, and `Number` for `1.5`.
     pub(crate) fn of(value: &Value) -> Self {
         match value {
             Value::Null => Self::Null,
@@ -81,7 +81,7 @@ keywords! {
 }
 
 keywords! {
-    /// A keyword whose value is one schema that only judges, and gives no type.
+    /// A keyword whose value is one schema that tests a value without giving it a type.
     #[non_exhaustive]
     Subschema::keyword {
         Not = "not",
@@ -94,8 +94,9 @@ keywords! {
 }
 
 keywords! {
-    /// What a list of property pointers says about its properties. `attributeProperties` is our own, for properties
-    /// that are both inputs and attributes, as one is that only some regions make read-only.
+    /// A root keyword that lists pointers to properties, such as `readOnlyProperties`. cfnforge adds
+    /// `attributeProperties` for properties that are both inputs and attributes, such as one that is read-only in only
+    /// some regions.
     #[non_exhaustive]
     Role::keyword {
         ReadOnly = "readOnlyProperties",

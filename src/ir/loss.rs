@@ -1,4 +1,5 @@
-//! What an output could not state. The emitter that discards a fact records it; `report` only renders the records.
+//! Losses: the facts in a schema that an output could not express. The emitter that drops a fact records a loss, and
+//! the `report` module only renders those records.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -9,18 +10,18 @@ use serde::{Deserialize, Serialize};
 use crate::base::codes::Explanation;
 use crate::ir::{self, Resource};
 
-/// How much a [`Loss`] matters, gravest first.
+/// How much a [`Loss`] matters. The most serious comes first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Severity {
-    /// The schema itself is wrong, as with a dangling pointer.
+    /// The schema itself is wrong. For example, a pointer in `readOnlyProperties` names no property.
     SchemaFault,
     /// The output states a looser type than the schema, such as `Json` or a merged union.
     LostType,
-    /// The output has the right type, without a rule that its values must follow.
+    /// The output has the right type, but lacks a constraint on its values, such as `maxLength`.
     LostConstraint,
-    /// Nothing that limits values is lost, as with a rename.
+    /// Nothing that limits values was lost. For example, a type had to be renamed.
     Note,
 }
 
@@ -37,14 +38,9 @@ impl Severity {
         }
     }
 
-    /// What a count of these is a count of.
-    pub(crate) fn noun(self) -> &'static str {
-        match self {
-            Self::SchemaFault => "schema fault",
-            Self::LostType => "lost type",
-            Self::LostConstraint => "lost constraint",
-            Self::Note => "note",
-        }
+    /// The words for one entry of this severity, as in "3 lost types".
+    pub(crate) fn noun(self) -> String {
+        self.name().replace('-', " ")
     }
 }
 
@@ -54,7 +50,7 @@ impl fmt::Display for Severity {
     }
 }
 
-/// A kind of loss. Each emitter keeps a catalogue of its own.
+/// A kind of loss, with its code and explanation. Each emitter lists its own kinds in a `codes` module.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct LossKind {
     pub severity: Severity,
@@ -71,14 +67,15 @@ pub struct Loss {
     pub pointer: String,
     /// The stable name of this kind of loss; `cfnforge explain` describes it.
     pub code: &'static str,
-    /// How much it matters.
+    /// How much the loss matters.
     pub severity: Severity,
     /// What was lost, and what was written instead.
     pub message: String,
 }
 
 impl Loss {
-    /// `pointer` is a node's pointer or extends one, and may lie in an imported file until [`settle`].
+    /// `pointer` is a node's pointer, or a longer one below it. If it leads into an imported file, [`settle`] corrects
+    /// it later.
     pub(crate) fn new(resource: &Resource, pointer: String, kind: &LossKind, message: String) -> Self {
         Self::of_type(&resource.type_name, pointer, kind, message)
     }
@@ -89,8 +86,8 @@ impl Loss {
     }
 }
 
-/// Sorts one resource's entries and drops repeats. One that lies in an imported file is moved to a `$ref` that leads
-/// there, since a pointer must exist in the resource's own schema.
+/// Sorts one resource's losses and removes duplicates. A loss inside an imported file is moved to a `$ref` that leads
+/// into that file, because the report's pointers must exist in the resource's own schema.
 pub(crate) fn settle(losses: &mut Vec<Loss>, resource: &Resource) {
     let mut references = BTreeMap::new();
     for loss in losses.iter_mut() {

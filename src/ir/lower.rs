@@ -1,5 +1,5 @@
-//! JSON to IR. A keyword that does not fit its facet is handed back and kept verbatim, so only a bad type name or
-//! an enormous schema fails.
+//! Lowering: turns a schema's JSON into the IR. A keyword whose value has the wrong form is kept verbatim, so lowering
+//! fails only on a bad type name or an enormous schema.
 
 use indexmap::IndexMap;
 use serde_json::Value;
@@ -29,14 +29,15 @@ const METADATA: [&str; 13] = [
     "typeConfiguration",
 ];
 
-/// Every keyword that has a facet, to tell a malformed one from an unknown or misspelt one.
+/// Every keyword that the IR has a field for. Messages use this to tell a malformed keyword from an unknown or misspelt
+/// one.
 pub(crate) fn keywords<'a>() -> impl Iterator<Item = &'a str> {
     const OTHERS: &str = "$comment additionalIdentifiers arrayType default definitions description documentationUrl \
         examples handlers insertionOrder relationshipRef title";
     rule_keywords().chain(OTHERS.split(' ')).chain(Role::ALL.map(Role::keyword))
 }
 
-/// Those of [`keywords`] that limit values.
+/// The subset of [`keywords`] that limits values.
 pub(crate) fn rule_keywords<'a>() -> impl Iterator<Item = &'a str> {
     const OTHERS: &str = "$ref additionalProperties allOf anyOf const dependencies dependentExcluded dependentRequired \
         enum enumCaseInsensitive format items oneOf pattern patternProperties prefixItems properties required \
@@ -44,7 +45,7 @@ pub(crate) fn rule_keywords<'a>() -> impl Iterator<Item = &'a str> {
     OTHERS.split(' ').chain(Bound::ALL.map(Bound::keyword)).chain(Subschema::ALL.map(Subschema::keyword))
 }
 
-/// A facet, or the value that did not fit it.
+/// The typed form of a keyword's value. If the value has the wrong form, the error hands it back to be kept verbatim.
 type Fitted<'a, T> = Result<T, Tree<'a>>;
 
 /// Turns a registry schema into its typed form.
@@ -66,6 +67,7 @@ pub fn lower(schema: Value) -> crate::Result<Resource> {
     lower_tree((&schema).into())
 }
 
+/// Does what [`lower`] does, for JSON that borrows its text.
 pub(crate) fn lower_tree(schema: Tree<'_>) -> crate::Result<Resource> {
     let Tree::Object(keywords) = schema else {
         return Err(Diagnostic::new("a resource schema must be a JSON object").into());
@@ -90,18 +92,20 @@ pub(crate) fn lower_import(file: &str, schema: Value) -> Result<Node, Diagnostic
     lowering.finish(root)
 }
 
+/// Stores a keyword that only the root of a resource schema can have, and hands any other keyword's value back.
 fn root_keyword<'a>(resource: &mut Resource, keyword: &str, value: Tree<'a>) -> Fitted<'a, ()> {
     match keyword {
         "typeName" => {}
         "documentationUrl" => resource.documentation_url = Some(string(value)?),
         "handlers" => {
-            resource.handlers = Some(object_of(value, |it| matches!(it, Tree::Object(_)), |_, value| handler(value))?)
+            resource.handlers =
+                Some(object_of(value, |entry| matches!(entry, Tree::Object(_)), |_, value| handler(value))?)
         }
         "additionalIdentifiers" => {
             resource.additional_identifiers = Some(array_of(value, is_strings, |_, value| into_strings(value))?);
         }
         "remote" if matches!(value, Tree::Object(_)) => return Err(value),
-        // Here it says what kind of extension this is, and nothing about values.
+        // At the root, `"type": "RESOURCE"` names the kind of registry extension, and says nothing about values.
         "type" if value.as_str() == Some("RESOURCE") => {
             drop(resource.metadata.insert(keyword.to_owned(), value.into()))
         }
@@ -126,11 +130,12 @@ fn handler(value: Tree<'_>) -> Handler {
     handler
 }
 
+/// Lowers nodes, and counts them against the size limits.
 #[derive(Default)]
 struct Lowering {
     nodes: usize,
     pointer_bytes: usize,
-    /// The first pointer or reference that is too long.
+    /// The first pointer or `$ref` that exceeded the length limit, quoted for the error message.
     long_path: Option<String>,
 }
 
@@ -190,6 +195,7 @@ impl Lowering {
         }
     }
 
+    /// Stores one keyword in the node's field for it.
     fn facet<'a>(&mut self, node: &mut Node, keyword: &str, value: Tree<'a>) -> Fitted<'a, ()> {
         let at = &node.pointer;
         match keyword {
@@ -306,6 +312,7 @@ fn strings(value: Tree<'_>) -> Fitted<'_, Vec<String>> {
     if is_strings(&value) { Ok(into_strings(value)) } else { Err(value) }
 }
 
+/// Converts a list if every item `fits`, and otherwise hands the whole value back.
 fn array_of<'a, T>(
     value: Tree<'a>,
     fits: fn(&Tree<'_>) -> bool,
@@ -319,6 +326,7 @@ fn array_of<'a, T>(
     }
 }
 
+/// Converts an object if every member `fits`, and otherwise hands the whole value back.
 fn object_of<'a, T>(
     value: Tree<'a>,
     fits: fn(&Tree<'_>) -> bool,

@@ -1,8 +1,8 @@
-//! The typed form of registry schemas.
+//! The intermediate representation (IR): registry schemas as typed values.
 //!
-//! The IR records and views interpret. A [`Node`] keeps what the author wrote as typed facets, and a keyword that is
-//! unknown or malformed stays verbatim, so [`raise`](crate::raise) gives the source back. What a schema *means*, with
-//! references followed and `allOf` merged, is the business of the view that all outputs share.
+//! A [`Node`] records what the schema's author wrote, with one field for each keyword. A keyword that is unknown or
+//! malformed is kept verbatim, so [`raise`](crate::raise) can give the source back. The IR does not interpret a schema.
+//! Following references and merging `allOf` is the job of an internal view, which all outputs share.
 
 mod availability;
 pub(crate) mod errata;

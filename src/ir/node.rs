@@ -1,4 +1,4 @@
-//! One subschema, as its author wrote it.
+//! One schema or subschema, as its author wrote it.
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
@@ -11,12 +11,13 @@ use crate::base::json_text;
 /// Subschemas by name or key pattern, in the author's order.
 pub type Members = IndexMap<String, Node>;
 
-/// A JSON Schema, split into typed facets. `None` means that the keyword is absent, which differs from empty.
+/// A JSON Schema, with a typed field for each keyword. `None` means that the keyword is absent, which is not the same
+/// as an empty value.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Node {
-    /// Where the node stands: a JSON pointer, with `FILE#` before it if it is in an imported file.
+    /// The node's JSON pointer. In an imported file, it starts with `FILE#`.
     pub pointer: String,
     /// `description`.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -60,7 +61,7 @@ pub struct Node {
     /// Keywords that are unknown, or whose value has the wrong form.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unknown: Option<Box<Map<String, Value>>>,
-    /// What stood here if it was no object: the schemas `true` and `false`, or a mistake.
+    /// The value in the source, if it was not an object. That is the schema `true` or `false`, or else a mistake.
     #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "json_text::present")]
     pub literal: Option<Box<Value>>,
 }
@@ -88,13 +89,14 @@ pub enum Additional {
 /// One of `allOf`, `anyOf` and `oneOf`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Combinator {
-    /// Which of the three.
+    /// Which of the three keywords this is.
     pub kind: CombinatorKind,
     /// The subschemas.
     pub branches: Vec<Node>,
 }
 
-/// One keyword with its value. A variant is named after its keyword, or after the enum that names it.
+/// A keyword that limits values, with its argument. Each variant is named after its keyword, except `Bound` and
+/// `Subschema`, whose first field gives the keyword.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
@@ -117,13 +119,13 @@ pub enum Constraint {
     Subschema(Subschema, Box<Node>),
 }
 
-/// What one key of `dependencies` demands when it is present.
+/// What an entry of `dependencies` demands of an object that has the entry's key.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum Dependency {
-    /// These other keys.
+    /// The object must also have these keys.
     Keys(Vec<String>),
-    /// That the whole object matches this.
+    /// The whole object must match this schema.
     Schema(Box<Node>),
 }
 
@@ -211,7 +213,7 @@ fn members(members: &Option<Box<Members>>) -> impl Iterator<Item = (&str, &Node)
 }
 
 impl Node {
-    /// The names that `type` lists; none if it is absent.
+    /// The types that `type` lists. The list is empty if the keyword is absent.
     pub(crate) fn types(&self) -> &[JsonType] {
         match &self.types {
             None => &[],
@@ -263,7 +265,7 @@ impl Node {
         }
     }
 
-    /// The values of `enum`, or the one of `const`.
+    /// The value of `const` as a list of one, or else the values of `enum`.
     pub(crate) fn allowed_values(&self) -> Option<&[Value]> {
         let constant = self.constraints.iter().find_map(|constraint| match constraint {
             Constraint::Const(value) => Some(std::slice::from_ref(value)),
@@ -277,7 +279,7 @@ impl Node {
         })
     }
 
-    /// The limit of one bound.
+    /// The number that the node gives for a keyword such as `maxLength`.
     pub(crate) fn bound(&self, wanted: Bound) -> Option<&Number> {
         self.constraints.iter().find_map(|constraint| match constraint {
             Constraint::Bound(bound, limit) if *bound == wanted => Some(limit),
@@ -301,7 +303,8 @@ impl Node {
         })
     }
 
-    /// The subschemas that take part in judging a value: all but `definitions` and the target of `$ref`.
+    /// The subschemas that apply to a value or to its parts. Entries of `definitions` and the target of `$ref` are not
+    /// among them.
     pub(crate) fn children(&self) -> impl Iterator<Item = &Node> {
         (self.fields().chain(self.key_patterns()).map(|(_, node)| node))
             .chain(self.additional_schema())
@@ -310,7 +313,7 @@ impl Node {
             .chain(self.constraints.iter().flat_map(Constraint::subschemas))
     }
 
-    /// Calls `visit` on this node and on every one written inside it, definitions included.
+    /// Calls `visit` on this node and on every node nested in it, including definitions.
     pub(crate) fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Node)) {
         visit(self);
         let remote = self.remote.iter().flat_map(|remote| remote.values());
@@ -320,7 +323,7 @@ impl Node {
             .for_each(|child| child.walk(visit));
     }
 
-    /// Tells nodes apart by place rather than by content.
+    /// The node's address, which tells apart two nodes that have equal content.
     pub(crate) fn identity(&self) -> usize {
         std::ptr::from_ref(self).addr()
     }

@@ -1,13 +1,13 @@
-//! IR to JSON, with keywords in the order that people usually write them.
+//! Raising: turns the IR back into a schema's JSON, with keywords in the order in which people usually write them.
 //!
 //! `raise(lower(json))` equals `json` for every object with a valid `typeName`.
 
 use serde_json::{Map, Value};
 
 use crate::base::tree::{Object, Tree};
-use crate::ir::{Additional, Annotation, Constraint, Dependency, Handler, Members, Node, Resource, Types};
+use crate::ir::{Additional, Annotation, Combinator, Constraint, Dependency, Handler, Members, Node, Resource, Types};
 
-/// Gives back the schema that a resource was lowered from, as equal JSON.
+/// Gives back the schema that a resource was lowered from. The JSON is equal to the source, but keys may be reordered.
 pub fn raise(resource: &Resource) -> Value {
     Tree::Object(root_keywords(resource)).into()
 }
@@ -70,9 +70,13 @@ fn put_facets<'a>(schema: &mut Object<'a>, node: &'a Node) {
     put(schema, "additionalProperties", node.additional.as_ref().map(additional_tree));
     put(schema, "required", node.required.as_deref().map(Tree::texts));
     put(schema, "items", node.items.as_deref().map(node_tree));
-    schema.extend(node.combinators.iter().map(|it| (it.kind.keyword().into(), Tree::array(&it.branches, node_tree))));
-    schema.extend(node.constraints.iter().map(|it| (it.keyword().into(), constraint_tree(it))));
-    schema.extend(node.annotations.iter().map(|it| (it.keyword().into(), annotation_tree(it))));
+    schema.extend(
+        node.combinators
+            .iter()
+            .map(|Combinator { kind, branches }| (kind.keyword().into(), Tree::array(branches, node_tree))),
+    );
+    schema.extend(node.constraints.iter().map(|constraint| (constraint.keyword().into(), constraint_tree(constraint))));
+    schema.extend(node.annotations.iter().map(|annotation| (annotation.keyword().into(), annotation_tree(annotation))));
     if let Some(unknown) = &node.unknown {
         put_verbatim(schema, unknown);
     }

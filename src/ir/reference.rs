@@ -1,4 +1,4 @@
-//! Following one `$ref`, within a schema or into a file that it imports.
+//! Follows a `$ref`, within a schema or into a file that the schema imports.
 
 use std::borrow::Cow;
 
@@ -7,37 +7,39 @@ use percent_encoding::percent_decode_str;
 use super::{Constraint, Dependency, Node, Resource, Subschema};
 use crate::base::pointer;
 
-/// The imported file that a node's pointer lies in.
+/// The name of the imported file that a node's pointer leads into. A pointer within the main schema gives `None`.
 pub(crate) fn file_of(pointer: &str) -> Option<&str> {
     if pointer.starts_with('/') { None } else { pointer.split_once('#').map(|(file, _)| file) }
 }
 
-/// The name of the file that a `$ref` leads into, without its folders or host; none for a local reference.
+/// The name of the file that a `$ref` leads into, without folders or host. A reference within a file gives `None`.
 pub(crate) fn referenced_file(reference: &str) -> Option<Cow<'_, str>> {
     let location = reference.split_once('#').map_or(reference, |(location, _)| location);
     let name = (!location.is_empty()).then(|| location.rsplit(['/', '\\']).next()).flatten()?;
     Some(percent_decode_str(name).decode_utf8_lossy())
 }
 
-/// Why a `$ref` dangles.
+/// The reason why a `$ref` cannot be followed.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum DeadEnd {
+    /// The file that it names was not found.
     File,
-    /// The fragment is a name, as in `#size`.
+    /// The fragment is an anchor name, as in `#size`, and anchors are not supported.
     Anchor,
     /// The pointer goes through a keyword that is kept verbatim, such as `$defs`.
     Unread,
+    /// The pointer names nothing in the schema.
     Nothing,
 }
 
 impl Resource {
-    /// The node that `node`'s `$ref` names, or none if it has no reference or that dangles. The result may be a
-    /// reference again, and a chain of them may be circular.
+    /// The node that `node`'s `$ref` names. Returns `None` if there is no `$ref` or it leads nowhere. The result may
+    /// have a `$ref` of its own, and a chain of references may be circular.
     pub(crate) fn follow(&self, node: &Node) -> Option<&Node> {
         self.target(node, node.reference.as_deref()?).ok()
     }
 
-    /// As [`follow`](Self::follow), with the reason why there is none.
+    /// Like [`follow`](Self::follow), but says why a reference cannot be followed.
     pub(crate) fn target(&self, node: &Node, reference: &str) -> Result<&Node, DeadEnd> {
         let root = match referenced_file(reference).as_deref().or(file_of(&node.pointer)) {
             None => &self.root,
@@ -71,14 +73,16 @@ fn descend<'a>(root: &'a Node, fragment: &str) -> Result<&'a Node, DeadEnd> {
     while let Some(keyword) = segments.next() {
         node = match child(node, &keyword, &mut segments) {
             Some(child) => child,
-            None if node.unknown.as_ref().is_some_and(|it| it.contains_key(&*keyword)) => return Err(DeadEnd::Unread),
+            None if node.unknown.as_ref().is_some_and(|unknown| unknown.contains_key(&*keyword)) => {
+                return Err(DeadEnd::Unread);
+            }
             None => return Err(DeadEnd::Nothing),
         };
     }
     Ok(node)
 }
 
-/// The subschema under a keyword. Where that holds several, the next segment says which.
+/// The subschema under a keyword. If the keyword holds several subschemas, the next segment of the pointer picks one.
 fn child<'a, 's>(node: &'a Node, keyword: &str, segments: &mut impl Iterator<Item = Cow<'s, str>>) -> Option<&'a Node> {
     let index = |segment: Cow<'s, str>| segment.parse::<usize>().ok();
     match keyword {
@@ -104,12 +108,12 @@ fn child<'a, 's>(node: &'a Node, keyword: &str, segments: &mut impl Iterator<Ite
 }
 
 impl Node {
-    /// The name of the definition that this node is, if it is one.
+    /// The node's key in `definitions`, if the node is a definition.
     pub(crate) fn definition_name(&self) -> Option<Cow<'_, str>> {
         self.name_in("definitions")
     }
 
-    /// The name of the property that this node declares, if it does.
+    /// The node's key in `properties`, if the node declares a property.
     pub(crate) fn property_name(&self) -> Option<Cow<'_, str>> {
         self.name_in("properties")
     }

@@ -12,7 +12,7 @@ use crate::base::diagnostic::Result;
 /// The version of `ir.json` that this release writes.
 pub(crate) const FORMAT_VERSION: u32 = 1;
 
-/// A set of resource types. `ir.json` is this, serialized.
+/// A set of resource types. Serializing it gives `ir.json`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
@@ -24,18 +24,19 @@ pub struct Registry {
     /// Where each type exists. Empty unless the sources name regions.
     #[serde(default, skip_serializing_if = "Availability::is_empty")]
     pub availability: Availability,
-    /// Whether outputs follow the schemas even where CloudFormation is known not to.
+    /// Whether to ignore the errata, the built-in corrections for schemas that contradict how CloudFormation behaves.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub no_errata: bool,
-    /// The types that the sources have and the filters drop, so that a message can tell them from a typing mistake.
+    /// The types that `--include` or `--exclude` filtered out. Messages use this to tell them from misspelt names.
     #[serde(skip)]
     pub(crate) excluded: BTreeSet<String>,
+    /// The files that `--keep-going` skipped.
     #[serde(skip)]
     pub(crate) bad_files: Vec<BadFile>,
 }
 
 impl Registry {
-    /// A registry of these resources. Of two with one name, the later stays.
+    /// Makes a registry of these resources. If two have the same type name, the later one is kept.
     pub fn new(resources: impl IntoIterator<Item = Resource>) -> Self {
         Self {
             format_version: FORMAT_VERSION,
@@ -62,7 +63,7 @@ impl TypeSource for Registry {
     }
 
     fn regions_of<'a>(&'a self, name: &'a str) -> BTreeSet<&'a str> {
-        self.availability.types.get(name).iter().flat_map(|it| &it.regions).map(String::as_str).collect()
+        self.availability.types.get(name).iter().flat_map(|entry| &entry.regions).map(String::as_str).collect()
     }
 
     fn is_excluded(&self, name: &str) -> bool {

@@ -19,13 +19,13 @@ pub struct Resource {
     pub type_name: TypeName,
     /// The root as a JSON Schema: `properties`, `definitions` and the rest.
     pub root: Node,
-    /// The lists of property pointers, as written.
+    /// The lists of pointers to properties, such as `readOnlyProperties`, as the author wrote them.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub pointers: BTreeMap<Role, Vec<String>>,
     /// `additionalIdentifiers`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub additional_identifiers: Option<Vec<Vec<String>>>,
-    /// `handlers`, by action. Types from before the registry have none.
+    /// `handlers`, by action. Types that are older than the CloudFormation Registry have no handlers.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub handlers: Option<IndexMap<String, Handler>>,
     /// `documentationUrl`, as written. It may have any scheme, so check it before you show it as a link.
@@ -34,16 +34,16 @@ pub struct Resource {
     /// The root keywords that describe the provider and not its values, such as `tagging`, verbatim.
     #[serde(default, skip_serializing_if = "Map::is_empty")]
     pub metadata: Map<String, Value>,
-    /// The other files that its references reach, by file name.
+    /// The other schema files that this schema refers to, by file name.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub imports: BTreeMap<String, Arc<Node>>,
-    /// For a resource that a spec alone implies, the attributes that the spec lists. A schema cannot say that some
-    /// fields of an attribute are none themselves.
+    /// The attributes that a legacy spec lists, if this resource was rebuilt from that spec alone. They are kept here
+    /// because a schema has no way to say that a field of an attribute is not itself an attribute.
     #[serde(skip)]
     pub(crate) spec_attributes: Option<BTreeSet<String>>,
 }
 
-/// What the provider needs for one action.
+/// One entry of `handlers`: what the resource provider needs for an action such as `create`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[non_exhaustive]
@@ -51,14 +51,15 @@ pub struct Handler {
     /// `permissions`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub permissions: Option<Vec<String>>,
-    /// Its other keywords, such as `timeoutInMinutes`, verbatim.
+    /// The handler's other keywords, such as `timeoutInMinutes`, verbatim.
     #[serde(skip_serializing_if = "Map::is_empty")]
     pub other: Map<String, Value>,
 }
 
 impl Resource {
-    /// Whether the schema only outlines a type that has no handlers. cfn-lint strips the handlers and the description
-    /// from every schema, so there their absence says nothing.
+    /// Whether the type is older than the CloudFormation Registry, which shows in a schema without handlers. cfn-lint
+    /// strips both the handlers and the description from every schema, so missing handlers count only beside a
+    /// description.
     pub(crate) fn predates_registry(&self) -> bool {
         self.handlers.is_none() && self.root.description.is_some()
     }
@@ -80,12 +81,13 @@ impl Resource {
         }
     }
 
-    /// The pointers that one list holds.
+    /// The pointers in one list, such as `readOnlyProperties`. The result is empty if the schema lacks that list.
     pub(crate) fn pointers(&self, role: Role) -> &[String] {
         self.pointers.get(&role).map(Vec::as_slice).unwrap_or_default()
     }
 
-    /// `documentationUrl`, if it is an http or https link. Outputs show no other, since a click on one can run code.
+    /// `documentationUrl`, if it is an http or https link. Outputs show no other kind of link, since clicking one could
+    /// run code.
     pub(crate) fn documentation_link(&self) -> Option<&str> {
         web_link(self.documentation_url.as_deref()?)
     }
@@ -101,7 +103,7 @@ impl Resource {
     }
 }
 
-/// The link, if it is an http or https one.
+/// Returns the URL without surrounding white space if its scheme is http or https, and `None` otherwise.
 pub(crate) fn web_link(url: &str) -> Option<&str> {
     let (scheme, _) = url.trim().split_once("://")?;
     ["http", "https"].iter().any(|web| scheme.eq_ignore_ascii_case(web)).then(|| url.trim())

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::Resource;
 
-/// Where tags go unless `tagProperty` names another place.
+/// The property that holds the tags, unless `tagProperty` names another.
 pub(crate) const DEFAULT_TAG_PROPERTY: &str = "/properties/Tags";
 
 const TAGGABLE: &str = "taggable";
@@ -22,10 +22,10 @@ impl Resource {
 }
 
 impl<'r> Tagging<'r> {
-    /// The keys whose values are booleans.
+    /// The keys of `tagging` whose values are booleans.
     pub const FLAGS: [&'static str; 4] = [TAGGABLE, "tagOnCreate", "tagUpdatable", "cloudFormationSystemTags"];
 
-    /// Whether the schema has either keyword.
+    /// Whether the schema has `tagging` or `taggable`.
     pub fn is_stated(self) -> bool {
         ["tagging", TAGGABLE].iter().any(|&keyword| self.0.metadata.contains_key(keyword))
     }
@@ -40,7 +40,7 @@ impl<'r> Tagging<'r> {
         self.flag(TAGGABLE)
     }
 
-    /// One of [`FLAGS`](Self::FLAGS). An absent flag is true, unless the type takes no tags at all.
+    /// The value of one of the [`FLAGS`](Self::FLAGS). An absent flag is true, unless the type takes no tags at all.
     pub fn flag(self, key: &str) -> bool {
         self.get(key).and_then(Value::as_bool).unwrap_or_else(|| key == TAGGABLE || self.is_taggable())
     }

@@ -1,4 +1,4 @@
-//! The name of a resource type. It is checked once, so it is safe in any file name or string.
+//! The name of a resource type. A name is checked when it is made, so it is safe to use in any file name or string.
 
 use std::borrow::Borrow;
 use std::fmt;
@@ -13,13 +13,13 @@ use crate::ir::errata::Errata;
 const MODULE_SUFFIX: &str = "::MODULE";
 const CUSTOM: &str = "Custom";
 
-/// `Vendor::Service::Resource`, with `::MODULE` after it for a module; or `Custom::Resource`.
+/// A type name: `Vendor::Service::Resource`, `Vendor::Service::Resource::MODULE` or `Custom::Resource`.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
 pub struct TypeName(String);
 
 impl TypeName {
-    /// The name of a custom type, or why this is none.
+    /// Checks the name of a custom resource type. The error is a message for the user.
     pub(crate) fn custom(name: &str) -> Result<Self, String> {
         let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"_@-".contains(&byte);
         match name.split_once("::") {
@@ -35,17 +35,17 @@ impl TypeName {
         self.part(0)
     }
 
-    /// The second part, such as `S3`. A custom type has none, and gives `Custom` here too.
+    /// The second part, such as `S3`. For a custom type, which has no service, this is `Custom`.
     pub fn service(&self) -> &str {
         self.part(if self.is_custom() { 0 } else { 1 })
     }
 
-    /// The third part, such as `Bucket`; of a custom type, the last.
+    /// The third part, such as `Bucket`. For a custom type, this is the part after `Custom::`.
     pub fn resource(&self) -> &str {
         self.part(if self.is_custom() { 1 } else { 2 })
     }
 
-    /// Whether it is `Custom::` and one part, which may also hold `_`, `@` and `-`.
+    /// Whether the name has the form `Custom::Name`.
     pub(crate) fn is_custom(&self) -> bool {
         self.0.strip_prefix(CUSTOM).and_then(|rest| rest.strip_prefix("::")).is_some_and(|own| !own.contains(':'))
     }
@@ -55,7 +55,7 @@ impl TypeName {
         self.split("::").nth(3).is_some()
     }
 
-    /// Whether this names a schema that stands for a whole class of types, and for no one of them.
+    /// Whether this is a placeholder such as cfn-lint's `Module`: a schema that stands for a whole class of types.
     pub(crate) fn is_placeholder(&self) -> bool {
         !self.contains("::")
     }
@@ -70,7 +70,7 @@ impl TypeName {
         format!("{}.json", self.0.replace("::", "-").to_lowercase())
     }
 
-    // A placeholder from the errata has one part, which then stands for all three.
+    // A placeholder's name has a single part, which serves as its vendor, service and resource.
     fn part(&self, index: usize) -> &str {
         self.split("::").nth(index).unwrap_or(&self.0)
     }

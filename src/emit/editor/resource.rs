@@ -326,7 +326,9 @@ impl<'r> Definer<'_, 'r> {
 
     fn lose(&mut self, node: &Node, keyword: &str, kind: &LossKind) {
         let message = match keyword {
-            "oneOf" => "the editor schema also takes a value that fits several branches".to_owned(),
+            "oneOf" => {
+                "the editor schema also accepts a value that matches several branches of this `oneOf`".to_owned()
+            }
             _ => format!("the editor schema does not check this `{keyword}`"),
         };
         self.losses.push(Loss::new(self.view.resource, pointer::join(&node.pointer, keyword), kind, message));

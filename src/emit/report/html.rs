@@ -1,4 +1,4 @@
-//! The report as one self-contained page.
+//! Writes `report.html`, a page that needs no other file.
 //!
 //! The markup, style and script are fixed. Schema text reaches the page only inside one block of JSON, which the
 //! script puts into text nodes.
@@ -16,16 +16,17 @@ const MARKUP: &str = include_str!("html/page.html");
 const STYLE: &str = include_str!("html/page.css");
 const SCRIPT: &str = include_str!("html/page.js");
 
-/// What `page.js` reads. Entries repeat most of their text, so each string stands once.
+/// The data that `page.js` reads. Entries repeat most of their text, so each distinct string is stored once.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Data<'a> {
     type_count: usize,
-    /// Gravest first.
+    /// The names of the severities, the most serious first.
     severities: [&'static str; Severity::ALL.len()],
     kinds: Vec<CodeInfo>,
     strings: &'a IndexSet<Box<str>, RandomState>,
-    /// The resource, pointer and message as indexes into `strings`, then an index into `kinds`.
+    /// Each entry has the indexes of its resource, pointer and message in `strings`, and then the index of its kind in
+    /// `kinds`.
     entries: &'a [[u32; 4]],
 }
 
@@ -36,7 +37,7 @@ struct CodeInfo {
     summary: &'static str,
 }
 
-/// The entries so far.
+/// The entries that have been collected for the page so far.
 #[derive(Default)]
 pub(super) struct HtmlReport {
     strings: IndexSet<Box<str>, RandomState>,
@@ -45,21 +46,21 @@ pub(super) struct HtmlReport {
 }
 
 impl HtmlReport {
-    /// Takes the entries of one resource.
+    /// Adds the entries of one resource.
     pub fn add(&mut self, losses: &[Loss]) {
-        let mut index_of =
-            |text: &str| self.strings.get_index_of(text).unwrap_or_else(|| self.strings.insert_full(text.into()).0);
-        let Some(resource) = losses.first().map(|loss| index_of(&loss.resource)) else { return };
         for loss in losses {
+            let texts = [&loss.resource, &loss.pointer, &loss.message];
+            let [resource, pointer, message] = texts.map(|text| self.strings.insert_full(text.as_str().into()).0);
             let (kind, _) = self.kinds.insert_full((loss.code, loss.severity));
-            self.entries.push([resource, index_of(&loss.pointer), index_of(&loss.message), kind].map(|it| it as u32));
+            self.entries.push([resource, pointer, message, kind].map(|index| index as u32));
         }
     }
 
     pub fn write(&self, catalogue: &[&LossKind], type_count: usize, sink: &mut dyn Sink) -> Result<()> {
         let kind = |&(code, severity): &(&'static str, Severity)| {
-            let explanation = catalogue.iter().map(|kind| &kind.explanation).find(|it| it.code == code);
-            CodeInfo { code, severity, summary: explanation.map_or("", |it| it.summary) }
+            let explanation =
+                catalogue.iter().map(|kind| &kind.explanation).find(|explanation| explanation.code == code);
+            CodeInfo { code, severity, summary: explanation.map_or("", |explanation| explanation.summary) }
         };
         let (severities, kinds) = (Severity::ALL.map(Severity::name), self.kinds.iter().map(kind).collect());
         let data =
@@ -68,7 +69,7 @@ impl HtmlReport {
         let (body, end) = body.split_once("</body>").unwrap_or_default();
         let start =
             [head, "<style>\n", STYLE, "</style>\n</head>", body, "<script id=\"data\" type=\"application/json\">"];
-        // Without `<`, nothing in the data can end its element or start a comment.
+        // Every `<` in the JSON is escaped, so that the data cannot close its `script` element or open an HTML comment.
         let data = data.split('<').flat_map(|piece| ["\\u003c", piece]).skip(1);
         let end = ["</script>\n<script type=\"module\">\n", SCRIPT, "</script>\n</body>", end];
         start.into_iter().chain(data).chain(end).try_for_each(|text| sink.append("report.html", text.as_bytes()))

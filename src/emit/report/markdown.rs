@@ -1,4 +1,4 @@
-//! The short report: the gravest entries by name, the rest by number.
+//! Writes `report.md`, a summary. It shows examples of schema faults and lost types, and only counts the other entries.
 
 use std::fmt::{self, Formatter};
 
@@ -9,7 +9,7 @@ use crate::base::codes::Explanation;
 use crate::base::text;
 use crate::ir::loss::{Loss, LossKind, Severity};
 
-/// How many entries of one code are spelled out.
+/// How many entries of each code are shown as examples.
 const EXAMPLES: usize = 5;
 
 #[derive(Default)]

@@ -1,4 +1,5 @@
-//! Rendering the losses that emitters record.
+//! Writes the report in three forms, `report.json`, `report.md` and `report.html`, from the losses that the emitters
+//! recorded.
 
 mod html;
 mod markdown;
@@ -14,14 +15,14 @@ pub(crate) use totals::Totals;
 
 const FORMAT_VERSION: u32 = 1;
 
-/// What the outputs could not state.
+/// The contents of `report.json`: every fact in the schemas that an output could not express.
 #[derive(JsonSchema)]
 #[schemars(rename_all = "camelCase")]
 #[expect(dead_code, reason = "it describes what `ReportWriter` writes")]
 pub(crate) struct Report {
     /// The version of this file's format.
     format_version: u32,
-    /// Sorted by type and pointer.
+    /// The losses, sorted by resource type and pointer.
     entries: Vec<Loss>,
 }
 
@@ -35,16 +36,16 @@ pub(crate) struct ReportWriter {
 }
 
 impl ReportWriter {
-    /// `kinds` has every code that can come up.
+    /// `kinds` must list every kind of loss that can occur in this build.
     pub fn new(kinds: Vec<&'static LossKind>) -> Self {
         let json = JsonWriter::new("report.json").value("formatVersion", &FORMAT_VERSION).array("entries");
         Self { kinds, type_count: 0, json, summary: Default::default(), page: Default::default() }
     }
 
-    /// One resource's part of `report.json`, which any thread can make.
+    /// Serialises one resource's part of `report.json`. This needs no writer, so it can run on any thread.
     pub fn entries(losses: &[Loss]) -> Lines {
         let mut entries = Lines::new(2);
-        // One to a line suits both `grep` and `diff`.
+        // Each entry has a line of its own, which suits both `grep` and `diff`.
         losses.iter().for_each(|loss| entries.next(None).compact(loss));
         entries
     }

@@ -15,9 +15,9 @@ impl Totals {
     }
 }
 
-/// "2 schema faults, 31 lost types, 1,204 lost constraints, 77 notes".
+/// Writes the counts, as in "2 schema faults, 31 lost types, 1,204 lost constraints, 77 notes".
 impl fmt::Display for Totals {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&Severity::ALL.map(|severity| text::count(self.0[severity as usize], severity.noun())).join(", "))
+        f.write_str(&Severity::ALL.map(|severity| text::count(self.0[severity as usize], &severity.noun())).join(", "))
     }
 }

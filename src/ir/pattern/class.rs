@@ -1,4 +1,4 @@
-//! Java's character classes and escapes.
+//! Translates Java's character classes and escapes.
 
 use std::ops::RangeInclusive;
 
@@ -7,12 +7,13 @@ use super::translator::{Dialect, LAST_BACKSLASH, Mistake, PatternTranslator};
 const HIGH_SURROGATES: RangeInclusive<u32> = 0xD800..=0xDBFF;
 const LOW_SURROGATES: RangeInclusive<u32> = 0xDC00..=0xDFFF;
 
-const BAD_CODE: Mistake = "the code of a character is malformed";
+const BAD_CODE: Mistake = "a character escape such as `\\u0041` is malformed";
 
+/// What an escape, or one member of a class, stands for.
 pub(super) enum Escape {
     /// A code point, or half a surrogate pair.
     Character(u32),
-    /// Valid inside and outside a class.
+    /// A set of characters, already translated into text that is valid both inside and outside a class.
     Set(String),
 }
 
@@ -48,7 +49,7 @@ impl PatternTranslator<'_> {
     }
 
     fn member(&mut self) -> Option<Escape> {
-        match self.next().or_else(|| self.refuse("a class is never closed"))? {
+        match self.next().or_else(|| self.refuse("a character class is never closed"))? {
             '\\' => self.escape(),
             character => Some(Escape::Character(character.into())),
         }
@@ -60,11 +61,12 @@ impl PatternTranslator<'_> {
             match self.member()? {
                 Escape::Character(end) if end >= first => last = end,
                 Escape::Character(_) => return self.refuse("a range ends before it starts"),
-                Escape::Set(_) => return self.refuse("a range ends in a class"),
+                Escape::Set(_) => return self.refuse("a character range ends in a class such as `\\d`"),
             }
         }
         let ends = (char::from_u32(first), char::from_u32(last));
-        // Whoever lists halves of surrogate pairs means to admit the characters that they make.
+        // An author who lists surrogate halves means to accept the characters above U+FFFF, which Java encodes with
+        // them.
         if (ends.0.is_none() || ends.1.is_none()) && !is_negated {
             self.only_rust()?;
             self.output.push_str(r"\x{10000}-\x{10FFFF}");
@@ -117,10 +119,11 @@ impl PatternTranslator<'_> {
             }
             'x' => self.digits(16, 2).or_else(|| self.refuse(BAD_CODE))?,
             'u' => self.utf16().or_else(|| self.refuse(BAD_CODE))?,
-            // Java or JavaScript gives each of these a meaning somewhere.
+            // These escapes are not characters, but Java or JavaScript gives each a meaning in some position. The
+            // translation stops without calling the pattern malformed.
             '1'..='9' | 'A' | 'B' | 'E' | 'G' | 'N' | 'Q' | 'R' | 'X' | 'Z' | 'b' | 'k' | 'z' => return None,
             _ if letter.is_ascii_alphabetic() => {
-                return self.refuse("a backslash stands before a letter that is no escape");
+                return self.refuse("a backslash is followed by a letter that is not a valid escape");
             }
             _ => letter.into(),
         }))
@@ -154,7 +157,8 @@ const POSIX: [&str; 13] = [
 
 /// Whether `\p{name}` is known to Java or to Unicode. Names with one of Java's prefixes are taken on trust.
 fn may_name_class(name: &str) -> bool {
-    // Looking a name up builds its class, so the commonest categories are listed too.
+    // These names pass without a look-up: the parser lacks some of them, and is slow to build the classes of the
+    // others.
     const KNOWN: [&str; 11] = ["L", "M", "N", "P", "S", "Z", "C", "Cs", "LD", "L1", "all"];
     KNOWN.contains(&name)
         || POSIX.contains(&name)
@@ -172,7 +176,7 @@ fn named_class(name: &str) -> Option<String> {
     is_name.then(|| format!(r"\p{{{}}}", name.strip_prefix("Is").unwrap_or(name)))
 }
 
-/// A character as a literal.
+/// Spells a character so that it matches only itself. Returns `None` if the dialect has no safe spelling for it.
 pub(super) fn spell(character: char, is_in_class: bool, dialect: Dialect) -> Option<String> {
     Some(match character {
         '^' | '$' | '\\' | '.' | '*' | '+' | '?' | '(' | ')' | '[' | ']' | '{' | '}' | '|' => format!(r"\{character}"),

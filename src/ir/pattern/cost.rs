@@ -1,15 +1,16 @@
-//! A bound on the work of one match.
+//! Estimates the work of one match, so that no pattern can make a run hang.
 //!
-//! The engine limits how often it backtracks, and nothing else. It does not count a repeat that it hands to its
-//! automaton, nor one that succeeds in a look-around or an atomic group, and each may scan the rest of the text. So the
-//! more a pattern can scan between two backtracks, the fewer it is allowed.
+//! fancy-regex limits how often it backtracks, and nothing else. It does not count a repetition that it delegates to
+//! its automaton, or one that succeeds inside a look-around or an atomic group, although each may scan the rest of the
+//! text. So the more a pattern can scan between two backtracks, the fewer backtracks we allow it.
 
-/// The limits that a pattern may be compiled with.
+/// The limits on backtracking that a pattern may be compiled with.
 pub(super) const BACKTRACKING: [usize; 6] = [20, 300, QUICK_BACKTRACKING, 30_000, 200_000, 1_000_000];
 const QUICK_BACKTRACKING: usize = 5_000;
 
-/// Characters that a quick match may scan beyond a few passes over its text, and that a slow one may.
+/// How many characters a quick match may scan, on top of a few passes over its text.
 const QUICK_SCAN: usize = 500_000;
+/// How many characters a slow match may scan.
 const SLOW_SCAN: usize = 100_000_000;
 
 #[derive(Clone, Copy)]
@@ -18,14 +19,15 @@ pub(super) enum Effort {
     Slow,
 }
 
-/// What a part of a pattern scans, in powers of the text's length.
+/// How much text a part of a pattern may scan. Each number is an exponent of the text's length: 1 is linear, and 2 is
+/// quadratic.
 #[derive(Debug, Default, Clone, Copy)]
 pub(super) struct Cost {
-    /// Without backtracking.
+    /// The exponent for one attempt, before any backtracking.
     scans: u32,
-    /// The share of that which leaves no places to backtrack to, and so may be repeated by every backtrack.
+    /// The exponent for the scanning that the engine's limit does not count, which every backtrack may repeat.
     uncounted: u32,
-    /// Whether the automaton cannot match it.
+    /// Whether this part needs the backtracking engine, because the automaton cannot match it.
     backtracks: bool,
 }
 
@@ -33,18 +35,18 @@ impl Cost {
     pub const BACKTRACKER: Self = Self { scans: 0, uncounted: 0, backtracks: true };
     pub const BACK_REFERENCE: Self = Self { scans: 1, uncounted: 1, backtracks: true };
 
-    /// Of two parts that follow each other or are alternatives.
+    /// The cost of two parts that follow each other or are alternatives.
     pub fn and(self, other: Self) -> Self {
         let (scans, uncounted) = (self.scans.max(other.scans), self.uncounted.max(other.uncounted));
         Self { scans, uncounted, backtracks: self.backtracks || other.backtracks }
     }
 
-    /// Under a quantifier with a large bound or none.
+    /// The cost of this part under a quantifier with a large maximum or none.
     pub fn repeated(self) -> Self {
         if self.backtracks { Self { scans: self.scans + 1, ..self } } else { Self { scans: 1, uncounted: 1, ..self } }
     }
 
-    /// In a look-around, in an atomic group or under a possessive quantifier.
+    /// The cost of this part in a look-around, in an atomic group or under a possessive quantifier.
     pub fn atomic(self) -> Self {
         Self { uncounted: self.scans, backtracks: true, ..self }
     }

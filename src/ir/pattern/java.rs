@@ -1,4 +1,4 @@
-//! Rewriting a pattern from Java's dialect, in which schemas are written, for another engine.
+//! Rewrites a pattern from Java's dialect, in which schemas are written, for another engine.
 
 use super::class::{self, Escape};
 use super::cost::Cost;
@@ -6,7 +6,8 @@ use super::translator::{Dialect, LAST_BACKSLASH, Mistake, OpenGroup, PatternTran
 
 const LINE_BREAKS: &str = r"\n\r\u0085\u2028\u2029";
 
-/// A counted repeat is compiled as that many copies. Past this many, a counter in the backtracker is cheaper.
+/// The automaton compiles `x{n}` as n copies of `x`. Above this many copies, the backtracking engine's counter is
+/// cheaper.
 const MOST_COPIES: u32 = 16;
 
 pub(super) struct TranslatedPattern {
@@ -26,7 +27,8 @@ pub(super) fn translate(pattern: &str, dialect: Dialect) -> Result<TranslatedPat
         let PatternTranslator { output, group, has_assertion, .. } = translator;
         Ok(TranslatedPattern { text: output, cost: group.cost, has_assertion })
     };
-    // A class that Java finds unclosed was written for a dialect in which `[` is a literal there.
+    // If Java's reading fails, the pattern may be written for a dialect in which `[` is a literal inside a class, so
+    // that reading is tried too.
     read(true).or_else(|in_java: Option<Mistake>| read(false).map_err(|elsewhere| elsewhere.and(in_java)))
 }
 
@@ -54,7 +56,8 @@ impl<'p> PatternTranslator<'p> {
         if self.outer.is_empty() { Some(()) } else { self.refuse(UNCLOSED_GROUP) }
     }
 
-    /// Whether the text after a `{` starts like a count, and is none. Other dialects disagree about `{,3}`.
+    /// Whether the text after a `{` looks like a count but is malformed. That includes `{,3}`, on which dialects
+    /// disagree.
     fn has_broken_count(&self) -> bool {
         let is_digit = |character: char| character.is_ascii_digit();
         let after_counts = self.rest.trim_start_matches(|character| is_digit(character) || character == ',');
@@ -62,6 +65,7 @@ impl<'p> PatternTranslator<'p> {
             || (self.rest.starts_with(is_digit) && !after_counts.starts_with('}'))
     }
 
+    /// Translates the atom that starts with `character`, and the quantifier after it.
     fn term(&mut self, character: char) -> Option<()> {
         let (mut start, mut cost) = (self.output.len(), Cost::default());
         let atom = match character {
@@ -81,7 +85,9 @@ impl<'p> PatternTranslator<'p> {
                 if closed.is_look_around { Atom::Assertion } else { Atom::Group { is_ambiguous: closed.is_ambiguous } }
             }
             '*' | '+' | '?' => return self.refuse("a quantifier has nothing to repeat"),
-            '{' if self.has_broken_count() => return self.refuse("a count is none of `{n}`, `{n,}` and `{n,m}`"),
+            '{' if self.has_broken_count() => {
+                return self.refuse("a count in braces must have the form `{n}`, `{n,}` or `{n,m}`");
+            }
             '^' => self.write("^", Atom::Assertion),
             '$' if self.group.is_multiline => self.write("$", Atom::Assertion),
             '$' => self.end_of_text(),
@@ -106,7 +112,8 @@ impl<'p> PatternTranslator<'p> {
         atom
     }
 
-    /// Java's `$` also matches before a last line break, which a YAML block scalar has.
+    /// Translates `$`. In Java it also matches before a final line break, such as the one that ends a YAML block
+    /// scalar.
     fn end_of_text(&mut self) -> Atom {
         let end = match self.dialect {
             Dialect::Rust => format!(r"(?:\r\n|[{LINE_BREAKS}])?\z"),
@@ -187,7 +194,7 @@ impl<'p> PatternTranslator<'p> {
                         return Some(());
                     }
                     'c' | 'd' | 'x' | 'U' => return None,
-                    _ => return self.refuse("`(?` starts no kind of group that Java has"),
+                    _ => return self.refuse("`(?` is followed by a flag or group kind that Java does not have"),
                 }
             }
         }
@@ -201,7 +208,7 @@ impl<'p> PatternTranslator<'p> {
         self.group.cost = self.group.cost.and(cost);
         let Some(Quantifier { text, least, most }) = self.quantifier() else { return Some(()) };
         let mode = ["?", "+"].into_iter().find(|mode| self.eat(mode)).unwrap_or_default();
-        // Java reads a count that follows a quantifier, as in `a+{1,9}`, as repeating nothing.
+        // Java ignores a count that follows another quantifier, as in `a+{1,9}`.
         while self.rest.starts_with('{') && self.quantifier().is_some() {
             _ = self.eat("?") || self.eat("+");
         }
@@ -219,7 +226,8 @@ impl<'p> PatternTranslator<'p> {
                 return None;
             }
             Dialect::Rust if copies > MOST_COPIES => {
-                // An atomic group is never handed to the automaton, and around one character it changes nothing.
+                // The wrapper keeps the repetition away from the automaton without changing its meaning. A single
+                // character can go in an atomic group. Anything else gets a look-ahead that always succeeds.
                 let (before, after) = if atom == Atom::Character { ("(?>", ")") } else { ("(?:(?!(?!))", ")") };
                 self.output.insert_str(start, before);
                 self.output.push_str(after);

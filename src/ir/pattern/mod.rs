@@ -1,4 +1,5 @@
-//! What a schema's regular expression means: Java's dialect, for `validate`, `diff` and the editor schema alike.
+//! Regular expressions in schemas. They are written in Java's dialect, so this module translates them, both to match
+//! them here and for editors and the TypeScript runtime.
 
 mod class;
 mod cost;
@@ -16,36 +17,41 @@ use cost::Effort;
 use java::TranslatedPattern;
 use translator::Dialect;
 
-/// The pattern for editors and other JSON Schema tools, if they would all read it alike and match it quickly.
+/// Translates a pattern for JavaScript and Python tools. Returns `None` if those tools would read it differently from
+/// Java, or might take very long to match it.
 pub(crate) fn portable(pattern: &str) -> Option<String> {
     Some(java::translate(pattern, Dialect::Portable).ok()?.text)
 }
 
-/// What is wrong with a pattern, such as "a group is never closed". It is only parsed, since compiling every pattern
-/// of the registry would take several times as long as a build.
+/// What is wrong with a pattern, such as "a group is never closed", or `None` if no mistake is found. The pattern is
+/// only parsed, since compiling every pattern of the registry would take several times as long as a build.
 pub(crate) fn mistake(pattern: &str) -> Option<&'static str> {
     java::translate(pattern, Dialect::Rust).err()?
 }
 
-/// Why a pattern gave no answer.
+/// The reason why a search could not tell whether a pattern matches.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Undecided {
+    /// The pattern is invalid, or uses a feature that cannot be translated.
     Malformed,
+    /// Matching would take more work than is allowed.
     Backtracking,
 }
 
-/// The patterns that were needed so far, each compiled on first use.
+/// A cache of patterns, each of which is compiled on first use.
 #[derive(Default)]
 pub(crate) struct Patterns(Mutex<HashMap<String, Arc<Option<Compiled>>>>);
 
 struct Compiled {
     translation: TranslatedPattern,
-    /// The engine fixes its limit on backtracking at compilation, so each limit has a copy.
+    /// The compiled pattern for each limit in [`cost::BACKTRACKING`], because the engine fixes the limit when it
+    /// compiles.
     by_limit: [OnceLock<Option<Regex>>; cost::BACKTRACKING.len()],
 }
 
 impl Patterns {
-    /// Whether the pattern matches anywhere in the text. A match that is not quick takes one of `slow_matches`.
+    /// Whether the pattern matches anywhere in the text. If a quick attempt runs out of steps, a slow attempt follows,
+    /// as long as `slow_matches` has one left.
     pub fn search(&self, pattern: &str, text: &str, slow_matches: &Budget) -> Result<bool, Undecided> {
         let compiled = self.get(pattern);
         let compiled = Option::as_ref(&compiled).ok_or(Undecided::Malformed)?;
@@ -55,11 +61,13 @@ impl Patterns {
         }
     }
 
-    /// Whether a pattern is plainly found in every text: it spans any, or can match nothing at the start of any.
+    /// Whether a pattern obviously matches every text, because it is a known match-all or can match the empty string
+    /// without any assertion.
     pub fn matches_everything(&self, pattern: &str) -> bool {
         let body = pattern.strip_prefix('^').unwrap_or(pattern);
         let spans_any = matches!(body, r"[\s\S]*$" | r"[\S\s]*$" | "(?s).*$") || pattern == "(?s)^.*$";
-        let matches_nothing = |it: &Compiled| !it.translation.has_assertion && it.search("", Effort::Quick) == Ok(true);
+        let matches_nothing =
+            |compiled: &Compiled| !compiled.translation.has_assertion && compiled.search("", Effort::Quick) == Ok(true);
         spans_any || Option::as_ref(&self.get(body)).is_some_and(matches_nothing)
     }
 
@@ -78,7 +86,8 @@ impl Compiled {
     fn search(&self, text: &str, effort: Effort) -> Result<bool, Undecided> {
         let TranslatedPattern { text: pattern, cost, .. } = &self.translation;
         let limit = cost.backtracking(pattern, text, effort).ok_or(Undecided::Backtracking)?;
-        // Most patterns meet a few short values, so whatever is built ahead to speed up matching is wasted.
+        // Most patterns are matched against a few short values, so building a DFA in advance would cost more than it
+        // saves.
         let compile = || {
             RegexBuilder::new(pattern)
                 .backtrack_limit(cost::BACKTRACKING[limit])

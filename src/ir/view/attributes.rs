@@ -1,4 +1,4 @@
-//! What `Fn::GetAtt` can read.
+//! Lists the attributes of a resource, which are the values that `Fn::GetAtt` can read.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -9,18 +9,21 @@ use crate::base::pointer;
 /// How many levels of a read-only record's fields are attributes of their own, as in AWS's spec.
 pub(crate) const FIELD_LEVELS: usize = 2;
 
-/// How many of those a resource gets. Wide records that hold each other multiply; real ones give fewer than 100.
+/// The most attributes that a resource gets from the fields of records. Wide records nested in each other would
+/// multiply without this limit. Real schemas give fewer than 100.
 pub(crate) const MOST_FIELD_ATTRIBUTES: usize = 10_000;
 
-/// The attributes, and whether the limit left some out.
+/// Returns the attributes, and whether the limit on their number left some out.
 pub(super) fn gather<'r>(view: &View<'r>, read_only: &[ReadOnly<'r>]) -> (Vec<Attribute<'r>>, bool) {
     let mut by_name = BTreeMap::new();
     let mut add = |name: String, field: &Field<'r>, is_listed| {
         by_name.insert(name.clone(), Attribute { name, field: field.clone(), is_listed });
     };
     let name_of = |pointer| pointer::segments(pointer).skip(1).collect::<Vec<_>>().join(".");
-    let mut pending: VecDeque<_> =
-        read_only.iter().map(|it| (name_of(it.pointer), &it.field, 0, !stands_for_ref(view, it.pointer))).collect();
+    let mut pending: VecDeque<_> = read_only
+        .iter()
+        .map(|property| (name_of(property.pointer), &property.field, 0, !stands_for_ref(view, property.pointer)))
+        .collect();
     let mut derived = 0;
     while let Some((name, field, level, is_listed)) = pending.pop_front() {
         if let (true, Shape::Record(record)) = (level < FIELD_LEVELS, view.shape(view.merged(field.ty))) {
@@ -38,10 +41,11 @@ pub(super) fn gather<'r>(view: &View<'r>, read_only: &[ReadOnly<'r>]) -> (Vec<At
     (by_name.into_values().collect(), derived > MOST_FIELD_ATTRIBUTES)
 }
 
-/// Gives the attributes that the errata call text their type: a string, or a list of strings in place of any list.
+/// Corrects the type of each attribute that the errata list under `text-attributes`. A list becomes a list of strings,
+/// and anything else a string.
 pub(super) fn make_text(view: &mut View<'_>) {
     for name in view.errata.text_attributes(&view.resource.type_name) {
-        let Ok(index) = view.attributes.binary_search_by_key(&name, |it| &it.name) else { continue };
+        let Ok(index) = view.attributes.binary_search_by_key(&name, |attribute| &attribute.name) else { continue };
         let declared = view.attributes[index].field.ty;
         let (at, is_list) = (view[declared].at, matches!(view.shape(declared), Shape::List(_)));
         let mut add = |shape| {

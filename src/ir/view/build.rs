@@ -1,5 +1,5 @@
-//! Nodes to types. A type gets its id when it is asked for and its shape later, from a queue, so cycles end and
-//! long chains of references need no stack.
+//! Builds the view's types from the IR's nodes. A type gets its id when it is first requested, and its shape later,
+//! from a queue. That way a cycle ends, and a long chain of references needs no recursion.
 
 use std::collections::VecDeque;
 
@@ -13,7 +13,7 @@ use crate::base::limits;
 use crate::ir::errata::{Errata, Rule};
 use crate::ir::{Combinator, Constraint, JsonType, Node, Resource};
 
-/// All types of a resource, the root first.
+/// Builds all types of a resource. The root record is the first.
 pub(super) fn types<'r>(resource: &'r Resource, errata: &'static Errata) -> Vec<Type<'r>> {
     let (types, queue, by_recipe, by_definition) = Default::default();
     let budget = Budget::new(limits::MERGE_STEPS);
@@ -33,11 +33,11 @@ pub(super) fn types<'r>(resource: &'r Resource, errata: &'static Errata) -> Vec<
 /// What a type is made from.
 #[derive(Clone)]
 struct Recipe<'r> {
-    /// The nodes that all apply. Never empty.
+    /// The nodes that a value of the type must all match. The list is never empty.
     seeds: Vec<&'r Node>,
-    /// The choices that are already made: one branch of each is among the seeds.
+    /// The `anyOf` and `oneOf` keywords for which a branch has been picked. That branch is among the seeds.
     settled: Vec<&'r Combinator>,
-    /// The one JSON type to take, of several that the seeds allow.
+    /// The JSON type that was picked, if the seeds allow several.
     only: Option<JsonType>,
 }
 
@@ -96,6 +96,7 @@ impl<'r> TypeBuilder<'r> {
         }
     }
 
+    /// The id of the type that a recipe describes. A new recipe is queued, so that its shape is worked out later.
     fn request(&mut self, recipe: Recipe<'r>) -> TypeId {
         let fresh = TypeId(self.types.len());
         if recipe.seeds.len() > 1 || !recipe.settled.is_empty() || recipe.only.is_some() {
@@ -156,7 +157,8 @@ impl<'r> TypeBuilder<'r> {
         (self.shape_of_parts(&parts, recipe), parts)
     }
 
-    /// The one `$ref` that gives these nodes their type, where the others only annotate or constrain it.
+    /// The `$ref` that alone decides the type of these nodes, if all the other nodes only annotate or constrain the
+    /// value.
     fn sole_reference(&mut self, parts: &[&'r Node], recipe: &Recipe<'r>) -> Option<&'r Node> {
         if let [only] = parts {
             return Some(only);
@@ -206,8 +208,9 @@ impl<'r> TypeBuilder<'r> {
         }
     }
 
-    /// The first choice whose branches are different types. Other choices are constraints: their branches hold only
-    /// `required` or patterns, or they refine a record that has fields of its own.
+    /// The first `anyOf` or `oneOf` whose branches are different types, and which therefore makes a union. Other
+    /// choices are only constraints: their branches hold just `required` or patterns, or they refine a record that has
+    /// its own fields.
     fn open_choice(&mut self, parts: &[&'r Node], recipe: &Recipe<'r>) -> Option<&'r Combinator> {
         unsettled(parts, &recipe.settled).find(|choice| {
             let declared = conjunction::declared_types(parts);
@@ -243,7 +246,7 @@ impl<'r> TypeBuilder<'r> {
         match record {
             Record { ref fields, .. } if !fields.is_empty() => Shape::Record(record),
             Record { rest: Some(map), .. } => Shape::Map(map),
-            // Among the branches of a union, an empty object is meant as one.
+            // In a branch of a union, an empty object really means an empty object, so the erratum does not apply.
             Record { .. } if is_undescribed && settled.is_empty() => Shape::Any(Untyped::Undescribed),
             Record { .. } => Shape::Record(record),
         }
@@ -255,7 +258,7 @@ impl<'r> TypeBuilder<'r> {
         let in_branches = self.spell_out(&branches, Reach::Possible);
         let (certain, mut possible) = (declarations(parts), declarations(&in_branches));
         possible.retain(|(name, _)| certain.binary_search_by_key(name, |(name, _)| name).is_err());
-        // A merged record is a further copy of its fields, and of their names in every output.
+        // Merging copies fields, and every output repeats their names, so the copies are charged to the budget.
         let copied = certain.iter().filter(|_| parts.len() > 1).chain(&possible);
         self.budget.spend(copied.map(|(name, nodes)| conjunction::cost_of_field(name, nodes)).sum());
 
@@ -283,15 +286,16 @@ impl<'r> TypeBuilder<'r> {
     }
 }
 
+/// The choices of these nodes for which no branch has been picked yet.
 fn unsettled<'r>(parts: &[&'r Node], settled: &[&'r Combinator]) -> impl Iterator<Item = &'r Combinator> {
     conjunction::choices(parts).filter(|&choice| !settled.iter().any(|&made| std::ptr::eq(made, choice)))
 }
 
-/// Sorted by name.
+/// The properties that these nodes declare, sorted by name, each with all its declarations.
 fn declarations<'r>(parts: &[&'r Node]) -> Vec<(&'r str, Vec<&'r Node>)> {
     let mut by_name: Vec<_> = parts.iter().flat_map(|&part| part.fields()).collect();
     by_name.sort_by_key(|(name, _)| *name);
-    by_name.chunk_by(|a, b| a.0 == b.0).map(|run| (run[0].0, run.iter().map(|it| it.1).collect())).collect()
+    by_name.chunk_by(|a, b| a.0 == b.0).map(|run| (run[0].0, run.iter().map(|&(_, node)| node).collect())).collect()
 }
 
 fn scalar<'r>(parts: &[&'r Node], scalar: Scalar) -> Shape<'r> {

@@ -1,4 +1,4 @@
-//! Reading several nodes that all apply to one value as if they were one.
+//! Reads several nodes that all apply to one value, as the branches of `allOf` do, as if they were a single node.
 
 use std::collections::BTreeSet;
 
@@ -13,15 +13,15 @@ use crate::ir::{Bound, Combinator, Constraint, JsonType, Node, Resource};
 /// How far [`spell_out`] goes.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Reach {
-    /// Through what always applies, but stopping at references, which are in the result.
+    /// Enter the combinators that always apply. A node with a `$ref` is returned as it is.
     Inline,
-    /// Through what always applies, references too.
+    /// Enter the combinators that always apply, and follow references.
     Certain,
-    /// Through every branch.
+    /// Also enter every branch of `anyOf` and `oneOf`.
     Possible,
 }
 
-/// The nodes that `seeds` consist of, each once, in the author's order.
+/// Expands `seeds` into the nodes that they consist of. Each node appears once, in the author's order.
 pub(super) fn spell_out<'r>(
     resource: &'r Resource,
     seeds: &[&'r Node],
@@ -29,15 +29,15 @@ pub(super) fn spell_out<'r>(
     budget: &Budget,
 ) -> Vec<&'r Node> {
     let references = if reach == Reach::Inline { References::Stop } else { References::Replace };
-    resource.flatten(seeds, references, |it| reach == Reach::Possible || !it.is_choice(), budget)
+    resource.flatten(seeds, references, |combinator| reach == Reach::Possible || !combinator.is_choice(), budget)
 }
 
-/// The steps that it takes to copy a field into a merged record.
+/// How many steps of the budget it costs to copy a field into a merged record.
 pub(super) fn cost_of_field(name: &str, declarations: &[&Node]) -> usize {
     declarations.len() + declarations.first().map_or(0, |node| name.len() + node.pointer.len()) / 128
 }
 
-/// The `anyOf` and `oneOf` of these nodes that offer a real choice.
+/// The `anyOf` and `oneOf` keywords of these nodes that have more than one branch.
 pub(super) fn choices<'r>(parts: &[&'r Node]) -> impl Iterator<Item = &'r Combinator> {
     parts.iter().flat_map(|&part| &part.combinators).filter(|combinator| combinator.is_choice())
 }
@@ -53,7 +53,7 @@ pub(super) fn has_values(node: &Node) -> bool {
 }
 
 impl Type<'_> {
-    /// Whether its nodes state JSON types of which no value can have all.
+    /// Whether the type's nodes state JSON types that contradict each other, such as `string` and `array`.
     pub fn has_rival_types(&self) -> bool {
         self.nodes.len() > 1
             && self.nodes.iter().any(|node| !node.types().is_empty())
@@ -61,10 +61,10 @@ impl Type<'_> {
     }
 }
 
-/// The JSON types that every node's `type` allows, sorted; empty if none has a `type`.
+/// The JSON types that the `type` of every node allows, sorted. The list is empty if no node has a `type`.
 pub(super) fn declared_types(parts: &[&Node]) -> Vec<JsonType> {
     let common = common_types(parts);
-    // Types that contradict each other admit no value. No author means that, so any of them passes.
+    // No value could have types that contradict each other. No author means that, so each of the types is accepted.
     if common.is_empty() { stated_types(parts).collect() } else { common }
 }
 
@@ -91,7 +91,7 @@ pub(super) fn implied_types(parts: &[&Node], is_branch: bool) -> Vec<JsonType> {
         }
         implied.extend(part.allowed_values().unwrap_or_default().iter().map(JsonType::of));
     }
-    // A branch that holds only `pattern` is meant as a string, not as every value that is no string.
+    // A branch that holds only `pattern` is meant as a string, although JSON Schema would let any non-string match it.
     if let (true, Some(branch)) = (is_branch && implied.is_empty(), parts.first()) {
         implied.extend(branch.constraints.iter().filter_map(constrained_type));
         implied.extend((branch.required.is_some() || branch.is_closed()).then_some(JsonType::Object));
@@ -107,7 +107,7 @@ fn constrained_type(constraint: &Constraint) -> Option<JsonType> {
     }
 }
 
-/// The values that every `enum` and `const` allows; none if there is no such keyword.
+/// The values that every `enum` and `const` of these nodes allows. The list is empty if there is no such keyword.
 pub(super) fn allowed_values<'r>(parts: &[&'r Node]) -> Vec<&'r Value> {
     let mut lists = parts.iter().filter_map(|&part| part.allowed_values());
     let mut values = distinct(lists.next().unwrap_or_default().iter().filter(|value| !value.is_null()));
@@ -123,7 +123,7 @@ pub(super) fn distinct<'r>(values: impl Iterator<Item = &'r Value>) -> Vec<&'r V
     values.filter(|&value| seen.insert(value)).collect()
 }
 
-/// `Long` where the schema shows that values pass 32 bits, otherwise `Integer`.
+/// Returns `Long` if the schema shows that values need more than 32 bits, and `Integer` otherwise.
 pub(super) fn integer_width(parts: &[&Node]) -> Scalar {
     let is_wide = |number: Option<f64>| number.is_some_and(|n| n > i32::MAX.into() || n < i32::MIN.into());
     let shows_width = |constraint: &Constraint| match constraint {
@@ -145,7 +145,7 @@ pub(super) fn required<'r>(
     depth: usize,
     budget: &Budget,
 ) -> BTreeSet<&'r str> {
-    // Branches can refer back to their parent, and no real schema nests its choices this deep.
+    // The depth is limited because a branch can refer back to its parent. No real schema nests its choices this deep.
     const DEEPEST_CHOICE: usize = 6;
     let mut names: BTreeSet<&str> = parts.iter().flat_map(|&part| part.required()).map(String::as_str).collect();
     for choice in choices(parts) {

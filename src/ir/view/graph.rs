@@ -20,20 +20,21 @@ pub(crate) struct View<'r> {
     pub resource: &'r Resource,
     pub errata: &'static Errata,
     pub(super) types: Vec<Type<'r>>,
-    /// The property pointers, as a tree from the root.
+    /// What the property pointers say, as a tree of paths that starts at the root record.
     pub marks: Marks<'r>,
-    /// The pointers that mark nothing or give no attribute.
+    /// The pointers that name no property, or that name a read-only property which cannot be an attribute.
     pub unused_pointers: Vec<UnusedPointer<'r>>,
-    /// The read-only pointers to properties that are optional inputs, by being create-only too or by the errata.
+    /// The pointers in `readOnlyProperties` whose properties a template may still set, because they are also
+    /// create-only or the errata say so.
     pub read_only_inputs: Vec<&'r str>,
-    /// Sorted by name. The errata's attribute prefixes come on top of these.
+    /// What `Fn::GetAtt` can read, sorted by name. The errata's attribute prefixes allow further names.
     pub attributes: Vec<Attribute<'r>>,
-    /// Whether some were left out for the limit on their number.
+    /// Whether attributes were left out because the resource has more than the limit.
     pub lacks_attributes: bool,
 }
 
 impl<'r> View<'r> {
-    /// The record of top-level properties, read-only ones included. For a module, of its parameters.
+    /// The record of the top-level properties, including read-only ones. For a module, the record of its parameters.
     pub const ROOT: TypeId = TypeId(0);
 
     pub fn root(&self) -> &Record<'r> {
@@ -44,10 +45,13 @@ impl<'r> View<'r> {
     }
 
     pub fn attribute(&self, name: &str) -> Option<&Attribute<'r>> {
-        self.attributes.binary_search_by_key(&name, |it| &it.name).ok().map(|index| &self.attributes[index])
+        self.attributes
+            .binary_search_by_key(&name, |attribute| &attribute.name)
+            .ok()
+            .map(|index| &self.attributes[index])
     }
 
-    /// The type behind a name; any other type is itself.
+    /// The target of a `Named` type. Any other type resolves to itself.
     pub fn resolve(&self, id: TypeId) -> TypeId {
         match &self[id].shape {
             Shape::Named(named) => named.target,
@@ -55,7 +59,7 @@ impl<'r> View<'r> {
         }
     }
 
-    /// The shape behind a name, so never `Named`.
+    /// The shape of the resolved type, which is never `Named`.
     pub fn shape(&self, id: TypeId) -> &Shape<'r> {
         &self[self.resolve(id)].shape
     }
@@ -68,7 +72,7 @@ impl<'r> View<'r> {
         }
     }
 
-    /// A field's own description, or else its type's.
+    /// The field's own description, or else the description of its type.
     pub fn description(&self, field: &Field<'r>) -> Option<&'r str> {
         let nodes = field.declarations.iter().chain(self[self.resolve(field.ty)].nodes.iter());
         nodes.copied().find_map(|node| node.description.as_deref())
@@ -76,7 +80,7 @@ impl<'r> View<'r> {
 
     /// The nodes whose constraints hold for a field and not for its type, as in `allOf: [{$ref}, {maxLength}]`.
     pub fn beside_reference(&self, field: &Field<'r>) -> Vec<&'r Node> {
-        // Several declarations may be alternatives, of which none need hold.
+        // If a field is declared in several branches, no single declaration has to hold.
         let [declaration] = field.declarations[..] else { return Vec::new() };
         if declaration.combinators.is_empty() && (declaration.reference.is_none() || declaration.constraints.is_empty())
         {
@@ -96,7 +100,7 @@ impl<'r> View<'r> {
         self.types.iter()
     }
 
-    /// Every type that the root leads to, itself first, breadth first.
+    /// Every type that can be reached from the root, in breadth-first order starting with the root.
     pub fn reachable(&self) -> Vec<TypeId> {
         let mut order = IndexSet::<TypeId, RandomState>::from_iter([Self::ROOT]);
         let mut next = 0;

@@ -1,4 +1,4 @@
-//! What `Ref` returns. No schema states it, and it is not always the primary identifier.
+//! Works out what `Ref` returns for a resource. Schemas do not state it, and it is not always the primary identifier.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -12,22 +12,23 @@ use crate::ir::Role;
 #[serde(tag = "kind", rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Ref {
-    /// The one property of the primary identifier, as for every type that the errata do not list.
+    /// `Ref` returns the single property of the primary identifier. This is the usual case.
     PrimaryIdentifier {
-        /// Its name.
+        /// The property's name.
         property: String,
     },
-    /// The property that the errata name.
+    /// `Ref` returns another property, according to cfnforge's built-in corrections to the schemas.
     Exception {
-        /// Its name.
+        /// The property's name.
         property: String,
     },
-    /// The identifier is missing or a placeholder, or has several parts, of which `Ref` may give one or all.
+    /// The result of `Ref` is unknown. The primary identifier is missing, is a placeholder, or has several parts, of
+    /// which `Ref` may return one or all.
     Unknown,
 }
 
 impl Ref {
-    /// The property whose value it returns, if that is known.
+    /// The property whose value `Ref` returns, if that is known.
     pub fn property(&self) -> Option<&str> {
         match self {
             Self::PrimaryIdentifier { property } | Self::Exception { property } => Some(property),

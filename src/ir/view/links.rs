@@ -1,17 +1,18 @@
-//! Cutting chains of references down to one step, and ending those that never reach a type.
+//! Shortens each chain of references to a single step, and marks a chain that never reaches a type as circular. A link
+//! here is a `Named` shape, which may have an empty name.
 
 use super::{Shape, Type, TypeId, Untyped};
 
 /// Where a chain leads.
 #[derive(Clone, Copy)]
 struct ChainEnd {
-    /// The last link with a name, or else `body`.
+    /// The last link in the chain that has a name, or `body` if none has.
     named: TypeId,
-    /// The first type that is no link.
+    /// The type at the end of the chain, which is not a link.
     body: TypeId,
 }
 
-/// Afterwards every part of a type is either no link, or a named link to something that is none.
+/// After this call, each part of each type is either not a link, or a named link whose target is not a link.
 pub(super) fn shorten(types: &mut [Type<'_>]) {
     let mut ends: Vec<Option<ChainEnd>> = vec![None; types.len()];
     let mut on_chain = vec![false; types.len()];

@@ -1,9 +1,9 @@
-//! What a schema means: the one view that all outputs match on.
+//! The view: what a schema means, as one graph of types that the outputs share.
 //!
-//! A view follows references, merges `allOf`, pushes a parent's keywords into its branches, resolves property
-//! pointers and applies the errata. It is a graph with one type per definition, so it has cycles where the schema
-//! has, and definitions that use each other twice do not double it. Walk it with a worklist and a set of seen types:
-//! a chain of definitions can be far deeper than the stack.
+//! Building a view follows references, merges `allOf`, pushes a parent's keywords into its branches, resolves property
+//! pointers and applies the errata. Each definition becomes one type, however often it is used, so the graph stays
+//! small and has a cycle wherever the schema has one. Walk the graph with a worklist and a set of visited types,
+//! because a chain of definitions can be far deeper than the stack.
 
 mod attributes;
 mod build;
@@ -49,7 +49,8 @@ impl<'r> View<'r> {
         view
     }
 
-    /// Works out the marks, the flags of fields and the attributes for the types as they now are.
+    /// Resolves the property pointers, and derives the flags of fields and the attributes from them. Call this again
+    /// after changing the types.
     pub fn apply_pointers(&mut self) {
         let read_only = pointers::resolve(self);
         usage::flag_fields(self);

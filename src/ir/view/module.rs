@@ -1,4 +1,5 @@
-//! A module's schema describes a template fragment. What a template passes to it are the fragment's parameters.
+//! Reads the inputs of a CloudFormation module. A module's schema describes a template fragment, and a template that
+//! uses the module sets the fragment's parameters.
 
 use serde_json::Value;
 

@@ -14,17 +14,18 @@ impl View<'_> {
     }
 }
 
-/// A read-only property outside any collection.
+/// A read-only property that is not inside a list or map, and so can be an attribute.
 pub(super) struct ReadOnly<'r> {
     pub pointer: &'r str,
     pub field: Field<'r>,
 }
 
-/// Fills the view's marks and unused pointers.
+/// Fills in the view's marks and unused pointers, and returns the properties that can be attributes.
 pub(super) fn resolve<'r>(view: &mut View<'r>) -> Vec<ReadOnly<'r>> {
     let resource = view.resource;
     let (mut marks, mut unused, mut read_only) = (Marks::default(), Vec::new(), Vec::new());
-    // Only a template can set a property at creation, so one that is read-only too is both an input and an attribute.
+    // Only a template can set a property at creation. So a property that is both create-only and read-only is both an
+    // input and an attribute.
     let create_only = resource.pointers(Role::CreateOnly).iter().filter_map(|pointer| follow(view, pointer).ok());
     let create_only: HashSet<_> = create_only.map(|target| target.path).collect();
     let mut read_only_inputs = Vec::new();
@@ -36,7 +37,7 @@ pub(super) fn resolve<'r>(view: &mut View<'r>) -> Vec<ReadOnly<'r>> {
             };
             match follow(view, pointer) {
                 Err(problem) => note(problem),
-                // The items are read-only, yet the list is an input.
+                // A pointer that ends in `/*` makes only the items read-only. The list itself stays an input.
                 Ok(_) if role == Role::ReadOnly && pointer.ends_with("/*") => note(PointerProblem::NoAttribute),
                 Ok(FoundField { path, field, in_collection }) => {
                     let own = path.iter().fold(&mut marks, |marks, name| marks.children.entry(name).or_default());
@@ -78,6 +79,7 @@ pub(super) fn is_placeholder_id(resource: &Resource, pointer: &str) -> bool {
         && resource.pointers(Role::PrimaryIdentifier) == [pointer]
 }
 
+/// The field that a pointer names, with the names of the fields on the way to it.
 struct FoundField<'v, 'r> {
     path: Vec<&'r str>,
     field: &'v Field<'r>,
@@ -101,7 +103,8 @@ fn follow<'v, 'r>(view: &'v View<'r>, text: &str) -> Result<FoundField<'v, 'r>, 
     target.ok_or(PointerProblem::Dangling)
 }
 
-/// The field called `name` in the record that `owner` is or holds, and whether a collection lies between them.
+/// Finds the field called `name` in the record that `owner` is or contains. Also tells whether a list or map lies on
+/// the way to that record.
 fn field_below<'v, 'r>(view: &'v View<'r>, owner: TypeId, name: &str) -> Result<(&'v Field<'r>, bool), PointerProblem> {
     let (mut pending, mut seen) = (vec![(owner, false)], HashSet::default());
     let mut problem = PointerProblem::Dangling;
@@ -109,7 +112,7 @@ fn field_below<'v, 'r>(view: &'v View<'r>, owner: TypeId, name: &str) -> Result<
         let id = view.merged(id);
         match &view[id].shape {
             Shape::Record(record) => {
-                // `A.B` names the property `AB`, and spells its attribute.
+                // A segment `A.B` may name the property `AB`. The dot then shows how its attribute is spelled.
                 if let Some(field) = record.field(name).or_else(|| record.field(&name.replace('.', ""))) {
                     return Ok((field, crossed));
                 }

@@ -1,11 +1,12 @@
-//! The way from a field, through its lists and maps, to the type that has a name; and giving a shared type a copy,
-//! so that a baseline can name it differently on different paths.
+//! Finds the named type at the end of a field's lists and maps. Also copies a shared type, so that a baseline (an
+//! earlier spec whose names are kept) can give it different names on different paths.
 
 use foldhash::HashSet;
 
 use super::{Field, List, Map, Shape, Type, TypeId, View};
 use crate::base::limits;
 
+/// What lies between a field and the record, enum or union that it finally holds.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Route {
     /// The field's type, if it is a list or map that has a name of its own.
@@ -19,7 +20,7 @@ pub(crate) struct Route {
 impl<'r> View<'r> {
     pub fn route(&self, start: TypeId) -> Route {
         let (mut route, mut id) = (Route::default(), start);
-        // A list can hold itself.
+        // The loop is bounded because a list can contain itself.
         for _ in 0..limits::NESTING {
             id = match (self.shape(self.merged(id)), self.shape(id)) {
                 (Shape::List(list), _) => {
@@ -41,7 +42,8 @@ impl<'r> View<'r> {
         Route { collection: (has_name && id != start).then(|| self.resolve(start)), ..route }
     }
 
-    /// The fields of the records that a type is or holds, each name once. Lists, maps and unions add no step to a path.
+    /// The fields of the records that a type is or contains, sorted and with each name once. The search passes through
+    /// lists, maps and unions, since they add no step to a property's path.
     pub fn fields_in(&self, id: TypeId) -> Vec<&Field<'r>> {
         let (mut pending, mut seen, mut fields) = (vec![id], HashSet::default(), Vec::new());
         while let Some(id) = pending.pop() {
@@ -56,7 +58,7 @@ impl<'r> View<'r> {
         fields
     }
 
-    /// A copy of a type, which shares its parts.
+    /// Adds a shallow copy of a type: the copy refers to the same parts as the original.
     pub fn duplicate(&mut self, id: TypeId) -> TypeId {
         let mut copy = self[id].clone();
         if let Shape::Union(union) = &mut copy.shape {
@@ -75,6 +77,7 @@ impl<'r> View<'r> {
         }
     }
 
+    /// Copies the lists and maps that lead from `id` to its leaf, so that the copies lead to `leaf`.
     fn rebuilt(&mut self, id: TypeId, leaf: TypeId) -> TypeId {
         let shape = match self.shape(id).clone() {
             Shape::List(list) => Shape::List(List { item: self.rebuilt(list.item, leaf), ..list }),

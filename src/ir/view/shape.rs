@@ -1,4 +1,4 @@
-//! The types of a view.
+//! The kinds of type in a view, and their parts.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -6,21 +6,22 @@ use serde_json::Value;
 
 use crate::ir::{JsonType, Node};
 
-/// A type within one [`View`](super::View).
+/// The index of a type within one [`View`](super::View).
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct TypeId(pub(super) usize);
 
 #[derive(Debug, Clone)]
 pub(crate) struct Type<'r> {
     pub shape: Shape<'r>,
-    /// Where the type is written.
+    /// The node at which the schema writes the type.
     pub at: &'r Node,
-    /// The nodes that every value must match, with `allOf` and its references spelled out. Constraints and
-    /// annotations are read from these. The siblings of a `$ref` are not among them.
+    /// The nodes that every value must match, with `allOf` and references expanded. Constraints and annotations are
+    /// read from these nodes. Keywords written beside a `$ref` are not included.
     pub nodes: Vec<&'r Node>,
 }
 
-/// `null` is no shape: CloudFormation has no use for it, so it is dropped from every list of types.
+/// The structure of a type. There is no shape for `null`: CloudFormation has no use for it, so it is dropped from every
+/// list of types.
 #[derive(Debug, Clone)]
 pub(crate) enum Shape<'r> {
     Any(Untyped),
@@ -42,18 +43,19 @@ pub(crate) enum Untyped {
     Null,
     /// The schema is `false`, which no value matches.
     Never,
-    /// An empty object that stands for a type its author failed to describe; see the errata.
+    /// The schema is an empty object that stands in for a type which its author did not describe. The errata say when
+    /// that is so.
     Undescribed,
     /// A `$ref` leads nowhere.
     Dangling,
     /// References lead back to themselves without reaching a type.
     Circular,
-    /// Merging the schema's combinators passed the limit.
+    /// Merging the schema's combinators took more steps than the limit allows.
     TooComplex,
 }
 
 impl Untyped {
-    /// As a language's report entry words it.
+    /// The reason, as a clause for an entry of the report.
     pub fn cause(self) -> &'static str {
         match self {
             Self::Unstated => "the schema states no type",
@@ -87,7 +89,8 @@ impl Scalar {
         }
     }
 
-    /// The narrowest scalar that takes the values of both, if they are of one family.
+    /// The narrowest scalar that accepts the values of both. Returns `None` unless the two are the same or both
+    /// numeric.
     pub fn widen(self, other: Self) -> Option<Self> {
         (self == other || self.min(other) >= Self::Integer).then(|| self.max(other))
     }
@@ -96,7 +99,8 @@ impl Scalar {
 #[derive(Debug, Clone)]
 pub(crate) struct Enum<'r> {
     pub scalar: Scalar,
-    /// Distinct, never empty, in the author's order. Their JSON type may differ from `scalar`, as `"1"` from 1.
+    /// The allowed values, in the author's order and without duplicates. The list is never empty. A value's JSON type
+    /// may differ from `scalar`, as when an integer's `enum` lists `"1"`.
     pub values: Vec<&'r Value>,
 }
 
@@ -109,16 +113,16 @@ pub(crate) struct List {
 #[derive(Debug, Clone)]
 pub(crate) struct Map<'r> {
     pub key_patterns: Vec<&'r str>,
-    /// None for a free-form object, whose schema says nothing about keys or values.
+    /// The type of the values. It is `None` for a free-form object, whose schema says nothing about keys or values.
     pub value: Option<TypeId>,
 }
 
-/// An object with known keys. It has none if it is a closed, empty object, which serves as a marker.
+/// An object with known keys. A record without fields is a closed, empty object, which schemas use as a marker.
 #[derive(Debug, Clone)]
 pub(crate) struct Record<'r> {
-    /// Sorted by name.
+    /// The fields, sorted by name.
     pub fields: Vec<Field<'r>>,
-    /// What other keys may hold; none if the record is closed.
+    /// What other keys may hold. It is `None` if the record allows no other keys.
     pub rest: Option<Map<'r>>,
 }
 
@@ -133,24 +137,26 @@ impl<'r> Record<'r> {
     }
 }
 
-/// The flags sum up all paths to the record. [`Marks`](super::Marks) tells the paths apart.
+/// A property of a record. Several paths from the root may lead to one record, and the flags sum up all of them.
+/// [`Marks`](super::Marks) has the facts for each single path.
 #[derive(Debug, Clone)]
 pub(crate) struct Field<'r> {
     pub name: &'r str,
     pub ty: TypeId,
-    /// The entries of `properties` that declare it: several if several branches do. Never empty.
+    /// The entries of `properties` that declare the field. There is at least one, and more if several branches declare
+    /// it.
     pub declarations: Vec<&'r Node>,
-    /// Whether every branch requires it, errata applied.
+    /// Whether every branch requires the field, once the errata are applied.
     pub required: bool,
-    /// `Conditional` also where the paths disagree.
+    /// What changing the field does to the resource. It is also `Conditional` if the paths disagree.
     pub update: Update,
     /// Whether the paths disagree on `update`.
     pub update_varies: bool,
-    /// On every path.
+    /// Whether the field is read-only on every path.
     pub read_only: bool,
-    /// On every path.
+    /// Whether the field is write-only on every path.
     pub write_only: bool,
-    /// On every path.
+    /// Whether the field is deprecated on every path.
     pub deprecated: bool,
 }
 
@@ -174,33 +180,35 @@ impl<'r> Field<'r> {
 /// What changing a property does to the resource, mildest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 pub enum Update {
-    /// It is updated in place.
+    /// The resource is updated in place.
     Mutable,
-    /// It may be replaced.
+    /// The resource may be replaced.
     Conditional,
-    /// It is replaced.
+    /// The resource is replaced.
     Immutable,
 }
 
 #[derive(Debug, Clone)]
 pub(crate) struct Union {
-    /// Two or more. None resolves to a union or to `Any`, and they are not all of one scalar family.
+    /// At least two types. No alternative resolves to a union or to `Any`. They are never all the same scalar, or all
+    /// numeric, because such a union becomes one scalar.
     pub alternatives: Vec<TypeId>,
-    /// One scalar, list, map or record that admits every alternative, if there is one. Its parts may be unions.
+    /// A single scalar, list, map or record that accepts every alternative, if one exists. Outputs without unions use
+    /// it. Its parts may still be unions.
     pub merged: Option<TypeId>,
 }
 
 /// A use of a definition.
 #[derive(Debug, Clone)]
 pub(crate) struct Named {
-    /// The last definition along the chain of references, as its author spelled it.
+    /// The name of the last definition in the chain of references, as its author spelled it.
     pub name: String,
-    /// Never `Named` itself.
+    /// The definition's type, which is never `Named` itself.
     pub target: TypeId,
 }
 
 impl Shape<'_> {
-    /// A link to another type that has no name of its own. None is left in a finished view.
+    /// A temporary, nameless reference to another type. Building the view removes all of these.
     pub(super) fn link(target: TypeId) -> Self {
         Self::Named(Named { name: String::new(), target })
     }
@@ -240,9 +248,9 @@ impl Shape<'_> {
 pub(crate) struct Attribute<'r> {
     /// As `Fn::GetAtt` spells it, with dots between levels.
     pub name: String,
-    /// The property that it reads, with the attribute's type. Its flags are not set.
+    /// The property that the attribute reads, with the attribute's type. The field's flags are not filled in.
     pub field: Field<'r>,
-    /// False for the `Id` of a type from before the registry, which only stands for `Ref`. Outputs do not offer such
-    /// an attribute, but a template that uses it is not known to be wrong.
+    /// Whether outputs offer the attribute. They do not offer the `Id` of a type that is older than the registry, since
+    /// it only stands for `Ref`. A template that reads such an attribute is still not reported as wrong.
     pub is_listed: bool,
 }

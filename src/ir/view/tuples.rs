@@ -1,19 +1,19 @@
-//! Definitions that are lists with `prefixItems`, whose name belongs to their items.
+//! Recognises definitions that cfn-lint has rewritten from a record into a list with `prefixItems`.
 //!
-//! Registry schemas have no `prefixItems`. To say what the first and second item of a list must be, cfn-lint rewrites
-//! the definition of the item into a list under the same name, and copies the item to the uses that have no such rule.
-//! Giving the name back to the item keeps the names that the registry's own schema has.
+//! Registry schemas have no `prefixItems`. To state what the first and second item of a list must be, cfn-lint turns
+//! the item's definition into a list under the same name, and inlines the item wherever no such rule applies. The view
+//! gives the name back to the item, so that types are named as in the registry's own schema.
 
 use crate::ir::{Constraint, Node, Resource, raise_node};
 
-/// The record that a node holds as its items, if the node is a definition of this kind.
+/// The record in the node's `items`, if the node is such a rewritten definition.
 pub(super) fn record_of(definition: &Node) -> Option<&Node> {
     let has_prefix = || definition.constraints.iter().any(|rule| matches!(rule, Constraint::PrefixItems(_)));
     inline_record(definition).filter(|_| has_prefix() && definition.definition_name().is_some())
 }
 
-/// The definition of this kind that names a list's items: the list itself, or the definition that has the name of the
-/// list's property and the same items.
+/// The rewritten definition whose name belongs to this list's items. It is either the list itself, or a definition that
+/// is named like the list's property and has equal items.
 pub(super) fn definition_for<'r>(resource: &'r Resource, list: &'r Node) -> Option<&'r Node> {
     let items = inline_record(list)?;
     if record_of(list).is_some() {

@@ -1,4 +1,5 @@
-//! Flattening unions, dissolving those that are really one type, and merging the others for targets without unions.
+//! Normalises unions. Nested unions are flattened, a union that amounts to one type becomes that type, and each
+//! remaining union gets a merged type, where possible, for outputs that have no unions.
 
 use std::collections::BTreeMap;
 
@@ -8,11 +9,11 @@ use super::conjunction;
 use super::{Enum, Field, List, Map, Record, Scalar, Shape, Type, TypeId, Union, Untyped};
 use crate::base::budget::Budget;
 
-/// Gives every union the form that [`Union`] describes, and tells whether there was any. It leaves links behind.
+/// Gives every union the form that [`Union`] describes. This may add links, so shorten them afterwards.
 pub(super) fn settle(types: &mut Vec<Type<'_>>, budget: &Budget) {
     let mut unions = UnionSettler { types, budget, by_members: HashMap::default() };
     let mut next = 0;
-    // Merging appends unions of its own, for the parts in which the alternatives differ.
+    // The list grows during the loop, because merging adds a union for each part in which the alternatives differ.
     while next < unions.types.len() {
         if matches!(unions.types[next].shape, Shape::Union(_)) {
             unions.types[next].shape = unions.settled(TypeId(next));
@@ -39,7 +40,8 @@ impl<'r> UnionSettler<'_, 'r> {
         &self.types[self.resolve(id).0].shape
     }
 
-    /// The distinct types in `members` and in the unions among them, less `null` and `false` if there is any other.
+    /// The distinct types in `members`, with nested unions expanded. The schemas `null` and `false` are dropped unless
+    /// nothing else remains.
     fn flatten(&mut self, members: &[TypeId]) -> Vec<TypeId> {
         let (mut leaves, mut seen, mut dropped) = (Vec::new(), HashSet::default(), None);
         let mut pending: Vec<TypeId> = members.iter().rev().copied().collect();
@@ -87,27 +89,34 @@ impl<'r> UnionSettler<'_, 'r> {
         }
     }
 
-    /// The scalar or enum that alternatives of one scalar family amount to.
+    /// The single scalar or enum that the alternatives amount to, if they are all the same scalar or all numeric.
     fn one_scalar(&self, alternatives: &[TypeId]) -> Option<Shape<'r>> {
         let mut scalars = alternatives.iter().map(|&id| self.scalar_of(id));
         let first = scalars.next()??;
         let scalar = scalars.try_fold(first, |widest, next| widest.widen(next?))?;
-        let lists = self.each(alternatives, |shape| if let Shape::Enum(it) = shape { Some(it.clone()) } else { None });
+        let lists = self
+            .each(alternatives, |shape| if let Shape::Enum(choices) = shape { Some(choices.clone()) } else { None });
         Some(lists.map_or(Shape::Scalar(scalar), |lists| {
-            Shape::Enum(Enum { scalar, values: conjunction::distinct(lists.into_iter().flat_map(|it| it.values)) })
+            Shape::Enum(Enum {
+                scalar,
+                values: conjunction::distinct(lists.into_iter().flat_map(|choices| choices.values)),
+            })
         }))
     }
 
+    /// Applies `pick` to the shape of each type. Returns `None` unless it succeeds for all of them.
     fn each<T>(&self, ids: &[TypeId], pick: impl Fn(&Shape<'r>) -> Option<T>) -> Option<Vec<T>> {
         ids.iter().map(|&id| pick(self.shape(id))).collect()
     }
 
+    /// One shape that accepts every alternative. Returns `None` if their structures are too different.
     fn merge(&mut self, alternatives: &[TypeId]) -> Option<Shape<'r>> {
         if alternatives.iter().all(|&id| self.scalar_of(id).is_some()) {
             // CloudFormation takes any scalar where it wants a string.
             return Some(Shape::Scalar(Scalar::String));
         }
-        if let Some(lists) = self.each(alternatives, |shape| if let Shape::List(it) = shape { Some(*it) } else { None })
+        if let Some(lists) =
+            self.each(alternatives, |shape| if let Shape::List(list) = shape { Some(*list) } else { None })
         {
             let item = self.union_of(&lists.iter().map(|list| list.item).collect::<Vec<_>>());
             return Some(Shape::List(List { item, unique: lists.iter().all(|list| list.unique) }));
@@ -156,7 +165,8 @@ impl<'r> UnionSettler<'_, 'r> {
         by_name.into_iter().map(merge).collect()
     }
 
-    /// The type that admits all of `members`, which must not be empty. Equal sets share one, so recursion ends.
+    /// The type that accepts all of `members`, which must not be empty. Equal sets of members get the same type, which
+    /// is why merging recursive types ends.
     fn union_of(&mut self, members: &[TypeId]) -> TypeId {
         if members.iter().all(|&member| self.resolve(member) == self.resolve(members[0])) {
             return members[0];

@@ -1,11 +1,13 @@
-//! From marks on paths to flags on fields. A record that several paths share gets what they agree on.
+//! Sets the flags of fields, such as `read_only`, from the property pointers. Pointers describe paths, and several
+//! paths may lead to one record, whose fields then get what those paths agree on.
 
 use foldhash::{HashMap, HashSet};
 
 use super::{Marks, Shape, TypeId, Update, View};
 use crate::ir::Role;
 
-/// One way of arriving at a type. Off the tree of marks there are few, so the walk is linear.
+/// A type, with the state of the path that reached it. Paths that no pointer describes have only a few possible states,
+/// so the walk takes linear time.
 #[derive(Clone, Copy)]
 struct Arrival<'v, 'r> {
     ty: TypeId,
@@ -27,7 +29,8 @@ struct Flags {
 }
 
 impl Flags {
-    /// A path that templates write outweighs one that they only read.
+    /// Combines the flags of two paths. If templates can set one path and only read the other, the flags of the
+    /// settable path win.
     fn agree(self, other: Self) -> Self {
         if self.is_output != other.is_output {
             return if self.is_output { other } else { self };
@@ -51,7 +54,8 @@ pub(super) fn flag_fields(view: &mut View<'_>) {
                 (field.update, field.update_varies, field.read_only) =
                     (flags.update, flags.update_varies, flags.read_only);
                 (field.write_only, field.deprecated) = (flags.write_only, flags.deprecated);
-                // The service sets such an input where a template does not.
+                // An input that is also listed as read-only is never required, because the service fills it in if the
+                // template does not.
                 field.required &= flags.read_only || !flags.is_listed_read_only;
             }
         }

@@ -1,5 +1,5 @@
-// Draws the report from the JSON beside it. Text from that JSON goes only into text nodes and never into markup.
-// Filters work on arrays and only one page of rows exists at a time, so the number of entries hardly matters.
+// Draws the report from the JSON that is embedded in the page. Text from that JSON goes only into text nodes, never
+// into markup. Filters work on arrays, and only one page of rows is in the DOM at a time, so large reports stay fast.
 
 /**
  * @typedef {{ code: string, severity: string, summary: string }} Kind
@@ -7,7 +7,7 @@
  * @typedef {{ typeCount: number, severities: string[], kinds: Kind[], strings: string[], entries: Row[] }} Data
  * @typedef {"severity" | "code" | "service"} Facet
  * @typedef {Record<Facet, string> & { row: Row, rank: number }} Entry
- * @typedef {Map<string, number[]>} Tally For each value of a facet, its entries by rank of severity.
+ * @typedef {Map<string, number[]>} Tally For each value of a filter, the number of entries of each severity.
  */
 
 const PAGE_SIZE = 100;
@@ -47,14 +47,15 @@ const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 const count = (number, one, many) => `${thousands(number)} ${number === 1 ? one : many}`;
 
 /**
- * Spells out the characters that would be invisible, or reorder the text around them.
+ * Replaces control characters with escapes, since they would be invisible or would reorder the text around them.
  * @param {string} text
  */
 const visible = (text) =>
   text.replace(/[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu, (control) => `\\u{${control.charCodeAt(0).toString(16)}}`);
 
 /**
- * Sets what stands between backticks as code. In a message that quotes a value, they may be part of that value.
+ * Formats the text between backticks as code. A message with a quoted value is left plain, because its backticks may
+ * be part of that value.
  * @param {string} text
  * @returns {(Node | string)[]}
  */
@@ -69,7 +70,7 @@ const data = JSON.parse(find("data", HTMLScriptElement).text);
 const search = find("search", HTMLInputElement);
 const menus = { code: find("code", HTMLSelectElement), service: find("service", HTMLSelectElement) };
 
-/** Gravest first; the sort is stable, so within a severity they stay sorted by type and pointer. */
+/** All entries, the most serious first. The sort is stable, so each severity stays sorted by type and pointer. */
 const entries = data.entries
   .map((row) => {
     const { code, severity } = data.kinds[row[3]];
@@ -85,7 +86,7 @@ const filters = { search: "", severity: "", code: "", service: "" };
 let shown = [];
 let firstRow = 0;
 
-/** The entries that hold every word of the search. Each distinct string is searched once. */
+/** The entries that contain every word of the search. Each distinct string is searched once. */
 function searched() {
   let found = entries;
   for (const word of new Set(filters.search.toLowerCase().match(/\S+/g))) {
@@ -106,7 +107,7 @@ function narrowed(found, facets) {
 }
 
 /**
- * A facet is counted under all filters but its own, so that its other values stay in view.
+ * Counts the entries for each value of one filter. That filter itself is not applied, so its other values stay in view.
  * @param {Entry[]} found
  * @param {Facet} facet
  * @returns {Tally}
@@ -221,7 +222,7 @@ function draw() {
 }
 
 /**
- * The address keeps the filters, so that a view can be reloaded or passed on.
+ * Changes filters and redraws. The filters are stored in the page's URL, so that a view can be reloaded or shared.
  * @param {Partial<typeof filters>} changed
  */
 function choose(changed) {
