@@ -1,20 +1,22 @@
-//! Whether a literal keeps a constraint.
+//! Decides whether a literal keeps a constraint. `validate`, `convert`, `diff` and the schema faults all ask here. The
+//! editor schema and the runtimes cannot, so `tests/value-rules.json` holds all of them to the same answers.
 //!
-//! CloudFormation passes every scalar on as text, so `"80"` and `80` are the same literal here. Patterns are the business
-//! of [`pattern`](super::pattern), because a search needs a cache and a budget.
+//! CloudFormation passes every scalar on as text, so `"80"` and `80` are the same literal here. Patterns are matched by
+//! [`pattern`](super::pattern), because a search needs a cache and a budget.
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
 
 use serde_json::{Number, Value};
 
-use super::{Bound, Constraint};
+use super::{Bound, Constraint, JsonType};
 
-/// A string, number or boolean, by its text.
+/// A string, number or boolean, held as its text.
 #[derive(Debug, Clone)]
 pub(crate) struct Literal<'a> {
     text: Cow<'a, str>,
-    /// A boolean has no spelling of its own, so it equals the listed strings `true`, `True` and `TRUE` alike.
+    /// Whether the value was a real boolean. That has no spelling, so it equals a listed string `true`, `True` or
+    /// `TRUE`.
     is_boolean: bool,
 }
 
@@ -30,7 +32,7 @@ pub(crate) enum ValueRule<'a> {
 }
 
 impl<'a> ValueRule<'a> {
-    /// The rule that a constraint states, if it is of this kind.
+    /// The rule that a constraint states. Returns `None` if a literal's text is not enough to decide the constraint.
     pub fn of(constraint: &'a Constraint) -> Option<Self> {
         match constraint {
             Constraint::Enum(listed) => Some(Self::OneOf(listed)),
@@ -47,7 +49,7 @@ impl<'a> Literal<'a> {
         Self { text: text.into(), is_boolean }
     }
 
-    /// The literal that a value in a schema is, such as a `default`. Null, a list and an object are none.
+    /// The literal for a JSON value in a schema, such as a `default`. Returns `None` for null, a list or an object.
     pub fn of_json(value: &'a Value) -> Option<Self> {
         match value {
             Value::String(text) => Some(Self::new(text, false)),
@@ -58,7 +60,7 @@ impl<'a> Literal<'a> {
         }
     }
 
-    /// Whether the literal keeps the rule. Text that is no number keeps every limit on numbers.
+    /// Whether the literal keeps the rule. A limit on numbers does not apply to text that is not a number.
     pub fn keeps(&self, rule: ValueRule<'_>) -> bool {
         match rule {
             ValueRule::OneOf(listed) => listed.iter().any(|candidate| self.equals(candidate, false)),
@@ -78,7 +80,7 @@ impl<'a> Literal<'a> {
         }
     }
 
-    /// Whether the literal is a listed value, once it is converted to that value's type.
+    /// Whether the literal equals a listed value, once it is converted to that value's type.
     pub fn equals(&self, listed: &Value, ignores_case: bool) -> bool {
         match listed {
             Value::String(text) if ignores_case || self.is_boolean => {
@@ -88,6 +90,21 @@ impl<'a> Literal<'a> {
             Value::Bool(truth) => self.boolean() == Some(*truth),
             Value::Number(number) => self.compare(number) == Some(Ordering::Equal),
             Value::Null | Value::Array(_) | Value::Object(_) => false,
+        }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Whether CloudFormation can convert the literal's text to this type. The text `5.0` is not an integer.
+    pub fn converts_to(&self, wanted: JsonType) -> bool {
+        match wanted {
+            JsonType::String => true,
+            JsonType::Integer => self.integer().is_some(),
+            JsonType::Number => self.number().is_some(),
+            JsonType::Boolean => self.boolean().is_some(),
+            JsonType::Array | JsonType::Object | JsonType::Null => false,
         }
     }
 
@@ -107,7 +124,7 @@ impl<'a> Literal<'a> {
         }
     }
 
-    /// Integers are compared as such, because `f64` would round the largest.
+    /// Compares the literal with a number. Two integers are compared exactly, because `f64` would round large ones.
     fn compare(&self, limit: &Number) -> Option<Ordering> {
         match (self.integer(), limit.as_i128()) {
             (Some(value), Some(limit)) => Some(value.cmp(&limit)),
@@ -125,39 +142,13 @@ impl<'a> Literal<'a> {
     }
 }
 
-/// Whether so many characters, items or keys keep a limit on their count.
+/// Whether a count of characters, items or keys keeps a limit such as `maxLength` or `minItems`.
 pub(crate) fn count_keeps(count: usize, bound: Bound, limit: &Number) -> bool {
     let is_minimum = matches!(bound, Bound::MinLength | Bound::MinItems | Bound::MinProperties);
     limit.as_f64().is_none_or(|limit| if is_minimum { count as f64 >= limit } else { count as f64 <= limit })
 }
 
-#[cfg(test)]
-mod tests {
-    use serde_json::json;
-
-    use super::*;
-
-    #[test]
-    fn a_literal_keeps_or_breaks_each_keyword() {
-        for (schema, kept, broken) in [
-            (json!({ "multipleOf": 0.1 }), json!([0.3, "0.7", 3, -1.1, "text"]), json!([0.35, "0.01"])),
-            (json!({ "multipleOf": 2 }), json!([9007199254740994_i64, 0]), json!([9007199254740993_i64])),
-            (json!({ "maximum": 9007199254740992_i64 }), json!([9007199254740992_i64]), json!([9007199254740993_i64])),
-            (json!({ "minimum": 1 }), json!([1, "1.0"]), json!([0.99])),
-            (json!({ "exclusiveMinimum": 1 }), json!([1.5]), json!([1])),
-            (json!({ "exclusiveMaximum": 1 }), json!([0.5]), json!(["1"])),
-            (json!({ "maxLength": 2 }), json!(["éé", 10]), json!([100])),
-            (json!({ "enum": [1, true, "a"] }), json!(["1.0", "TRUE", "a"]), json!(["tRuE", "A", 2])),
-            (json!({ "const": "True" }), json!([true, "True"]), json!(["true"])),
-            (json!({ "enumCaseInsensitive": ["é"] }), json!(["É"]), json!(["e"])),
-        ] {
-            let resource = crate::ir::lower(json!({ "typeName": "A::B::C", "properties": { "P": schema } })).unwrap();
-            let rule = ValueRule::of(&resource.root.field("P").unwrap().constraints[0]).unwrap();
-            for (values, expected) in [(kept, true), (broken, false)] {
-                for value in values.as_array().unwrap() {
-                    assert_eq!(Literal::of_json(value).unwrap().keeps(rule), expected, "{value} by {schema}");
-                }
-            }
-        }
-    }
+/// Whether a bound applies only to values whose type is a string. An integer has no length, although it has a text.
+pub(crate) fn limits_text(bound: Bound) -> bool {
+    matches!(bound, Bound::MinLength | Bound::MaxLength)
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use crate::common::Scratch;
-use crate::thing;
+use crate::{thing, value_rules};
 
 struct Server {
     process: Child,
@@ -26,14 +26,14 @@ fn read_message(reader: &mut impl BufRead) -> Option<Value> {
 }
 
 impl Server {
-    fn start() -> Self {
+    fn start(thing: &Value) -> Self {
         let scratch = Scratch::new();
         let other = json!({ "typeName": "Example::Test::ThingHolder", "properties": { "Grip": { "type": "string" } } });
-        scratch.write_json("in/thing.json", &thing()).write_json("in/other.json", &other);
+        scratch.write_json("in/thing.json", thing).write_json("in/other.json", &other);
         (0..)
             .zip(crate::sam::schemas())
             .take(2)
-            .for_each(|(n, it)| _ = scratch.write_json(&format!("in/{n}.json"), &it));
+            .for_each(|(n, schema)| _ = scratch.write_json(&format!("in/{n}.json"), &schema));
         scratch.run("build in -o out --emit template-schema").exits(0);
         let emitted = scratch.read_json("out/vscode-settings.json");
         // The server's globs do not match below a hidden folder, which the scratch folder is.
@@ -48,7 +48,9 @@ impl Server {
         let mut process =
             Command::new(program).arg("--stdio").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (mut output, (sender, messages)) = (BufReader::new(process.stdout.take().unwrap()), mpsc::channel());
-        std::thread::spawn(move || std::iter::from_fn(|| read_message(&mut output)).try_for_each(|it| sender.send(it)));
+        std::thread::spawn(move || {
+            std::iter::from_fn(|| read_message(&mut output)).try_for_each(|message| sender.send(message))
+        });
 
         let folder = format!("file://{}", workspace.path().display());
         let mut server =
@@ -70,7 +72,7 @@ impl Server {
         write!(self.process.stdin.as_ref().unwrap(), "Content-Length: {}\r\n\r\n{body}", body.len()).unwrap();
     }
 
-    /// The next message that is wanted. The server's own requests are answered on the way.
+    /// Waits for a message that `is_wanted` selects, and answers the server's own requests meanwhile.
     fn receive(&mut self, is_wanted: impl Fn(&Value) -> bool) -> Value {
         loop {
             let message =
@@ -78,7 +80,7 @@ impl Server {
             if message.get("id").is_some() && message.get("method").is_some() {
                 let section = |item: &Value| if item["section"] == "yaml" { self.settings.clone() } else { json!({}) };
                 let result: Option<Vec<_>> =
-                    message["params"]["items"].as_array().map(|it| it.iter().map(section).collect());
+                    message["params"]["items"].as_array().map(|items| items.iter().map(section).collect());
                 self.send(json!({ "id": message["id"], "result": result }));
             }
             if is_wanted(&message) {
@@ -92,15 +94,16 @@ impl Server {
         self.receive(|message| message["id"] == method)["result"].take()
     }
 
-    /// Opens a template whose one resource has these properties. Returns its address and its problems.
+    /// Opens a template whose one resource has these properties. Returns the document's URI and its problems.
     fn open(&mut self, properties: &str) -> (String, Vec<String>) {
         self.documents += 1;
         let uri = format!("{}/{}.cfn.yaml", self.folder, self.documents);
         let text = format!("Resources:\n  It:\n    Type: Example::Test::Thing\n    Properties:\n      {properties}\n");
         let document = json!({ "uri": uri, "languageId": "yaml", "version": 1, "text": text });
         self.send(json!({ "method": "textDocument/didOpen", "params": { "textDocument": document } }));
-        let published =
-            self.receive(|it| it["method"] == "textDocument/publishDiagnostics" && it["params"]["uri"] == uri);
+        let published = self.receive(|message| {
+            message["method"] == "textDocument/publishDiagnostics" && message["params"]["uri"] == uri
+        });
         let problems = published["params"]["diagnostics"].as_array().unwrap().iter();
         (uri, problems.map(|problem| problem["message"].as_str().unwrap().to_owned()).collect())
     }
@@ -129,7 +132,7 @@ impl Drop for Server {
 #[test]
 #[ignore = "needs YAML_LANGUAGE_SERVER"]
 fn completes_and_explains_a_nested_property() {
-    let mut server = Server::start();
+    let mut server = Server::start(&thing());
     let has = |labels: &[String], wanted: &str| labels.iter().any(|label| label == wanted);
     let keys = server.completions("Lid:\n        Colour: red\n        |");
     assert!(has(&keys, "Hinges") && !has(&keys, "Size"), "{keys:?}");
@@ -161,7 +164,7 @@ fn completes_and_explains_a_nested_property() {
 #[test]
 #[ignore = "needs YAML_LANGUAGE_SERVER"]
 fn takes_functions_and_names_the_real_cause() {
-    let mut server = Server::start();
+    let mut server = Server::start(&thing());
     for good in [
         "{Name: 42, Size: '3', Open: yes, Lid: {Colour: '{{resolve:ssm:a}}'}}",
         "{Name: !Base64 {'Fn::Sub': a}, Names: !GetAZs '', Size: !Ref P, Lid: !If [A, {Colour: red}, !Ref N]}",
@@ -191,4 +194,12 @@ fn takes_functions_and_names_the_real_cause() {
         let problems = server.open(bad).1;
         assert!(problems.len() == 1 && problems[0].contains(cause), "{bad}: {problems:?}");
     }
+}
+
+#[test]
+#[ignore = "needs YAML_LANGUAGE_SERVER"]
+fn follows_the_table_of_value_rules() {
+    let mut server = Server::start(&value_rules::schema_of_all_cases());
+    let accepts = |property: &str, _: &Value, value: &Value| server.open(&format!("{property}: {value}")).1.is_empty();
+    value_rules::assert_follows_table("editor", accepts);
 }

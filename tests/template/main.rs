@@ -23,6 +23,7 @@ mod sam;
 mod sam_rules;
 mod scale;
 mod sections;
+mod value_rules;
 
 use cfnforge::ir::Registry;
 use cfnforge::{Finding, FindingSeverity, Template, ValidateOptions};

@@ -12,8 +12,11 @@ use crate::model::{Constraint, Record};
 use crate::template::{Entry, Kind, Scalar, Value};
 
 impl TemplateContext<'_> {
-    pub fn meets(&self, value: &Value, rules: &[&[Constraint]]) -> Result<(), Misfit> {
-        let mut rules = rules.iter().copied().flatten().filter(|_| self.demands.enforces_rules);
+    pub fn meets(&self, value: &Value, rules: &[&[Constraint]], may_be_text: bool) -> Result<(), Misfit> {
+        let is_about_text =
+            |rule: &Constraint| matches!(rule, Constraint::Bound { keyword, .. } if value_rules::limits_text(*keyword));
+        let applies = |rule: &&Constraint| self.demands.enforces_rules && (may_be_text || !is_about_text(rule));
+        let mut rules = rules.iter().copied().flatten().filter(applies);
         match rules.find(|rule| !is_deferred(value) && !self.keeps(value, rule)) {
             Some(rule) => Err(format!("breaks the schema's {}", text::quoted(rule.keyword()))),
             None => Ok(()),

@@ -47,7 +47,7 @@ impl<'t> Fitter<'_, 't> {
             return Err("gets properties from a function or a loop".to_owned());
         }
         let none = Value::new(Span::START, Kind::Object(Vec::new()));
-        self.context.meets(given.unwrap_or(&none), &[&model.properties.constraints])?;
+        self.context.meets(given.unwrap_or(&none), &[&model.properties.constraints], false)?;
         self.model = Some(model);
         Ok(Properties::Typed { name, model, record: self.record("", &model.properties, entries)? })
     }

@@ -151,7 +151,9 @@ impl<'c, 't> Fitter<'c, 't> {
         if ty.kind != ModelKind::Any && has_function {
             return Err("has a function or a loop without a typed form".to_owned());
         }
-        self.context.meets(value, &rules)?;
+        let may_be_text =
+            !matches!(ty.kind, ModelKind::Boolean | ModelKind::Integer | ModelKind::Long | ModelKind::Number);
+        self.context.meets(value, &rules, may_be_text)?;
         let sort = self.sort(ty);
         let not = |what: &str| match value.scalar() {
             Some(scalar) if scalar.is_deferred() => "is a dynamic reference".to_owned(),

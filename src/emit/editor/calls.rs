@@ -36,6 +36,9 @@ pub(super) const DEFERRED_TEXT: &str = "DT";
 /// Accepts a resource that may leave out `Properties` although its type requires some.
 pub(super) const MAY_BE_EMPTY: &str = "ME";
 
+/// Matches text that CloudFormation reads as a number.
+const NUMBER: &str = r"\s*[-+]?([0-9][0-9_]*\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?\s*";
+
 /// Which functions may stand in for a value, by what they return.
 #[derive(Clone, Copy, PartialEq, Hash)]
 pub(super) enum Calls {
@@ -126,7 +129,9 @@ pub(super) fn define() -> Definitions {
         (BECOMES_TEXT, json!({ "description": "", "not": { "type": ["string", "object", "array", "null"] } })),
         (DEFERRED_TEXT, text("")),
         ("IntegerText", text(r"^\s*[-+]?[0-9][0-9_]*\s*$|")),
-        ("NumberText", text(r"^\s*[-+]?([0-9][0-9_]*\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?\s*$|")),
+        ("NumberText", text(&format!("^{NUMBER}$|"))),
+        // An `enum` cannot list every spelling of a number, so it lets the unusual ones pass, such as `+7` and `1.50`.
+        ("UnusualNumberText", text(&format!(r"^(?!-?(0|[1-9][0-9]*)(\.[0-9]*[1-9])?$){NUMBER}$|"))),
         // CloudFormation reads `yes` and `off` as booleans. Editors follow YAML 1.2, in which they are strings.
         ("BooleanText", text("^([Tt]rue|TRUE|[Ff]alse|FALSE|[Yy]es|YES|[Nn]o|NO|[Oo]n|ON|[Oo]ff|OFF)$|")),
     ];

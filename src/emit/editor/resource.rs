@@ -338,22 +338,25 @@ impl<'r> Definer<'_, 'r> {
 /// The branches that accept an enum: its values, those values in the other JSON types that CloudFormation converts
 /// (`1` for `"1"`), and text with a dynamic reference.
 fn enumeration(choices: &Enum<'_>) -> Vec<Schema> {
-    let in_other_type = |value: &&Value| match value {
+    let in_other_types = |value: &&Value| match value {
         Value::String(text) => match text.to_ascii_lowercase().parse() {
-            Ok(boolean) => Some(Value::Bool(boolean)),
-            Err(_) => text.parse().ok().map(Value::Number),
+            Ok(boolean) => vec![Value::Bool(boolean)],
+            Err(_) => Vec::from_iter(text.parse().map(Value::Number)),
         },
-        other => Some(other.to_string().into()),
+        Value::Bool(true) => ["true", "True", "TRUE"].map(Value::from).into(),
+        Value::Bool(false) => ["false", "False", "FALSE"].map(Value::from).into(),
+        other => vec![other.to_string().into()],
     };
     let all_text = choices.values.iter().all(|value| value.is_string()).then_some(Keyword::Type(JsonType::String));
     let mut branches = vec![Schema(all_text.into_iter().chain([distinct(choices.values.iter().copied())]).collect())];
-    let mut converted: Vec<Value> = choices.values.iter().filter_map(in_other_type).collect();
+    let mut converted: Vec<Value> = choices.values.iter().flat_map(in_other_types).collect();
     converted.sort_by_cached_key(Value::to_string);
     if !converted.is_empty() {
         // Editors do not suggest the values behind an `if`, so each choice is offered only once.
         branches.push([Keyword::If(Schema::default()), Keyword::Then([distinct(&converted)].into())].into());
     }
-    branches.push(reference(calls::DEFERRED_TEXT));
+    let has_numbers = choices.values.iter().any(|value| value.is_number());
+    branches.push(reference(if has_numbers { "UnusualNumberText" } else { calls::DEFERRED_TEXT }));
     branches
 }
 

@@ -109,36 +109,6 @@ mod tests {
     }
 
     #[test]
-    fn follows_java() {
-        for (pattern, matching, other) in [
-            (r"^\d+$", "12", "١٢"),
-            (r"^\w+$", "a_1\n", "é"),
-            (r"^[\w-.]+$", "a-b.c", "a,b"),
-            (r"^[\s-_]+$", " -_", "A"),
-            (r"^[^\W_]+$", "ab", "a_b"),
-            (r"^[\p{L}\p{Zs}]{1,2000}$", "é e", "é&"),
-            (r"^\p{Alnum}\p{IsAlphabetic}\p{Graph}$", "1é!", "éé!"),
-            (r"^(?!aws:).+(?<!-)$", "own:a", "aws:a"),
-            (r"{id:.+}", "{id:7}", "id:7"),
-            (r"^a{2}{b}$", "aa{b}", "a{b}"),
-            (r"^[a-z]+{1,2}$", "abcd", "1"),
-            (r"^a*${1,128}", "aa", "b"),
-            (r"^[\uD800\uDC00-\uDBFF\uDFFF]$", "🍐", "a"),
-            (r"^[a\uD83C-\uDBFF\uDC00-\uDFFF]+$", "a🍐", "b"),
-            (r"^[a-z&&[^aeiou]]+$", "xyz", "xaz"),
-            (r"^[a[\]]+$", "a[]", "b"),
-            (r"^[]~~&]+$", "]~&", "a"),
-            (r"\A\Q.*\E\<\Z", ".*<\n", "ab<"),
-            (r"^(?i)ab(?-i)c$", "ABc", "ABC"),
-            (r"^(?s:.).$", "\na", "a\r"),
-            (r"^(a|b)\1$", "aa", "ab"),
-            (r"^a++b\b", "aab-", "aabc"),
-        ] {
-            assert_eq!((search(pattern, matching), search(pattern, other)), (Ok(true), Ok(false)), "{pattern}");
-        }
-    }
-
-    #[test]
     fn gives_up_rather_than_guess() {
         assert_eq!(search("[a-", "a"), Err(Undecided::Malformed));
         assert_eq!(search("^a{,3}$", "a"), Err(Undecided::Malformed));

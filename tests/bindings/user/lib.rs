@@ -7,6 +7,7 @@ mod convenience;
 mod odd;
 mod reading;
 mod tagging;
+mod value_rules;
 mod writing;
 mod yaml;
 

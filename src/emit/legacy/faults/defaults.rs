@@ -10,7 +10,7 @@ use super::{cannot_hold, conjuncts};
 use crate::base::budget::Budget;
 use crate::base::{json_text, limits, text};
 use crate::ir::pattern::Patterns;
-use crate::ir::value_rules::{Literal, ValueRule, count_keeps};
+use crate::ir::value_rules::{Literal, ValueRule, count_keeps, limits_text};
 use crate::ir::{self, Bound, Constraint, JsonType, Node, Resource};
 
 /// What one match of a pattern costs from the budget, most of it for compiling the pattern.
@@ -40,7 +40,13 @@ impl<'a> Judge<'a> {
     }
 
     fn broken_constraint(self, node: &Node, value: &Value) -> Option<String> {
-        let broken = node.constraints.iter().find(|constraint| !self.keeps(value, constraint))?;
+        let is_text =
+            if node.types().is_empty() { value.is_string() } else { node.types().contains(&JsonType::String) };
+        let mut constraints = node.constraints.iter().filter(|constraint| match constraint {
+            Constraint::Bound(bound, _) => is_text || !limits_text(*bound),
+            _ => true,
+        });
+        let broken = constraints.find(|constraint| !self.keeps(value, constraint))?;
         let rule = json_text::compact(&ir::constraint_tree(broken));
         Some(format!("breaks {} {}", broken.keyword(), text::abbreviate(&rule, 100)))
     }
@@ -49,9 +55,9 @@ impl<'a> Judge<'a> {
         use Bound::{MaxItems, MaxProperties, MinItems, MinProperties};
         self.budget.spend(if let Constraint::Enum(listed) = constraint { listed.len() } else { 1 });
         match (value, constraint) {
-            (Value::String(text), Constraint::Pattern(pattern)) => {
+            (_, Constraint::Pattern(pattern)) if let Some(literal) = Literal::of_json(value) => {
                 !self.budget.affords(STEPS_TO_MATCH)
-                    || self.patterns.search(pattern, text, &Budget::new(0)) != Ok(false)
+                    || self.patterns.search(pattern, literal.text(), &Budget::new(0)) != Ok(false)
             }
             (Value::Array(items), Constraint::Bound(bound @ (MinItems | MaxItems), limit)) => {
                 count_keeps(items.len(), *bound, limit)
@@ -61,7 +67,9 @@ impl<'a> Judge<'a> {
             }
             (Value::Array(items), Constraint::UniqueItems(true)) => {
                 self.budget.spend(items.len());
-                HashSet::from_iter(items).len() == items.len()
+                let as_text =
+                    |item: &Value| Literal::of_json(item).map_or(item.clone(), |literal| literal.text().into());
+                HashSet::from_iter(items.iter().map(as_text)).len() == items.len()
             }
             (Value::Array(_) | Value::Object(_), Constraint::Enum(listed)) => listed.contains(value),
             (Value::Array(_) | Value::Object(_), Constraint::Const(only)) => only == value,
@@ -106,12 +114,10 @@ impl<'a> Judge<'a> {
 
 fn wrong_type(node: &Node, value: &Value) -> Option<String> {
     let literal = Literal::of_json(value);
-    let fits = |kind: &JsonType| match (kind, &literal) {
-        (JsonType::String, Some(_)) => true,
-        (JsonType::Integer, Some(literal)) => literal.number().is_some_and(|number| number.fract() == 0.0),
-        (JsonType::Number, Some(literal)) => literal.number().is_some(),
-        (JsonType::Boolean, Some(literal)) => literal.boolean().is_some(),
-        (kind, _) => *kind == JsonType::of(value),
+    let is_whole = value.as_f64().is_some_and(|number| number.fract() == 0.0);
+    let fits = |&kind: &JsonType| match &literal {
+        Some(literal) => literal.converts_to(kind) || (kind == JsonType::Integer && is_whole),
+        None => kind == JsonType::of(value),
     };
     // The type beside a `$ref` is ignored.
     let is_refused = node.reference.is_none() && !node.types().is_empty() && !node.types().iter().any(fits);

@@ -211,7 +211,11 @@ impl Kind for bool {
     fn read(json: &Json, reader: &mut Reader) -> Option<Self> {
         let truth = match json {
             Json::Bool(truth) => Some(*truth),
-            Json::String(text) if reader.coerces() => text.to_ascii_lowercase().parse().ok(),
+            Json::String(text) if reader.coerces() => match text.as_str() {
+                "true" | "True" | "TRUE" => Some(true),
+                "false" | "False" | "FALSE" => Some(false),
+                _ => None,
+            },
             _ => None,
         };
         truth.or_else(|| reader.expected("a boolean", json))

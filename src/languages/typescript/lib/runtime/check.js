@@ -5,7 +5,7 @@ const { breach, show } = require("./rules.js");
 const { at, fieldOf, isRecord } = require("./shapes.js");
 const { givenEntries, isDeferred, isFunctionKey, isObject, letters, timestampOf } = require("./values.js");
 
-/** @import { Fault, Form, JsonRecord, Primitive, RecordForm, Shape } from "./data.js" */
+/** @import { Fault, Form, JsonRecord, Primitive, RecordForm, Rule, Shape } from "./data.js" */
 /** @import { Shapes } from "./shapes.js" */
 
 /** Good for one pass over values that do not change meanwhile. */
@@ -52,7 +52,12 @@ class Checker {
     const { form, faults } = this.judge(declared, value);
     const converted = typeof form === "string" ? convert(form, value) : value;
     if (faults.some((fault) => fault.path === "")) return faults;
-    const problems = rules.map((rule) => breach(rule, converted, form)).filter((problem) => problem !== false);
+    /**
+     * A boolean has no spelling of its own, so `enum` must see that the value was one.
+     * @param {Rule} rule
+     */
+    const testedBy = (rule) => (rule[0] === "enum" && typeof value === "boolean" ? value : converted);
+    const problems = rules.map((rule) => breach(rule, testedBy(rule), form)).filter((problem) => problem !== false);
     return [...faults, ...[...new Set(problems)].map((problem) => ({ path: "", problem }))];
   }
 
@@ -150,9 +155,10 @@ function convert(primitive, value) {
   if (typeof value === "number" && !Number.isFinite(value)) return undefined;
   const text = String(value);
   if (primitive === "string") return text;
-  if (primitive === "boolean") return /^(true|false)$/i.test(text) ? text.toLowerCase() === "true" : undefined;
-  const number = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(text) ? Number(text) : NaN;
-  return (primitive === "integer" ? Number.isInteger(number) : Number.isFinite(number)) ? number : undefined;
+  if (primitive === "boolean") return /^([Tt]rue|TRUE|[Ff]alse|FALSE)$/.test(text) ? /^t/i.test(text) : undefined;
+  if (typeof value === "number") return primitive === "number" || Number.isInteger(value) ? value : undefined;
+  const numeral = primitive === "integer" ? /^[+-]?\d+$/ : /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
+  return numeral.test(text.trim()) && Number.isFinite(Number(text)) ? Number(text) : undefined;
 }
 
 /**

@@ -27,9 +27,10 @@ function breach(rule, value, form) {
   if (Array.isArray(value)) return ofList(rule, value);
   if (isObject(value)) return !Object.keys(value).some(isFunctionKey) && ofObject(rule, value, form);
   if (rule[0] === "enum" || rule[0] === "enumCaseInsensitive") {
+    const mindsCase = rule[0] === "enum" && typeof value !== "boolean";
     // CloudFormation converts between 1 and "1", so values compare as text.
     /** @param {unknown} it */
-    const fold = (it) => (rule[0] === "enum" ? String(it) : String(it).toLowerCase());
+    const fold = (it) => (mindsCase ? String(it) : String(it).toLowerCase());
     const listed = () => rule[1].slice(0, 20).map(show).join(", ") + (rule[1].length > 20 ? ", …" : "");
     return !rule[1].map(fold).includes(fold(value)) && `is ${show(value)}, and must be one of ${listed()}`;
   }
@@ -94,7 +95,7 @@ function ofList(rule, list) {
       return ofCount(rule[0], rule[1], literals.length, items.length, "item");
     case "uniqueItems": {
       const seen = new Set();
-      const repeated = literals.find((item) => typeof item !== "object" && seen.size === seen.add(item).size);
+      const repeated = literals.find((item) => typeof item !== "object" && seen.size === seen.add(String(item)).size);
       return repeated !== undefined && `has ${show(repeated)} more than once`;
     }
     default:
