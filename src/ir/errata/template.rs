@@ -1,14 +1,15 @@
-//! What templates may say about particular types. Schemas are silent on it, so it holds under `--no-errata` too.
+//! Facts about templates that no schema states, such as which types take an `UpdatePolicy`. They contradict no schema,
+//! so they also apply under `--no-errata`.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use super::{Errata, NamesByType};
+/// A list of names for each resource type.
+pub(super) type NamesByType = BTreeMap<String, Vec<String>>;
 
-/// `errata.toml` explains the keys.
-#[derive(Debug, Default, Clone, Deserialize)]
+/// The top of `errata.toml` explains each field.
+#[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct TemplateFacts {
     pub snapshots: Vec<String>,
@@ -23,12 +24,12 @@ pub(crate) struct TemplateFacts {
     pub readable: Vec<String>,
     pub custom_properties: Vec<String>,
     pub dynamic_references: BTreeMap<String, DynamicReference>,
-    pub implied: BTreeMap<String, Vec<Implied>>,
+    pub implied: BTreeMap<String, Vec<ImpliedProperty>>,
     pub partitions: BTreeMap<String, String>,
 }
 
-/// A service of dynamic references.
-#[derive(Debug, Default, Clone, Deserialize)]
+/// The rules for one service in a dynamic reference, such as `ssm` in `{{resolve:ssm:name}}`.
+#[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct DynamicReference {
     pub pattern: String,
@@ -37,17 +38,17 @@ pub(crate) struct DynamicReference {
     pub only_in: NamesByType,
 }
 
-/// A property that the service fills in `when` another `is` some text.
-#[derive(Debug, Clone, Deserialize)]
+/// A `property` that the service fills in if the property named by `when` has the value `is`.
+#[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Implied {
+pub(crate) struct ImpliedProperty {
     pub property: String,
     pub when: String,
     pub is: String,
 }
 
 /// One of AWS's own transforms.
-#[derive(Debug, Default, Clone, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct Transform {
     pub type_prefix: Option<String>,
@@ -56,32 +57,8 @@ pub(crate) struct Transform {
 }
 
 impl TemplateFacts {
-    /// The facts of all errata together.
-    pub fn builtin() -> &'static Self {
-        static BUILTIN: LazyLock<TemplateFacts> = LazyLock::new(|| {
-            let mut all = TemplateFacts::default();
-            for facts in Errata::builtin().errata.iter().map(|erratum| erratum.template.clone()) {
-                all.snapshots.extend(facts.snapshots);
-                all.creation_policies.extend(facts.creation_policies);
-                all.update_policies.extend(facts.update_policies);
-                all.packageable.extend(facts.packageable);
-                all.schemaless.extend(facts.schemaless);
-                all.transforms.extend(facts.transforms);
-                all.parameter_types.extend(facts.parameter_types);
-                all.parameter_stores.extend(facts.parameter_stores);
-                all.formats.extend(facts.formats);
-                all.readable.extend(facts.readable);
-                all.custom_properties.extend(facts.custom_properties);
-                all.dynamic_references.extend(facts.dynamic_references);
-                all.implied.extend(facts.implied);
-                all.partitions.extend(facts.partitions);
-            }
-            all
-        });
-        &BUILTIN
-    }
-
-    /// The `plain` types of a parameter and AWS's own, each also as it is read from a store.
+    /// All types that a template parameter may have: the `plain` ones, AWS's own, and each of those as read from a
+    /// store such as the SSM Parameter Store.
     pub fn all_parameter_types(&self, plain: Vec<String>) -> Vec<String> {
         let direct = [plain, self.parameter_types.clone()].concat();
         let stored =
@@ -89,7 +66,7 @@ impl TemplateFacts {
         direct.iter().cloned().chain(stored).collect()
     }
 
-    /// The partition of a region, by the longest beginning that is listed.
+    /// The partition of a region, found by the longest listed prefix of the region's name.
     pub fn partition_of(&self, region: &str) -> Option<&str> {
         self.partitions.iter().rfind(|(start, _)| region.starts_with(*start)).map(|(_, partition)| partition.as_str())
     }
@@ -97,7 +74,7 @@ impl TemplateFacts {
     /// The name of the transform that defines a type, if one does.
     pub fn transform_of(&self, type_name: &str) -> Option<&str> {
         let defines =
-            |transform: &Transform| transform.type_prefix.as_ref().is_some_and(|it| type_name.starts_with(it));
+            |transform: &Transform| transform.type_prefix.as_ref().is_some_and(|prefix| type_name.starts_with(prefix));
         self.transforms.iter().find(|(_, transform)| defines(transform)).map(|(name, _)| name.as_str())
     }
 }
