@@ -1,8 +1,9 @@
-//! Counting work, so that no input takes unbounded time or memory, and the same input always stops at the same point.
+//! Limits work by counting it. No input can then take unbounded time or memory, and unlike a time-out, a count stops
+//! the same input at the same point in every run.
 
 use std::cell::Cell;
 
-/// An allowance of steps or bytes. Work is paid for through a shared reference, and stops where its doer next asks.
+/// A limit on steps or bytes. Spending never fails: the code that does the work checks the budget and stops itself.
 #[derive(Debug)]
 pub(crate) struct Budget {
     spent: Cell<usize>,
@@ -18,7 +19,7 @@ impl Budget {
         self.spent.set(self.spent().saturating_add(cost));
     }
 
-    /// Pays in advance, and says whether the work may be done.
+    /// Spends `cost`, and tells whether the total is still within the limit.
     pub fn affords(&self, cost: usize) -> bool {
         self.spend(cost);
         !self.is_spent()
@@ -32,7 +33,7 @@ impl Budget {
         self.spent() > self.limit
     }
 
-    /// Forgets what was spent, for work that starts over.
+    /// Sets the amount spent back to zero, for work that starts over.
     pub fn reset(&self) {
         self.spent.set(0);
     }

@@ -1,13 +1,14 @@
-//! The stable codes of the report, of `diff` and of `validate`, and the one way to declare them.
+//! Declares the stable codes, such as `unknown-property`, that the report, `diff` and `validate` give to their
+//! findings.
 
 /// A code, with what `explain` says about it.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Explanation {
-    /// In kebab case, and unique across all catalogues.
+    /// The code itself, in kebab case. No two catalogues share a code.
     pub code: &'static str,
-    /// A sentence or two: what it means and what to do.
+    /// A sentence or two that say what the code means and what to do about it.
     pub summary: &'static str,
-    /// A few lines of input that give the code, and what comes of them.
+    /// A few lines of input that trigger the code, and the result.
     pub example: &'static str,
 }
 

@@ -1,10 +1,10 @@
-//! What went wrong with an input, as data: the file, the place and the cause.
+//! Errors and warnings about input, as data: the file, the position and the cause.
 
 use std::fmt;
 
 use crate::base::text;
 
-/// The result of work that can meet several bad inputs.
+/// A result whose error can list several problems, such as every bad file.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A line and column, both counted from 1.
@@ -20,13 +20,13 @@ pub struct Position {
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub struct Diagnostic {
-    /// The file as the user named it; `archive.zip/member.json` for a member of a zip.
+    /// The file's path as the user gave it, or `archive.zip/member.json` for a member of a zip.
     pub file: Option<String>,
-    /// The place in that file.
+    /// The position of the problem in that file.
     pub position: Option<Position>,
-    /// The cause.
+    /// What is wrong.
     pub message: String,
-    /// What to try.
+    /// A suggestion for fixing the problem.
     pub hint: Option<String>,
 }
 
@@ -53,7 +53,7 @@ impl Diagnostic {
     }
 }
 
-/// `file:line:column: message`, with control characters escaped.
+/// Prints `file:line:column: message`, with control characters escaped.
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(file) = &self.file {
@@ -71,30 +71,32 @@ impl fmt::Display for Diagnostic {
     }
 }
 
-/// The job could not be done, for one or more reasons.
+/// One or more problems that made a call fail.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Error(Vec<Diagnostic>);
 
 impl Error {
-    /// Every reason, in a stable order.
+    /// The problems, sorted by file and position.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.0
     }
 
-    /// Both values, or the reasons of every one that failed.
+    /// Returns both values, or else one error with the problems of whichever results failed.
     pub(crate) fn both<T>(first: Result<T>, second: Result<T>) -> Result<[T; 2]> {
         match (first, second) {
             (Ok(first), Ok(second)) => Ok([first, second]),
-            (first, second) => Err(Self::of(first.err().into_iter().chain(second.err()).flat_map(|it| it.0).collect())),
+            (first, second) => {
+                Err(Self::of(first.err().into_iter().chain(second.err()).flat_map(|error| error.0).collect()))
+            }
         }
     }
 
-    /// Fails if there is any reason to.
+    /// Returns an error with these diagnostics, or `Ok` if the list is empty.
     pub(crate) fn unless_empty(diagnostics: Vec<Diagnostic>) -> Result<()> {
         if diagnostics.is_empty() { Ok(()) } else { Err(Self::of(diagnostics)) }
     }
 
-    /// There must be at least one reason.
+    /// Sorts the diagnostics and removes duplicates. The list must not be empty.
     pub(crate) fn of(mut diagnostics: Vec<Diagnostic>) -> Self {
         diagnostics.sort();
         diagnostics.dedup();

@@ -1,4 +1,4 @@
-//! Helpers that know nothing of schemas.
+//! Helpers that every layer uses. None of them knows about schemas.
 
 pub(crate) mod budget;
 pub(crate) mod checksum;

@@ -1,9 +1,9 @@
-//! A schema's text as rustdoc that shows it and does nothing else: no code block, doctest, heading, image or HTML, and
-//! no link but to the web.
+//! Turns a schema's descriptions into rustdoc that only displays them. A description can produce no code block,
+//! doctest, heading, image or HTML, and no link except to a web page.
 
 use crate::base::text;
 
-/// The longest text in one place, in characters. Many fields can share a definition, and each repeats its text.
+/// Descriptions are cut after this many characters, because every field that shares a definition repeats its text.
 const LONGEST: usize = 8000;
 
 /// Appends each line of `description` as a paragraph. Only inline code, emphasis and links keep their formatting.
@@ -14,7 +14,7 @@ pub(crate) fn paragraphs(doc: &mut String, description: &str) {
     }
 }
 
-/// Starts a new paragraph with Markdown of our own.
+/// Starts a new paragraph with Markdown that cfnforge wrote itself, which needs no escaping.
 pub(crate) fn paragraph(doc: &mut String, markdown: &str) {
     if !doc.is_empty() {
         doc.push_str("\n\n");
@@ -31,7 +31,7 @@ pub(crate) fn summary(description: &str) -> String {
     doc
 }
 
-/// Any text as inline code.
+/// Formats any text as inline code, with enough backticks around it that the text cannot close them.
 pub(crate) fn code(content: &str) -> String {
     let content = text::abbreviate(content, LONGEST / 4);
     let content = text::terminal(&content);
@@ -47,7 +47,7 @@ fn is_markup(byte: u8) -> bool {
 }
 
 fn escape_line(doc: &mut String, mut line: &str) {
-    // What would open a list or underline a heading.
+    // At the start of a line, `-`, `+`, `1.` or `1)` would open a list, and `=` would underline a heading.
     let digits = line.bytes().take_while(u8::is_ascii_digit).count();
     if line[digits..].starts_with(if digits == 0 { &['-', '+', '='][..] } else { &['.', ')'] }) {
         doc.extend([&line[..digits], "\\"]);
@@ -56,7 +56,8 @@ fn escape_line(doc: &mut String, mut line: &str) {
     escape_inline(doc, line);
 }
 
-/// A link's text holds no bracket and emphasis no star, so this calls itself only a few levels deep.
+/// Escapes Markdown within a line. The recursion is shallow, because a link's label has no brackets and emphasised text
+/// has no stars.
 fn escape_inline(doc: &mut String, mut line: &str) {
     let mut previous = b' ';
     while let Some(special) = line.bytes().position(is_markup) {
@@ -87,13 +88,14 @@ fn escape_inline(doc: &mut String, mut line: &str) {
     doc.push_str(line);
 }
 
-/// The text and the target of a link, and what follows it. A pattern such as `[a-z](x|y)` is none.
+/// Parses a link at the start of `line` into its label, its target and the rest of the line. A regular expression such
+/// as `[a-z](x|y)` is not taken for a link.
 fn link(line: &str) -> Option<(&str, &str, &str)> {
     let inside = line.strip_prefix('[')?;
     let (label, rest) = inside.split_at(inside.find(['[', ']'])?);
     let rest = rest.strip_prefix("](")?;
     let (target, rest) =
-        rest.split_at(rest.find(|it: char| !it.is_ascii_alphanumeric() && !"-._~:/?#@&=+%".contains(it))?);
+        rest.split_at(rest.find(|next: char| !next.is_ascii_alphanumeric() && !"-._~:/?#@&=+%".contains(next))?);
     let is_page = is_on_web(target) || target.contains(".html") || target.starts_with('#');
     Some((label, target, rest.strip_prefix(')').filter(|_| is_page)?))
 }
@@ -104,7 +106,8 @@ fn is_on_web(target: &str) -> bool {
 
 fn push_link(doc: &mut String, label: &str, target: &str) {
     if !is_on_web(target) {
-        // It is relative to a page that the reader is not on. The brackets keep the text from opening a block.
+        // A relative link would be broken in rustdoc, so only its label is kept. The brackets stop the label from
+        // opening a block.
         doc.push_str("\\[");
         escape_inline(doc, label);
         return doc.push_str("\\]");
@@ -114,7 +117,8 @@ fn push_link(doc: &mut String, label: &str, target: &str) {
     doc.extend(["](", target, ")"]);
 }
 
-/// The one or two stars around whole words, the words, and what follows them. Wildcards, as in `s3:*`, are none.
+/// Parses emphasis at the start of `line` into the stars, the words between them and the rest of the line. A wildcard,
+/// as in `s3:*`, is not taken for emphasis.
 fn emphasis(line: &str) -> Option<(&str, &str, &str)> {
     let stars = ["**", "*"].into_iter().find(|stars| line.starts_with(stars))?;
     let inside = &line[stars.len()..];
@@ -125,7 +129,7 @@ fn emphasis(line: &str) -> Option<(&str, &str, &str)> {
     is_words.then_some((stars, content, rest))
 }
 
-/// The content of a span in one or two backticks, and what follows it.
+/// Parses inline code at the start of `line`, in one or two backticks, into its content and the rest of the line.
 fn code_span(line: &str) -> Option<(&str, &str)> {
     let fence = ["``", "`"].into_iter().find(|fence| line.starts_with(fence))?;
     let inside = &line[fence.len()..];

@@ -1,4 +1,4 @@
-//! Wording shared by all messages, and escaping that keeps users' text inert where we print it.
+//! Phrases that many messages share, and escaping that makes users' text safe to print in a terminal or in Markdown.
 
 use std::borrow::{Borrow, Cow};
 
@@ -20,7 +20,7 @@ pub(crate) fn closest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) 
         .map(|(_, name)| name)
 }
 
-/// "did you mean `X`?", if a known name is near enough to `word`.
+/// Returns the hint "did you mean `X`?", if a known name is near enough to `word`.
 pub(crate) fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
     closest(word, known).map(did_you_mean)
 }
@@ -29,12 +29,12 @@ pub(crate) fn did_you_mean(name: &str) -> String {
     format!("did you mean `{name}`?")
 }
 
-/// "1 type", "1,665 types". The plural must be regular.
+/// Formats a number with its noun, as in "1 type" or "1,665 types". The noun's plural must end in a plain `s`.
 pub(crate) fn count(number: usize, noun: &str) -> String {
     format!("{} {noun}{}", thousands(number), if number == 1 { "" } else { "s" })
 }
 
-/// A number with its digits in groups of three.
+/// Formats a number with commas between groups of three digits.
 pub(crate) fn thousands(number: usize) -> String {
     match number {
         0..1000 => number.to_string(),
@@ -42,7 +42,7 @@ pub(crate) fn thousands(number: usize) -> String {
     }
 }
 
-/// "a", "a or b", "a, b or c".
+/// Joins items as a sentence does: "a", "a or b", "a, b or c".
 pub(crate) fn series(items: &[impl Borrow<str>], conjunction: &str) -> String {
     match items.split_last() {
         Some((last, before @ [_, ..])) => format!("{} {conjunction} {}", before.join(", "), last.borrow()),
@@ -50,7 +50,8 @@ pub(crate) fn series(items: &[impl Borrow<str>], conjunction: &str) -> String {
     }
 }
 
-/// The items for a [`series`]. Of more than `most`, `shown` are kept, and `rest` words the number of the others.
+/// Shortens a list for [`series`]. If there are more than `most` items, the first `shown` are kept, and `rest` turns
+/// the number of the others into a last item such as "3 more".
 pub(crate) fn abridged(
     items: impl IntoIterator<Item = String>,
     (most, shown): (usize, usize),
@@ -73,7 +74,8 @@ pub(crate) fn abbreviate(text: &str, limit: usize) -> Cow<'_, str> {
     }
 }
 
-/// Users' text between backticks, abbreviated. It holds none itself, so a renderer can tell it from our own words.
+/// Abbreviates users' text and puts it between backticks. Backticks inside the text are escaped, so a renderer can tell
+/// it from the message around it.
 pub(crate) fn quoted(text: &str) -> String {
     ["`", &abbreviate(text, 200).replace('`', "\\u{60}"), "`"].concat()
 }
@@ -83,12 +85,12 @@ pub(crate) fn is_control(character: char) -> bool {
     character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// Whether a character looks like a space and is none to JSON or YAML.
+/// Whether a character looks like a space but is not whitespace in JSON or YAML, such as a no-break space.
 pub(crate) fn is_odd_space(character: char) -> bool {
     character.is_whitespace() && !character.is_ascii()
 }
 
-/// One line that a terminal shows and does not act on.
+/// Escapes control characters and line breaks, so that a terminal displays the text and does not act on it.
 pub(crate) fn terminal(text: &str) -> Cow<'_, str> {
     if !text.contains(is_control) {
         return text.into();
@@ -100,7 +102,7 @@ pub(crate) fn terminal(text: &str) -> Cow<'_, str> {
     shown.into()
 }
 
-/// One line of Markdown that renders as `text`, also inside a table cell.
+/// Escapes text so that Markdown displays it unchanged and on one line, even inside a table cell.
 pub(crate) fn markdown(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for character in terminal(text).chars() {
@@ -115,11 +117,11 @@ pub(crate) fn markdown(text: &str) -> String {
             _ => escaped.push(character),
         }
     }
-    // GitHub makes a link of a bare address.
+    // GitHub would turn a bare web address into a link.
     escaped.replace("://", r"\:\/\/").replace("www.", r"www\.")
 }
 
-/// Like [`markdown`] for a message, whose names in backticks become code where they are plain.
+/// Like [`markdown`], for a message. A name in backticks stays inline code if it has only harmless characters.
 pub(crate) fn markdown_message(message: &str) -> String {
     let parts: Vec<&str> = message.split('`').collect();
     let is_plain = |name: &str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "/#$*._:-".contains(c));

@@ -1,5 +1,7 @@
-//! JSON that borrows its text. Schemas pass through this on their way into and out of the IR, because building and
-//! dropping a `serde_json::Value` for each, with its copied and hashed keys, would take a third of a build.
+//! A JSON value that borrows its strings from the parsed text.
+//!
+//! Schemas take this form on their way into and out of the IR. A `serde_json::Value` copies and hashes every key, and
+//! building and dropping those would take a third of a build.
 
 use std::borrow::Cow;
 use std::ops::Deref;
@@ -44,7 +46,7 @@ impl<'a> Tree<'a> {
         Self::Object(members.into_iter().map(|(key, member)| (key.into(), convert(member))).collect())
     }
 
-    /// Sorts the keys of every object in it.
+    /// Sorts the keys of every object in this value.
     fn sort_keys(&mut self) {
         match self {
             Self::Object(object) => object.sort_keys(),
@@ -79,11 +81,12 @@ impl From<Tree<'_>> for Value {
     }
 }
 
-/// Members in the order in which they came. No key repeats.
+/// The members of a JSON object, in the order in which they were added. No key occurs twice.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Object<'a> {
     members: Vec<Pair<'a>>,
-    /// The places of the members after the first [`FEW`], as far as a search has needed them.
+    /// The index in `members` of each key after the first [`FEW`]. A lookup extends the map, so that large objects take
+    /// linear time.
     places: Option<Box<KeyIndex<'a>>>,
 }
 
@@ -95,12 +98,12 @@ type KeyIndex<'a> = HashMap<Cow<'a, str>, usize>;
 const FEW: usize = 24;
 
 impl<'a> Object<'a> {
-    /// Adds a member whose key is known to be new.
+    /// Adds a member. The caller must know that the object does not have its key yet.
     pub fn push(&mut self, key: impl Into<Cow<'a, str>>, member: Tree<'a>) {
         self.members.push((key.into(), member));
     }
 
-    /// Adds members whose keys are known to be new.
+    /// Adds members. The caller must know that the object has none of their keys yet.
     pub fn extend(&mut self, members: impl Iterator<Item = Pair<'a>>) {
         self.members.extend(members);
     }
@@ -118,10 +121,14 @@ impl<'a> Object<'a> {
     }
 
     pub fn merge(&mut self, other: Self) {
-        if self.is_empty() { *self = other } else { other.into_iter().for_each(|(key, it)| self.insert(key, it)) }
+        if self.is_empty() {
+            *self = other
+        } else {
+            other.into_iter().for_each(|(key, member)| self.insert(key, member))
+        }
     }
 
-    /// The object under `key`, made if there is none.
+    /// Returns the object under `key`. If there is no object there, an empty one is put there first.
     pub fn object(&mut self, key: &str) -> &mut Self {
         if !matches!(self.get_mut(key), Some(Tree::Object(_))) {
             self.insert(key.to_owned(), Tree::Object(Self::default()));
@@ -135,7 +142,7 @@ impl<'a> Object<'a> {
         self.members.retain_mut(|(key, member)| keeps(key, member));
     }
 
-    /// Sorts its keys, and those of every object in it.
+    /// Sorts the keys of this object and of every object inside it.
     pub fn sort_keys(&mut self) {
         self.places = None;
         self.members.sort_unstable_by(|a, b| a.0.cmp(&b.0));

@@ -1,4 +1,4 @@
-//! Which types to keep: `--include` and `--exclude`, and the lists in override files.
+//! Decides which types to keep, by `--include`, `--exclude` and the lists in override files.
 
 use std::sync::OnceLock;
 
@@ -7,7 +7,8 @@ use crate::base::text;
 use crate::catalog::overrides::{NameRules, Overrides, Selector};
 use crate::ir::errata::Errata;
 
-/// Selects type names. The flags and each override file are a stage, and a name must pass them all.
+/// Selects type names. The command-line flags are one stage and each override file is another, and a name must pass
+/// every stage.
 #[derive(Debug)]
 pub(crate) struct Filter {
     stages: Vec<NameRules>,
@@ -30,7 +31,8 @@ impl Filter {
         self.passes(type_name, None)
     }
 
-    /// As [`admits`](Self::admits), but a name such as `Custom::Thing` is also included if the schema for its prefix is.
+    /// Like [`admits`](Self::admits), but a name such as `Custom::Thing` is also included if the schema that serves its
+    /// prefix is.
     pub fn admits_served(&self, type_name: &str) -> bool {
         let serving = Errata::builtin().type_prefixes().find(|(prefix, _)| type_name.starts_with(prefix));
         self.passes(type_name, serving.map(|(_, schema_name)| schema_name))
@@ -44,12 +46,14 @@ impl Filter {
         })
     }
 
-    /// Fails if an override file's pattern could not be matched, which voids every answer so far.
+    /// Fails if an override file's regular expression ran past its backtracking limit. The filter's answers must then
+    /// be ignored.
     pub fn check(&self) -> Result<(), Diagnostic> {
         self.failure.get().cloned().map_or(Ok(()), Err)
     }
 
-    /// A schema that serves all names with some prefix, as that of custom resources does, answers to the prefix too.
+    /// Matches a type by its name, or by a prefix that its schema serves. So `Custom::*` matches the schema of custom
+    /// resources.
     fn matches(&self, selector: &Selector, type_name: &str) -> bool {
         let prefixes = Errata::builtin().type_prefixes().filter(|(_, served_by)| *served_by == type_name);
         prefixes.map(|(prefix, _)| prefix).chain([type_name]).any(|name| {
@@ -65,7 +69,7 @@ impl Filter {
     }
 }
 
-/// The type that a pattern misspells, or the service, with the `::*` that selects its types.
+/// Suggests the type that a pattern misspells, or else the service, followed by the `::*` that selects its types.
 fn suggestion(pattern: &str, type_names: &[&str]) -> Option<String> {
     let services = type_names.iter().filter_map(|name| Some(name.rsplit_once("::")?.0));
     let service = || text::closest(pattern.trim_end_matches(['*', ':']), services);

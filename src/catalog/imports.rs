@@ -1,29 +1,30 @@
-//! Giving each resource the other files that its references reach, patched and merged like any schema.
+//! Resolves a `$ref` into another file, such as `common.json#/definitions/Size`. The other file is patched and merged
+//! across regions like any schema, and attached to the resource that refers to it.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use foldhash::{HashMap, HashSet};
 
-use super::source::{self, Found, JsonFile, TextId};
+use super::source::{self, FoundFiles, JsonFile, TextId};
 use super::versions::{Patched, Versions};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::parallel::lock;
 use crate::ir::{self, Node, Resource};
 
-/// Finds loaded files by name, and lowers each at most once.
+/// Finds the loaded file that a reference names, and lowers each such file at most once.
 #[derive(Debug, Default)]
 pub(super) struct Importer {
-    /// By [`key`]. Most runs import nothing, and never build it.
+    /// The loaded files by the [`key`] of their name. The map is built on first use, since most runs import nothing.
     by_name: OnceLock<HashMap<String, Vec<Arc<JsonFile>>>>,
-    /// By the name in the references, and the text in each region.
+    /// The files lowered so far, by the file name that references use and the file's text in each region.
     lowered: Mutex<BTreeMap<(String, Vec<TextId>), Import>>,
 }
 
 type Import = Result<Arc<Node>, Diagnostic>;
 
 impl Importer {
-    /// The texts that have been imported so far.
+    /// Identifies the files that have been imported so far.
     pub fn imported(&self) -> HashSet<TextId> {
         lock(&self.lowered).keys().flat_map(|(_, texts)| texts).copied().collect()
     }
@@ -33,7 +34,7 @@ impl Importer {
         &self,
         resource: &mut Resource,
         own: &Versions,
-        found: &Found,
+        found: &FoundFiles,
         patched: &Patched,
     ) -> Result<(), Diagnostic> {
         let mut pending: Vec<_> = files_named(&resource.root).into_iter().map(|name| (name, own.clone())).collect();
@@ -50,7 +51,8 @@ impl Importer {
                 root.map(Arc::new).map_err(|error| files.diagnostic(error.message))
             };
             let kept = lock(&self.lowered).entry((name.clone(), files.text_ids())).or_insert_with(lower).clone();
-            // Lowered again, so that the error names this type's own files, whichever thread came first.
+            // A cached error may name another type's files, depending on which thread came first. Lowering again gives
+            // an error that names this type's files.
             let root = kept.or_else(|_| lower())?;
             pending.extend(files_named(&root).into_iter().map(|name| (name, files.clone())));
             resource.imports.insert(name, root);
@@ -58,8 +60,8 @@ impl Importer {
         Ok(())
     }
 
-    /// Of a region's files with this name, the one whose folder shares most with the importer's.
-    fn nearest(&self, found: &Found, name: &str, region: Option<&str>, importer: &str) -> Option<Arc<JsonFile>> {
+    /// Among the region's files that have this name, finds the one whose folder is closest to the `importer` path.
+    fn nearest(&self, found: &FoundFiles, name: &str, region: Option<&str>, importer: &str) -> Option<Arc<JsonFile>> {
         let closeness = |file: &&Arc<JsonFile>| {
             let own_name = source::file_name(&file.origin);
             let folders: Vec<_> =
@@ -76,8 +78,9 @@ impl Importer {
     }
 }
 
-/// Every file answers to its own name, and a schema also to its type's usual one.
-fn index(found: &Found) -> HashMap<String, Vec<Arc<JsonFile>>> {
+/// Indexes every file under its own name, and a schema also under its type's usual file name, such as
+/// `aws-s3-bucket.json`.
+fn index(found: &FoundFiles) -> HashMap<String, Vec<Arc<JsonFile>>> {
     let mut by_name = HashMap::<_, Vec<_>>::default();
     let own_name = |file: &JsonFile| key(source::file_name(&file.origin));
     for schema in &found.schemas {
@@ -89,7 +92,7 @@ fn index(found: &Found) -> HashMap<String, Vec<Arc<JsonFile>>> {
     by_name
 }
 
-/// A file's name, however it was saved.
+/// Normalises a file name, so that its case and a `.gz` suffix do not matter.
 fn key(file_name: &str) -> String {
     file_name.to_lowercase().trim_end_matches(".gz").to_owned()
 }

@@ -1,4 +1,4 @@
-//! What to read, and reading all of it at once.
+//! The types that say which schemas to read, and that hold the result of reading them all.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -12,43 +12,44 @@ use crate::ir::{Registry, TypeName};
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct Input {
-    /// Schema files, saved `describe-type` output, zips and folders. A later one replaces an earlier one's types.
+    /// Schema files, saved `describe-type` output, zips and folders. If two sources have the same type, the later
+    /// source wins.
     pub sources: Vec<PathBuf>,
     /// Override files in cfn-lint's format, which apply in this order.
     pub overrides: Vec<PathBuf>,
-    /// The regions to read, of those that the sources name; all if there is none.
+    /// The regions to read, among those that the sources name. An empty list means all of them.
     pub regions: Vec<String>,
-    /// Globs of the type names to keep; all if there is none.
+    /// Globs of the type names to keep. An empty list keeps every type.
     pub include: Vec<String>,
     /// Globs of the type names to leave out.
     pub exclude: Vec<String>,
-    /// Follow the schemas even where CloudFormation is known not to.
+    /// Ignore the errata, cfnforge's built-in list of places where CloudFormation does not behave as a schema says.
     pub no_errata: bool,
     /// Leave bad files out instead of failing. They are listed in [`Loaded::skipped`].
     pub keep_going: bool,
 }
 
 impl Input {
-    /// These sources, with every type in them.
+    /// Selects every type in these sources.
     pub fn new(sources: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
         Self { sources: sources.into_iter().map(Into::into).collect(), ..Self::default() }
     }
 }
 
-/// A registry, and what came up while reading it.
+/// The result of [`load`](crate::load): the schemas, and the problems that did not stop the reading.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Loaded {
     /// The schemas.
     pub registry: Registry,
-    /// What the user should know, such as JSON that is no resource schema.
+    /// Warnings about the input, such as a JSON file that is not a resource schema.
     pub warnings: Vec<Diagnostic>,
     /// The bad files that [`Input::keep_going`] left out.
     pub skipped: Vec<Diagnostic>,
 }
 
 impl Input {
-    /// Fails with every fault that shows before a schema is read.
+    /// Reads the override files and checks the region names. Fails with all their problems at once.
     pub(super) fn read_overrides(&self) -> Result<Overrides> {
         let mut faults = Vec::new();
         let overrides = Overrides::read(&self.overrides, &mut faults);
@@ -61,7 +62,8 @@ impl Input {
 /// The types that a caller will ask for.
 pub(crate) struct Wanted {
     pub needed: BTreeSet<TypeName>,
-    /// The types whose absence is no mistake, so that no other type's name is needed for a suggestion.
+    /// Types that may be missing. A missing `needed` type makes the catalog read every file, to suggest a similar name;
+    /// a missing optional type does not.
     pub optional: BTreeSet<TypeName>,
 }
 

@@ -1,4 +1,4 @@
-//! From sources to the IR: finding schemas, patching them, merging their regions and lowering them.
+//! Turns sources into the IR: finds the schemas, patches them, merges their regions and lowers them.
 
 #[cfg(feature = "fetch")]
 pub(crate) mod fetch;
@@ -22,7 +22,7 @@ pub(crate) use filter::Filter;
 use imports::Importer;
 pub(crate) use input::Wanted;
 pub use input::{Input, Loaded};
-use source::Found;
+use source::FoundFiles;
 use versions::{Patched, Versions};
 
 use crate::base::diagnostic::{Diagnostic, Error, Result};
@@ -32,13 +32,14 @@ use crate::ir::{self, Availability, BadFile, Located, Registry, Resource, TypeAv
 /// Reads schemas into the IR.
 ///
 /// # Errors
-/// With every bad schema file, unless [`Input::keep_going`] is set; with every fault in an override file or
-/// failure of a patch; and if no schema is left.
+/// Lists every bad schema file, unless [`Input::keep_going`] is set, and every problem in an override file or patch.
+/// Also fails if no schema is left.
 pub fn load(input: &Input) -> Result<Loaded> {
     Catalog::open(input)?.load()
 }
 
-/// The types that some sources hold. It knows their names and regions, and parses a type only when asked for it.
+/// The resource types in a set of sources. A catalog knows their names and regions, and parses a type only when asked
+/// for it.
 ///
 /// ```
 /// let catalog = cfnforge::Catalog::open(&cfnforge::Input::new(["specs"]))?;
@@ -49,16 +50,16 @@ pub fn load(input: &Input) -> Result<Loaded> {
 /// ```
 #[derive(Debug)]
 pub struct Catalog {
-    found: Found,
-    /// Sorted.
+    found: FoundFiles,
+    /// The regions that are merged, sorted by name.
     regions: Vec<Arc<str>>,
-    /// The same regions, and no type's entry.
+    /// The same regions in the form that the IR uses, without an entry for any type.
     availability: Availability,
-    types: BTreeMap<TypeName, Entry>,
+    types: BTreeMap<TypeName, CatalogEntry>,
     /// The types that the sources have and the filters drop.
     excluded: BTreeSet<String>,
     filter: Filter,
-    /// The regions that are left out and have a wanted type, if a selected one lacks it.
+    /// For each wanted type that a selected region lacks, the unselected regions that have it.
     elsewhere: BTreeSet<(TypeName, Arc<str>)>,
     patched: Arc<Patched>,
     importer: Importer,
@@ -67,16 +68,16 @@ pub struct Catalog {
     skipped: Vec<Diagnostic>,
 }
 
-/// The files of one type, and what has been lowered from them for keeping.
+/// The files of one type, and the cached results of lowering them.
 #[derive(Debug)]
-struct Entry {
+struct CatalogEntry {
     versions: Versions,
-    merged: Kept,
-    /// One for each of `versions`.
-    regional: OnceLock<Vec<Kept>>,
+    merged: Cached,
+    /// The type as each region has it, in the order of `versions`.
+    regional: OnceLock<Vec<Cached>>,
 }
 
-type Kept = OnceLock<Result<Box<Lowered>, Diagnostic>>;
+type Cached = OnceLock<Result<Box<Lowered>, Diagnostic>>;
 
 type Lowered = (Resource, TypeAvailability);
 
@@ -86,30 +87,31 @@ impl Catalog {
         self.types.keys()
     }
 
-    /// Whether the sources have this type and the filters drop it.
+    /// Whether the sources have this type but the filters drop it.
     pub fn is_excluded(&self, name: &str) -> bool {
         self.excluded.contains(name)
     }
 
-    /// The regions that are merged, sorted. There is none unless a source or [`Input::regions`] names one.
+    /// The regions that are merged, sorted. The list is empty unless a source or [`Input::regions`] names a region.
     pub fn regions(&self) -> impl Iterator<Item = &str> {
         self.regions.iter().map(|region| &**region)
     }
 
-    /// Those of [`regions`](Self::regions) that have this type.
+    /// The merged [`regions`](Self::regions) that have this type.
     pub fn regions_of(&self, name: &str) -> impl Iterator<Item = &str> + use<'_> {
         self.types.get(name).into_iter().flat_map(|entry| entry.versions.regions())
     }
 
-    /// The regions that have this type, of those that [`Input::regions`] leaves out. That is known for a bundle, and
-    /// for a type given to [`open_for`](Self::open_for) that a selected region lacks.
+    /// The regions that have this type but that [`Input::regions`] leaves out. These are known for the enhanced bundle.
+    /// For other sources they are known only if the type was given to [`open_for`](Self::open_for) and a selected
+    /// region lacks it.
     pub fn other_regions_of<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
         let indexes = self.found.unselected_indexes.iter().filter(move |index| index.lists(name));
         let loose = self.elsewhere.iter().filter(move |(has, _)| **has == *name).map(|(_, region)| &**region);
         indexes.filter_map(|index| index.region.as_deref()).chain(loose)
     }
 
-    /// What the user should know, such as JSON that is no resource schema.
+    /// Warnings about the input, such as a JSON file that is not a resource schema.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
     }
@@ -119,7 +121,8 @@ impl Catalog {
         &self.skipped
     }
 
-    /// Where the schemas come from, and the files that they refer to. A member of a zip has a path that leads nowhere.
+    /// The paths of the schemas and of the files that they refer to. A zip's member appears as
+    /// `archive.zip/member.json`, which is not a path on disk.
     pub(crate) fn files(&self) -> BTreeSet<PathBuf> {
         let imported = self.importer.imported();
         let others =
@@ -128,25 +131,26 @@ impl Catalog {
         BTreeSet::from_iter(files.map(|file| &file.origin)).into_iter().map(PathBuf::from).collect()
     }
 
-    /// One type, patched and merged across regions. The catalog keeps it for the next call.
+    /// Returns one type, patched and merged across regions. The result is cached for the next call.
     ///
     /// # Errors
-    /// If its file, or one that it refers to, is bad.
+    /// Fails if the type's file, or a file that it refers to, is invalid.
     pub fn resource(&self, name: &str) -> Result<Option<&Resource>> {
         self.types.get(name).map(|entry| self.keep(&entry.merged, &entry.versions)).transpose()
     }
 
-    /// As [`resource`](Self::resource), for the type as one region has it.
+    /// Like [`resource`](Self::resource), but returns the type as one region has it.
     ///
     /// # Errors
-    /// If its file, or one that it refers to, is bad.
+    /// Fails if the type's file, or a file that it refers to, is invalid.
     pub fn resource_in(&self, name: &str, region: &str) -> Result<Option<&Resource>> {
-        let Some(Entry { versions, regional, .. }) = self.types.get(name) else { return Ok(None) };
-        let Some(own) = versions.regions().position(|it| it == region) else { return Ok(None) };
+        let Some(CatalogEntry { versions, regional, .. }) = self.types.get(name) else { return Ok(None) };
+        let Some(own) = versions.regions().position(|candidate| candidate == region) else { return Ok(None) };
         let texts = versions.text_ids();
-        let kept = regional.get_or_init(|| texts.iter().map(|_| Kept::new()).collect());
+        let kept = regional.get_or_init(|| texts.iter().map(|_| Cached::new()).collect());
         let at = |index: usize| self.keep(&kept[index], &versions.only(index));
-        // Regions with the same text share one lowering, unless it leads into other files, which may differ.
+        // Regions whose files have the same text share one result, unless the schema refers to other files, which may
+        // differ.
         let first = texts.iter().position(|text| *text == texts[own]).unwrap_or(own);
         match at(first) {
             Ok(shared) if !imports::refers_to_other_files(shared) => Ok(Some(shared)),
@@ -157,22 +161,23 @@ impl Catalog {
     /// Lowers every type.
     ///
     /// # Errors
-    /// With every bad file.
+    /// Lists every bad file.
     pub fn load(mut self) -> Result<Loaded> {
         parallel::ensure_pool();
         self.keep_all(|_| true)?;
         let bad_files = self.bad_files();
         let kept = self.types.values_mut().filter_map(|entry| entry.merged.take()?.ok());
         let (resources, entries): (Vec<_>, Vec<_>) = kept.map(|lowered| *lowered).unzip();
-        let availability = self.availability.with(resources.iter().map(|it| it.type_name.clone()).zip(entries));
+        let availability =
+            self.availability.with(resources.iter().map(|resource| resource.type_name.clone()).zip(entries));
         let Self { no_errata, excluded, warnings, skipped, .. } = self;
         let registry = Registry { availability, no_errata, excluded, bad_files, ..Registry::new(resources) };
         Ok(Loaded { registry, warnings, skipped })
     }
 
-    /// The types that `other` has from the same texts in the same regions, which need no comparing.
+    /// The types that have identical files in the same regions in both catalogs, so that `diff` can skip them.
     pub(crate) fn alike(&self, other: &Self) -> BTreeSet<TypeName> {
-        let is_alike = |(name, Entry { versions, .. }): &(&TypeName, &Entry)| {
+        let is_alike = |(name, CatalogEntry { versions, .. }): &(&TypeName, &CatalogEntry)| {
             other.types.get(*name).is_some_and(|theirs| theirs.versions.is_same_as(versions))
                 && self.patched.untouched(versions).is_some()
                 && self.lower_versions(versions).is_ok_and(|(resource, _)| !imports::refers_to_other_files(&resource))
@@ -180,13 +185,13 @@ impl Catalog {
         self.types.par_iter().filter(is_alike).map(|(name, _)| name.clone()).collect()
     }
 
-    /// Adds every bad file to an error that stopped at the first, so that one run names them all.
+    /// Adds every bad file to an error that stopped at the first one, so that one run reports them all.
     pub(crate) fn with_all_faults(&self, error: Error) -> Error {
         let failures = self.failures(|_, _| true);
         let has_sound_type = failures.len() < self.types.len();
         let mut faults: BTreeSet<_> = failures.into_values().chain(self.found.faults(|_| true)).collect();
         faults.extend(self.found.errors.iter().cloned());
-        let others = Vec::from_iter(error.diagnostics().iter().filter(|it| !faults.contains(it)).cloned());
+        let others = Vec::from_iter(error.diagnostics().iter().filter(|problem| !faults.contains(problem)).cloned());
         let mut faults = Vec::from_iter(faults);
         if let Some(last) = faults.last_mut().filter(|_| has_sound_type && others.is_empty()) {
             let advice = "`build --keep-going` leaves bad files out";
@@ -195,18 +200,18 @@ impl Catalog {
         Error::of([faults, others].concat())
     }
 
-    /// The types that cannot be lowered, and why, of those that `picks` by name and files.
+    /// Lowers the types that `picks` selects, and returns the error of each that fails.
     fn failures(&self, picks: impl Fn(&TypeName, &Versions) -> bool + Sync) -> BTreeMap<TypeName, Diagnostic> {
         let picked = self.types.par_iter().filter(|(name, entry)| picks(name, &entry.versions));
         picked.filter_map(|(name, entry)| Some((name.clone(), self.lower_versions(&entry.versions).err()?))).collect()
     }
 
-    fn keep_all(&self, picks: impl Fn(&(&TypeName, &Entry)) -> bool + Send) -> Result<()> {
-        let keep = |(_, entry): (_, &Entry)| self.keep(&entry.merged, &entry.versions).map(drop);
+    fn keep_all(&self, picks: impl Fn(&(&TypeName, &CatalogEntry)) -> bool + Send) -> Result<()> {
+        let keep = |(_, entry): (_, &CatalogEntry)| self.keep(&entry.merged, &entry.versions).map(drop);
         self.types.iter().filter(picks).par_bridge().try_for_each(keep).map_err(|error| self.with_all_faults(error))
     }
 
-    fn keep<'a>(&self, kept: &'a Kept, versions: &Versions) -> Result<&'a Resource> {
+    fn keep<'a>(&self, kept: &'a Cached, versions: &Versions) -> Result<&'a Resource> {
         let lowered = kept.get_or_init(|| self.lower_versions(versions).map(Box::new));
         Ok(&lowered.as_ref().map_err(Clone::clone)?.0)
     }
@@ -266,7 +271,7 @@ impl TypeSource for Catalog {
     }
 
     fn lowered(&self, name: &str) -> Result<Option<Located<'_>>> {
-        let Some((name, Entry { versions, .. })) = self.types.get_key_value(name) else { return Ok(None) };
+        let Some((name, CatalogEntry { versions, .. })) = self.types.get_key_value(name) else { return Ok(None) };
         let (resource, entry) = self.lower_versions(versions)?;
         Ok(Some((Cow::Owned(resource), Cow::Owned(self.availability.with([(name.clone(), entry)])))))
     }

@@ -1,4 +1,4 @@
-//! Making a catalog: read the sources, select the types, patch them, and refuse what is bad.
+//! Opens a catalog: reads the sources, selects the types, patches them, and reports bad input.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -6,9 +6,9 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::overrides::{Overrides, Patching};
-use super::source::{self, Contents, Found, OtherJson, Selection};
+use super::source::{self, ContentCache, FileSelection, FoundFiles, OtherJson};
 use super::versions::{Patched, Versions};
-use super::{Catalog, Entry, Filter, Input, Wanted, imports, regions};
+use super::{Catalog, CatalogEntry, Filter, Input, Wanted, imports, regions};
 use crate::base::diagnostic::{Diagnostic, Error, Result};
 use crate::base::text;
 use crate::ir::{Availability, TypeName};
@@ -17,33 +17,33 @@ impl Catalog {
     /// Reads the sources and the override files.
     ///
     /// # Errors
-    /// With every fault in an override file or failure of a patch; if no schema is left; and, unless
-    /// [`Input::keep_going`] is set, for bad files. A fault inside a schema may show only when that is asked for.
+    /// Lists every problem in an override file or patch, and every bad file unless [`Input::keep_going`] is set. Also
+    /// fails if no schema is left. An error inside a schema may show only when that type is asked for.
     pub fn open(input: &Input) -> Result<Self> {
         let overrides = input.read_overrides()?;
-        let mut catalog = Self::select(input, &overrides, None, &Contents::default())?;
+        let mut catalog = Self::select(input, &overrides, None, &ContentCache::default())?;
         let patching = catalog.patch(&overrides, None, &|_| true);
         catalog.vet(input, patching)?.unless_empty(input)
     }
 
-    /// As [`open`](Self::open), but far quicker for a few types of AWS's: of a registry dump or a bundle it reads
-    /// only their files, whatever those are called, and lacks the other types. It has all types if a wanted one is
-    /// missing or refers to another file.
+    /// Like [`open`](Self::open), but much faster when only a few of AWS's types are needed. From a registry dump or
+    /// the enhanced bundle it reads only the files of the named types, so the catalog lacks the others. It reads
+    /// everything if a named type is missing or refers to another file.
     ///
     /// # Errors
-    /// As [`load`](crate::load), for the files that it reads, except that the filters may drop every type.
+    /// Fails as [`load`](crate::load) does, for the files that it reads. It is no error if the filters drop every type.
     pub fn open_for(input: &Input, names: &BTreeSet<TypeName>) -> Result<Self> {
         Self::open_wanted(input, &Wanted::only(names.clone()))
     }
 
     pub(crate) fn open_wanted(input: &Input, Wanted { needed: names, optional }: &Wanted) -> Result<Self> {
         let overrides = input.read_overrides()?;
-        // Patched types are read too, so that a failing patch fails whatever is asked for.
+        // Patched types are read too, so that a broken patch is an error whichever types are asked for.
         let patched = overrides.patched_types().filter_map(|name| TypeName::try_from(name.to_owned()).ok());
         let mut types = Some(names.union(optional).cloned().chain(patched).collect());
-        // A second round reads every file, and so is the last.
+        // The first round reads only `types`. If that is not enough, a second and last round reads every file.
         loop {
-            let mut catalog = Self::select(input, &overrides, types.take(), &Contents::default())?;
+            let mut catalog = Self::select(input, &overrides, types.take(), &ContentCache::default())?;
             let has_unread = catalog.found.has_unread;
             if has_unread && !names.iter().all(|name| catalog.has(name)) {
                 continue;
@@ -52,7 +52,7 @@ impl Catalog {
             let mut catalog = catalog.vet(input, patching)?;
             catalog.keep_all(|(name, entry)| names.contains(*name) || !entry.versions.is_deferred())?;
             catalog.look_elsewhere(input, names);
-            // Which file a reference leads to depends on all the files that there are.
+            // A reference leads to the nearest file of its name, so it can be resolved only once every file is known.
             let refers_to_file =
                 |name: &TypeName| catalog.resource(name).ok().flatten().is_some_and(imports::refers_to_other_files);
             if !has_unread {
@@ -63,7 +63,7 @@ impl Catalog {
         }
     }
 
-    /// Notes which of the regions that are left out have the types that a selected one lacks.
+    /// For each type that a selected region lacks, finds the unselected regions that have it. Messages list them.
     fn look_elsewhere(&mut self, input: &Input, names: &BTreeSet<TypeName>) {
         let is_lacking =
             |name: &&TypeName| !self.is_excluded(name) && self.regions_of(name).count() < self.regions.len();
@@ -73,21 +73,22 @@ impl Catalog {
         let others = self.found.regions.iter().filter(|region| !self.regions.contains(region) && !is_indexed(region));
         let regions = Vec::from_iter(others.map(|region| region.to_string()));
         if !lacking.is_empty() && !regions.is_empty() {
-            // A pipe can be read only once.
-            let sources = Vec::from_iter(input.sources.iter().filter(|it| it.is_file() || it.is_dir()).cloned());
+            // A source that is a pipe has been consumed, and cannot be read again.
+            let sources =
+                Vec::from_iter(input.sources.iter().filter(|source| source.is_file() || source.is_dir()).cloned());
             let types = Some(lacking.iter().copied().cloned().collect());
-            let found = source::read(&sources, &Selection { regions: &regions, types }, &Contents::default());
+            let found = source::read(&sources, &FileSelection { regions: &regions, types }, &ContentCache::default());
             for schema in found.schemas.into_iter().filter(|schema| lacking.contains(&schema.type_name)) {
                 self.elsewhere.extend(schema.regions.into_iter().map(|region| (schema.type_name.clone(), region)));
             }
         }
     }
 
-    /// Opens the two sides of a comparison, which must have the same override files. A file that both have is read
-    /// once. A patch has to apply on one side only, as it has to in one region only.
+    /// Opens the two sides of a comparison, which must have the same override files. A file that both sides have is
+    /// read once. A patch is an error only if it fails on both sides.
     pub(crate) fn open_pair([old_input, new_input]: [&Input; 2]) -> Result<[Self; 2]> {
         let [overrides, _] = Error::both(old_input.read_overrides(), new_input.read_overrides())?;
-        let contents = Contents::default();
+        let contents = ContentCache::default();
         let select = |input| Self::select(input, &overrides, None, &contents);
         let [mut old, mut new] = Error::both(select(old_input), select(new_input))?;
         let patching = new.patch(&overrides, Some(&old), &|_| true);
@@ -103,34 +104,35 @@ impl Catalog {
         input: &Input,
         overrides: &Overrides,
         types: Option<BTreeSet<TypeName>>,
-        contents: &Contents,
+        contents: &ContentCache,
     ) -> Result<Self> {
-        let found = source::read(&input.sources, &Selection { regions: &input.regions, types }, contents);
+        let found = source::read(&input.sources, &FileSelection { regions: &input.regions, types }, contents);
         Self::of(input, overrides, found)
     }
 
-    /// How many types a download has, if all of them load.
+    /// Lowers every type in a download, and returns how many there are.
     #[cfg(feature = "fetch")]
-    pub(super) fn count_sound_types(found: Found) -> Result<usize> {
+    pub(super) fn count_sound_types(found: FoundFiles) -> Result<usize> {
         let input = Input::default();
         let catalog = Self::of(&input, &input.read_overrides()?, found)?.vet(&input, Patching::default())?;
         crate::ir::TypeSource::check(&catalog, &|_| true)?;
         Ok(catalog.types.len())
     }
 
-    fn of(input: &Input, overrides: &Overrides, found: Found) -> Result<Self> {
+    fn of(input: &Input, overrides: &Overrides, found: FoundFiles) -> Result<Self> {
         let filter = Filter::new(&input.include, &input.exclude)?.and(overrides);
         let found = if input.keep_going { found.without_faulty() } else { found };
         let (regions, mut warnings) = (regions_to_merge(input, &found)?, found.warnings.clone());
         let all = Versions::by_type(&found.schemas, &regions);
-        // A bad file, or one left unread, may well be the one that a pattern is for.
+        // A pattern that matches nothing may be meant for a bad or unread file, so it gets a warning only if there are
+        // none.
         if (found.errors.is_empty() || input.keep_going) && !found.has_unread && !all.is_empty() {
             warnings.extend(filter.idle_globs(&Vec::from_iter(all.keys().map(|name| &**name))));
         }
         let (mut types, mut excluded) = (BTreeMap::new(), BTreeSet::new());
         for (name, versions) in all {
             if filter.admits(&name) {
-                types.insert(name, Entry { versions, merged: Default::default(), regional: Default::default() });
+                types.insert(name, CatalogEntry { versions, merged: Default::default(), regional: Default::default() });
             } else {
                 excluded.insert(name.to_string());
             }
@@ -158,8 +160,8 @@ impl Catalog {
         self.types.contains_key(name) || self.is_excluded(name)
     }
 
-    /// Patches this catalog's types, and those of the `old` side of a comparison. It takes one type after another, so
-    /// that the limit on all patches is passed at the same place in every run.
+    /// Patches this catalog's types, and those of the `old` side of a comparison. Types are patched one at a time, so
+    /// that the limit on all patches is reached at the same point in every run.
     fn patch(&mut self, overrides: &Overrides, old: Option<&Self>, is_of_interest: &dyn Fn(&str) -> bool) -> Patching {
         let (mut patched, mut patching) = (Patched::default(), Patching::default());
         let sides = || old.into_iter().chain([&*self]);
@@ -177,9 +179,10 @@ impl Catalog {
                 patching.warnings.extend(overrides.unused(name, "the filters drop the type", None));
             } else {
                 let kept = sides().flat_map(Self::names).map(|name| &**name);
-                let known = BTreeSet::from_iter(kept.chain(sides().flat_map(|it| &it.excluded).map(String::as_str)));
+                let known =
+                    BTreeSet::from_iter(kept.chain(sides().flat_map(|side| &side.excluded).map(String::as_str)));
                 let hint = match name.contains('*') {
-                    true => Some("a patch names one type; it takes no wildcard".to_owned()),
+                    true => Some("a patch must name exactly one type, without wildcards".to_owned()),
                     false => text::suggestion(name, known),
                 };
                 patching.warnings.extend(overrides.unused(name, "no such type is loaded", hint));
@@ -192,17 +195,19 @@ impl Catalog {
         patching
     }
 
-    /// Settles the names and the warnings, or fails with every bad file.
+    /// Finishes opening the catalog, after which its type names and warnings no longer change. Fails with every bad
+    /// file.
     fn vet(mut self, input: &Input, mut patching: Patching) -> Result<Self> {
         self.warnings.append(&mut patching.warnings);
         let mut errors = self.found.errors.clone();
-        // With `keep_going`, reading has parsed every file. Otherwise nothing else would parse those that are unused.
+        // A schema that is replaced or filtered out is never lowered, so its JSON is checked here. With `keep_going`,
+        // every file has been checked already.
         if !input.keep_going {
             let loose = self.types.values().filter(|entry| !entry.versions.is_deferred());
             let used: HashSet<_> = loose.flat_map(|entry| entry.versions.text_ids()).collect();
             errors.extend(self.found.faults(|file| !used.contains(&file.text_id())));
         }
-        // Only a trial run shows which types to leave out, and which other JSON files are imported.
+        // Only lowering the types shows which are bad and must be left out, and which other JSON files they import.
         if input.keep_going || !self.found.others.is_empty() {
             let failures = self.failures(|_, versions| input.keep_going || !versions.is_deferred());
             self.types.retain(|name, _| !failures.contains_key(name));
@@ -217,28 +222,32 @@ impl Catalog {
         Ok(Self { skipped: errors, ..self })
     }
 
-    /// JSON that is neither a schema nor used by one is an error if the user named it. The rest gets one warning.
+    /// Reports the JSON files that are neither schemas nor imported by one. A file that the user named is an error, and
+    /// the others share one warning.
     fn judge_other_files(&mut self, errors: &mut Vec<Diagnostic>) {
         const NAMED: usize = 3;
         let imported = self.importer.imported();
         let unused = self.found.others.iter().filter(|other| !imported.contains(&other.file.text_id()));
         let (named, skipped): (Vec<_>, Vec<_>) = unused.partition(|other| other.is_named);
         let say = |other: &OtherJson, verdict| {
-            Diagnostic::in_file(&other.file.origin, format!("{verdict} no resource schema: {}", other.reason))
+            Diagnostic::in_file(&other.file.origin, format!("{verdict} not a resource schema: {}", other.reason))
         };
-        // The schema that refers to it may be one that the filters drop.
+        // A filtered-out schema is never lowered, but it may still be the one that refers to the file.
         let is_mentioned = |name| self.found.schemas.iter().any(|schema| schema.file.mentions(name));
         errors.extend(
-            named.iter().filter(|it| !is_mentioned(source::file_name(&it.file.origin))).map(|it| say(it, "is")),
+            named
+                .iter()
+                .filter(|other| !is_mentioned(source::file_name(&other.file.origin)))
+                .map(|other| say(other, "is")),
         );
         self.warnings.extend(match skipped[..] {
             [] => None,
-            [only] => Some(say(only, "skipped, as it is")),
+            [only] => Some(say(only, "skipped, because it is")),
             _ => {
                 let origins = skipped.iter().map(|other| other.file.origin.clone());
                 let names = text::abridged(origins, (NAMED, NAMED), |rest| format!("{} more", text::thousands(rest)));
                 let (count, names) = (text::count(skipped.len(), "JSON file"), text::series(&names, "and"));
-                Some(Diagnostic::new(format!("skipped {count} that are no resource schemas: {names}")))
+                Some(Diagnostic::new(format!("skipped {count} that are not resource schemas: {names}")))
             }
         });
     }
@@ -257,12 +266,13 @@ impl Catalog {
     }
 }
 
-/// Sorted. Sources that name no region belong to any that is asked for.
-fn regions_to_merge(input: &Input, found: &Found) -> Result<Vec<Arc<str>>> {
+/// The sorted regions to merge. It is an error to ask for a region that no source has, unless the sources name no
+/// region at all.
+fn regions_to_merge(input: &Input, found: &FoundFiles) -> Result<Vec<Arc<str>>> {
     let asked: BTreeSet<Arc<str>> = input.regions.iter().map(|region| region.as_str().into()).collect();
     let error = |region| {
         let named = regions::list(found.regions.iter().map(|region| &**region));
-        let message = format!("no source is for the region {region}; they are for {named}");
+        let message = format!("no source has the region {region}; the sources have {named}");
         Diagnostic::new(message).hint(format!("`cfnforge fetch {region}` downloads its schemas"))
     };
     let errors: Vec<_> = asked.difference(&found.regions).filter(|_| !found.regions.is_empty()).map(error).collect();

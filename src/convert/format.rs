@@ -1,4 +1,4 @@
-//! The same template in the other format.
+//! Writes a template as JSON or as YAML, for `convert --to json` and `convert --to yaml`.
 
 use std::fmt::Write;
 
@@ -10,7 +10,8 @@ use crate::template::{Kind, ScalarType, Value};
 
 pub(super) fn json(root: &Value) -> String {
     let plain = serde_json::to_string_pretty(&Json(root)).expect("the readers give numbers as JSON has them");
-    // The characters that JSON need not escape and a terminal acts on can only stand in strings.
+    // JSON leaves some characters unescaped that a terminal acts on. They can occur only inside strings, so it is safe
+    // to escape them here.
     let mut escaped = String::with_capacity(plain.len() + 1);
     for character in plain.chars() {
         match character {
@@ -27,12 +28,12 @@ pub(super) fn yaml(root: &Value) -> String {
     yaml::write::template(sections.as_object().expect("a template is an object"), &numerals)
 }
 
-/// The id and the attribute of `!GetAtt Id.Attribute`, whose long form is a list.
+/// Splits the argument of `!GetAtt Id.Attribute` into the id and the attribute, which the long form has as a list.
 fn dotted_attribute(value: &Value) -> Option<[&str; 2]> {
     value.argument_of("Fn::GetAtt")?.text()?.split_once('.').map(Into::into)
 }
 
-/// The value with 0 for each number, whose digits are added to `numerals`.
+/// Converts a value for the YAML writer. Each number becomes 0, and its original text is appended to `numerals`.
 fn without_numerals<'t>(value: &'t Value, numerals: &mut Vec<&'t str>) -> serde_json::Value {
     match &value.kind {
         _ if let Some(parts) = dotted_attribute(value) => serde_json::json!({ "Fn::GetAtt": parts }),
@@ -46,11 +47,13 @@ fn without_numerals<'t>(value: &'t Value, numerals: &mut Vec<&'t str>) -> serde_
             }
         },
         Kind::List(items) => items.iter().map(|item| without_numerals(item, numerals)).collect(),
-        Kind::Object(entries) => entries.iter().map(|it| (&*it.key, without_numerals(&it.value, numerals))).collect(),
+        Kind::Object(entries) => {
+            entries.iter().map(|entry| (&*entry.key, without_numerals(&entry.value, numerals))).collect()
+        }
     }
 }
 
-/// Writes numbers with the digits that they have.
+/// Serializes a template's value as JSON, with each number written exactly as the template has it.
 struct Json<'t>(&'t Value);
 
 impl Serialize for Json<'_> {
@@ -63,7 +66,9 @@ impl Serialize for Json<'_> {
                 serde_json::from_str::<&RawValue>(&scalar.text).map_err(ser::Error::custom)?.serialize(serializer)
             }
             Kind::List(items) => serializer.collect_seq(items.iter().map(Json)),
-            Kind::Object(entries) => serializer.collect_map(entries.iter().map(|it| (&*it.key, Json(&it.value)))),
+            Kind::Object(entries) => {
+                serializer.collect_map(entries.iter().map(|entry| (&*entry.key, Json(&entry.value))))
+            }
         }
     }
 }

@@ -1,4 +1,5 @@
-//! What the printers share: variables for entries, and statements under their comments.
+//! The part of printing that all languages share: naming a variable for each entry, and writing each statement under
+//! its comments.
 
 use foldhash::{HashMap, HashSet};
 
@@ -7,7 +8,7 @@ use super::plan::{Name, Note, Plan, Section};
 
 /// How a language names variables.
 pub(crate) struct Naming<'a> {
-    /// Makes an identifier of words.
+    /// Joins words into an identifier in the language's case, such as snake case.
     pub case: fn(&str) -> String,
     pub is_reserved: &'a dyn Fn(&str) -> bool,
 }
@@ -25,14 +26,14 @@ impl From<Code> for Statement {
     }
 }
 
-/// The statements so far. They are printed last, since only then is it known which variables are used.
+/// Collects the statements of a file. They are written only at the end, when it is known which variables are used.
 pub(crate) struct Script<'p> {
     plan: &'p Plan<'p>,
-    /// By entry.
+    /// The variable of each entry, in the order of the plan's entries.
     variables: Vec<Variable>,
     names: HashSet<String>,
     statements: Vec<(usize, Statement, Vec<Note>)>,
-    /// The printer's own notes on the statement that it is making.
+    /// The notes that the printer adds to the statement that it is currently building.
     pub notes: Vec<String>,
 }
 
@@ -69,7 +70,7 @@ impl<'p> Script<'p> {
         self.names.contains(name)
     }
 
-    /// Lets the statements from here on use an entry's variable.
+    /// Marks an entry's variable as declared, so that later statements may use it.
     pub fn declare(&mut self, entry: usize) {
         self.variables[entry].is_declared = true;
     }
@@ -78,13 +79,13 @@ impl<'p> Script<'p> {
         name.entry.is_some_and(|entry| self.variables[entry].is_declared)
     }
 
-    /// The variable of an entry, which now counts as used.
+    /// Returns the name of an entry's variable, and marks the variable as used.
     pub fn variable(&mut self, entry: usize) -> String {
         self.variables[entry].is_used = true;
         self.variables[entry].name.clone()
     }
 
-    /// The variable for what a name refers to, if there is one by now.
+    /// Returns the variable of the entry that `name` refers to, if that variable has been declared yet.
     pub fn handle(&mut self, name: Name<'_>) -> Option<String> {
         name.entry.filter(|_| self.is_declared(name)).map(|entry| self.variable(entry))
     }
@@ -101,7 +102,8 @@ impl<'p> Script<'p> {
         self.statements.is_empty()
     }
 
-    /// Writes the statements, with `keyword` before each variable. Returns the notes that are among the comments.
+    /// Writes the statements, and declares each used variable with `keyword`, such as `let`. Returns the notes that
+    /// were written as comments.
     pub fn write(self, page: &mut Page, level: usize, keyword: &str) -> Vec<Note> {
         let (mut all_notes, mut was_plain) = (Vec::new(), true);
         for (index, Statement { code, sequels }, notes) in self.statements {
@@ -120,7 +122,8 @@ impl<'p> Script<'p> {
     }
 }
 
-/// An id less the eight hex digits that the CDK appends. Digits alone may be a date, and letters alone a word.
+/// Removes the hash of eight hex digits that the CDK appends to a logical id. A hash must mix digits and letters, since
+/// digits alone may be a date and letters alone a word.
 fn without_hash(id: &str) -> &str {
     let Some((stem, hash)) = id.len().checked_sub(8).and_then(|length| id.split_at_checked(length)) else { return id };
     let digits = hash.bytes().filter(u8::is_ascii_digit).count();

@@ -60,7 +60,7 @@ fn one_region_has_its_own_versions_and_knows_where_the_others_are() {
     scratch.build("bundle --region eu-west-1").warns_of_nothing();
     assert_eq!(scratch.built_types(), ["Everywhere", "Thing"]);
     assert_eq!(scratch.built()["properties"]["New"], Value::Null);
-    scratch.build("bundle --region ap-south-1").exits(2).says("they are for eu-west-1, us-east-1 and us-west-2");
+    scratch.build("bundle --region ap-south-1").exits(2).says("the sources have eu-west-1, us-east-1 and us-west-2");
 
     let mut input = cfnforge::Input::new([scratch.path("bundle")]);
     input.regions = vec!["eu-west-1".into()];
@@ -96,7 +96,7 @@ fn a_damaged_bundle_is_refused_by_file_and_cause() {
         ("providers/us-west-2.json", json!({ THING: 1 }).to_string(), "expected a string"),
         ("providers/sam.json", json!({ "Nameless": "aa" }).to_string(), "sam.json: `Nameless` is an invalid type name"),
         ("providers/sam.json", json!({ OTHER: "../up" }).to_string(), "`resources/../up.json`, which the bundle lacks"),
-        ("resources/cc.json", named("Stranger").to_string(), "cc.json: is no schema of Example::Test::Other"),
+        ("resources/cc.json", named("Stranger").to_string(), "cc.json: is not a schema of Example::Test::Other"),
     ] {
         with_bundle("bundle").write(&format!("bundle/{path}"), content).build("bundle").exits(2).says(message);
     }

@@ -22,7 +22,7 @@ fn files_that_are_plainly_no_schemas_get_one_line() {
     let run = scratch
         .build("project")
         .exits(0)
-        .says("skipped 7 JSON files that are no resource schemas: ")
+        .says("skipped 7 JSON files that are not resource schemas: ")
         .says("and 4 more");
     assert_eq!(run.stderr.matches("warning").count(), 1);
     assert_eq!(scratch.built_types(), ["Thing"]);

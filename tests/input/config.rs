@@ -65,7 +65,7 @@ fn a_fault_is_an_error_with_its_place() {
     refuses("sources = 'schémas'").says("cfnforge.toml:1:11").says("write a list");
     refuses(r#"sources = ["C:\schemas"]"#).says("in single quotes");
     refuses("```toml\n```").says("remove the Markdown fence");
-    refuses("regions = ['virginia']").says("cfnforge.toml: `virginia` is no region's name");
+    refuses("regions = ['virginia']").says("cfnforge.toml: `virginia` is not a region's name");
     scratch.build("--config absent.toml").exits(2).says("absent.toml: does not exist");
 }
 
@@ -86,7 +86,7 @@ fn the_cache_serves_when_nothing_else_does() {
     scratch.run("diff us-east-1 eu-west-1").exits(1);
     scratch.build("us-west-2").exits(2).says("run `cfnforge fetch us-west-2`");
     scratch.build("--region us-west-2").exits(2).says("run `cfnforge fetch us-west-2`");
-    scratch.build("--region ../x").exits(2).says("is no region's name");
+    scratch.build("--region ../x").exits(2).says("is not a region's name");
 
     scratch.write("cfnforge.toml", "sources = ['eu-west-1', 'us-west-2', 'private']");
     assert_eq!(types("--region eu-west-1"), "European Private");

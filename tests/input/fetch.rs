@@ -130,10 +130,10 @@ fn without_arguments_the_regions_are_the_project_s_or_the_cache_s() {
 #[test]
 fn bad_arguments_send_no_request() {
     let (scratch, server) = (Scratch::new(), Server::start(vec![ok("A")]));
-    fetch(&scratch, &server, "us-east-1 ../up").exits(2).says("`../up` is no region's name");
+    fetch(&scratch, &server, "us-east-1 ../up").exits(2).says("`../up` is not a region's name");
     let fixed = url(&server).replace("{region}", "all");
     Run::of(&mut command(&scratch, &fixed, "us-east-1 eu-west-1")).exits(2).says("--url needs {region}");
-    Run::of(&mut command(&scratch, "mirror/{region}.zip", "us-east-1")).exits(2).says("no http or https address");
+    Run::of(&mut command(&scratch, "mirror/{region}.zip", "us-east-1")).exits(2).says("not an http or https address");
     assert_eq!(server.requests(), [""; 0]);
 }
 
@@ -184,7 +184,7 @@ fn the_bundle_is_cached_and_then_serves_commands_without_a_source() {
     scratch.build("enhanced").exits(2).says("run `cfnforge fetch --enhanced`");
     fetch(&scratch, &server, "us-east-1").exits(0);
     fetch(&scratch, &server, "--enhanced").exits(0).says("Fetched 3 schemas of the enhanced bundle");
-    fetch(&scratch, &server, "--enhanced").exits(2).says("is no enhanced bundle");
+    fetch(&scratch, &server, "--enhanced").exits(2).says("is not an enhanced bundle");
     fetch(&scratch, &server, "--enhanced").exits(2).says("dd.json:1:1").says("keeps its earlier zip");
     fetch(&scratch, &server, "--enhanced us-east-1").exits(2).says("cannot serve both");
 
@@ -244,9 +244,10 @@ fn a_certificate_error_is_not_retried_and_says_what_to_do() {
             Run::of(secure(&scratch, &server).env("AWS_CA_BUNDLE", named)).exits(2).says("invalid peer certificate");
         assert!(!run.says("set SSL_CERT_FILE or AWS_CA_BUNDLE").stderr.contains("trying again"));
     }
-    for (named, cause) in [("absent.pem", "does not exist"), ("binary.cer", "holds no sound certificate in PEM form")] {
+    for (named, cause) in [("absent.pem", "does not exist"), ("binary.cer", "holds no valid certificate in PEM format")]
+    {
         let run = Run::of(secure(&scratch, &server).env("SSL_CERT_FILE", named));
-        run.exits(2).says(&format!("{named}: {cause}, and SSL_CERT_FILE names it"));
+        run.exits(2).says(&format!("{named}: {cause}; the path comes from SSL_CERT_FILE"));
     }
     assert!(!scratch.path(".cache/us-east-1.zip").exists());
 }
@@ -259,7 +260,10 @@ fn a_proxy_that_cannot_be_used_is_an_error_and_no_direct_connection() {
     let run =
         |variables: &[(&str, &str)]| Run::of(command(&scratch, &url(&origin), "us-east-1").envs(variables.to_vec()));
     for address in [format!("socks5://{at}"), format!("ftp://{at}"), format!("http://user:se cret@{at}")] {
-        let said = run(&[("all_proxy", &address)]).exits(2).says("all_proxy names no http or https proxy").stderr;
+        let said = run(&[("all_proxy", &address)])
+            .exits(2)
+            .says("all_proxy is not the address of an http or https proxy")
+            .stderr;
         assert!(!said.contains("cret"), "{said}");
     }
     assert_eq!([origin.requests(), proxy.requests()].concat(), [""; 0]);

@@ -52,7 +52,7 @@ fn many_small_bombs_count_together() {
         scratch.write(&format!("in/{index}.json.gz"), [gzip(index.to_string().as_bytes()), bomb.clone()].concat());
     }
     let run = scratch.build("in").exits(2);
-    assert_eq!(run.stderr, "error: in: takes the sources past the limit of 1024 MiB, unpacked\n");
+    assert_eq!(run.stderr, "error: in: makes the sources exceed the limit of 1024 MiB, unpacked\n");
 }
 
 #[test]
@@ -90,7 +90,10 @@ fn patches_cannot_double_or_deepen_a_schema_without_end() {
     let scratch = Scratch::new();
     scratch.write_json("in/thing.json", &thing(json!({})));
     let doubling = (0..60).map(|index| json!({ "op": "copy", "from": "", "path": format!("/copy{index}") }));
-    patch(&scratch, doubling.collect()).exits(2).says("o.json:").says("takes the patches past the limit of 32 MiB");
+    patch(&scratch, doubling.collect())
+        .exits(2)
+        .says("o.json:")
+        .says("makes the patches write more than the limit of 32 MiB");
 
     let add = |level: usize| json!({ "op": "add", "path": "/not".repeat(level), "value": {} });
     patch(&scratch, (1..200).map(add).collect()).exits(2).says("deeper than the limit of 128 levels");
@@ -138,7 +141,10 @@ fn definitions_that_multiply_across_regions_are_refused() {
         scratch.write_json(&format!("in/aa-east-{length}/t.json"), &ring("A", length));
         scratch.write_json(&format!("in/bb-east-{length}/t.json"), &ring(&format!("B{length}x"), length));
     }
-    scratch.build("in").exits(2).says("t.json: merging its regions passes the limit of 32 times their size");
+    scratch
+        .build("in")
+        .exits(2)
+        .says("t.json: merging this type's regions takes more work than the limit of 32 times their size");
 }
 
 #[test]
@@ -146,5 +152,5 @@ fn regions_are_counted() {
     let _deadline = deadline();
     let scratch = Scratch::new();
     (0..300).for_each(|number| _ = scratch.write_json(&format!("in/aa-east-{number}/t.json"), &thing(json!({}))));
-    scratch.build("in").exits(2).says("in: takes the sources past the limit of 256 regions");
+    scratch.build("in").exits(2).says("in: makes the sources exceed the limit of 256 regions");
 }

@@ -101,7 +101,9 @@ fn a_malformed_file_is_refused_with_its_place() {
     refuses("[]").says("goes under its type");
     refuses(r#"{"Patches": {"A::B::C": [], "A::B::C": []}}"#).says("duplicate key `A::B::C`");
     refuses(r#"{"Patches": {"A::B::C": {"op": "add"}}}"#).says("o.json:1:25: the patch for A::B::C must be a list");
-    refuses(r#"{"IncludeResourceTypes": ["A::(", 1]}"#).says("1:27: `A::(` is no valid pattern").says("1:35: expected");
+    refuses(r#"{"IncludeResourceTypes": ["A::(", 1]}"#)
+        .says("1:27: `A::(` is not a valid pattern")
+        .says("1:35: expected");
     let operations = json!([
         { "op": "ad", "path": "/a", "value": 1 },
         { "op": "add", "path": "/a", "vaule": 1 },
@@ -125,7 +127,7 @@ fn a_patch_without_its_type_is_a_warning() {
     (scratch.build("in --overrides o.json --exclude *Gone").exits(0))
         .says("the patch for Example::Test::Thng is unused: no such type is loaded")
         .says("did you mean `Example::Test::Thing`?")
-        .says("it takes no wildcard")
+        .says("without wildcards")
         .says("Example::Test::Gone is unused: the filters drop the type");
 }
 
@@ -150,9 +152,9 @@ fn slips_in_the_result_are_warned_of() {
     add("/required", json!(["Colour"])).says(r#"replaces the whole list, and drops "Name""#);
     add("/required", json!(["Colour", "Name"])).warns_of_nothing();
     add("/properties/Name/minLenght", json!(1)).says("did you mean `minLength`?");
-    add("/properties/Name/minLength", json!("1")).says("which that keyword cannot take");
-    add("/properties/Size", json!("integer")).says("which is no schema");
-    add("/properties/Size", json!({ "$ref": "#/definitions/Size" })).says("leads nowhere");
+    add("/properties/Name/minLength", json!("1")).says("which is not a valid value for that keyword");
+    add("/properties/Size", json!("integer")).says("which is not a schema");
+    add("/properties/Size", json!({ "$ref": "#/definitions/Size" })).says("whose target does not exist");
     add("/properties/Name/x-owner", json!("us")).warns_of_nothing();
 }
 

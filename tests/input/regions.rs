@@ -52,7 +52,7 @@ fn region_picks_one_and_reads_no_other() {
     scratch
         .build("all --region us-east-2")
         .exits(2)
-        .says("no source is for the region us-east-2; they are for ap-south-1");
+        .says("no source has the region us-east-2; the sources have ap-south-1");
     scratch.build("all --region US_EAST_1").exits(2).says("did you mean `us-east-1`?");
 }
 
@@ -86,9 +86,9 @@ fn a_name_that_may_mislead_gets_a_warning() {
     scratch
         .build("all my-app-2 --region us-east-1")
         .exits(0)
-        .says("all: `AP_SOUTH_1` is no region's name, so its types count for every region")
+        .says("all: `AP_SOUTH_1` is not a region's name, so its types are used for every region")
         .says("rename it `ap-south-1`")
-        .says("`my-app-2` is taken for a region");
+        .says("`my-app-2` is treated as a region");
     scratch.write_json("Types_2026_12/c.json", &named("C")).build("Types_2026_12").warns_of_nothing();
 }
 

@@ -108,7 +108,7 @@ fn what_only_looks_like_json_gets_a_hint() {
         ("{\"maximum\": Infinity}", "only finite numbers"),
         ("{ // why\n}", "JSON has no comments"),
         ("{“typeName”: 1}", "straight double quotes"),
-        ("{\u{a0}}", "no ordinary space"),
+        ("{\u{a0}}", "not an ordinary space"),
     ] {
         scratch.write("a.json", content).build("a.json").exits(2).says(hint);
     }
@@ -147,11 +147,11 @@ fn other_json_is_skipped_in_a_folder_and_refused_by_name() {
     scratch.write_json("in/a.json", &named("A")).write_json("in/hook.json", &hook).write("in/list.json", "[]");
     scratch.write_json("in/package.json", &json!({ "name": "x" })).write_zip("in/outer.zip", &[("inner.zip", b"PK")]);
     (scratch.build("in").exits(0))
-        .says("skipped 3 JSON files that are no resource schemas: in/hook.json, in/list.json and in/package.json")
-        .says("inner.zip: skipped, as it is a zip inside a zip");
+        .says("skipped 3 JSON files that are not resource schemas: in/hook.json, in/list.json and in/package.json")
+        .says("inner.zip: skipped, because it is a zip inside a zip");
     assert_eq!(scratch.built_types(), ["A"]);
-    scratch.build("in/hook.json").exits(2).says("hook.json: is no resource schema: it is a hook");
-    scratch.build("in/a.json in/package.json").exits(2).says("package.json: is no resource schema");
+    scratch.build("in/hook.json").exits(2).says("hook.json: is not a resource schema: it is a hook");
+    scratch.build("in/a.json in/package.json").exits(2).says("package.json: is not a resource schema");
     scratch.write("spec.json", r#"{"ResourceTypes": {}}"#).build("spec.json").exits(2).says("it is a legacy spec");
 }
 
@@ -175,7 +175,7 @@ fn globs_select_types() {
     assert_eq!(scratch.built_types(), ["Apple"]);
     scratch.build("in --exclude Example::Test::Paer").exits(0).says("did you mean `Example::Test::Pear`?");
     scratch.build("in --include Example::Test").exits(2).says("did you mean `Example::Test::*`?");
-    scratch.build("in --include [").exits(2).says("`[` is no valid glob");
+    scratch.build("in --include [").exits(2).says("`[` is not a valid glob");
 }
 
 #[test]

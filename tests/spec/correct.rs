@@ -370,7 +370,7 @@ fn the_library_gives_an_account_of_each_correction() {
         ]
     );
     options.pin = vec!["[".into()];
-    assert!(read().correct_with(&registry, &options).unwrap_err().to_string().contains("`[` is no valid glob"));
+    assert!(read().correct_with(&registry, &options).unwrap_err().to_string().contains("`[` is not a valid glob"));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! YAML text as a stream of values, with the meaning of each scalar and tag settled.
+//! Reads YAML as a stream of events, in which each scalar has its type and each short tag its long form.
 //!
 //! The parser is a port of libyaml, which reads YAML 1.1 as loosely as CloudFormation does. Parsers of YAML 1.2 refuse
 //! what real templates hold, such as a closing bracket at its key's column, or `[-, a]`.
@@ -24,16 +24,16 @@ pub(crate) enum Event {
 pub(crate) struct Node {
     pub content: Content,
     pub anchor: Option<String>,
-    /// The key that its short tag stands for, such as `Fn::Sub`.
+    /// The function that the node's short tag stands for, such as `Fn::Sub` for `!Sub`.
     pub function: Option<String>,
 }
 
 pub(crate) enum Content {
-    /// The text as written, without its quotes, and what it means.
+    /// A scalar's text without its quotes, and the value that YAML reads from it.
     Scalar(String, Meaning),
-    /// Its items follow.
+    /// The start of a list. The next events are its items.
     List,
-    /// Its keys and values follow in turn.
+    /// The start of an object. The next events are its keys and values, in turn.
     Object,
 }
 
@@ -50,7 +50,8 @@ impl<'t> Events<'t> {
         Self { source, parser }
     }
 
-    /// The next event, with its bytes in the guarded text. The values of all documents follow each other.
+    /// Returns the next event and its byte range in the guarded text. Boundaries between documents are skipped, so a
+    /// second document shows as a second top-level value.
     pub fn read(&mut self) -> Result<(Event, Range<usize>), Malformed> {
         loop {
             let event = self.parser.parse().map_err(|error| malformed::explain(self.source.text(), &error))?;

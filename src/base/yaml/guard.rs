@@ -1,4 +1,4 @@
-//! Keeps from the parser the few inputs that it does not survive.
+//! Prepares text for the YAML parser, to work around the few inputs that make the parser panic or hang.
 //!
 //! libyaml-safer 0.3 panics where the text ends inside a block scalar or an escape, and where a comma follows a tag, as
 //! in `[!Ref, a]`. Like libyaml, it takes quadratic time over `%TAG` directives.
@@ -9,18 +9,19 @@ use libyaml_safer::ScalarStyle;
 
 use super::malformed::Malformed;
 
-/// Stands for a `!` that must not start a tag. Unicode keeps this code point for use inside programs.
+/// Temporarily replaces a `!` that the parser must not take for the start of a tag. Unicode reserves this code point
+/// for use inside programs.
 pub(super) const MASK: char = '\u{fdd1}';
 
-/// The text to parse. Every character keeps its line and column.
+/// Text that is safe to give to the parser. Every character keeps its original line and column.
 pub(crate) struct Guarded {
     text: String,
-    /// Whether the last line holds something, and has a line break only because one was added.
+    /// Whether a line break was appended to a last line that is not blank. A block scalar must not keep that break.
     is_last_break_added: bool,
 }
 
 impl Guarded {
-    /// Takes text whose lines end in `\n`. The offset of an error is one in that text.
+    /// Guards text whose line breaks are all `\n`. The offset in an error refers to that original text.
     pub fn new(text: &str) -> Result<Self, Malformed> {
         let starts_line = |&(offset, _): &(usize, &str)| {
             offset == 0 || text[..offset].ends_with(['\n', '\u{85}', '\u{2028}', '\u{2029}'])
@@ -46,7 +47,7 @@ impl Guarded {
         &self.text
     }
 
-    /// The scalar that the parser found in `bytes`, as it was written.
+    /// Undoes the guard's changes in a scalar that the parser found at `bytes`.
     pub(super) fn restore(
         &self,
         mut scalar: String,
@@ -60,13 +61,15 @@ impl Guarded {
         if is_block && self.is_last_break_added && bytes.end == self.text.len() && scalar.ends_with('\n') {
             scalar.pop();
         }
-        // A mask that only an escape made is the author's own.
-        let is_masked = scalar.contains(MASK) && self.text.get(bytes.clone()).is_some_and(|it| it.contains(MASK));
+        // If the source has no mask here, the author wrote that character as an escape, and it must stay.
+        let is_masked =
+            scalar.contains(MASK) && self.text.get(bytes.clone()).is_some_and(|source| source.contains(MASK));
         Ok(if is_masked { scalar.replace(MASK, "!") } else { scalar })
     }
 }
 
-/// A tag ends at a space, so a `!` before a comma in one word starts none, unless the comma is inside `!<…>`.
+/// Appends a word that starts with `!`, and masks each `!` that has a comma after it. The parser would panic on such a
+/// tag, unless the comma is inside `!<…>`.
 fn push_word(guarded: &mut String, word: &str) {
     let is_verbatim_tag = word.starts_with("!<") && word.find('>') == Some(word.len() - 1) && !word[1..].contains('!');
     match word.rfind(',') {

@@ -1,17 +1,17 @@
-//! The parser's errors, with what their author most likely meant.
+//! Rewords the YAML parser's errors, and adds hints for common mistakes.
 
 use libyaml_safer::{Error, Mark};
 
 use super::short_tag;
 
 pub(crate) const QUOTE_STAR: &str = "quote a value that starts with `*`";
-pub(crate) const SECOND_DOCUMENT: &str = "a second YAML document starts here, and a template is only one";
+pub(crate) const SECOND_DOCUMENT: &str = "a second YAML document starts here, but a template must be a single document";
 pub(crate) const KEY_IS_NO_TEXT: &str = "a key must be text; quote a value that starts with `{`";
 pub(crate) const MERGES_NO_OBJECT: &str = "`<<` takes an object or a list of objects";
 
-/// Why a text is no YAML.
+/// A syntax error in YAML text.
 pub(crate) struct Malformed {
-    /// In bytes.
+    /// The position of the error, in bytes from the start of the text.
     pub offset: usize,
     pub message: String,
     pub hint: Option<&'static str>,
@@ -28,7 +28,8 @@ pub(super) fn explain(text: &str, error: &Error) -> Malformed {
     let Some(problem) = error.problem_mark().map(offset) else { return unprintable(text) };
     let opening = error.context_mark().map_or(problem, offset);
     let context = error.context().unwrap_or_default();
-    // The parser notices these only past the line that has the mistake.
+    // The parser notices an unclosed construct or a missing colon only on a later line, so those are reported where
+    // they start.
     let is_unfinished = problem == text.len() || context.ends_with("simple key");
     let is_alias = context.ends_with("an alias");
     let at = if is_unfinished || is_alias { opening.min(text.len() - 1) } else { problem };
@@ -56,7 +57,7 @@ fn last_word(text: &str) -> &str {
     text.trim_end().rsplit([' ', '\t', '\n', '[', '{', ',']).next().unwrap_or_default()
 }
 
-/// The one error for which the parser gives no place.
+/// Finds the character that YAML forbids. This is the only error for which the parser gives no position.
 fn unprintable(text: &str) -> Malformed {
     let is_refused = |character: char| match character {
         '\t' | '\n' | '\r' | '\u{85}' => false,

@@ -5,9 +5,9 @@ pub(crate) enum Meaning {
     Text,
     Null,
     Boolean(bool),
-    /// In decimal, as JSON would write it.
+    /// A number, converted to decimal as JSON would write it.
     Number(String),
-    /// `<<`, which as a key merges objects into its own, and is text anywhere else.
+    /// The scalar `<<`. As a key it merges other objects into the object that holds it, and anywhere else it is text.
     Merge,
 }
 
@@ -21,7 +21,7 @@ pub(super) fn resolve(written: &str) -> Meaning {
     }
 }
 
-/// The number in decimal.
+/// Converts a scalar to decimal, if YAML 1.1 reads it as a number.
 fn number(written: &str) -> Option<String> {
     let unsigned = written.strip_prefix(['-', '+']).unwrap_or(written);
     if !unsigned.starts_with(|first: char| first.is_ascii_digit() || first == '.') {
@@ -31,18 +31,18 @@ fn number(written: &str) -> Option<String> {
     let digits = unsigned.replace('_', "");
     let magnitude = match digits.split_once('.') {
         None => integer(&digits)?.to_string(),
-        // `1:30.5` is in base 60 up to its point.
+        // In `1:30.5`, the part before the point is in base 60.
         Some((whole, fraction)) if whole.contains(':') => float(&format!("{}.{fraction}", integer(whole)?))?,
         Some(_) => float(&digits)?,
     };
     Some(format!("{sign}{magnitude}"))
 }
 
-/// The shortest digits of a number that has a point.
+/// Converts a number with a decimal point to its shortest form, so `1.10` becomes `1.1`.
 fn float(digits: &str) -> Option<String> {
     let number = digits.parse::<f64>().ok().filter(|number| number.is_finite())?;
     match digits.split_once(['e', 'E']) {
-        // YAML 1.1 wants a sign in the exponent.
+        // In YAML 1.1 an exponent needs a sign, or else the scalar is text.
         Some((_, exponent)) => exponent.starts_with(['+', '-']).then(|| format!("{number:?}")),
         None if number.fract() == 0.0 => Some(format!("{number}.0")),
         None => Some(number.to_string()),

@@ -1,6 +1,7 @@
 //! The short tags, such as `!Ref`, and the keys that they stand for.
 
-/// The functions whose short tag CloudFormation takes everywhere. Those of transforms and rules are written in full.
+/// The functions whose short tag CloudFormation accepts everywhere. The functions of transforms and rules are written
+/// in their long form.
 const WRITTEN_SHORT: [&str; 15] = [
     "And",
     "Base64",
@@ -19,10 +20,11 @@ const WRITTEN_SHORT: [&str; 15] = [
     "Sub",
 ];
 
-/// How the directives of the tool Rain start. They have the same name as a tag and as a key.
+/// The prefix of the directives of Rain, AWS's template tool. A directive has the same name as a tag and as a key.
 pub(crate) const RAIN_PREFIX: &str = "Rain::";
 
-/// Whether a tag is another tool's, as `Rain::Include` is. A slip such as `!AWS::Region` stays an unknown function.
+/// Whether a tag belongs to another tool, as `Rain::Include` does. A mistake such as `!AWS::Region` does not, and is
+/// later reported as an unknown function.
 fn is_directive(tag: &str) -> bool {
     tag.split_once("::").is_some_and(|(owner, _)| !matches!(owner, "AWS" | "Fn" | "ForEach"))
 }
@@ -31,12 +33,12 @@ fn is_bare(name: &str) -> bool {
     matches!(name, "Ref" | "Condition")
 }
 
-/// The key for a tag, given without its `!`.
+/// Returns the key that a tag stands for, such as `Fn::Sub` for `Sub`. The tag is given without its `!`.
 pub(super) fn long_form(tag: &str) -> String {
     if is_bare(tag) || is_directive(tag) { tag.to_owned() } else { format!("Fn::{tag}") }
 }
 
-/// The tag to write for a key, without its `!`.
+/// Returns the tag to write for a key, without its `!`, or `None` if the key must be written in full.
 pub(super) fn short_form(key: &str) -> Option<&str> {
     let is_rain =
         key.strip_prefix(RAIN_PREFIX).is_some_and(|name| name.chars().all(|letter| letter.is_ascii_alphanumeric()));

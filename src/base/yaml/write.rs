@@ -1,4 +1,4 @@
-//! A template as YAML that any reader of version 1.1 or 1.2 takes for the same template.
+//! Writes a template as YAML, in a form that YAML 1.1 and YAML 1.2 read alike.
 
 use std::fmt::Write;
 
@@ -8,7 +8,7 @@ use super::guard::MASK;
 use super::plain_scalar::{self, Meaning};
 use super::short_tag;
 
-/// The longest list of arguments that is written on one line, in bytes.
+/// A function call with a list of arguments stays on one line up to this many bytes.
 const LONGEST_FLOW: usize = 72;
 
 /// YAML limits a key to 1024 characters unless `?` stands before it.
@@ -16,8 +16,8 @@ const LONGEST_KEY: usize = 1000;
 
 const INDENT: usize = 2;
 
-/// `numerals` are the numbers of `template` in order, as JSON text has them, so that `1.10` keeps its digits. It may
-/// be empty.
+/// Writes a template. `numerals` has the original JSON text of each number in `template`, in order, so that `1.10`
+/// keeps its digits. If it is empty, numbers are printed from their values.
 pub(crate) fn template(template: &Map<String, Value>, numerals: &[&str]) -> String {
     let mut writer = YamlWriter { text: String::new(), numerals, is_in_logic: false };
     for (key, section) in template {
@@ -32,9 +32,9 @@ pub(crate) fn template(template: &Map<String, Value>, numerals: &[&str]) -> Stri
 
 struct YamlWriter<'a> {
     text: String,
-    /// Those that are still to come.
+    /// The original text of the numbers that are not written yet.
     numerals: &'a [&'a str],
-    /// Only there is `Condition` a function.
+    /// Whether the current section is `Conditions` or `Rules`, the only places where `Condition` is a function.
     is_in_logic: bool,
 }
 
@@ -48,7 +48,7 @@ impl YamlWriter<'_> {
         self.text.extend(std::iter::repeat_n(' ', column));
     }
 
-    /// Writes from the key on. The line is already indented to `column`.
+    /// Writes a key and its value. The line is already indented to `column`.
     fn entry(&mut self, key: &str, value: &Value, column: usize) {
         let start = self.text.len();
         self.one_line(key, false);
@@ -61,7 +61,8 @@ impl YamlWriter<'_> {
         self.block(value, column, false);
     }
 
-    /// Writes what follows a `:` or a `-` at `column`, to the end of its last line.
+    /// Writes a value in block style, through the end of its last line. It follows a key or a `-` that stands at
+    /// `column`.
     fn block(&mut self, value: &Value, column: usize, follows_dash: bool) {
         let (mut value, mut opens_inline) = (value, follows_dash);
         if let Some((tag, argument)) = self.short_call(value) {
@@ -104,21 +105,21 @@ impl YamlWriter<'_> {
         }
     }
 
-    /// The tag and the argument, if a value is a call that reads back the same from its short form.
+    /// Returns the tag and the argument of a function call, if its short form would read back as the same value.
     fn short_call<'v>(&self, value: &'v Value) -> Option<(&'v str, &'v Value)> {
         let (tag, argument) = call(value)?;
         let has_short_form = match argument {
             Value::String(_) if tag == "Condition" => self.is_in_logic,
-            // `!GetAtt A.B` is read as a list.
+            // `!GetAtt A.B` would read back as a list, not as this string.
             Value::String(_) => tag != "GetAtt",
             Value::Array(_) => tag != "Condition",
-            // A value takes one tag, and under a tag every scalar is text.
+            // A value can have only one tag, and a tagged scalar always reads back as text.
             Value::Object(_) | Value::Null | Value::Bool(_) | Value::Number(_) => false,
         };
         has_short_form.then_some((tag, argument))
     }
 
-    /// Writes a call on one line, or else nothing.
+    /// Tries to write a call on one line, and tells whether it fitted. If it did not, nothing is written.
     fn fits_one_line(&mut self, call: &Value) -> bool {
         let (start, numerals) = (self.text.len(), self.numerals);
         let fits = self.flow(call, false, start + LONGEST_FLOW);
@@ -129,7 +130,8 @@ impl YamlWriter<'_> {
         fits
     }
 
-    /// False if the value holds an object or a script, or a list of it goes past `end`.
+    /// Writes a value in flow style, as in `[a, b]`. Returns false if the value holds an object or text of several
+    /// lines, or if a list would end past the offset `end`.
     fn flow(&mut self, value: &Value, is_in_list: bool, end: usize) -> bool {
         if let Some((tag, argument)) = self.short_call(value) {
             self.text.extend(["!", tag, " "]);
@@ -157,7 +159,7 @@ impl YamlWriter<'_> {
         }
     }
 
-    /// A scalar or an empty collection.
+    /// Writes a scalar, an empty list or an empty object.
     fn leaf(&mut self, value: &Value, is_in_list: bool) {
         match (value, self.numerals) {
             (Value::String(text), _) => self.one_line(text, is_in_list),
@@ -170,7 +172,7 @@ impl YamlWriter<'_> {
         }
     }
 
-    /// A number that YAML would read with other digits, as it reads `1.10` as `1.1`, is put in quotes.
+    /// Writes a number. It is quoted if YAML would change its digits, as it changes `1.10` to `1.1`.
     fn number(&mut self, numeral: &str) {
         // To YAML 1.1, `1e21` is text: an exponent needs a point before it, and a sign.
         let plain = numeral.split_once(['e', 'E']).map_or(numeral.to_owned(), |(digits, exponent)| {
@@ -195,7 +197,8 @@ impl YamlWriter<'_> {
     }
 
     fn double_quoted(&mut self, text: &str) {
-        // Our reader could not tell this mask from one of its own, which it puts in place of a `!`.
+        // Our reader masks some `!` with `MASK`, and would then restore the text's own `MASK` to `!` too. Escaping
+        // every `!` prevents that.
         let has_mask = text.contains(MASK);
         self.text.push('"');
         for character in text.chars() {
@@ -244,11 +247,12 @@ fn is_printable(character: char) -> bool {
         )
 }
 
-/// Whether a text has lines, as a script does, and nothing that needs an escape.
+/// Whether text should be a block scalar: it has several lines, as a script does, and no character that needs an
+/// escape.
 fn suits_block(text: &str) -> bool {
     text.contains('\n')
         && !text.trim().is_empty()
-        && text.chars().all(|it| is_printable(it) || it == '\n' || it == '\t')
+        && text.chars().all(|character| is_printable(character) || character == '\n' || character == '\t')
 }
 
 fn may_be_plain(text: &str, is_in_list: bool) -> bool {
@@ -256,8 +260,8 @@ fn may_be_plain(text: &str, is_in_list: bool) -> bool {
         || text.contains(": ")
         || text.contains(" #")
         || (is_in_list && text.contains([',', '[', ']', '{', '}', ':', '?', '!']));
-    // Other readers also know dates, `y` and `n`, `1e3` and `0o17`.
-    let is_of_numbers = |it: char| it.is_ascii_hexdigit() || "xXoOtTzZ_.:+- ".contains(it);
+    // Other YAML readers take dates, `y`, `n`, `1e3` and `0o17` for something other than text.
+    let is_of_numbers = |character: char| character.is_ascii_hexdigit() || "xXoOtTzZ_.:+- ".contains(character);
     let could_be_other = matches!(text, "y" | "Y" | "n" | "N")
         || (text.starts_with(|first: char| first.is_ascii_digit()) && text.chars().all(is_of_numbers));
     text.starts_with(|first: char| first.is_alphanumeric() || matches!(first, '/' | '$' | '_' | '^' | '('))

@@ -16,12 +16,13 @@ pub(super) struct Address {
 impl Address {
     pub fn parse(url: &str) -> Result<Self, Diagnostic> {
         url.parse().ok().and_then(Self::of).ok_or_else(|| {
-            Diagnostic::new("--url is no http or https address")
-                .hint("a zip on disk needs no fetching; name it as a source".to_owned())
+            Diagnostic::new("--url is not an http or https address").hint(
+                "to use a zip that is on disk, give its path as a source; it does not need to be fetched".to_owned(),
+            )
         })
     }
 
-    /// None unless the scheme is `http` or `https`.
+    /// Returns `None` unless the scheme is `http` or `https`.
     pub fn of(uri: Uri) -> Option<Self> {
         let scheme = uri.scheme_str().filter(|scheme| matches!(*scheme, "http" | "https"))?;
         let shown = format!("{scheme}://{}{}", uri.authority()?.as_str().rsplit('@').next()?, uri.path());
@@ -34,13 +35,14 @@ impl Address {
         Some(user_info.split_once(':').unwrap_or((user_info, "")))
     }
 
-    /// The `Authorization` header for the user in the address. ureq's own would keep the percent-encoding.
+    /// The `Authorization` header for the user and password in the address. ureq would send them without decoding them.
     pub fn authorization(&self) -> Option<String> {
         let (user, password) = self.user_info()?;
         Some(basic_credentials(&Vec::from_iter(percent_decode_str(&format!("{user}:{password}")))))
     }
 
-    /// A checksum of the user and the query, if there is either. It tells apart addresses that are shown alike.
+    /// A checksum of the user and the query, if the address has either. It tells apart addresses that have the same
+    /// `shown`.
     pub fn hidden_checksum(&self) -> Option<u32> {
         let (user, query) = (self.user_info().map(|(user, _)| user), self.uri.query());
         let hidden = format!("{}?{}", user.unwrap_or_default(), query.unwrap_or_default());

@@ -20,12 +20,13 @@ use crate::catalog::source::file::{self, Counted};
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
 const LONGEST_PAUSE: Duration = Duration::from_secs(10);
 
-/// A whole try may last this many time-outs. Otherwise a server that sends a byte now and then could go on forever.
+/// One try may last this many times the time-out. Otherwise a server that sends a byte now and then could go on
+/// forever.
 const TIMEOUTS_PER_TRY: u32 = 20;
 
-/// What a download is doing.
+/// The progress of a download, for a progress bar and for warnings.
 pub(crate) enum Event<'a> {
-    /// The body has begun, with this many bytes if the server says.
+    /// The body has started to arrive. The value is its length, if the server states one.
     Started(Option<u64>),
     Received(u64),
     Retrying(&'a Diagnostic),
@@ -51,7 +52,7 @@ pub(super) struct Download<'a> {
 }
 
 impl<'a> Download<'a> {
-    /// `timeout` bounds each silence of the server, and `tell` is told of the progress.
+    /// `timeout` is how long the server may be silent. `tell` is called as the download progresses.
     pub fn new(address: Address, timeout: Duration, tell: &'a dyn Fn(Event<'_>)) -> Result<Self, Diagnostic> {
         let tls = trust::tls_config(address.uri.scheme_str() == Some("https"))?;
         let config = |proxy| {
@@ -154,7 +155,11 @@ impl<'a> Download<'a> {
             return Failure::new(self.diagnostic(format!("TLS failed: {refusal}")).hint(hint), false);
         }
         let hint = self.agent.config().proxy().filter(|proxy| !proxy.is_no_proxy(&self.address.uri)).map(|proxy| {
-            format!("the environment names the proxy {}:{}; NO_PROXY bypasses it", proxy.host(), proxy.port())
+            format!(
+                "the request went through the proxy {}:{}; list the host in NO_PROXY to connect directly",
+                proxy.host(),
+                proxy.port()
+            )
         });
         if let Some(status) = proxy::refusal(error) {
             return self.refusal("proxy", status, hint);

@@ -1,5 +1,7 @@
-//! Plain HTTP through a proxy. ureq asks a proxy for a tunnel to every address, and most proxies allow one only to port
-//! 443. So a request for an `http` address is handed to the proxy itself, with the whole address in its first line.
+//! Sends plain HTTP requests through a proxy.
+//!
+//! ureq asks a proxy for a tunnel whatever the scheme, but most proxies allow tunnels only to port 443. So a request
+//! for an `http` address is sent to the proxy itself, with the whole address in its first line.
 
 use std::fmt;
 
@@ -8,7 +10,7 @@ use ureq::unversioned::transport::{Buffers, ConnectionDetails, Connector, Defaul
 
 use super::address::basic_credentials;
 
-/// Connects as ureq does, except to an `http` address for which a proxy is set.
+/// A connector that behaves like ureq's default, except that it connects to the proxy for an `http` address.
 #[derive(Debug)]
 pub(super) struct ForwardingConnector {
     inner: DefaultConnector,
@@ -50,7 +52,8 @@ impl Connector for ForwardingConnector {
     }
 }
 
-/// A connection to a proxy that ureq takes for one to the server. It carries only `GET` requests, which have no body.
+/// A connection to a proxy, which ureq uses as if it led to the server. It rewrites the head of each request. Only
+/// `GET` requests are sent, so there is never a body.
 struct Forwarded {
     connection: Box<dyn Transport>,
     /// The scheme, host and port of the server.
@@ -90,7 +93,7 @@ impl Transport for Forwarded {
     }
 }
 
-/// Leaves out the credentials.
+/// Leaves out the proxy's credentials, which must not reach a log.
 impl fmt::Debug for Forwarded {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Forwarded").field("origin", &self.origin).finish_non_exhaustive()

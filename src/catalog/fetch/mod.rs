@@ -1,4 +1,4 @@
-//! Downloading a region's schemas, or the enhanced bundle, into the cache. Nothing else in the crate uses the network.
+//! Downloads a region's schemas, or the enhanced bundle, into the cache. Nothing else in the crate uses the network.
 
 mod address;
 mod download;
@@ -22,32 +22,32 @@ pub(crate) const PLACEHOLDER: &str = "{region}";
 
 const BUNDLE_URL: &str = "https://github.com/aws-cloudformation/resource-provider-enhanced-schemas/releases/download/latest/schemas-cfn-lint.zip";
 
-/// Where AWS publishes a region's schemas, or the bundle.
+/// The address at which AWS publishes a region's schemas, or the enhanced bundle if `name` is [`ENHANCED`].
 fn aws_url(name: &str) -> Result<String, Diagnostic> {
     let suffix = match name.split_once('-') {
         None => return Ok(BUNDLE_URL.to_owned()),
         Some(("cn", _)) => ".cn",
         // The isolated and sovereign partitions have domains of their own.
         Some((area, rest)) if area.len() > 2 || rest.starts_with("iso") => {
-            let hint = "give one with --url, or run `cfnforge fetch --enhanced`, which has all regions".to_owned();
-            return Err(Diagnostic::new("no address is known for this partition's schemas").hint(hint));
+            let hint = "give the address with --url, or run `cfnforge fetch --enhanced` for all regions".to_owned();
+            return Err(Diagnostic::new("no download address is known for this region's AWS partition").hint(hint));
         }
         Some(_) => "",
     };
     Ok(format!("https://schema.cloudformation.{name}.amazonaws.com{suffix}/CloudformationSchema.zip"))
 }
 
-/// How [`fetch`] downloads.
+/// The options of [`fetch`] and [`fetch_enhanced`].
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct FetchOptions {
-    /// A mirror's address, in which `{region}` stands for the region's name. Without one, AWS's.
+    /// A mirror's address, in which `{region}` stands for the region's name. The default is AWS's address.
     pub url: Option<String>,
     /// How long the server may be silent.
     pub timeout: Duration,
     /// How often to try again after a time-out, a broken connection or a server error.
     pub retries: u32,
-    /// The cache folder. Without one, `CFNFORGE_CACHE` or else `cfnforge` in the user's cache folder.
+    /// The cache folder. The default is `CFNFORGE_CACHE`, or else `cfnforge` in the user's cache folder.
     pub cache: Option<PathBuf>,
 }
 
@@ -57,11 +57,11 @@ impl Default for FetchOptions {
     }
 }
 
-/// Brings the cached schemas of a region up to date, and returns their zip, which is a source for an
+/// Brings the cached schemas of a region up to date. Returns the path of their zip, which can be a source of an
 /// [`Input`](crate::Input). The proxy variables of the environment apply.
 ///
 /// # Errors
-/// If the download fails or holds no sound schemas. The cache then stays as it was.
+/// Fails if the download fails, or holds no schema or an invalid one. The cache is then unchanged.
 pub fn fetch(region: &str, options: &FetchOptions) -> crate::Result<PathBuf> {
     if !source::is_region(region) {
         return Err(source::no_region_name(region).into());
@@ -69,10 +69,10 @@ pub fn fetch(region: &str, options: &FetchOptions) -> crate::Result<PathBuf> {
     fetch_named(region, options)
 }
 
-/// As [`fetch`], for the enhanced bundle, which has every region and SAM's types.
+/// Like [`fetch`], for the enhanced bundle, which has every region and SAM's types.
 ///
 /// # Errors
-/// If the download fails or is no sound bundle. The cache then stays as it was.
+/// Fails if the download fails or is not a valid bundle. The cache is then unchanged.
 pub fn fetch_enhanced(options: &FetchOptions) -> crate::Result<PathBuf> {
     fetch_named(ENHANCED, options)
 }
@@ -97,7 +97,7 @@ pub(crate) enum Fetched {
 }
 
 impl Fetcher {
-    /// `timeout` bounds each silence of the server. The proxy variables of the environment apply.
+    /// The arguments mean the same as the fields of [`FetchOptions`].
     pub fn new(mirror: Option<String>, timeout: Duration, retries: u32) -> Self {
         Self { mirror, timeout, retries }
     }
@@ -114,7 +114,7 @@ impl Fetcher {
     }
 }
 
-/// The number of types in a download, if commands will be able to load them all.
+/// Checks that commands will be able to load every type in a download, and returns the number of types.
 fn check(name: &str, url: &str, zip: Bytes) -> Result<usize, Diagnostic> {
     if zip.trim_ascii_start().starts_with(b"<") {
         let hint = "a proxy or a sign-in page may have answered instead of the server".to_owned();
@@ -125,7 +125,7 @@ fn check(name: &str, url: &str, zip: Bytes) -> Result<usize, Diagnostic> {
     if found.errors.is_empty() && name == ENHANCED && !has_bundle {
         return Err(Diagnostic::in_file(
             url,
-            "is no enhanced bundle: it lacks the folders `providers` and `resources`",
+            "is not an enhanced bundle: it lacks the folders `providers` and `resources`",
         ));
     }
     match Catalog::count_sound_types(found) {

@@ -1,4 +1,7 @@
-//! Whose certificates a download trusts: a company's proxy often signs with an authority of its own.
+//! Decides which certificate authorities a download trusts. A company's proxy often signs with the company's own.
+//!
+//! The system's authorities come from rustls-native-certs. ureq's platform verifier is not used, because it cannot also
+//! trust the authorities in `AWS_CA_BUNDLE`, and fails on a system that has no trust store.
 
 use std::path::Path;
 
@@ -13,15 +16,17 @@ use crate::catalog::source::file;
 pub(super) const ADVICE: &str = "if a proxy inspects traffic, add its authority's certificate to the system's trust \
     store, or set SSL_CERT_FILE or AWS_CA_BUNDLE to a PEM file of it";
 
-/// Mozilla's authorities, the system's, and those in the files that the environment names.
-/// A bad file is an error only if it `is_needed`.
+/// Trusts Mozilla's authorities, the system's, and those in the files that the environment names. A bad file is an
+/// error only if TLS `is_needed` for the address.
 pub(super) fn tls_config(is_needed: bool) -> Result<TlsConfig, Diagnostic> {
     let mut roots =
         [webpki_root_certs::TLS_SERVER_ROOT_CERTS, &rustls_native_certs::load_native_certs().certs].concat();
     for variable in ["SSL_CERT_FILE", "AWS_CA_BUNDLE"] {
         match std::env::var_os(variable).filter(|path| !path.is_empty()).map(|path| read(path.as_ref())) {
             Some(Ok(certificates)) => roots.extend(certificates),
-            Some(Err(error)) if is_needed => return Err(error.with_suffix(&format!(", and {variable} names it"))),
+            Some(Err(error)) if is_needed => {
+                return Err(error.with_suffix(&format!("; the path comes from {variable}")));
+            }
             _ => {}
         }
     }
@@ -36,12 +41,12 @@ fn read(path: &Path) -> Result<Vec<CertificateDer<'static>>, Diagnostic> {
     let text = file::decode(&name, file::read_bytes(path, limits::DOCUMENT_BYTES)?, limits::DOCUMENT_BYTES);
     let certificates: Result<Vec<_>, _> =
         CertificateDer::pem_slice_iter(text.as_deref().unwrap_or_default().as_bytes()).collect();
-    let hint = "`openssl x509 -inform der -in FILE -out ca.pem` converts a binary one".to_owned();
+    let hint = "`openssl x509 -inform der -in FILE -out ca.pem` converts a binary certificate".to_owned();
     (certificates.ok().filter(|certificates| !certificates.is_empty()))
-        .ok_or_else(|| Diagnostic::in_file(name, "holds no sound certificate in PEM form").hint(hint))
+        .ok_or_else(|| Diagnostic::in_file(name, "holds no valid certificate in PEM format").hint(hint))
 }
 
-/// Why TLS refused a connection, if it did. Another try would end alike.
+/// Returns the TLS error, if that is why a request failed. Such a request is not worth retrying.
 pub(super) fn refusal(error: &ureq::Error) -> Option<&rustls::Error> {
     match error {
         ureq::Error::Rustls(error) => Some(error),

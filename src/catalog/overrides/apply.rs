@@ -1,16 +1,16 @@
-//! Applying one patch to one schema, within the limits, and saying exactly why an operation fails.
+//! Applies one patch to one schema, and explains exactly why an operation fails.
 
 use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::file::Patch;
+use super::file::TypePatch;
 use super::operation::Operation;
 use super::review::{self, show};
 use crate::base::budget::Budget;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::{limits, pointer, text};
-use crate::catalog::source::json::Size;
+use crate::catalog::source::json::JsonSize;
 
 /// Why a patch did not apply. The schema is then unchanged.
 pub(super) struct PatchFailure {
@@ -22,31 +22,35 @@ pub(super) struct PatchFailure {
 #[derive(Default)]
 pub(super) struct Effect {
     pub has_changed: bool,
-    /// The operations that had nothing to do, by index, and why.
+    /// The operations that had no effect, by their index in the patch, each with the reason.
     pub idle: BTreeMap<usize, String>,
     /// Warnings about what the patch did.
     pub remarks: Vec<Diagnostic>,
 }
 
-/// Pays for what an operation adds, copies and shifts before it runs, or says which limit it would pass.
+/// Charges the budget for what an operation will add, copy and shift. Returns a message if that exceeds a limit.
 fn pay(budget: &Budget, operation: &Operation, schema: &Value) -> Result<(), String> {
-    let lists = [Some(operation.path()), operation.from()].into_iter().flatten().filter_map(|it| list_at(schema, it));
+    let lists =
+        [Some(operation.path()), operation.from()].into_iter().flatten().filter_map(|path| list_at(schema, path));
     budget.spend(lists.map(|items| items.len()).sum());
-    if let Some(size) = operation.written(schema).map(Size::of) {
+    if let Some(size) = operation.written(schema).map(JsonSize::of) {
         budget.spend(size.bytes as usize);
         if pointer::segments(operation.path()).count() + size.depth > limits::NESTING {
-            // Passing either limit stops all patching.
+            // Exceeding the nesting limit stops all patching, just as exceeding the budget does.
             budget.spend(usize::MAX);
             return Err(format!("nests the schema deeper than the limit of {} levels", limits::NESTING));
         }
     }
     if budget.is_spent() {
-        return Err(format!("takes the patches past the limit of {} written", limits::mebibytes(limits::PATCH_BYTES)));
+        return Err(format!(
+            "makes the patches write more than the limit of {} in total",
+            limits::mebibytes(limits::PATCH_BYTES)
+        ));
     }
     Ok(())
 }
 
-pub(super) fn patch(patch: &Patch, original: &mut Value, budget: &Budget) -> Result<Effect, PatchFailure> {
+pub(super) fn patch(patch: &TypePatch, original: &mut Value, budget: &Budget) -> Result<Effect, PatchFailure> {
     let (mut schema, mut effect) = (original.clone(), Effect::default());
     for (index, step) in patch.steps.iter().enumerate() {
         let operation = &step.operation;
@@ -54,7 +58,7 @@ pub(super) fn patch(patch: &Patch, original: &mut Value, budget: &Budget) -> Res
             .map_err(|limit| PatchFailure { error: step.diagnostic(&limit), is_guard: false })?;
         effect.idle.extend(why_idle(operation, &schema).map(|why| (index, why)));
         if let Some(dropped) = dropped_item(operation, &schema) {
-            let hint = format!("append with {}/-, or use `replace` if this is meant", operation.path());
+            let hint = format!("append with {}/-, or use `replace` if you mean to replace the list", operation.path());
             effect
                 .remarks
                 .push(step.diagnostic(&format!("replaces the whole list, and drops {}", show(dropped))).hint(hint));
@@ -79,7 +83,7 @@ pub(super) fn patch(patch: &Patch, original: &mut Value, budget: &Budget) -> Res
     Ok(effect)
 }
 
-/// The list that `path` is a place in.
+/// Returns the list that holds the item at `path`, if the parent of `path` is a list.
 fn list_at<'a>(schema: &'a Value, path: &str) -> Option<&'a Vec<Value>> {
     schema.pointer(path.rsplit_once('/')?.0)?.as_array()
 }
@@ -88,9 +92,9 @@ fn why_idle(operation: &Operation, schema: &Value) -> Option<String> {
     let (path, value) = (operation.path(), operation.written(schema)?);
     match (operation, list_at(schema, path)) {
         (Operation::Move { .. }, _) => {
-            (operation.from() == Some(path)).then(|| "it moves a value to where it is".to_owned())
+            (operation.from() == Some(path)).then(|| "it moves a value to the place where it already is".to_owned())
         }
-        // The lists in a schema are sets, so a second copy of an item says nothing new.
+        // Lists in a schema are sets, so adding a second copy of an item has no effect.
         (Operation::Add { .. } | Operation::Copy { .. }, Some(items)) => {
             items.contains(value).then(|| format!("the list already holds {}", show(value)))
         }
@@ -98,7 +102,7 @@ fn why_idle(operation: &Operation, schema: &Value) -> Option<String> {
     }
 }
 
-/// An item that is lost because `add` names a list, where its author most likely meant the end of the list.
+/// Finds an item that is lost because `add` replaces a whole list. The author most likely meant to append to the list.
 fn dropped_item<'a>(operation: &Operation, schema: &'a Value) -> Option<&'a Value> {
     let (Operation::Add { value, .. }, path) = (operation, operation.path()) else { return None };
     let old = schema.pointer(path)?.as_array().filter(|_| list_at(schema, path).is_none())?;
@@ -106,7 +110,7 @@ fn dropped_item<'a>(operation: &Operation, schema: &'a Value) -> Option<&'a Valu
     old.iter().find(|item| !new.contains(item))
 }
 
-/// The cause, which shows what is there, and a hint.
+/// Explains a failed operation. Returns the cause, which shows what the schema has at that path, and a hint.
 fn why_failed(operation: &Operation, schema: &Value) -> (String, Option<String>) {
     let path = operation.path();
     match (operation, operation.from(), schema.pointer(path)) {
@@ -125,7 +129,9 @@ fn why_failed(operation: &Operation, schema: &Value) -> (String, Option<String>)
 fn missing(schema: &Value, path: &str) -> (String, Option<String>) {
     let (mut at, mut found, mut keys) = (String::new(), schema, pointer::segments(path));
     let key = loop {
-        let Some(key) = keys.next() else { return ("the place is gone once the value is taken out".to_owned(), None) };
+        let Some(key) = keys.next() else {
+            return ("the path no longer exists once the moved value is removed".to_owned(), None);
+        };
         let Some(member) = found.pointer(&pointer::join("", &key)) else { break key };
         pointer::push(&mut at, &key);
         found = member;
@@ -134,11 +140,14 @@ fn missing(schema: &Value, path: &str) -> (String, Option<String>) {
     let (place, shown) = (if at.is_empty() { "the schema" } else { &at }, text::abbreviate(&key, 200));
     match found {
         Value::Object(members) => {
-            let hint = match members.get("$ref").and_then(Value::as_str).and_then(|it| it.strip_prefix('#')) {
-                Some(target) => Some(format!("a path does not follow `$ref`; try {target}{}", &path[at.len()..])),
-                None if rest == ["-"] => Some(format!("to start the list, add {at}/{shown} with a list as its value")),
-                None => None,
-            };
+            let hint =
+                match members.get("$ref").and_then(Value::as_str).and_then(|reference| reference.strip_prefix('#')) {
+                    Some(target) => Some(format!("a path does not follow `$ref`; try {target}{}", &path[at.len()..])),
+                    None if rest == ["-"] => {
+                        Some(format!("to start the list, add {at}/{shown} with a list as its value"))
+                    }
+                    None => None,
+                };
             let hint = text::suggestion(&key, members.keys().map(String::as_str)).or(hint);
             let there = match members.values().any(Value::is_object) {
                 true => format!(
@@ -151,7 +160,7 @@ fn missing(schema: &Value, path: &str) -> (String, Option<String>) {
         }
         Value::Array(items) => {
             let index = items.iter().position(|item| item.as_str() == Some(&key));
-            let hint = index.map(|index| format!("items go by number, from 0; try {at}/{index}"));
+            let hint = index.map(|index| format!("list items are addressed by their index, from 0; try {at}/{index}"));
             (
                 format!("{place} has no item `{shown}`; it has {}: {}", text::count(items.len(), "item"), show(found)),
                 hint,

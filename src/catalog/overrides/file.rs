@@ -1,4 +1,4 @@
-//! Reading one override file, and keeping the place of everything in it for later messages.
+//! Reads one override file. Every entry keeps its line and column, for later messages.
 
 use std::path::Path;
 
@@ -19,7 +19,7 @@ use crate::catalog::source::{file, json};
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "PascalCase")]
 pub(crate) struct OverrideFile<'a> {
-    /// For editors. cfnforge ignores it.
+    /// The address of this JSON schema, for editors. cfnforge ignores it.
     #[serde(rename = "$schema")]
     _schema: Option<String>,
     /// The only types to keep, as regular expressions for whole names in which `*` stands for anything.
@@ -36,21 +36,21 @@ pub(crate) struct OverrideFile<'a> {
     patches: IndexMap<String, &'a RawValue>,
 }
 
-/// What one file says about one type.
-pub(super) struct Patch {
+/// The operations that one override file has for one type.
+pub(super) struct TypePatch {
     pub type_name: String,
     pub place: FileLocation,
-    pub steps: Vec<Step>,
+    pub steps: Vec<PatchStep>,
 }
 
-pub(super) struct Step {
+pub(super) struct PatchStep {
     place: FileLocation,
     /// How messages name the step, as in "AWS::S3::Bucket, operation 0 (add /required/-)".
     subject: String,
     pub operation: Operation,
 }
 
-impl Step {
+impl PatchStep {
     /// A message about this step. `predicate` is the rest of the sentence.
     pub fn diagnostic(&self, predicate: &str) -> Diagnostic {
         self.place.diagnostic(&format!("{} {predicate}", self.subject))
@@ -58,11 +58,13 @@ impl Step {
 }
 
 /// Reads an override file. A bad entry is added to `errors` and skipped; a file that is bad as a whole is an `Err`.
-pub(super) fn read(path: &Path, errors: &mut Vec<Diagnostic>) -> Result<(NameRules, Vec<Patch>), Diagnostic> {
+pub(super) fn read(path: &Path, errors: &mut Vec<Diagnostic>) -> Result<(NameRules, Vec<TypePatch>), Diagnostic> {
     let (name, content) = (path.display().to_string(), file::read_text(path, limits::DOCUMENT_BYTES)?);
     if !json::parse_within(&name, &content, limits::DOCUMENT_VALUES)?.is_object() {
         let hint = r#"a JSON Patch goes under its type, as in {"Patches": {"Vendor::Service::Resource": [...]}}"#;
-        return Err(Diagnostic::in_file(name, "is no override file, which is a JSON object").hint(hint.to_owned()));
+        return Err(
+            Diagnostic::in_file(name, "is not an override file: it must be a JSON object").hint(hint.to_owned())
+        );
     }
     let file: OverrideFile = serde_json::from_str(&content).map_err(|error| {
         let diagnostic = json::diagnostic(&name, &content, &error);
@@ -95,20 +97,20 @@ pub(super) fn read(path: &Path, errors: &mut Vec<Diagnostic>) -> Result<(NameRul
             step(raw, cursor.advance_to(raw), &type_name, index).map_err(|error| errors.push(error)).ok()
         };
         let steps = operations.into_iter().enumerate().filter_map(step).collect();
-        patches.push(Patch { type_name, place, steps });
+        patches.push(TypePatch { type_name, place, steps });
     }
     Ok((NameRules { include, exclude }, patches))
 }
 
-fn step(raw: &RawValue, place: FileLocation, type_name: &str, index: usize) -> Result<Step, Diagnostic> {
+fn step(raw: &RawValue, place: FileLocation, type_name: &str, index: usize) -> Result<PatchStep, Diagnostic> {
     let written: Value = serde_json::from_str(raw.get()).unwrap_or_default();
     let subject = format!("{}, operation {index}", text::abbreviate(type_name, 200));
-    // serde would also take a list, as the fields in order.
+    // serde would accept a list too, and read its items as the fields in order.
     let candidate = if written.is_array() { &Value::Null } else { &written };
     let cause = match Operation::deserialize(candidate) {
         Ok(operation) => {
             let (name, path) = (written["op"].as_str().unwrap_or_default(), text::abbreviate(operation.path(), 200));
-            return Ok(Step { place, subject: format!("{subject} ({name} {path})"), operation });
+            return Ok(PatchStep { place, subject: format!("{subject} ({name} {path})"), operation });
         }
         Err(error) => error.to_string(),
     };

@@ -20,7 +20,7 @@ impl FileLocation {
     }
 }
 
-/// Finds the places of values from the first to the last, in one pass over the text.
+/// Finds the line and column of values in one pass over the text. Values must be asked for in the order of the text.
 #[derive(Clone)]
 pub(super) struct Locator<'a> {
     rest: &'a str,

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use apply::{Effect, PatchFailure};
-use file::Patch;
+use file::TypePatch;
 pub(crate) use selector::{NameRules, Selector};
 
 use crate::base::budget::Budget;
@@ -19,16 +19,16 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::{limits, text};
 use crate::catalog::regions::{self, Variant};
 
-/// What some override files say.
+/// The combined content of all override files.
 #[derive(Default)]
 pub(crate) struct Overrides {
     /// Each file's `IncludeResourceTypes` and `ExcludeResourceTypes`.
     pub selectors: Vec<NameRules>,
     /// Each type's patches, in the order of the files.
-    patches: BTreeMap<String, Vec<Patch>>,
+    patches: BTreeMap<String, Vec<TypePatch>>,
 }
 
-/// What came of patching.
+/// The errors and warnings from applying patches, and the budget that the patches share.
 pub(crate) struct Patching {
     pub errors: Vec<Diagnostic>,
     pub warnings: Vec<Diagnostic>,
@@ -43,7 +43,7 @@ impl Default for Patching {
 }
 
 impl Overrides {
-    /// Reads the files, and adds every fault in them to `errors`.
+    /// Reads the override files, and adds every problem in them to `errors`.
     pub fn read(paths: &[PathBuf], errors: &mut Vec<Diagnostic>) -> Self {
         let mut overrides = Self::default();
         for path in paths {
@@ -67,12 +67,12 @@ impl Overrides {
         patches.map(move |patch| patch.place.diagnostic(&message).hint(hint.clone()))
     }
 
-    /// Patches each version of a type's schema. A patch applies to a version as a whole or not at all.
+    /// Patches each regional version of a type's schema. A patch applies to a version as a whole or not at all.
     pub fn apply(&self, type_name: &str, variants: &mut [Variant<'_>], patching: &mut Patching) {
         for patch in self.patches.get(type_name).into_iter().flatten() {
             let (mut effects, mut failures) = (Vec::new(), Vec::new());
             for Variant { regions, schema } in variants.iter_mut() {
-                // The patch that passed the limit has reported it.
+                // The limit has been reported already, by the patch that exceeded it.
                 if patching.budget.is_spent() {
                     return;
                 }
@@ -84,7 +84,7 @@ impl Overrides {
             }
             patching.report_failures(failures, !effects.is_empty());
             if effects.is_empty() {
-                // Later patches may build on this one, and would only fail in its wake.
+                // Later patches may build on this one, so their failures would only be noise.
                 return;
             }
             patching.report_effects(patch, &effects);
@@ -109,11 +109,11 @@ impl Patching {
     }
 
     /// Warns of what a patch did wherever it applied, and of operations that had no effect in any region.
-    fn report_effects(&mut self, patch: &Patch, effects: &[Effect]) {
+    fn report_effects(&mut self, patch: &TypePatch, effects: &[Effect]) {
         let mut remarks: Vec<_> = effects.iter().flat_map(|effect| effect.remarks.iter().cloned()).collect();
-        let stale = |(index, step): (usize, &file::Step)| {
+        let stale = |(index, step): (usize, &file::PatchStep)| {
             let why = effects.iter().map(|effect| effect.idle.get(&index)).reduce(Option::and)??;
-            Some(step.diagnostic(&format!("is stale: {why}")).hint("delete it".to_owned()))
+            Some(step.diagnostic(&format!("is stale: {why}")).hint("delete the operation".to_owned()))
         };
         let stale: Vec<_> = patch.steps.iter().enumerate().filter_map(stale).collect();
         let is_assertion = !patch.steps.is_empty() && patch.steps.iter().all(|step| step.operation.is_test());

@@ -11,15 +11,15 @@ use serde_json::Value;
 pub(super) enum Operation {
     /// Sets a key of an object, or inserts into a list; `-` stands for the end of the list.
     Add { path: Path, value: Value },
-    /// Removes what is there.
+    /// Removes the value at `path`.
     Remove { path: Path },
-    /// Replaces what is there.
+    /// Replaces the value at `path`.
     Replace { path: Path, value: Value },
-    /// Removes what is at `from`, and adds it at `path`.
+    /// Removes the value at `from`, and adds it at `path`.
     Move { from: Path, path: Path },
-    /// Adds what is at `from` at `path` too.
+    /// Copies the value at `from` to `path`.
     Copy { from: Path, path: Path },
-    /// Lets the patch apply only if this value is there.
+    /// Lets the patch apply only if the schema has this value at `path`.
     Test { path: Path, value: Value },
 }
 
@@ -33,14 +33,18 @@ impl TryFrom<String> for Path {
 
     fn try_from(text: String) -> Result<Self, String> {
         let rule = if text.starts_with('/') { "a `~` in a key is written `~0`" } else { "it must start with `/`" };
-        if Pointer::parse(&text).is_ok() { Ok(Self(text)) } else { Err(format!("`{text}` is no JSON pointer: {rule}")) }
+        if Pointer::parse(&text).is_ok() {
+            Ok(Self(text))
+        } else {
+            Err(format!("`{text}` is not a JSON pointer: {rule}"))
+        }
     }
 }
 
 impl Operation {
     /// Applies the operation, and tells whether it succeeded. If it did not, `schema` is unchanged.
     pub fn apply(&self, schema: &mut Value) -> bool {
-        // This type mirrors the crate's own for the sake of its JSON schema and its error messages.
+        // json-patch has the same type. We declare our own for its JSON schema and its clearer error messages.
         let operation = serde_json::to_value(self).and_then(serde_json::from_value);
         operation.is_ok_and(|operation| json_patch::patch(schema, &[operation]).is_ok())
     }

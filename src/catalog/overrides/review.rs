@@ -1,4 +1,4 @@
-//! Checking a patched schema for the slips that would make a patch do nothing, or harm.
+//! Checks a patched schema for mistakes that the patch introduced, such as a misspelt keyword or a dangling `$ref`.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::base::{pointer, text};
 use crate::ir::{self, Node};
 
-/// The faults that `after` has and `before` has not, each with a hint.
+/// Describes each mistake that is in `after` but not in `before`, with a hint where there is one.
 pub(super) fn new_faults(before: Value, after: Value) -> impl Iterator<Item = (String, Option<String>)> {
     const MOST_SHOWN: usize = 20;
     let old = faults(before);
@@ -16,17 +16,17 @@ pub(super) fn new_faults(before: Value, after: Value) -> impl Iterator<Item = (S
 
 fn faults(schema: Value) -> BTreeMap<String, Option<String>> {
     let mut faults = BTreeMap::new();
-    // A schema that is too large is refused later, by name.
+    // A schema that cannot be lowered is reported later, when the catalog lowers it.
     let Ok(resource) = ir::lower(schema) else { return faults };
     resource.root.walk(&mut |node| {
         if let Some(reference) = node.reference.as_deref()
             && ir::referenced_file(reference).is_none()
             && resource.follow(node).is_none()
         {
-            faults.insert(format!("a `$ref` at {} that leads nowhere: {reference}", node.pointer), None);
+            faults.insert(format!("a `$ref` at {} whose target does not exist: {reference}", node.pointer), None);
         }
         if let Some(literal) = node.literal.as_deref().filter(|literal| !literal.is_boolean()) {
-            faults.insert(format!("{} at {}, which is no schema", show(literal), node.pointer), None);
+            faults.insert(format!("{} at {}, which is not a schema", show(literal), node.pointer), None);
         }
         faults.extend(bad_keywords(node));
     });
@@ -37,7 +37,9 @@ fn bad_keywords(node: &Node) -> impl Iterator<Item = (String, Option<String>)> {
     node.unknown.iter().flat_map(|unknown| unknown.iter()).filter_map(|(key, value)| {
         let at = pointer::join(&node.pointer, key);
         Some(match text::closest(key, ir::keywords())? {
-            keyword if keyword == key => (format!("{} at {at}, which that keyword cannot take", show(value)), None),
+            keyword if keyword == key => {
+                (format!("{} at {at}, which is not a valid value for that keyword", show(value)), None)
+            }
             keyword => (format!("an unknown keyword at {at}"), Some(format!("did you mean `{keyword}`?"))),
         })
     })

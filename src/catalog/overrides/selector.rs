@@ -38,7 +38,7 @@ impl Selector {
     /// Compiles cfn-lint's kind of pattern: a regular expression for the whole name, in which `*` stands for anything.
     pub(super) fn regex(text: String, location: FileLocation) -> Result<Self, Diagnostic> {
         let is_plain = text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b':');
-        let invalid = |error| location.diagnostic(&format!("`{text}` is no valid pattern: {error}"));
+        let invalid = |error| location.diagnostic(&format!("`{text}` is not a valid pattern: {error}"));
         let compile = || Regex::new(&format!("^(?:{})$", text.replace('*', ".*"))).map_err(invalid);
         let matcher = if is_plain { Matcher::Exact } else { Matcher::Regex(compile()?) };
         Ok(Self { text, matcher, location: Some(location) })

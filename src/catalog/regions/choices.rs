@@ -1,4 +1,4 @@
-//! Merging `allOf`, `anyOf` and `oneOf`.
+//! Merges the combinators `allOf`, `anyOf` and `oneOf` across regions.
 
 use std::collections::BTreeSet;
 
@@ -7,22 +7,22 @@ use indexmap::IndexMap;
 use serde_json::{Value, json};
 
 use super::merger::Merger;
-use super::side::{Object, Part, Side, common};
+use super::side::{JsonMap, MergePart, MergeSide, common};
 use super::{codes, values};
 use crate::base::pointer;
 
 impl<'a> Merger<'a> {
-    /// Adds the combinators to `merged`. With `keep_declarations`, branches that only some sides have become
-    /// optional rather than go, if they declare anything.
-    pub fn combinators(&mut self, sides: &[Side<'a>], at: &str, keep_declarations: bool, merged: &mut Object) {
-        let has = |side: &Side, keyword| side.get(keyword).is_some_and(Value::is_array);
+    /// Adds the merged combinators to `merged`. A combinator that only some sides have is dropped. With
+    /// `keep_declarations`, it is made optional instead if its branches declare types.
+    pub fn combinators(&mut self, sides: &[MergeSide<'a>], at: &str, keep_declarations: bool, merged: &mut JsonMap) {
+        let has = |side: &MergeSide, keyword| side.get(keyword).is_some_and(Value::is_array);
         let mut all_of = self.all_of(sides, at, keep_declarations);
         let slots: &[&[&str]] = match sides.iter().any(|side| has(side, "anyOf") && has(side, "oneOf")) {
             true => &[&["anyOf"], &["oneOf"]],
             false => &[&["anyOf", "oneOf"]],
         };
         for slot in slots {
-            let stated = |side: &Side| slot.iter().copied().find(|keyword| has(side, keyword));
+            let stated = |side: &MergeSide| slot.iter().copied().find(|keyword| has(side, keyword));
             let Some(first) = sides.iter().find_map(stated) else { continue };
             let is_same =
                 values::agree(first, sides) && common(sides.iter().map(|side| side.list(first).len())).is_some();
@@ -32,7 +32,8 @@ impl<'a> Merger<'a> {
                 self.notes.keyword(codes::CONSTRAINT, at, first, sides, None);
                 continue;
             }
-            // Looser branches may overlap, and `oneOf` refuses a value that matches two.
+            // Merged branches are looser and may overlap. `oneOf` refuses a value that matches two branches, so it
+            // stays only if no branch changes.
             let is_exact = is_same && sides[0].list(first).iter().all(|branch| self.stability.is_stable(branch));
             let keyword = if is_exact { first } else { "anyOf" };
             let is_nested = merged.contains_key(keyword);
@@ -46,7 +47,8 @@ impl<'a> Merger<'a> {
             let mut branches = self.branches(paired(lists), &place);
             branches.extend((!is_everywhere).then(|| json!({})));
             if !is_exact && (!is_same || first == "oneOf") {
-                let message = format!("the branches of `{first}` differ between regions; the merged schema takes any");
+                let message =
+                    format!("the branches of `{first}` differ between regions; the merged schema accepts any of them");
                 self.notes.conflict(codes::CONSTRAINT, place, message);
             }
             if is_nested {
@@ -60,13 +62,14 @@ impl<'a> Merger<'a> {
         }
     }
 
-    fn all_of(&mut self, sides: &[Side<'a>], at: &str, keep_declarations: bool) -> Vec<Value> {
+    fn all_of(&mut self, sides: &[MergeSide<'a>], at: &str, keep_declarations: bool) -> Vec<Value> {
         if sides.iter().all(|side| side.list("allOf").is_empty()) {
             return Vec::new();
         }
         let lists = || sides.iter().map(|side| (side.variant, side.list("allOf")));
         let mut groups = paired(lists());
-        // Any pairing is sound, as long as every side has a part in each pair.
+        // If the parts do not pair up by identity, pair them by position. Any pairing is correct if each group has a
+        // part from every side.
         if groups.iter().any(|parts| parts.len() < sides.len())
             && let Some(length) = common(lists().map(|(_, parts)| parts.len()))
         {
@@ -77,11 +80,11 @@ impl<'a> Merger<'a> {
         let place = pointer::join(at, "allOf");
         let mut merged = self.branches(shared, &place);
         if !partial.is_empty() {
-            let message = "some parts of `allOf` hold in only some regions; the merged schema does not demand them";
+            let message = "some parts of `allOf` apply in only some regions; the merged schema does not require them";
             self.notes.conflict(codes::CONSTRAINT, place.clone(), message.to_owned());
         }
         for parts in partial {
-            if keep_declarations && parts.iter().any(|&(variant, part)| Side::new(variant, part).gives_type()) {
+            if keep_declarations && parts.iter().any(|&(variant, part)| MergeSide::new(variant, part).gives_type()) {
                 let part = self.node(&parts, &format!("{place}/{}/anyOf/0", merged.len()));
                 merged.push(json!({ "anyOf": [part, {}] }));
             }
@@ -89,18 +92,18 @@ impl<'a> Merger<'a> {
         merged
     }
 
-    fn branches(&mut self, groups: Vec<Vec<Part<'a>>>, at: &str) -> Vec<Value> {
+    fn branches(&mut self, groups: Vec<Vec<MergePart<'a>>>, at: &str) -> Vec<Value> {
         groups.iter().enumerate().map(|(index, parts)| self.node(parts, &format!("{at}/{index}"))).collect()
     }
 }
 
-/// Groups the branches of all sides that are versions of each other, wherever each side lists them.
-fn paired<'a>(lists: impl Iterator<Item = (usize, &'a [Value])>) -> Vec<Vec<Part<'a>>> {
-    let mut groups = IndexMap::<_, Vec<Part>>::new();
+/// Groups the branches that are versions of each other, in whatever order each side lists them.
+fn paired<'a>(lists: impl Iterator<Item = (usize, &'a [Value])>) -> Vec<Vec<MergePart<'a>>> {
+    let mut groups = IndexMap::<_, Vec<MergePart>>::new();
     for (variant, branches) in lists {
         let mut seen = HashMap::<_, usize>::default();
         for branch in branches {
-            let identity = Identity::of(Side::new(variant, branch));
+            let identity = Identity::of(MergeSide::new(variant, branch));
             let occurrence = seen.entry(identity.clone()).and_modify(|count| *count += 1).or_default();
             groups.entry((identity, *occurrence)).or_default().push((variant, branch));
         }
@@ -108,7 +111,7 @@ fn paired<'a>(lists: impl Iterator<Item = (usize, &'a [Value])>) -> Vec<Vec<Part
     groups.into_values().collect()
 }
 
-/// What tells a branch from its siblings.
+/// What identifies a branch across regions: its `$ref` or title, or else its keys, or else its type.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Identity<'a> {
     Named(&'a Value),
@@ -117,7 +120,7 @@ enum Identity<'a> {
 }
 
 impl<'a> Identity<'a> {
-    fn of(branch: Side<'a>) -> Self {
+    fn of(branch: MergeSide<'a>) -> Self {
         let mut keys: BTreeSet<&str> = branch.list("required").iter().filter_map(Value::as_str).collect();
         if keys.is_empty() {
             keys.extend(branch.members("properties").keys().map(String::as_str));

@@ -1,7 +1,7 @@
-//! Merging the schemas of several regions into one that admits whatever any of them admits.
+//! Merges the schemas that several regions have for one type into a schema that admits whatever any of them admits.
 //!
-//! The merge goes from JSON to JSON, so that all later stages see one ordinary schema. What it cannot show, which is
-//! where things exist and where regions disagree, goes into a [`TypeAvailability`].
+//! The merge goes from JSON to JSON, so that all later stages see one ordinary schema. A [`TypeAvailability`] records
+//! what that schema cannot show: which regions have each property, and where regions disagree.
 
 mod choices;
 pub(crate) mod codes;
@@ -24,10 +24,10 @@ pub(crate) use side::Variant;
 use crate::base::limits;
 use crate::ir::TypeAvailability;
 
-/// Merges versions that come in the order of their first regions. A sole version comes out untouched.
+/// Merges the versions of a schema, which must be sorted by their first region. A single version is returned unchanged.
 ///
 /// # Errors
-/// With the limit that the merge would pass.
+/// Returns a message if the merge would exceed its limit on work.
 pub(crate) fn merge(variants: Vec<Variant<'_>>) -> Result<(Value, TypeAvailability), String> {
     let mut distinct: Vec<Variant> = Vec::new();
     for mut variant in variants {
@@ -36,7 +36,8 @@ pub(crate) fn merge(variants: Vec<Variant<'_>>) -> Result<(Value, TypeAvailabili
             None => distinct.push(variant),
         }
     }
-    // Where only one version can have its say, as on a description, it is the most widespread.
+    // Where only one version can be kept, as with a description, the first wins. So the version with the most regions
+    // goes first.
     distinct.sort_by_key(|variant| Reverse(variant.regions.len()));
     let regions = distinct.iter().flat_map(|variant| &variant.regions).map(|&region| region.to_owned()).collect();
     let mut availability = TypeAvailability { regions, ..TypeAvailability::default() };
@@ -47,7 +48,7 @@ pub(crate) fn merge(variants: Vec<Variant<'_>>) -> Result<(Value, TypeAvailabili
     pointer_lists::merge(&mut merger, &mut schema);
     if merger.is_past_limit() {
         return Err(format!(
-            "merging its regions passes the limit of {} times their size",
+            "merging this type's regions takes more work than the limit of {} times their size",
             limits::REGION_MERGE_GROWTH
         ));
     }

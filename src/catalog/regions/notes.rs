@@ -1,11 +1,11 @@
-//! What a merge learns on its way: which versions have each property, and where they disagree.
+//! Collects what a merge finds out: which versions have each property, and where the versions disagree.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::side::{COMBINATORS, Side, Variant};
+use super::side::{COMBINATORS, MergeSide, Variant};
 use crate::base::{pointer, text};
 use crate::ir::TypeAvailability;
 use crate::ir::loss::LossKind;
@@ -25,11 +25,13 @@ impl<'a> Notes<'a> {
         self.properties.entry(pointer).or_default().extend(variants);
     }
 
-    /// The branches of the choice at `at` are versions of one type, so a property exists wherever any of them has it.
+    /// Marks each property below the `anyOf` at `at` as existing in every region that has it in any branch. The merge
+    /// made that `anyOf`, and its branches are versions of one type.
     pub fn pool_branches(&mut self, at: &str) {
         let below = format!("{at}/anyOf/");
         let mut pools = BTreeMap::<&str, Vec<&mut BTreeSet<usize>>>::new();
-        for (pointer, variants) in self.properties.range_mut(below.clone()..).take_while(|it| it.0.starts_with(&below))
+        for (pointer, variants) in
+            self.properties.range_mut(below.clone()..).take_while(|(pointer, _)| pointer.starts_with(&below))
         {
             let mut rest = &pointer[at.len() + 1..];
             while let [keyword, _, further] = rest.splitn(3, '/').collect::<Vec<_>>()[..]
@@ -45,18 +47,19 @@ impl<'a> Notes<'a> {
         }
     }
 
-    /// `pointer` need not exist in the merged schema; the entry goes to the nearest place that does.
+    /// Records a conflict. If the merged schema has nothing at `pointer`, the conflict is filed under the nearest
+    /// ancestor that exists.
     pub fn conflict(&mut self, kind: &'static LossKind, pointer: String, message: String) {
         self.conflicts.push((pointer, kind, message));
     }
 
-    /// Records what each side says under `keyword`, and what became of it.
+    /// Records a conflict over `keyword`, with each side's value and the merged value.
     pub fn keyword(
         &mut self,
         kind: &'static LossKind,
         at: &str,
         keyword: &str,
-        sides: &[Side],
+        sides: &[MergeSide],
         merged: Option<&Value>,
     ) {
         let lists: Option<Vec<_>> = sides.iter().map(|side| side.get(keyword)?.as_array()).collect();
@@ -74,7 +77,7 @@ impl<'a> Notes<'a> {
         self.conflict(kind, pointer::join(at, keyword), message);
     }
 
-    /// "32 in cn-north-1; 64 in eu-west-1 and us-east-1".
+    /// Formats what each version states, as in "32 in cn-north-1; 64 in eu-west-1 and us-east-1".
     pub fn by_region(&self, stated: impl Iterator<Item = (usize, impl Into<String>)>) -> String {
         let mut groups = IndexMap::<String, Vec<usize>>::new();
         stated.for_each(|(variant, text)| groups.entry(text.into()).or_default().push(variant));
@@ -83,7 +86,7 @@ impl<'a> Notes<'a> {
         parts.join("; ")
     }
 
-    fn uncommon_items(&self, sides: &[Side], lists: &[&Vec<Value>]) -> String {
+    fn uncommon_items(&self, sides: &[MergeSide], lists: &[&Vec<Value>]) -> String {
         let mut holders = IndexMap::<&Value, Vec<usize>>::new();
         for (side, list) in sides.iter().zip(lists) {
             list.iter().for_each(|item| holders.entry(item).or_default().push(side.variant));
@@ -123,7 +126,7 @@ fn show(value: &Value) -> String {
     text::abbreviate(&value.to_string(), 120).into_owned()
 }
 
-/// Regions as a message lists them.
+/// Formats regions for a message, sorted, and abbreviated if there are many.
 pub(crate) fn list<'a>(regions: impl IntoIterator<Item = &'a str>) -> String {
     let regions = BTreeSet::from_iter(regions).into_iter().map(str::to_owned);
     match &text::abridged(regions, (6, 5), |rest| format!("{rest} more"))[..] {

@@ -5,12 +5,12 @@ use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
 use super::merger::Merger;
-use super::side::{self, Object, PROSE, Side, common};
+use super::side::{self, JsonMap, MergeSide, PROSE, common};
 use crate::base::pointer;
 
 impl<'a> Merger<'a> {
-    pub fn all_definitions(&mut self, roots: &[Side<'a>]) -> Object {
-        let mut merged = Object::new();
+    pub fn all_definitions(&mut self, roots: &[MergeSide<'a>]) -> JsonMap {
+        let mut merged = JsonMap::new();
         for (name, parts) in side::by_name("definitions", roots) {
             if !self.definitions.replaced.contains(name) {
                 merged.insert(name.to_owned(), self.node(&parts, &pointer::join("/definitions", name)));
@@ -30,8 +30,9 @@ impl<'a> Merger<'a> {
         merged
     }
 
-    /// A reference to the join of what these sides are or refer to; none if they can be merged as they stand.
-    pub fn joined_reference(&mut self, sides: &[Side<'a>]) -> Option<Value> {
+    /// If the sides refer to different definitions, or only some are references, returns a `$ref` to a definition that
+    /// joins their targets. Returns `None` if the sides can be merged as they are.
+    pub fn joined_reference(&mut self, sides: &[MergeSide<'a>]) -> Option<Value> {
         let shared = common(sides.iter().map(|side| side.reference()));
         if shared.is_some_and(|reference| reference.is_none_or(|reference| self.stability.survives(reference))) {
             return None;
@@ -41,7 +42,7 @@ impl<'a> Merger<'a> {
         let reference = match common(references.iter()) {
             Some(Some(same)) if self.stability.survives(same) => (*same).to_owned(),
             _ => {
-                let identity = |side: &Side| (side.variant, std::ptr::from_ref(side.keywords).addr());
+                let identity = |side: &MergeSide| (side.variant, std::ptr::from_ref(side.keywords).addr());
                 let mut seen = HashSet::default();
                 targets.retain(|side| seen.insert(identity(side)));
                 let mut key: Vec<_> = seen.into_iter().collect();
@@ -50,7 +51,7 @@ impl<'a> Merger<'a> {
             }
         };
         self.spend(sides.len() + reference.len() / 16);
-        let mut node = Object::from_iter([("$ref".to_owned(), reference.into())]);
+        let mut node = JsonMap::from_iter([("$ref".to_owned(), reference.into())]);
         for keyword in PROSE.into_iter().chain(["default"]) {
             let stated = || sides.iter().filter_map(|side| side.get(keyword));
             let value = if keyword == "default" { common(stated()) } else { stated().next() };
@@ -59,14 +60,14 @@ impl<'a> Merger<'a> {
         Some(node.into())
     }
 
-    /// The end of a chain of local references, and the last reference on the way.
-    pub fn resolve(&mut self, mut side: Side<'a>) -> (Side<'a>, Option<&'a str>) {
+    /// Follows references within the same schema. Returns the final target, and the last reference that was followed.
+    pub fn resolve(&mut self, mut side: MergeSide<'a>) -> (MergeSide<'a>, Option<&'a str>) {
         let (schema, mut last, mut seen) = (&self.variants[side.variant].schema, None, HashSet::default());
         while let Some(reference) = side.reference().filter(|reference| seen.insert(*reference)) {
             let Some(fragment) = reference.strip_prefix('#').filter(|_| !self.is_past_limit()) else { break };
             let decoded = || schema.pointer(&percent_decode_str(fragment).decode_utf8_lossy());
             let Some(target) = schema.pointer(fragment).or_else(decoded) else { break };
-            (side, last) = (Side::new(side.variant, target), Some(reference));
+            (side, last) = (MergeSide::new(side.variant, target), Some(reference));
             self.spend(1);
         }
         (side, last)

@@ -1,4 +1,5 @@
-//! One version's subschema at the place that is being merged, and what kinds of value it admits.
+//! The inputs of a merge. A *variant* is one regional version of a whole schema, and a *side* is a variant's subschema
+//! at the place that is being merged.
 
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
@@ -8,43 +9,44 @@ use serde_json::{Map, Value};
 
 use crate::ir::JsonType;
 
-pub(super) type Object = Map<String, Value>;
+pub(super) type JsonMap = Map<String, Value>;
 
 pub(super) const COMBINATORS: [&str; 3] = ["allOf", "anyOf", "oneOf"];
 
-/// The keywords that speak of one use of a type, and not of its values.
+/// The keywords that only document a subschema, and do not limit its values.
 pub(super) const PROSE: [&str; 3] = ["description", "title", "$comment"];
 
-static EMPTY: LazyLock<Object> = LazyLock::new(Object::new);
+static EMPTY: LazyLock<JsonMap> = LazyLock::new(JsonMap::new);
 
 /// One version of a schema, and the regions that have it.
 pub(crate) struct Variant<'a> {
-    /// Sorted. Empty if the sources name no region.
+    /// The regions, sorted. The list is empty if the sources name no region.
     pub regions: Vec<&'a str>,
     pub schema: Value,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Side<'a> {
-    /// The index of the version that it belongs to, in which its references are resolved.
+pub(super) struct MergeSide<'a> {
+    /// The index of the variant that this side belongs to. The side's references are resolved in that variant.
     pub variant: usize,
-    pub keywords: &'a Object,
+    pub keywords: &'a JsonMap,
 }
 
-/// Sides of one form can be merged keyword by keyword. Across forms, the keywords of one would narrow the other.
+/// The structure of a side. Sides of the same form can be merged keyword by keyword. Merging different forms that way
+/// would let the keywords of one side refuse the values of another.
 #[derive(Default, PartialEq, Eq, Hash)]
-pub(super) struct Form<'a> {
+pub(super) struct SideForm<'a> {
     reference: Option<&'a str>,
-    /// Whether the branches of a choice, and not the side itself, give the type.
+    /// Whether the type comes from the branches of an `anyOf` or `oneOf`, and not from the side's own keywords.
     is_union: bool,
-    /// How many parts of an `allOf` give the type.
+    /// The number of parts in the side's `allOf`, if the type comes from those parts.
     parts: usize,
-    /// For an object that types keys other than its fields: those fields, and the patterns.
+    /// The declared properties and the key patterns, if the side is an object that gives a type to undeclared keys.
     map: Option<(BTreeSet<&'a str>, BTreeSet<&'a str>)>,
 }
 
-impl<'a> Side<'a> {
-    /// A value that is no object says nothing, as `true` does.
+impl<'a> MergeSide<'a> {
+    /// A schema that is not an object, such as `true`, is treated as one without keywords.
     pub fn new(variant: usize, schema: &'a Value) -> Self {
         Self { variant, keywords: schema.as_object().unwrap_or(&EMPTY) }
     }
@@ -53,7 +55,7 @@ impl<'a> Side<'a> {
         self.keywords.get(keyword)
     }
 
-    pub fn members(self, keyword: &str) -> &'a Object {
+    pub fn members(self, keyword: &str) -> &'a JsonMap {
         self.get(keyword).and_then(Value::as_object).unwrap_or(&EMPTY)
     }
 
@@ -65,7 +67,7 @@ impl<'a> Side<'a> {
         self.get("$ref")?.as_str()
     }
 
-    /// The one branch of a combinator, if the side has nothing else but prose.
+    /// If the side is only a combinator with a single branch, apart from documentation, returns that branch.
     pub fn wrapped(self) -> Option<Self> {
         let mut keywords = self.keywords.iter().filter(|(keyword, _)| !PROSE.contains(&keyword.as_str()));
         let (keyword, branches) = keywords.next().filter(|_| keywords.next().is_none())?;
@@ -79,7 +81,8 @@ impl<'a> Side<'a> {
         self.get("const").map(std::slice::from_ref).or_else(|| Some(self.get("enum")?.as_array()?))
     }
 
-    /// The types that `type` names or, without it, that the other keywords imply. Empty if nothing does.
+    /// The types that `type` names. Without `type`, these are the types that other keywords imply, and there may be
+    /// none.
     pub fn types(self) -> BTreeSet<JsonType> {
         let named = |name: &Value| JsonType::ALL.into_iter().find(|kind| name == kind.name());
         match self.get("type") {
@@ -109,12 +112,12 @@ impl<'a> Side<'a> {
         self.get("additionalProperties") == Some(&Value::Bool(false))
     }
 
-    /// Whether it says what type a value has, and does not merely constrain one.
+    /// Whether the side states the type of a value, as opposed to only constraining it.
     pub fn gives_type(self) -> bool {
         !self.types().is_empty() || self.defers_type()
     }
 
-    /// Whether a reference or a combinator has a say in the type.
+    /// Whether the type depends on a reference or on the branches of a combinator.
     fn defers_type(self) -> bool {
         self.reference().is_some() || COMBINATORS.iter().any(|keyword| self.has_typed_branch(keyword))
     }
@@ -123,16 +126,17 @@ impl<'a> Side<'a> {
         self.list(keyword).iter().any(|branch| Self::new(self.variant, branch).gives_type())
     }
 
-    /// Whether it takes an object with any keys and values.
+    /// Whether the side accepts an object with any keys and values.
     pub fn admits_any_object(self) -> bool {
         self.admits(JsonType::Object) && !(self.has_fields() || self.is_map() || self.is_closed() || self.defers_type())
     }
 
-    /// With `pool_patterns`, maps without fields have one form whatever their patterns.
-    pub fn form(self, pool_patterns: bool) -> Form<'a> {
+    /// The side's form. With `pool_patterns`, all maps without declared properties have the same form, whatever their
+    /// key patterns.
+    pub fn form(self, pool_patterns: bool) -> SideForm<'a> {
         let keys = |keyword| self.members(keyword).keys().map(String::as_str).collect();
         let has_typed = |keyword| !self.has_fields() && self.has_typed_branch(keyword);
-        Form {
+        SideForm {
             reference: self.reference(),
             is_union: has_typed("anyOf") || has_typed("oneOf"),
             parts: if has_typed("allOf") { self.list("allOf").len() } else { 0 },
@@ -143,7 +147,7 @@ impl<'a> Side<'a> {
         }
     }
 
-    /// What it is, for a message.
+    /// Describes the side's type for a message.
     pub fn describe(self) -> String {
         match self.reference() {
             Some(reference) => format!("a reference to {}", crate::base::text::abbreviate(reference, 120)),
@@ -157,17 +161,17 @@ impl<'a> Side<'a> {
     }
 }
 
-/// The one thing that all of these are, if there are any.
+/// Returns the value that all items share, or `None` if they differ or there are no items.
 pub(super) fn common<T: PartialEq>(mut items: impl Iterator<Item = T>) -> Option<T> {
     let first = items.next()?;
     items.all(|item| item == first).then_some(first)
 }
 
 /// A subschema, and the index of the version that it belongs to.
-pub(super) type Part<'a> = (usize, &'a Value);
+pub(super) type MergePart<'a> = (usize, &'a Value);
 
-/// The members of the sides' objects under `keyword`.
-pub(super) fn by_name<'a>(keyword: &str, sides: &[Side<'a>]) -> IndexMap<&'a str, Vec<Part<'a>>> {
+/// Groups by name the members of the object that each side has under `keyword`, such as `properties`.
+pub(super) fn by_name<'a>(keyword: &str, sides: &[MergeSide<'a>]) -> IndexMap<&'a str, Vec<MergePart<'a>>> {
     let mut by_name = IndexMap::<_, Vec<_>>::new();
     for side in sides {
         for (name, schema) in side.members(keyword) {
@@ -177,6 +181,6 @@ pub(super) fn by_name<'a>(keyword: &str, sides: &[Side<'a>]) -> IndexMap<&'a str
     by_name
 }
 
-pub(super) fn roots<'a>(variants: &'a [Variant<'a>]) -> Vec<Side<'a>> {
-    variants.iter().enumerate().map(|(index, variant)| Side::new(index, &variant.schema)).collect()
+pub(super) fn roots<'a>(variants: &'a [Variant<'a>]) -> Vec<MergeSide<'a>> {
+    variants.iter().enumerate().map(|(index, variant)| MergeSide::new(index, &variant.schema)).collect()
 }

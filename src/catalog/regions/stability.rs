@@ -1,16 +1,16 @@
-//! Which parts of a schema a merge leaves as they are. Only those may stay under `not`, `if` or `oneOf`, where a
-//! looser part makes a tighter whole.
+//! Finds the *stable* parts of a schema: those that the merge leaves unchanged. Only stable parts may stay under `not`,
+//! `if` or `oneOf`, because loosening a part there can make the whole schema stricter.
 
 use foldhash::{HashMap, HashSet};
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
-use super::side::{self, Side, common};
+use super::side::{self, MergeSide, common};
 use crate::base::pointer;
 
 const SECTIONS: [&str; 2] = ["definitions", "properties"];
 
-/// The definition or top-level property that a reference leads to or into.
+/// The definition or top-level property that holds the target of a reference.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Anchor {
     section: &'static str,
@@ -29,18 +29,20 @@ impl Anchor {
     }
 }
 
-/// The anchors that the merge loosens: they differ between versions, or lead to something that may.
+/// The set of unstable anchors: those that differ between versions, or refer to something that may differ.
 pub(super) struct Stability(HashSet<Anchor>);
 
 impl Stability {
-    pub fn new(roots: &[Side<'_>]) -> Self {
+    pub fn new(roots: &[MergeSide<'_>]) -> Self {
         let (mut users, mut pending) = (HashMap::<Anchor, Vec<Anchor>>::default(), Vec::new());
         for section in SECTIONS {
             for (name, parts) in side::by_name(section, roots) {
                 let anchor = Anchor { section, name: name.to_owned() };
                 let same = common(parts.iter().map(|(_, schema)| *schema));
                 match same.and_then(|schema| anchors(schema).into_iter().collect::<Option<Vec<_>>>()) {
-                    Some(used) => used.into_iter().for_each(|it| users.entry(it).or_default().push(anchor.clone())),
+                    Some(used) => {
+                        used.into_iter().for_each(|target| users.entry(target).or_default().push(anchor.clone()))
+                    }
                     None => pending.push(anchor),
                 }
             }
@@ -53,26 +55,30 @@ impl Stability {
         Self(unstable)
     }
 
-    /// Whether all that a value refers to comes out of the merge as it went in.
+    /// Whether the merge leaves unchanged everything that a value refers to.
     pub fn is_stable(&self, value: &Value) -> bool {
         anchors(value).iter().all(|anchor| anchor.as_ref().is_some_and(|anchor| !self.0.contains(anchor)))
     }
 
-    /// Whether a reference is sure to lead, in the merged schema, to the merge of its targets.
+    /// Whether a reference can be kept as it is, because in the merged schema it leads to the merge of its old targets.
     pub fn survives(&self, reference: &str) -> bool {
         reference.strip_prefix('#').is_none_or(|fragment| {
-            pointer::segments(fragment).count() <= 2 || Anchor::of(fragment).is_some_and(|it| !self.0.contains(&it))
+            pointer::segments(fragment).count() <= 2
+                || Anchor::of(fragment).is_some_and(|anchor| !self.0.contains(&anchor))
         })
     }
 }
 
-/// The anchor of each local reference in a value; none for one that leads elsewhere, as to the root.
+/// The anchor of each local reference in a value. An item is `None` if its reference has no anchor, as one to the root
+/// has not.
 pub(super) fn anchors(value: &Value) -> Vec<Option<Anchor>> {
     let (mut anchors, mut pending) = (Vec::new(), vec![value]);
     while let Some(value) = pending.pop() {
         match value {
             Value::Object(members) => {
-                anchors.extend(members.get("$ref").and_then(|it| it.as_str()?.strip_prefix('#')).map(Anchor::of));
+                anchors.extend(
+                    members.get("$ref").and_then(|reference| reference.as_str()?.strip_prefix('#')).map(Anchor::of),
+                );
                 pending.extend(members.values());
             }
             Value::Array(items) => pending.extend(items),

@@ -1,4 +1,4 @@
-//! The loosest value of each keyword that holds no subschema.
+//! Merges the keywords that hold no subschema, such as `maxLength` or `enum`, by taking the loosest value.
 
 use std::collections::BTreeSet;
 
@@ -7,11 +7,12 @@ use indexmap::IndexSet;
 use serde_json::{Number, Value};
 
 use super::codes;
-use super::side::{Object, Side, common};
+use super::side::{JsonMap, MergeSide, common};
 use crate::ir::JsonType;
 use crate::ir::loss::LossKind;
 
-/// The type of value that a keyword speaks of. A side that admits no such value has no say on the keyword.
+/// The type of value that a keyword applies to. A side that admits no value of that type is ignored when the keyword is
+/// merged.
 pub(super) fn subject(keyword: &str) -> Option<JsonType> {
     Some(match keyword {
         "pattern" | "minLength" | "maxLength" => JsonType::String,
@@ -34,8 +35,8 @@ pub(super) fn subject(keyword: &str) -> Option<JsonType> {
     })
 }
 
-/// The merged value, if one is left, and the kind of conflict that it is if the sides disagree.
-pub(super) fn merge(keyword: &str, sides: &[Side<'_>]) -> (Option<Value>, Option<&'static LossKind>) {
+/// Returns the merged value, or `None` if the keyword must be dropped, and the kind of conflict if the sides disagree.
+pub(super) fn merge(keyword: &str, sides: &[MergeSide<'_>]) -> (Option<Value>, Option<&'static LossKind>) {
     let stated = || sides.iter().filter_map(|side| side.get(keyword));
     let each: Option<Vec<&Value>> = sides.iter().map(|side| side.get(keyword)).collect();
     if let Some(same) = each.as_ref().and_then(|each| common(each.iter())) {
@@ -62,20 +63,21 @@ pub(super) fn merge(keyword: &str, sides: &[Side<'_>]) -> (Option<Value>, Option
         "exclusiveMaximum" | "maxLength" | "maxItems" | "maxProperties" | "maxUniqueItems" => {
             bound(sides, &[keyword], |a, b| is_less(b, a))
         }
-        "multipleOf" => each.and_then(|each| each.iter().map(|it| it.as_u64()).try_fold(0, gcd)).map(Value::from),
+        "multipleOf" => each.and_then(|each| each.iter().map(|step| step.as_u64()).try_fold(0, gcd)).map(Value::from),
         "uniqueItems" => Some(false.into()),
         "required" => each.map(|each| intersection(&each)),
         "requiredOr" => each.map(|each| union(each.into_iter().map(items))),
         "dependencies" | "dependentRequired" | "dependentExcluded" => each.map(|each| key_lists(&each)),
         "const" | "requiredXor" | "uniqueKeys" => each.filter(|_| agree(keyword, sides)).map(|each| each[0].clone()),
-        // What is left describes values and does not limit them.
+        // The remaining keywords describe values and do not limit them, so the first side's value is kept.
         _ => return (stated().next().cloned(), None),
     };
     (merged, (!agree(keyword, sides)).then_some(codes::CONSTRAINT))
 }
 
-/// Whether the sides mean the same by a keyword, however they order a list or spell out that there is no limit.
-pub(super) fn agree(keyword: &str, sides: &[Side<'_>]) -> bool {
+/// Whether a keyword means the same on all sides. The order of a list does not matter, and a value such as `minLength:
+/// 0` equals no value.
+pub(super) fn agree(keyword: &str, sides: &[MergeSide<'_>]) -> bool {
     let is_idle = |value: &Value| match keyword {
         "minLength" | "minItems" | "minProperties" => value == 0,
         "uniqueItems" => value == false,
@@ -91,7 +93,7 @@ pub(super) fn agree(keyword: &str, sides: &[Side<'_>]) -> bool {
     })
 }
 
-fn types(sides: &[Side<'_>]) -> (Option<Value>, Option<&'static LossKind>) {
+fn types(sides: &[MergeSide<'_>]) -> (Option<Value>, Option<&'static LossKind>) {
     let each: Vec<BTreeSet<JsonType>> = sides.iter().map(|side| side.types()).collect();
     let differ = common(each.iter()).is_none();
     if each.iter().any(BTreeSet::is_empty) {
@@ -108,25 +110,27 @@ fn types(sides: &[Side<'_>]) -> (Option<Value>, Option<&'static LossKind>) {
     (is_stated.then_some(merged), differ.then_some(codes::TYPE))
 }
 
-/// A format that gives a number more room stays; one that narrows a value needs every side's word.
-fn format(sides: &[Side<'_>]) -> Option<Value> {
+/// Merges formats that differ. `int64` and `double` are kept, because they widen a number. Any other format would
+/// refuse some side's values.
+fn format(sides: &[MergeSide<'_>]) -> Option<Value> {
     sides.iter().filter_map(|side| side.get("format")).find(|format| *format == "int64" || *format == "double").cloned()
 }
 
-/// Whether only keywords that the merge has dropped showed that an integer passes 32 bits.
-pub(super) fn loses_width(sides: &[Side<'_>], merged: &Object) -> bool {
-    let is_wide = |side: Side<'_>| {
+/// Whether the merge dropped the only bounds or enum values which showed that an integer needs more than 32 bits.
+pub(super) fn loses_width(sides: &[MergeSide<'_>], merged: &JsonMap) -> bool {
+    let is_wide = |side: MergeSide<'_>| {
         let bounds = ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"].map(|keyword| side.get(keyword));
         let mut numbers = bounds.into_iter().flatten().chain(side.allowed_values().unwrap_or_default());
         side.types().contains(&JsonType::Integer)
             && numbers.any(|value| value.as_f64().is_some_and(|n| n > i32::MAX.into() || n < i32::MIN.into()))
     };
-    let merged = Side { variant: 0, keywords: merged };
+    let merged = MergeSide { variant: 0, keywords: merged };
     sides.iter().copied().any(is_wide) && merged.types().contains(&JsonType::Integer) && !is_wide(merged)
 }
 
-/// The loosest of the sides' limits, each stated under the first of `keywords` that the side has.
-fn bound(sides: &[Side<'_>], keywords: &[&str], is_looser: fn(&Number, &Number) -> bool) -> Option<Value> {
+/// The loosest of the sides' limits, or `None` if a side has no limit. A side's limit is under the first of `keywords`
+/// that it has.
+fn bound(sides: &[MergeSide<'_>], keywords: &[&str], is_looser: fn(&Number, &Number) -> bool) -> Option<Value> {
     let limits = sides.iter().map(|side| keywords.iter().find_map(|keyword| side.get(keyword)?.as_number()));
     let limits: Vec<&Number> = limits.collect::<Option<_>>()?;
     limits.into_iter().reduce(|best, next| if is_looser(next, best) { next } else { best }).cloned().map(Value::Number)
@@ -143,7 +147,8 @@ fn gcd(a: u64, b: Option<u64>) -> Option<u64> {
     if b? == 0 { Some(a) } else { gcd(b?, Some(a % b?)) }
 }
 
-/// A pattern that matches what any of these does; none if one would not mean the same inside a group.
+/// Joins patterns with `|`. Returns `None` if a pattern would change its meaning inside a group, as one with a
+/// back-reference does.
 fn alternation(patterns: &[&Value]) -> Option<Value> {
     let patterns: IndexSet<&str> = patterns.iter().map(|pattern| pattern.as_str()).collect::<Option<_>>()?;
     let stands_alone = |pattern: &str| {
@@ -158,13 +163,15 @@ fn alternation(patterns: &[&Value]) -> Option<Value> {
     Some(groups.collect::<Option<Vec<_>>>()?.join("|").into())
 }
 
-/// The keys that every side makes demands of, each with the demands that all make.
+/// Merges objects such as `dependencies`, which map a key to a list of keys. Only the keys and list items that every
+/// side has are kept.
 fn key_lists(each: &[&Value]) -> Value {
     let shared = |key: &String| {
-        let lists: Vec<_> = each.iter().map(|it| it.get(key).filter(|list| list.is_array())).collect::<Option<_>>()?;
+        let lists: Vec<_> =
+            each.iter().map(|object| object.get(key).filter(|list| list.is_array())).collect::<Option<_>>()?;
         Some((key.clone(), intersection(&lists))).filter(|(_, list)| !items(list).is_empty())
     };
-    each[0].as_object().into_iter().flat_map(Object::keys).filter_map(shared).collect()
+    each[0].as_object().into_iter().flat_map(JsonMap::keys).filter_map(shared).collect()
 }
 
 fn items(list: &Value) -> &[Value] {

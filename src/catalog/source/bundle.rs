@@ -1,4 +1,4 @@
-//! The layout in which cfn-lint's team publishes the schemas of all regions.
+//! Reads the enhanced bundle, in which cfn-lint's team publishes the schemas of all regions.
 //!
 //! `providers/REGION.json` maps each type name to a hash, `providers/sam.json` does so for the types that every region
 //! has, and `resources/HASH.json` is the schema. The indexes say all that a catalog needs, so no schema is read here.
@@ -15,27 +15,27 @@ use serde::Deserialize;
 
 use super::deferred::{Deferred, UnpackedBytes};
 use super::json_file::{JsonFile, SchemaFile, Text};
-use super::listing::{self, Entry};
+use super::listing::{self, ListedFile};
 use super::{json, region};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::text;
 use crate::ir::TypeName;
 
-/// The stem of the index whose types are in every region.
+/// The name, without `.json`, of the index that lists the types which every region has.
 const EVERYWHERE: &str = "sam";
 
 #[derive(Default)]
 pub(super) struct Bundle {
     pub indexes: Vec<RegionIndex>,
-    /// By hash.
-    schemas: HashMap<String, Arc<Entry>>,
+    /// The files in `resources/`, by the hash in their name.
+    schemas: HashMap<String, Arc<ListedFile>>,
     unpacked: UnpackedBytes,
 }
 
-/// The list of one region's types.
+/// A file in `providers/`, which lists the types of one region.
 #[derive(Debug)]
 pub(crate) struct RegionIndex {
-    /// None for the types of every region.
+    /// The index's region, or `None` if its types are in every region.
     pub region: Option<Arc<str>>,
     file: Deferred,
 }
@@ -56,14 +56,15 @@ impl RegionIndex {
         Ok(kept.map(|(name, hash)| (name.0.into_owned(), hash.0.into_owned())).collect())
     }
 
-    /// Whether it lists this type. One that cannot be read lists none.
+    /// Whether the index lists this type. An index that cannot be read lists nothing.
     pub fn lists(&self, type_name: &str) -> bool {
         self.file.text().is_ok_and(|text| text.contains(&format!("\"{type_name}\"")))
     }
 }
 
-/// The folder that holds a file's folder, that folder's name, and the file's name without `.json`.
-fn place(entry: &Entry) -> Option<(&str, &str, &str)> {
+/// Splits a path such as `a/providers/sam.json` into the possible root of a bundle, the folder and the stem: `a/`,
+/// `providers` and `sam`.
+fn place(entry: &ListedFile) -> Option<(&str, &str, &str)> {
     let (folder, name) = entry.origin.rsplit_once(['/', '\\'])?;
     let folder_name = listing::file_name(folder);
     let stem = name.trim_end_matches(".gz").strip_suffix(".json")?;
@@ -74,19 +75,23 @@ fn is_index(folder: &str, stem: &str) -> bool {
     folder == "providers" && (stem == EVERYWHERE || region::is_region(stem))
 }
 
-/// Takes the files of each bundle out of `entries`. Folders that only have the same names are left as they are.
-pub(super) fn extract(entries: &mut Vec<Entry>) -> Vec<Bundle> {
-    let mut candidates = BTreeMap::<String, Vec<&Entry>>::new();
+/// Finds the bundles among `entries`, and removes their files from it. Folders that merely have a bundle's folder names
+/// are left alone.
+pub(super) fn extract(entries: &mut Vec<ListedFile>) -> Vec<Bundle> {
+    let mut candidates = BTreeMap::<String, Vec<&ListedFile>>::new();
     for entry in entries.iter() {
         if let Some((root, ..)) = place(entry).filter(|(_, folder, stem)| is_index(folder, stem)) {
             candidates.entry(root.to_owned()).or_default().push(entry);
         }
     }
-    let with_schemas: HashSet<&str> =
-        entries.iter().filter_map(place).filter(|it| it.1 == "resources").map(|it| it.0).collect();
+    let with_schemas: HashSet<&str> = entries
+        .iter()
+        .filter_map(place)
+        .filter_map(|(root, folder, _)| (folder == "resources").then_some(root))
+        .collect();
     let roots = candidates
         .into_iter()
-        .filter(|(root, indexes)| with_schemas.contains(&**root) && indexes.iter().any(|it| lists_types(it)));
+        .filter(|(root, indexes)| with_schemas.contains(&**root) && indexes.iter().any(|index| lists_types(index)));
     let mut bundles: BTreeMap<String, Bundle> = roots.map(|(root, _)| (root, Bundle::default())).collect();
     for entry in std::mem::take(entries) {
         match place(&entry).and_then(|(root, folder, stem)| Some((bundles.get_mut(root)?, folder, stem))) {
@@ -98,15 +103,16 @@ pub(super) fn extract(entries: &mut Vec<Entry>) -> Vec<Bundle> {
     bundles.into_values().collect()
 }
 
-/// Whether a file starts as an index does, with a type's name and a string. A damaged one is then refused by its cause.
-fn lists_types(entry: &Entry) -> bool {
+/// Whether a file starts like an index, with a type name, a colon and a string. Only the start is checked, so that a
+/// damaged index is still recognised and its error is reported.
+fn lists_types(entry: &ListedFile) -> bool {
     let text = entry.text().unwrap_or_default();
     let parts = Vec::from_iter(text.split('"').take(3));
     matches!(parts[..], [_, name, colon] if colon.trim() == ":" && TypeName::try_from(name.to_owned()).is_ok())
 }
 
 impl Bundle {
-    fn add_index(&mut self, stem: Arc<str>, entry: Entry) {
+    fn add_index(&mut self, stem: Arc<str>, entry: ListedFile) {
         let region = (&*stem != EVERYWHERE).then_some(stem);
         // A bundle in a region's folder or zip serves that region alone.
         if region.is_none() || entry.region.is_none() || entry.region == region {
@@ -128,7 +134,7 @@ impl Bundle {
         wanted: Option<&BTreeSet<TypeName>>,
         errors: &mut Vec<Diagnostic>,
     ) -> Vec<SchemaFile> {
-        // A region's own version of a type comes later, and so replaces the one for every region.
+        // A region's own version of a type must come later, so that it replaces the version for every region.
         self.indexes.sort_by_key(|index| index.region.is_some());
         let read: Vec<_> = self.indexes.par_iter().map(|index| index.versions(wanted)).collect();
         let mut versions = IndexMap::<_, Vec<&RegionIndex>, RandomState>::default();

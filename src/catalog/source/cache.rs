@@ -1,4 +1,5 @@
-//! The folder that `fetch` fills: for each region, `REGION.zip` as it was downloaded, and the bundle as `.enhanced.zip`.
+//! The cache folder that `fetch` fills. It holds `REGION.zip` for each region, as it was downloaded, and
+//! `.enhanced.zip` for the bundle.
 
 use std::fs;
 use std::path::PathBuf;
@@ -9,13 +10,14 @@ use super::region::is_region;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::json_text;
 
-/// What the enhanced bundle is called wherever a region's name can stand for its cached zip.
+/// The name for the cached enhanced bundle. It is accepted wherever a region's name stands for that region's cached
+/// zip.
 pub(crate) const ENHANCED: &str = "enhanced";
 
 pub(crate) struct Cache(pub(in crate::catalog) PathBuf);
 
 impl Cache {
-    /// `CFNFORGE_CACHE` if that is set, and otherwise `cfnforge` in the user's cache folder.
+    /// Finds the cache folder: `CFNFORGE_CACHE` if that is set, and otherwise `cfnforge` in the user's cache folder.
     pub fn locate() -> Result<Self, Diagnostic> {
         let named = std::env::var_os("CFNFORGE_CACHE").filter(|folder| !folder.is_empty()).map(PathBuf::from);
         named.or_else(|| Some(dirs::cache_dir()?.join("cfnforge"))).map(Self).ok_or_else(|| {
@@ -23,28 +25,30 @@ impl Cache {
         })
     }
 
-    /// The zip of a region, or of [`ENHANCED`]. That is hidden, so that as a source the folder still means its regions.
+    /// The path of a region's zip, or of the bundle's for [`ENHANCED`]. The bundle is a hidden file, so that the cache
+    /// folder as a source gives only the regions.
     pub fn zip(&self, name: &str) -> PathBuf {
         self.0.join(format!("{}{name}.zip", if name == ENHANCED { "." } else { "" }))
     }
 
     fn receipt_path(&self, region: &str) -> PathBuf {
-        // Hidden, so that the folder can serve as a source.
+        // A receipt is a hidden file, so that it is skipped when the cache folder is used as a source.
         self.0.join(format!(".{region}.json"))
     }
 
-    /// The receipt of a region's zip; none if either is missing, or the zip is no longer the one it was made for.
+    /// Reads the receipt of a region's zip. Returns `None` if either file is missing, or if the zip has changed since
+    /// it was stored.
     pub(in crate::catalog) fn receipt(&self, region: &str) -> Option<Receipt> {
         let receipt: Receipt = serde_json::from_slice(&fs::read(self.receipt_path(region)).ok()?).ok()?;
         (crc32fast::hash(&fs::read(self.zip(region)).ok()?) == receipt.crc32).then_some(receipt)
     }
 
-    /// Keeps a zip and its receipt, and tells whether the zip is new.
+    /// Stores a zip and its receipt, and tells whether the zip differs from the one that was there.
     pub(in crate::catalog) fn store(&self, region: &str, zip: &[u8], receipt: &Receipt) -> Result<bool, Diagnostic> {
         let is_new = !fs::read(self.zip(region)).is_ok_and(|old| old == zip);
         let store = || {
             fs::create_dir_all(&self.0)?;
-            // Files are written aside and moved into place, so that no reader meets half of one.
+            // Each file is written under a temporary name and then renamed, so that no reader sees half a file.
             let staging = tempfile::Builder::new().prefix(".cfnforge-").tempdir_in(&self.0)?;
             let replace = |target: PathBuf, content: &[u8]| {
                 let staged = staging.path().join("new");
@@ -67,7 +71,8 @@ impl Cache {
     }
 }
 
-/// How the server marked the version of a zip. It only saves downloads, so one that cannot be read is ignored.
+/// Records where a cached zip came from and which version it is, for a conditional request. A receipt only saves a
+/// download, so an unreadable one is ignored.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(in crate::catalog) struct Receipt {
@@ -76,7 +81,8 @@ pub(in crate::catalog) struct Receipt {
     /// A checksum of the user and the query, if the address had either.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hidden_crc32: Option<u32>,
-    /// The address that answered, in the same form as `url`. Early receipts lack it.
+    /// The address that answered after any redirects, in the same form as `url`. Receipts from the first release lack
+    /// it.
     #[serde(default)]
     pub served_from: Option<String>,
     pub etag: Option<String>,

@@ -1,4 +1,5 @@
-//! Reading each distinct file once. Regions repeat most schemas, byte for byte.
+//! Reads files, and unpacks and classifies identical files only once. Most schemas are the same in every region, byte
+//! for byte.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
@@ -6,27 +7,28 @@ use std::sync::{Arc, Mutex, OnceLock};
 use bytes::Bytes;
 use foldhash::HashMap;
 
-use super::document::{self, Content, Kind};
+use super::document::{self, FileContent, FileKind};
 use super::file;
-use super::listing::Entry;
+use super::listing::ListedFile;
 use super::strays::Resemblance;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits;
 use crate::base::parallel::lock;
 
-type SharedRead = Arc<OnceLock<Result<Content, Diagnostic>>>;
+type SharedRead = Arc<OnceLock<Result<FileContent, Diagnostic>>>;
 
 #[derive(Default)]
-pub(crate) struct Contents {
+pub(crate) struct ContentCache {
     by_stored_bytes: Mutex<HashMap<Bytes, SharedRead>>,
-    /// One text can be packed and encoded in many ways.
+    /// One shared copy of each distinct text. Files whose stored bytes differ can still have the same text, if they are
+    /// packed or encoded differently.
     texts: Mutex<HashMap<Arc<str>, Arc<str>>>,
     bytes_taken_in: AtomicU64,
 }
 
-impl Contents {
-    /// What the file holds; nothing once the files so far are past their limit.
-    pub(super) fn of(&self, entry: &Entry) -> Option<Result<Content, Diagnostic>> {
+impl ContentCache {
+    /// Reads and classifies a file. Returns `None` once the files read so far exceed the limit on unpacked bytes.
+    pub(super) fn of(&self, entry: &ListedFile) -> Option<Result<FileContent, Diagnostic>> {
         (!self.is_past_limit()).then(|| self.read(entry))
     }
 
@@ -34,24 +36,24 @@ impl Contents {
         self.bytes_taken_in.load(Ordering::Relaxed) > limits::UNPACKED_BYTES
     }
 
-    fn read(&self, entry: &Entry) -> Result<Content, Diagnostic> {
+    fn read(&self, entry: &ListedFile) -> Result<FileContent, Diagnostic> {
         let stored = Bytes::from(entry.stored_bytes()?);
         let slot = lock(&self.by_stored_bytes).entry(stored.clone()).or_default().clone();
         let content = slot.get_or_init(|| {
             let count = |bytes: usize| _ = self.bytes_taken_in.fetch_add(bytes as u64, Ordering::Relaxed);
-            // They are held twice: as the key here, and as text.
+            // The bytes count twice, because they are held both as the map's key and as text.
             count(2 * stored.len());
             let bytes = entry.unpacked(&stored, &count)?;
             let faulty = |fault, text: &Arc<str>| {
                 let resemblance = Resemblance::of(if text.is_empty() { &bytes } else { text.as_bytes() });
-                Content::new(Kind::Faulty(fault, resemblance), text)
+                FileContent::new(FileKind::Faulty(fault, resemblance), text)
             };
             let content = match file::decode_counted(&entry.origin, &bytes, limits::DOCUMENT_BYTES, &count) {
                 Ok(text) => document::classify(&entry.origin, &text).unwrap_or_else(|fault| faulty(fault, &text)),
                 Err(fault) => faulty(fault, &Arc::default()),
             };
             let text = lock(&self.texts).entry(content.text.clone()).or_insert(content.text).clone();
-            Ok(Content { text, ..content })
+            Ok(FileContent { text, ..content })
         });
         content.clone().map_err(|error| Diagnostic { file: Some(entry.origin.clone()), ..error })
     }

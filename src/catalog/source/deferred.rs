@@ -1,28 +1,28 @@
-//! A file of a bundle, which is read when it is first needed, if ever.
+//! A file of the enhanced bundle, which is read only when it is first needed.
 
 use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use super::document::{self, Kind};
-use super::listing::{self, Entry};
+use super::document::{self, FileKind};
+use super::listing::{self, ListedFile};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits;
 use crate::ir::TypeName;
 
-/// The bytes that the files of one bundle have unpacked to so far. A zip's own figures may be false.
+/// Counts the bytes unpacked so far from one bundle. The sizes that a zip declares cannot be trusted.
 pub(super) type UnpackedBytes = Arc<AtomicU64>;
 
 pub(super) struct Deferred {
-    pub entry: Arc<Entry>,
-    /// The type that an index says it describes.
+    pub entry: Arc<ListedFile>,
+    /// The type that an index lists this file for. `None` if the file is itself an index.
     listed_as: Option<TypeName>,
     unpacked: UnpackedBytes,
     text: OnceLock<Result<Arc<str>, Diagnostic>>,
 }
 
 impl Deferred {
-    pub fn new(entry: Arc<Entry>, listed_as: Option<TypeName>, unpacked: &UnpackedBytes) -> Self {
+    pub fn new(entry: Arc<ListedFile>, listed_as: Option<TypeName>, unpacked: &UnpackedBytes) -> Self {
         Self { entry, listed_as, unpacked: unpacked.clone(), text: OnceLock::new() }
     }
 
@@ -30,7 +30,7 @@ impl Deferred {
         self.text.get_or_init(|| self.read()).as_deref().map_err(Clone::clone)
     }
 
-    /// The text, which is not kept.
+    /// Reads the text without caching it.
     pub fn read(&self) -> Result<Arc<str>, Diagnostic> {
         let origin = &self.entry.origin;
         if self.unpacked.load(Ordering::Relaxed) > limits::UNPACKED_BYTES {
@@ -41,8 +41,11 @@ impl Deferred {
         let Some(listed_as) = &self.listed_as else { return Ok(text) };
         let content = document::classify(origin, &text)?;
         match content.kind {
-            Kind::Schema(own) if own == *listed_as => Ok(content.text),
-            _ => Err(Diagnostic::in_file(origin, format!("is no schema of {listed_as}, which the bundle lists it as"))),
+            FileKind::Schema(own) if own == *listed_as => Ok(content.text),
+            _ => Err(Diagnostic::in_file(
+                origin,
+                format!("is not a schema of {listed_as}, but the bundle lists it as one"),
+            )),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Telling what a JSON file is from its top-level keys, without building its tree.
+//! Classifies a JSON file by its top-level keys, without parsing the values under them.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -15,27 +15,28 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::{limits, text};
 use crate::ir::TypeName;
 
-/// What a file holds.
+/// A file's text, and what kind of file it is.
 #[derive(Debug, Clone)]
-pub(super) struct Content {
-    pub kind: Kind,
+pub(super) struct FileContent {
+    pub kind: FileKind,
     pub text: Arc<str>,
-    /// The name under which an account has activated the type, if it is another, and the schema with that name.
+    /// Set if an account has activated the type under an alias: that alias, and a copy of the schema with the alias as
+    /// its `typeName`.
     pub alias: Option<(TypeName, Arc<str>)>,
 }
 
-impl Content {
-    pub fn new(kind: Kind, text: &Arc<str>) -> Self {
+impl FileContent {
+    pub fn new(kind: FileKind, text: &Arc<str>) -> Self {
         Self { kind, text: text.clone(), alias: None }
     }
 }
 
 #[derive(Debug, Clone)]
-pub(super) enum Kind {
+pub(super) enum FileKind {
     Schema(TypeName),
-    /// JSON that is no resource schema, and why not. Schemas may still refer to it.
+    /// JSON that is not a resource schema, with the reason. Schemas may still refer to it.
     Other(&'static str),
-    /// What would be a bad schema, if it is one.
+    /// A file that cannot be read as a schema, with the error and with how much the file resembles a schema.
     Faulty(Diagnostic, Resemblance),
 }
 
@@ -43,25 +44,26 @@ const HOOK_ACTIONS: [&str; 3] = ["preCreate", "preUpdate", "preDelete"];
 
 type TopLevel<'a> = BTreeMap<String, &'a RawValue>;
 
-pub(super) fn classify(name: &str, text: &Arc<str>) -> Result<Content, Diagnostic> {
-    // A file that states a `typeName` and has none of a hook's keys is a schema. The rest of it is parsed when it is used.
+pub(super) fn classify(name: &str, text: &Arc<str>) -> Result<FileContent, Diagnostic> {
+    // A file that states a `typeName` and has none of a hook's keys is a schema. The rest of the file is parsed when
+    // the type is used.
     let may_be_hook = HOOK_ACTIONS.into_iter().chain(["typeConfiguration"]).any(|key| text.contains(key));
     match stated_type(text.as_bytes()).filter(|_| !may_be_hook) {
-        Some(type_name) => Ok(Content::new(Kind::Schema(type_name), text)),
+        Some(type_name) => Ok(FileContent::new(FileKind::Schema(type_name), text)),
         None => classify_at(name, text, true),
     }
 }
 
-fn classify_at(name: &str, text: &Arc<str>, may_be_wrapper: bool) -> Result<Content, Diagnostic> {
-    let other = |reason| Ok(Content::new(Kind::Other(reason), text));
+fn classify_at(name: &str, text: &Arc<str>, may_be_wrapper: bool) -> Result<FileContent, Diagnostic> {
+    let other = |reason| Ok(FileContent::new(FileKind::Other(reason), text));
     let Ok(keys) = serde_json::from_str::<TopLevel>(text) else {
         return match serde_json::from_str::<IgnoredAny>(text) {
-            Ok(_) if !text.trim_start().starts_with(['{', '"']) => other("it is no JSON object"),
-            // The full parser words the fault best.
+            Ok(_) if !text.trim_start().starts_with(['{', '"']) => other("it is not a JSON object"),
+            // The full parser gives the best error message.
             _ => match json::parse_within(name, text, limits::DOCUMENT_VALUES)? {
-                // `describe-type --query Schema` prints the string alone.
+                // `describe-type --query Schema` prints the schema as a bare JSON string.
                 Value::String(inner) if may_be_wrapper && is_object(&inner) => unwrapped(name, &inner),
-                _ => other("it is no JSON object"),
+                _ => other("it is not a JSON object"),
             },
         };
     };
@@ -74,9 +76,9 @@ fn classify_at(name: &str, text: &Arc<str>, may_be_wrapper: bool) -> Result<Cont
         (Some(raw), _) => {
             let type_name = serde_json::from_str::<String>(raw.get()).unwrap_or_else(|_| raw.get().to_owned());
             let type_name = type_name.try_into().map_err(|message| at(raw, message))?;
-            Ok(Content::new(Kind::Schema(type_name), text))
+            Ok(FileContent::new(FileKind::Schema(type_name), text))
         }
-        // `describe-type` wraps the schema in a string.
+        // The output of `describe-type` has the schema as a string under the key `Schema`.
         (None, Some(raw)) => match serde_json::from_str::<String>(raw.get()) {
             Ok(inner) if keys.contains_key("TypeName") || is_object(&inner) => described(name, &inner, &keys),
             _ if is_object(raw.get()) && keys.contains_key("TypeName") => described(name, raw.get(), &keys),
@@ -88,7 +90,7 @@ fn classify_at(name: &str, text: &Arc<str>, may_be_wrapper: bool) -> Result<Cont
             Err(Diagnostic::in_file(name, "is a resource schema without a `typeName`").hint(hint))
         }
         (None, None) if keys.contains_key("ResourceTypes") => {
-            other("it is a legacy spec, which `lift` takes, and `diff` too unless it comes through a pipe")
+            other("it is a legacy spec; give it to `lift`, or to `diff` as a file and not through a pipe")
         }
         (None, None) => other("it has no typeName"),
     }
@@ -98,11 +100,12 @@ fn is_object(text: &str) -> bool {
     text.trim_start().starts_with('{')
 }
 
-/// As [`unwrapped`], with the `TypeName` around the schema as its alias.
-fn described(name: &str, schema: &str, outer: &TopLevel<'_>) -> Result<Content, Diagnostic> {
+/// Like [`unwrapped`], and also records an alias if the `TypeName` outside the schema differs from the `typeName`
+/// inside it.
+fn described(name: &str, schema: &str, outer: &TopLevel<'_>) -> Result<FileContent, Diagnostic> {
     let mut content = unwrapped(name, schema)?;
     let alias = outer.get("TypeName").and_then(|raw| serde_json::from_str::<TypeName>(raw.get()).ok());
-    if let Some(alias) = alias.filter(|alias| matches!(&content.kind, Kind::Schema(own) if own != alias)) {
+    if let Some(alias) = alias.filter(|alias| matches!(&content.kind, FileKind::Schema(own) if own != alias)) {
         let mut renamed = json::parse(name, schema)?;
         renamed["typeName"] = alias.to_string().into();
         content.alias = Some((alias, renamed.to_string().into()));
@@ -110,9 +113,9 @@ fn described(name: &str, schema: &str, outer: &TopLevel<'_>) -> Result<Content, 
     Ok(content)
 }
 
-/// The schema inside saved `describe-type` output. It is parsed in full now, while a fault can still be told from
-/// one in the file around it.
-fn unwrapped(name: &str, schema: &str) -> Result<Content, Diagnostic> {
+/// Classifies the schema inside saved `describe-type` output. The schema is parsed in full now, so that an error can
+/// say that its position is inside `Schema`.
+fn unwrapped(name: &str, schema: &str) -> Result<FileContent, Diagnostic> {
     let content = json::parse_within(name, schema, limits::DOCUMENT_VALUES)
         .and_then(|_| classify_at(name, &schema.into(), false));
     content.map_err(|error| {
@@ -133,10 +136,11 @@ fn is_hook(keys: &TopLevel<'_>) -> bool {
         && (has_hook_handler() || (keys.contains_key("typeConfiguration") && !keys.contains_key("properties")))
 }
 
-/// The top-level `typeName` of a file, if this much of the file holds it.
+/// Reads the top-level `typeName` from the start of a file. Returns `None` if `start` ends or is invalid before that
+/// key.
 pub(super) fn stated_type(start: &[u8]) -> Option<TypeName> {
     let mut found = None;
-    // The parser's verdict on the rest of the object does not matter.
+    // The parser then complains that the rest of the object was not read, which does not matter here.
     let _ = serde_json::Deserializer::from_slice(start).deserialize_map(UpToTypeName(&mut found));
     found
 }

@@ -1,4 +1,4 @@
-//! Bytes to text, for every file that users hand us.
+//! Reads and decodes the files that users give us, within a size limit.
 
 use std::borrow::Cow;
 use std::io::{self, Read};
@@ -34,12 +34,12 @@ pub(in crate::catalog) fn check_size(name: &str, size: u64, limit: u64) -> Resul
     if size > limit { Err(too_large()) } else { Ok(()) }
 }
 
-/// The text that a file's bytes hold; see [`read_text`].
+/// Decodes a file's bytes as [`read_text`] does.
 pub(crate) fn decode(name: &str, bytes: Vec<u8>, limit: u64) -> Result<String, Diagnostic> {
     decode_counted(name, &bytes, limit, &|_| ())
 }
 
-/// As [`decode`], and tells `count` of each byte that it unpacks.
+/// Like [`decode`], and calls `count` with the number of bytes each time that some are decompressed.
 pub(super) fn decode_counted<Text: for<'a> From<Cow<'a, str>>>(
     name: &str,
     bytes: &[u8],
@@ -70,7 +70,7 @@ impl<R: Read> Read for Counted<'_, R> {
     }
 }
 
-/// The line and column, in characters, of whatever follows `before`.
+/// The line and column at the end of the text `before`. Columns count characters, not bytes.
 pub(crate) fn position_after(before: &str) -> (usize, usize) {
     let last_line = before.rsplit('\n').next().unwrap_or_default();
     (before.matches('\n').count() + 1, last_line.chars().count() + 1)

@@ -1,4 +1,5 @@
-//! Text to JSON. Unlike serde_json's own reader, this refuses a duplicate key, of which one value would be lost.
+//! Parses JSON within limits. Unlike serde_json's own reader, this refuses a duplicate key, because one of its values
+//! would be lost.
 
 use std::cell::Cell;
 use std::fmt;
@@ -12,7 +13,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::tree::{Object, Tree};
 use crate::base::{limits, text};
 
-/// How much JSON a file may hold.
+/// How many values a JSON file may hold, and how deeply they may nest.
 #[derive(Clone, Copy)]
 pub(crate) struct Limit {
     pub values: usize,
@@ -24,7 +25,7 @@ pub(crate) fn parse(name: &str, content: &str) -> Result<Value, Diagnostic> {
     parse_within(name, content, limits::JSON_VALUES)
 }
 
-/// As [`parse`], for a file that may hold only so many values.
+/// Like [`parse`], with a different limit on the number of values.
 pub(crate) fn parse_within(name: &str, content: &str, values: usize) -> Result<Value, Diagnostic> {
     parse_tree(name, content, Limit { values, levels: limits::NESTING }).map(Value::from)
 }
@@ -33,7 +34,7 @@ pub(crate) fn parse_tree<'a>(name: &str, content: &'a str, limit: Limit) -> Resu
     read(name, content, Strict { count: &Cell::new(0), limit: &limit, depth: 0 })
 }
 
-/// Reads content that [`parse_tree`] has found to be within its limit.
+/// Deserializes content into `T`. This checks no limit, so the content must have passed [`parse_tree`] first.
 pub(crate) fn typed<T: DeserializeOwned>(name: &str, content: &str) -> Result<T, Diagnostic> {
     read(name, content, PhantomData)
 }
@@ -45,7 +46,8 @@ fn read<'a, S: DeserializeSeed<'a>>(name: &str, content: &'a str, seed: S) -> Re
     parsed.and_then(|value| deserializer.end().map(|()| value)).map_err(|error| diagnostic(name, content, &error))
 }
 
-/// Words an error of serde_json's that arose in `content`, with the column in characters.
+/// Turns a serde_json error in `content` into a diagnostic, with the column in characters and a hint for common
+/// mistakes.
 pub(crate) fn diagnostic(name: &str, content: &str, error: &serde_json::Error) -> Diagnostic {
     let full = error.to_string();
     let cause = full.strip_suffix(&format!(" at line {} column {}", error.line(), error.column())).unwrap_or(&full);
@@ -72,22 +74,22 @@ pub(crate) fn diagnostic(name: &str, content: &str, error: &serde_json::Error) -
         }
         Some('/' | '#') => Some("JSON has no comments"),
         Some('\'' | '“' | '”' | '‘' | '’') => Some("JSON strings take straight double quotes"),
-        Some(space) if text::is_odd_space(space) => Some("this is no ordinary space; retype it"),
+        Some(space) if text::is_odd_space(space) => Some("this is not an ordinary space; retype it"),
         _ => None,
     };
     diagnostic.hint(hint.map(str::to_owned))
 }
 
-/// How much room a value takes, for the limits on JSON that we make ourselves.
+/// The approximate size of a value in memory. It is used to limit the JSON that patches and merges create.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Size {
-    /// Its strings and keys, and a fixed amount for each value.
+pub(crate) struct JsonSize {
+    /// The length of all strings and keys, plus a fixed amount for each value.
     pub bytes: u64,
-    /// Objects and arrays inside each other.
+    /// How deeply objects and arrays nest.
     pub depth: usize,
 }
 
-impl Size {
+impl JsonSize {
     pub const PER_VALUE: u64 = 32;
 
     pub fn of(value: &Value) -> Self {
@@ -104,13 +106,14 @@ impl Size {
     }
 }
 
-/// A suggestion for serde's message about an unknown key or variant, which quotes that and then the known ones.
+/// Suggests a name for serde's "unknown field" or "unknown variant" message, which quotes the unknown name and then the
+/// known names.
 pub(crate) fn misspelling(message: &str) -> Option<String> {
     let mut quoted = message.strip_prefix("unknown ")?.split('`').skip(1).step_by(2);
     text::suggestion(quoted.next()?, quoted)
 }
 
-/// Reads one value, and counts it.
+/// Deserializes one value, refusing duplicate keys and anything past the limit.
 #[derive(Clone, Copy)]
 struct Strict<'a> {
     count: &'a Cell<usize>,
@@ -119,7 +122,7 @@ struct Strict<'a> {
 }
 
 impl Strict<'_> {
-    /// The reader for the members of an array or object.
+    /// Returns the deserializer for the members of an array or object, or an error if they would nest too deeply.
     fn inside<E: de::Error>(self) -> Result<Self, E> {
         if self.depth == self.limit.levels {
             return Err(E::custom(too_deep(self.depth)));

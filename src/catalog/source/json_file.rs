@@ -1,4 +1,4 @@
-//! The files that a reading has found.
+//! The JSON files that were found in the sources.
 
 use std::sync::Arc;
 
@@ -12,12 +12,12 @@ use crate::base::limits;
 use crate::base::tree::Tree;
 use crate::ir::TypeName;
 
-/// A JSON file that is kept as text until it is needed. Files with the same text share it.
+/// A JSON file that is kept as text until it is needed. Files with the same text share one copy of it.
 #[derive(Debug, Clone)]
 pub(crate) struct JsonFile {
     /// The path as messages show it.
     pub origin: String,
-    /// None for a file that belongs to every region.
+    /// The file's region, or `None` if it belongs to every region.
     pub region: Option<Arc<str>>,
     pub(super) text: Text,
 }
@@ -28,7 +28,7 @@ pub(super) enum Text {
     Deferred(Arc<Deferred>),
 }
 
-/// Equal for the files of one reading that have the same text.
+/// Identifies a text by its address. Files that were read together have the same id if they have the same text.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct TextId(usize);
 
@@ -52,7 +52,7 @@ impl JsonFile {
         })
     }
 
-    /// Whether it is a bundle's, which is neither read nor checked unless its type is used.
+    /// Whether the file belongs to a bundle, and so is neither read nor checked unless its type is used.
     pub fn is_deferred(&self) -> bool {
         matches!(self.text, Text::Deferred(_))
     }
@@ -62,17 +62,18 @@ impl JsonFile {
     }
 }
 
-/// One resource schema. A catalog asks nothing of the file until the type is lowered.
+/// A file that holds one resource schema. The file is not parsed until the type is lowered.
 #[derive(Debug, Clone)]
 pub(crate) struct SchemaFile {
     pub type_name: TypeName,
     pub file: Arc<JsonFile>,
-    /// The regions that it is for; none if it is for all.
+    /// The regions that the schema is for. An empty list means every region.
     pub regions: Vec<Arc<str>>,
 }
 
-/// Whether a file describes the configuration of a type or hook. The CloudFormation CLI writes it with the type's own
-/// `typeName`, as `vendor-service-name-configuration.json` or `configuration-schema.json`.
+/// Whether a file describes the configuration of a type or hook, and not the type itself. The CloudFormation CLI gives
+/// such a file the type's own `typeName`, and names it `vendor-service-name-configuration.json` or
+/// `configuration-schema.json`.
 pub(super) fn is_configuration(type_name: &TypeName, file: &JsonFile) -> bool {
     let mentions = |name: &str| name.to_lowercase().matches("configuration").count();
     let is_resource_key = |key: &str| key == "primaryIdentifier" || key == "handlers";

@@ -1,4 +1,4 @@
-//! Finding the JSON files that a source holds, without reading them yet.
+//! Lists the JSON files in a source, without reading them yet.
 
 use std::borrow::Cow;
 use std::io::{Cursor, Read};
@@ -14,11 +14,11 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::{limits, text};
 
 /// A file on disk or in a zip.
-pub(super) struct Entry {
+pub(super) struct ListedFile {
     /// The path as messages show it.
     pub origin: String,
     pub region: Option<Arc<str>>,
-    /// The name of a folder or zip on the way that was probably meant as a region, or probably was not.
+    /// A folder or zip name in the path that may mislead about regions, such as `US_EAST_1` or `my-app-2`.
     pub doubtful_name: Option<String>,
     /// Whether the user named this very file, rather than a folder or zip that holds it.
     pub is_named: bool,
@@ -27,12 +27,13 @@ pub(super) struct Entry {
 
 enum Storage {
     Disk(PathBuf),
-    /// A pipe, which can be read only once, or a zip that is not opened yet.
+    /// Bytes that are already in memory: a download, or a file that the user named and that may be a pipe, which can be
+    /// read only once.
     Memory(Bytes),
     Zip(ZipArchive<Cursor<Bytes>>, usize),
 }
 
-impl Entry {
+impl ListedFile {
     /// `names` are the names of the folders and zips on the way to the file, which may state its region.
     fn new<'a>(origin: String, names: impl Iterator<Item = &'a str> + Clone, is_named: bool, storage: Storage) -> Self {
         Self {
@@ -57,7 +58,8 @@ impl Entry {
         has_suffix(&self.origin, ".zip") || matches!(&self.storage, Storage::Memory(bytes) if bytes.starts_with(b"PK"))
     }
 
-    /// The bytes as they are stored, so for a member of a zip still packed. Equal bytes mean equal content.
+    /// Reads the bytes as they are stored, so a zip's member stays compressed. Files with equal stored bytes have equal
+    /// content.
     pub fn stored_bytes(&self) -> Result<Vec<u8>, Diagnostic> {
         match &self.storage {
             Storage::Disk(path) => file::read_bytes(path, limits::DOCUMENT_BYTES),
@@ -71,8 +73,8 @@ impl Entry {
         }
     }
 
-    /// What `find` makes of the start of the file. It is shown longer and longer starts until it finds something, and
-    /// no more than that is unpacked. A file that cannot be read gives nothing.
+    /// Calls `find` on longer and longer prefixes of the file until it returns something. Only that much of the file is
+    /// unpacked. Returns `None` if the file cannot be read.
     pub fn find_in_start<T>(&self, find: impl Fn(&[u8]) -> Option<T>) -> Option<T> {
         const STEPS: [u64; 5] = [128, 512, 2 << 10, 8 << 10, 32 << 10];
         let search = |file: &mut dyn Read| {
@@ -120,7 +122,7 @@ impl Entry {
         let bytes = match &self.storage {
             Storage::Disk(path) => file::read_bytes(path, limits::ZIP_BYTES)?.into(),
             Storage::Memory(bytes) => bytes.clone(),
-            Storage::Zip(..) => return Err(bad_zip(zip, &"it lies inside another")),
+            Storage::Zip(..) => return Err(bad_zip(zip, &"it is inside another zip")),
         };
         let archive = ZipArchive::new(Cursor::new(bytes)).map_err(|error| bad_zip(zip, &error))?;
         if archive.len() > limits::FILES {
@@ -157,13 +159,13 @@ pub(crate) fn file_name(origin: &str) -> &str {
 }
 
 /// The JSON files and zips of one source, sorted by path.
-pub(super) fn list(source: &Path, errors: &mut Vec<Diagnostic>) -> Vec<Entry> {
+pub(super) fn list(source: &Path, errors: &mut Vec<Diagnostic>) -> Vec<ListedFile> {
     let mut entries = Vec::new();
     let absolute = std::path::absolute(source).unwrap_or_else(|_| source.to_owned());
     let own_name = absolute.file_name().unwrap_or_default().to_string_lossy();
     let walk = WalkDir::new(source).follow_links(true).sort_by_file_name().into_iter();
     let walk = walk.filter_entry(|found| found.depth() == 0 || !is_litter(&found.file_name().to_string_lossy()));
-    // Links can multiply folders, so the limit is on all that is visited.
+    // Symbolic links can make one folder appear many times, so the limit counts everything that is visited.
     for (visited, found) in walk.enumerate() {
         if visited == limits::FILES {
             errors.push(too_many_files(&source.display().to_string()));
@@ -182,11 +184,12 @@ pub(super) fn list(source: &Path, errors: &mut Vec<Diagnostic>) -> Vec<Entry> {
     entries
 }
 
-/// `names` are those on the way from the source to the file.
+/// Makes the entry for a file, or `None` for a folder or a file of another kind. `names` are the parts of the path from
+/// the source to the file.
 fn entry<'a>(
     found: &walkdir::DirEntry,
     names: impl Iterator<Item = &'a str> + Clone,
-) -> Result<Option<Entry>, Diagnostic> {
+) -> Result<Option<ListedFile>, Diagnostic> {
     let (origin, is_named) = (found.path().display().to_string(), found.depth() == 0);
     let storage = if found.file_type().is_file() && is_of_interest(&origin) {
         Storage::Disk(found.path().to_owned())
@@ -195,10 +198,10 @@ fn entry<'a>(
     } else {
         return Ok(None);
     };
-    Ok(Some(Entry::new(origin, names, is_named, storage)))
+    Ok(Some(ListedFile::new(origin, names, is_named, storage)))
 }
 
-/// Hidden files, and what macOS adds to a zip.
+/// Whether a name is that of a hidden file or folder, or of the folder that macOS adds to a zip.
 fn is_litter(name: &str) -> bool {
     name == "__MACOSX" || (name.starts_with('.') && name != "." && name != "..")
 }
@@ -224,10 +227,11 @@ pub(super) fn past_unpacked_limit(name: &str) -> Diagnostic {
 }
 
 pub(super) fn past_limit(name: &str, limit: &str) -> Diagnostic {
-    Diagnostic::in_file(name, format!("takes the sources past the limit of {limit}"))
+    Diagnostic::in_file(name, format!("makes the sources exceed the limit of {limit}"))
 }
 
-/// None where nothing is lost: a link back to a folder that is being read, or a broken link to no file of ours.
+/// Describes an error from walking a folder. Returns `None` if no schema can be missed: for a link back to a parent
+/// folder, or a broken link whose name is not that of a schema, zip or region.
 fn walk_error(error: &walkdir::Error) -> Option<Diagnostic> {
     let name = error.path().unwrap_or(Path::new("")).display().to_string();
     let cause = error.io_error()?;

@@ -1,6 +1,6 @@
-//! Files, folders and zips to JSON documents.
+//! Finds and reads the JSON documents in the sources, which are files, folders and zips.
 //!
-//! Reading never stops at a bad file: it goes on, so that one run names them all.
+//! Reading goes on after a bad file, so that one run reports them all.
 
 mod bundle;
 pub(crate) mod cache;
@@ -23,12 +23,12 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 pub(crate) use cache::Cache;
-pub(crate) use contents::Contents;
-use document::{Content, Kind};
+pub(crate) use contents::ContentCache;
+use document::{FileContent, FileKind};
 use dump::Dump;
 use json_file::Text;
 pub(crate) use json_file::{JsonFile, SchemaFile, TextId};
-use listing::Entry;
+use listing::ListedFile;
 pub(crate) use listing::file_name;
 pub(crate) use region::{is_region, no_region_name};
 
@@ -38,30 +38,30 @@ use crate::ir::TypeName;
 
 /// Which files of the sources to read.
 #[derive(Default)]
-pub(crate) struct Selection<'a> {
-    /// The regions to read; all if there is none.
+pub(crate) struct FileSelection<'a> {
+    /// The regions to read. An empty list means all of them.
     pub regions: &'a [String],
-    /// The only types to take from a bundle's regions, or from a registry dump.
+    /// If set, only these types are taken from a bundle's regions or from a registry dump.
     pub types: Option<BTreeSet<TypeName>>,
 }
 
-/// Everything that some sources hold.
+/// The result of reading the sources.
 #[derive(Debug, Default)]
-pub(crate) struct Found {
-    /// In the order of the sources, so that a later one replaces an earlier one.
+pub(crate) struct FoundFiles {
+    /// The schemas in the order of the sources, so that a later schema replaces an earlier one of the same type.
     pub schemas: Vec<SchemaFile>,
     pub others: Vec<OtherJson>,
     /// The regions that the sources name, whether selected or not.
     pub regions: BTreeSet<Arc<str>>,
     /// The indexes of a bundle's regions that are not selected.
     pub unselected_indexes: Vec<bundle::RegionIndex>,
-    /// Whether [`Selection::types`] left any type out.
+    /// Whether [`FileSelection::types`] left any type out.
     pub has_unread: bool,
     pub errors: Vec<Diagnostic>,
     pub warnings: Vec<Diagnostic>,
 }
 
-/// JSON that is no resource schema. It is skipped unless a schema refers to it.
+/// A JSON file that is not a resource schema. It is skipped unless a schema refers to it.
 #[derive(Debug)]
 pub(crate) struct OtherJson {
     pub file: Arc<JsonFile>,
@@ -70,38 +70,39 @@ pub(crate) struct OtherJson {
     pub is_named: bool,
 }
 
-/// Reads the sources. `contents` may have served another reading, whose texts this one then shares.
-pub(crate) fn read(sources: &[PathBuf], selection: &Selection<'_>, contents: &Contents) -> Found {
-    Reader::run(selection, contents, |reader| sources.iter().try_for_each(|source| reader.source(source)))
+/// Reads the sources. Two calls that are given the same `contents` share the texts of their identical files.
+pub(crate) fn read(sources: &[PathBuf], selection: &FileSelection<'_>, contents: &ContentCache) -> FoundFiles {
+    SourceReader::run(selection, contents, |reader| sources.iter().try_for_each(|source| reader.source(source)))
 }
 
 /// Reads a zip that is in memory, as if it were the file of that region.
 #[cfg(feature = "fetch")]
-pub(super) fn read_zip(origin: &str, bytes: bytes::Bytes, region: Option<&str>) -> Found {
-    let zip = Entry::downloaded(origin, bytes, region);
-    Reader::run(&Selection::default(), &Contents::default(), |reader| reader.zip(&zip))
+pub(super) fn read_zip(origin: &str, bytes: bytes::Bytes, region: Option<&str>) -> FoundFiles {
+    let zip = ListedFile::downloaded(origin, bytes, region);
+    SourceReader::run(&FileSelection::default(), &ContentCache::default(), |reader| reader.zip(&zip))
 }
 
-/// Its methods fail only past a limit on all sources together. Other faults go into `found`.
-struct Reader<'a> {
-    selection: &'a Selection<'a>,
-    found: Found,
-    contents: &'a Contents,
+/// Reads sources into `found`. A method fails only if the sources together exceed a limit; every other problem is added
+/// to `found`.
+struct SourceReader<'a> {
+    selection: &'a FileSelection<'a>,
+    found: FoundFiles,
+    contents: &'a ContentCache,
     files: usize,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> SourceReader<'a> {
     fn run(
-        selection: &'a Selection<'a>,
-        contents: &'a Contents,
+        selection: &'a FileSelection<'a>,
+        contents: &'a ContentCache,
         work: impl FnOnce(&mut Self) -> Result<(), Diagnostic>,
-    ) -> Found {
+    ) -> FoundFiles {
         parallel::ensure_pool();
-        let mut reader = Self { selection, found: Found::default(), contents, files: 0 };
+        let mut reader = Self { selection, found: FoundFiles::default(), contents, files: 0 };
         match work(&mut reader) {
             Ok(()) => reader.found,
-            // What was read by then depends on the threads, so none of it counts.
-            Err(past_limit) => Found { errors: vec![past_limit], ..Found::default() },
+            // Which files were read before the limit was reached depends on thread timing, so they are all discarded.
+            Err(past_limit) => FoundFiles { errors: vec![past_limit], ..FoundFiles::default() },
         }
     }
 
@@ -110,7 +111,7 @@ impl<'a> Reader<'a> {
         let (schemas_before, files_before, errors_before) =
             (self.found.schemas.len(), self.files, self.found.errors.len());
         let mut loose = Vec::new();
-        // Zips are opened in turn, so that only one is in memory.
+        // Zips are opened one after another, so that only one is in memory at a time.
         let mut entries = listing::list(source, &mut self.found.errors);
         self.warn_of_names(&name, &entries);
         self.bundles(&name, &mut entries)?;
@@ -130,30 +131,31 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn zip(&mut self, zip: &Entry) -> Result<(), Diagnostic> {
+    fn zip(&mut self, zip: &ListedFile) -> Result<(), Diagnostic> {
         if !self.is_selected(zip) {
             self.files += 1;
             self.found.regions.extend(zip.region.clone());
             return Ok(());
         }
         let members = zip.members().map_err(|error| self.found.errors.push(error)).unwrap_or_default();
-        let (zips, mut members): (Vec<_>, Vec<_>) = members.into_iter().partition(Entry::is_zip);
+        let (zips, mut members): (Vec<_>, Vec<_>) = members.into_iter().partition(ListedFile::is_zip);
         self.found.warnings.extend(zips.iter().map(|inner| {
-            Diagnostic::in_file(&inner.origin, "skipped, as it is a zip inside a zip")
-                .hint("unpack the outer one".to_owned())
+            Diagnostic::in_file(&inner.origin, "skipped, because it is a zip inside a zip")
+                .hint("unpack the outer zip".to_owned())
         }));
         self.warn_of_names(&zip.origin, &members);
         self.bundles(&zip.origin, &mut members)?;
         self.files(&zip.origin, members)
     }
 
-    /// Takes the bundles out of `entries`. They come first, so that a schema beside one replaces its type.
-    fn bundles(&mut self, container: &str, entries: &mut Vec<Entry>) -> Result<(), Diagnostic> {
+    /// Removes the bundles from `entries` and adds their schemas. Bundles are added first, so that a loose schema
+    /// beside a bundle replaces the bundle's.
+    fn bundles(&mut self, container: &str, entries: &mut Vec<ListedFile>) -> Result<(), Diagnostic> {
         let listed = entries.len();
         let bundles = bundle::extract(entries);
         let regions = bundles.iter().flat_map(|bundle| &bundle.indexes).filter_map(|index| index.region.clone());
         self.count(container, listed - entries.len(), regions)?;
-        let Selection { regions, types } = self.selection;
+        let FileSelection { regions, types } = self.selection;
         for mut bundle in bundles {
             self.found.has_unread |= types.is_some();
             self.found.unselected_indexes.extend(bundle.select(regions));
@@ -162,7 +164,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// Notes files and their regions, within the limits on both.
+    /// Counts files and their regions, and fails if either count exceeds its limit.
     fn count(
         &mut self,
         container: &str,
@@ -180,23 +182,23 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn warn_of_names(&mut self, container: &str, entries: &[Entry]) {
+    fn warn_of_names(&mut self, container: &str, entries: &[ListedFile]) {
         let names: BTreeSet<_> = entries.iter().filter_map(|entry| entry.doubtful_name.as_deref()).collect();
         self.found.warnings.extend(names.into_iter().map(|name| region::doubt(container, name)));
     }
 
-    fn is_selected(&self, entry: &Entry) -> bool {
+    fn is_selected(&self, entry: &ListedFile) -> bool {
         entry.region.as_deref().is_none_or(|region| region::is_among(region, self.selection.regions))
     }
 
-    fn files(&mut self, container: &str, mut entries: Vec<Entry>) -> Result<(), Diagnostic> {
+    fn files(&mut self, container: &str, mut entries: Vec<ListedFile>) -> Result<(), Diagnostic> {
         let regions = entries.chunk_by(|a, b| a.region == b.region).filter_map(|run| run[0].region.clone());
         self.count(container, entries.len(), regions)?;
         entries.retain(|entry| self.is_selected(entry));
         let dump = self.selection.types.as_ref().and_then(|wanted| Dump::of(&entries, wanted));
         self.found.has_unread |= dump.is_some();
         let contents = self.contents;
-        let read_if_wanted = |entry: &Entry| match &dump {
+        let read_if_wanted = |entry: &ListedFile| match &dump {
             None => contents.of(entry),
             Some(dump) if dump.starts_unwanted(entry) => None,
             Some(dump) => {
@@ -224,12 +226,14 @@ fn rivals(schemas: &[SchemaFile]) -> Vec<Diagnostic> {
         differs.then(|| Diagnostic::in_file(&file.origin, message))
     };
     let loose = schemas.iter().filter(|schema| !schema.file.is_deferred());
-    loose.filter_map(|it| rival(it, latest.insert((&it.file.region, &it.type_name), &it.file)?)).collect()
+    loose
+        .filter_map(|schema| rival(schema, latest.insert((&schema.file.region, &schema.type_name), &schema.file)?))
+        .collect()
 }
 
-impl Found {
-    /// Reading does not parse a schema in full. This does, for those that `picks`, and gives the bad ones' errors.
-    /// It leaves a bundle's unread.
+impl FoundFiles {
+    /// Parses the schemas that `picks` selects, and returns the errors of those that are invalid JSON. Reading alone
+    /// does not parse a schema in full. A bundle's files are skipped.
     pub fn faults(&self, picks: impl Fn(&JsonFile) -> bool) -> Vec<Diagnostic> {
         let files =
             || self.schemas.iter().map(|schema| &*schema.file).filter(|file| !file.is_deferred() && picks(file));
@@ -241,7 +245,8 @@ impl Found {
         files().filter_map(fault).collect()
     }
 
-    /// Turns the schemas that have [`faults`](Self::faults) into errors, so that none replaces a good one.
+    /// Removes the schemas that have [`faults`](Self::faults) and records their errors, so that a bad file never
+    /// replaces a good one.
     pub fn without_faulty(mut self) -> Self {
         let faults = self.faults(|_| true);
         let origins: BTreeSet<_> = faults.iter().filter_map(|fault| fault.file.as_ref()).collect();
@@ -250,9 +255,9 @@ impl Found {
         self
     }
 
-    fn add(&mut self, entry: Entry, content: Result<Content, Diagnostic>) {
-        let Entry { origin, region, is_named, .. } = entry;
-        let Content { kind, text, alias } = match content {
+    fn add(&mut self, entry: ListedFile, content: Result<FileContent, Diagnostic>) {
+        let ListedFile { origin, region, is_named, .. } = entry;
+        let FileContent { kind, text, alias } = match content {
             Ok(content) => content,
             Err(error) => return self.errors.push(error),
         };
@@ -263,16 +268,16 @@ impl Found {
             self.schemas.push(SchemaFile { type_name, file, regions: regions.clone() });
         }
         match kind {
-            // A shell's `*.json` names it along with the schema, so that is no error.
-            Kind::Schema(type_name) if json_file::is_configuration(&type_name, &file) => {
+            // A shell's `*.json` names the configuration file along with the schema, so naming it is not an error.
+            FileKind::Schema(type_name) if json_file::is_configuration(&type_name, &file) => {
                 self.others.push(OtherJson { file, reason: "it is a type's configuration", is_named: false });
             }
-            Kind::Schema(type_name) => self.schemas.push(SchemaFile { type_name, file, regions }),
-            Kind::Other(reason) => self.others.push(OtherJson { file, reason, is_named }),
-            Kind::Faulty(fault, resemblance) if is_named || resemblance.may_be_schema(&file.origin) => {
+            FileKind::Schema(type_name) => self.schemas.push(SchemaFile { type_name, file, regions }),
+            FileKind::Other(reason) => self.others.push(OtherJson { file, reason, is_named }),
+            FileKind::Faulty(fault, resemblance) if is_named || resemblance.may_be_schema(&file.origin) => {
                 self.errors.push(Diagnostic { file: Some(file.origin.clone()), ..fault });
             }
-            Kind::Faulty(..) => self.others.push(OtherJson { file, reason: "it is not even JSON", is_named }),
+            FileKind::Faulty(..) => self.others.push(OtherJson { file, reason: "it is not valid JSON", is_named }),
         }
     }
 }

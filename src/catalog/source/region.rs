@@ -1,4 +1,4 @@
-//! Recognising a region by the form of its name, so that a new one needs no release.
+//! Recognises a region by the form of its name, so that a new AWS region needs no new release of cfnforge.
 
 use std::sync::{Arc, LazyLock};
 
@@ -13,29 +13,33 @@ pub(crate) fn is_region(name: &str) -> bool {
     FORM.is_match(name).unwrap_or(false)
 }
 
-/// Whether a region is among those that are selected, where none means all.
+/// Whether a region is selected. An empty selection includes every region.
 pub(super) fn is_among(region: &str, selected: &[String]) -> bool {
-    selected.is_empty() || selected.iter().any(|it| it == region)
+    selected.is_empty() || selected.iter().any(|name| name == region)
 }
 
 /// The error for a name that fails [`is_region`].
 pub(crate) fn no_region_name(name: &str) -> Diagnostic {
     let tidied = tidied(name);
-    let hint =
-        if is_region(&tidied) { format!("did you mean `{tidied}`?") } else { "they look like us-east-1".to_owned() };
-    Diagnostic::new(format!("`{name}` is no region's name")).hint(hint)
+    let hint = if is_region(&tidied) {
+        format!("did you mean `{tidied}`?")
+    } else {
+        "a region's name looks like us-east-1".to_owned()
+    };
+    Diagnostic::new(format!("`{name}` is not a region's name")).hint(hint)
 }
 
 fn tidied(name: &str) -> String {
     name.trim().to_lowercase().replace(['_', ' '], "-")
 }
 
-/// The region that the last fitting one of these folder or zip names stands for.
+/// The region that the innermost of these folder or zip names stands for, if any name has the form of a region.
 pub(super) fn innermost<'a>(names: impl Iterator<Item = &'a str>) -> Option<Arc<str>> {
     names.map(stem).filter(|stem| is_region(stem)).last().map(Arc::from)
 }
 
-/// The last of these names that is taken for a region and does not sound like one, or the reverse.
+/// The innermost name that may mislead: `my-app-2` is taken for a region but probably is none, and `US_EAST_1` is the
+/// reverse.
 pub(super) fn doubtful<'a>(names: impl Iterator<Item = &'a str>) -> Option<String> {
     let sounds_like_one = |name: &str| {
         let name = tidied(name);
@@ -48,8 +52,13 @@ pub(super) fn doubtful<'a>(names: impl Iterator<Item = &'a str>) -> Option<Strin
 /// The warning for a name that is [`doubtful`].
 pub(super) fn doubt(source: &str, name: &str) -> Diagnostic {
     let (verdict, hint) = match is_region(name) {
-        true => ("is taken for a region, by the form of its name", "rename it if its types are in every region".into()),
-        false => ("is no region's name, so its types count for every region", format!("rename it `{}`", tidied(name))),
+        true => (
+            "is treated as a region, because its name has that form",
+            "rename it if its types are in every region".into(),
+        ),
+        false => {
+            ("is not a region's name, so its types are used for every region", format!("rename it `{}`", tidied(name)))
+        }
     };
     Diagnostic::in_file(source, format!("`{name}` {verdict}")).hint(hint)
 }

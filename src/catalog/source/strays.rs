@@ -1,4 +1,5 @@
-//! Telling the other JSON files of a provider's repository from its resource schemas.
+//! Guesses whether an unreadable JSON file is a damaged schema, which is an error, or just another file in a provider's
+//! repository, which is skipped.
 
 use super::listing::file_name;
 use crate::ir::TypeName;
@@ -6,20 +7,20 @@ use crate::ir::TypeName;
 /// How much a file that cannot be read as JSON resembles a resource schema.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Resemblance {
-    /// It has a schema's keys, or is cut off and may have lost them.
+    /// The file has a schema's keys, or is truncated and may have lost them.
     Close,
-    /// It is empty or no JSON at all, as a failed download is, so only its name can tell.
+    /// The file is empty or not JSON at all, as after a failed download, so only its name can tell.
     Unknown,
-    /// It is some other JSON, with comments or placeholders.
+    /// The file is some other kind of JSON, with comments or placeholders.
     None,
 }
 
 impl Resemblance {
     pub fn of(bytes: &[u8]) -> Self {
-        // Without its zero bytes, UTF-16 can be searched too.
+        // Removing zero bytes lets the searches below work on UTF-16 too.
         let text = String::from_utf8_lossy(bytes).replace('\0', "");
         let has_keys = text.contains("typeName") || text.contains("primaryIdentifier");
-        let start = text.trim_start_matches(|it: char| it.is_whitespace() || !it.is_ascii());
+        let start = text.trim_start_matches(|character: char| character.is_whitespace() || !character.is_ascii());
         let is_cut_off = start.starts_with('{') && text.matches('{').count() > text.matches('}').count();
         match (has_keys || is_cut_off, start.starts_with(['{', '[', '/'])) {
             (true, _) => Self::Close,
@@ -28,7 +29,7 @@ impl Resemblance {
         }
     }
 
-    /// Whether a file at this path may be a damaged schema, which must not be passed over.
+    /// Whether a file at this path may be a damaged schema, which must be reported and not skipped.
     pub fn may_be_schema(self, origin: &str) -> bool {
         let name = file_name(origin).to_lowercase();
         let stem = name.split('.').next().unwrap_or_default();

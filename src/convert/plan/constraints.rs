@@ -23,7 +23,7 @@ impl TemplateContext<'_> {
         }
     }
 
-    /// Whether the keys of a record go together, as its type states it.
+    /// Checks that the keys of a record are a combination that the record's generated type allows.
     pub fn chooses_rightly(&self, record: &Record, entries: &[Entry]) -> Result<(), Misfit> {
         let is_as = |(key, &is_given): (&&str, &bool)| match is_given {
             true => may_have(entries, key),
@@ -32,7 +32,7 @@ impl TemplateContext<'_> {
         let is_right = || choices::of(record).0.iter().all(|cases| cases.iter().any(|case| case.iter().all(is_as)));
         match !self.demands.enforces_rules || is_right() {
             true => Ok(()),
-            false => Err("has properties that do not go together in the schema".to_owned()),
+            false => Err("has a combination of properties that the schema does not allow".to_owned()),
         }
     }
 
@@ -62,7 +62,8 @@ fn is_deferred(value: &Value) -> bool {
 }
 
 fn is_within(value: &Value, bound: Bound, limit: &Number) -> bool {
-    // A function may give `AWS::NoValue`, so it counts for a minimum and not against a maximum.
+    // A function may return `AWS::NoValue`, which removes the item. So it counts towards a minimum, but not towards a
+    // maximum.
     let count = match (&value.kind, bound) {
         (Kind::Scalar(scalar), _) => return scalar.literal().keeps(ValueRule::Bound(bound, limit)),
         (Kind::List(items), Bound::MinItems) => items.len(),
@@ -81,11 +82,11 @@ fn may_have(entries: &[Entry], key: &str) -> bool {
 }
 
 fn surely_has(entries: &[Entry], key: &str) -> bool {
-    entries.iter().any(|it| &*it.key == key && it.value.choice().is_none() && !it.value.is_no_value())
+    entries.iter().any(|entry| &*entry.key == key && entry.value.choice().is_none() && !entry.value.is_no_value())
 }
 
 fn keeps_keys(entries: &[Entry], rule: &KeyRule<'_>) -> bool {
-    let is_literal = |key: &str| entries.iter().any(|it| &*it.key == key && !is_deferred(&it.value));
+    let is_literal = |key: &str| entries.iter().any(|entry| &*entry.key == key && !is_deferred(&entry.value));
     match rule {
         KeyRule::Groups { groups, is_exclusive } => {
             let chosen = groups.iter().filter(|group| group.iter().all(|key| is_literal(key)));

@@ -11,36 +11,40 @@ use crate::ir::pattern::Patterns;
 use crate::model;
 use crate::template::{Value, limits};
 
-/// Values tried as one alternative or another, in one template.
+/// The limit on the steps that one template may spend on trying values against the alternatives of unions.
 const MOST_TRIAL_STEPS: usize = 2_000_000;
 
-/// Why a value does not have a type, as what follows its name in a sentence.
+/// Why a value does not fit a type. The text continues a sentence that starts with the value's name, as in "is not a
+/// list".
 pub(super) type Misfit = String;
 
-/// The model of each type that a template uses and the bindings have.
+/// The model of each resource type that the template uses and that the bindings have.
 pub(crate) type Models = BTreeMap<TypeName, model::Resource>;
 
-/// What a language's bindings do beyond their types, which a plan must allow for.
+/// The behaviours of a language's bindings that a plan must allow for.
 #[derive(Clone, Copy)]
 pub(crate) struct Demands {
-    /// They refuse a literal that breaks a bound, a pattern or a rule about keys.
+    /// Whether the bindings refuse a literal that breaks a bound, a pattern or a rule about keys.
     pub enforces_rules: bool,
-    /// A type that a transform defines adds that transform.
+    /// Whether using a type such as `AWS::Serverless::Function` makes the bindings add its transform to the template.
     pub adds_transforms: bool,
-    /// Code does not say which alternative of a union a value is.
+    /// Whether the bindings infer the alternative of a union from the value, because code does not name the
+    /// alternative.
     pub guesses_alternatives: bool,
 }
 
-/// What is known of the whole template while its entries are planned.
+/// The facts and budgets that all entries of one template share while they are planned.
 pub(super) struct TemplateContext<'t> {
     transforms: Vec<&'t str>,
     pub models: &'t Models,
     pub demands: Demands,
     /// The index of each entry in the plan.
     ids: HashMap<(Section, &'t str), usize>,
-    /// Whether the template declares the transform that some functions need, which the CDK would otherwise add.
+    /// Whether the template declares `AWS::LanguageExtensions`. If it does not, functions that need that transform stay
+    /// untyped, because the CDK would add it.
     pub has_extensions: bool,
-    /// Trying alternatives inside alternatives can multiply. Once these are spent, unions are passed as they are.
+    /// The budget for trying alternatives, since nested unions multiply the tries. Once it runs out, unions are written
+    /// untyped.
     pub steps: Budget,
     pub patterns: Patterns,
     pub slow_matches: Budget,

@@ -5,7 +5,7 @@ use crate::ir::TypeName;
 use crate::model;
 use crate::template::{self, Span, Value};
 
-/// A parameter, a resource or the like, or else a top-level key as a whole.
+/// One parameter, resource, output or the like, or a whole top-level key such as `Description`.
 pub(crate) struct Entry<'t> {
     pub section: Section,
     pub id: &'t str,
@@ -16,23 +16,23 @@ pub(crate) struct Entry<'t> {
     pub notes: Vec<Note>,
 }
 
-/// Says where and why something has no typed form.
+/// A remark on something that could not be converted to typed code. It becomes a warning, and a comment in the code.
 #[derive(Clone)]
 pub(crate) struct Note {
     pub span: Span,
     pub message: String,
 }
 
-/// In the order in which code has them.
+/// The sections of a template, in the order in which converted code has them.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Section {
-    /// The keys that describe the template.
+    /// The top-level keys that describe the template, such as `Description` and `Transform`.
     Top,
     Parameters,
     Mappings,
     Conditions,
     Rules,
-    /// The keys that only a transform knows.
+    /// Any other top-level keys, such as SAM's `Globals`, which only a transform understands.
     Other,
     Resources,
     Outputs,
@@ -42,7 +42,7 @@ impl Section {
     pub(super) const OF_ENTRIES: [Self; 6] =
         [Self::Parameters, Self::Mappings, Self::Conditions, Self::Rules, Self::Resources, Self::Outputs];
 
-    /// Its key in a template, and what one of its entries is called.
+    /// The section's key in a template, and the noun for one of its entries.
     fn words(self) -> (&'static str, &'static str) {
         match self {
             Self::Top | Self::Other => ("", "section"),
@@ -69,16 +69,16 @@ pub(crate) enum Body<'t> {
     Description(&'t str),
     Transforms(Vec<Expr<'t>>),
     Metadata(Vec<(&'t str, Expr<'t>)>),
-    /// Any other top-level key.
+    /// The value of any other top-level key.
     Section(Expr<'t>),
     Parameter(Parameter<'t>),
-    /// The values by their two keys.
+    /// A mapping's values, by top-level key and then by second-level key.
     Mapping(Vec<(&'t str, Vec<(&'t str, Expr<'t>)>)>),
     Condition(Predicate<'t>),
     Rule(Rule<'t>),
     Resource(Resource<'t>),
     Output(Output<'t>),
-    /// An entry of a section that has no typed form, and so no handle.
+    /// An entry that has no typed form. It gets no variable, so other entries refer to it by its logical id.
     Raw(Expr<'t>),
 }
 
@@ -94,16 +94,16 @@ impl<'t> Body<'t> {
 
 pub(crate) struct Parameter<'t> {
     pub type_name: &'t str,
-    /// What `Ref` gives.
+    /// The kind of value that `Ref` returns for this parameter.
     pub sort: Sort,
-    /// The known keys whose values are of their usual sort.
+    /// The standard keys, such as `Default`, whose values have the expected type. All other keys are in `others`.
     pub keys: Vec<(&'t str, Expr<'t>)>,
     pub others: Vec<(&'t str, Expr<'t>)>,
 }
 
 pub(crate) struct Rule<'t> {
     pub condition: Option<Predicate<'t>>,
-    /// Each with its description.
+    /// Each assertion with its description.
     pub assertions: Vec<(Predicate<'t>, &'t str)>,
 }
 
@@ -122,22 +122,23 @@ pub(crate) struct Resource<'t> {
 }
 
 pub(crate) enum Properties<'t> {
-    /// `name` is another than the resource's type if the model serves a whole prefix.
+    /// Properties that fit a model. `name` differs from the resource's type if the model serves a whole prefix, such as
+    /// `Custom::`.
     Typed { name: &'t TypeName, model: &'t model::Resource, record: Record<'t> },
-    /// An object or a function, if there are any.
+    /// Properties without a type: an object or a function call, or `None` if the resource has no `Properties`.
     Untyped(Option<Expr<'t>>),
 }
 
-/// A key beside `Type` and `Properties`.
+/// A resource attribute: a key beside `Type` and `Properties`, such as `DependsOn`.
 pub(crate) enum Attribute<'t> {
     Condition(Name<'t>),
     DependsOn(Vec<Name<'t>>),
-    /// `DeletionPolicy` or `UpdateReplacePolicy`, and one of the four policies.
+    /// The key `DeletionPolicy` or `UpdateReplacePolicy`, and its value, which is one of the four known policies.
     Policy(&'t str, &'t str),
     Other(&'t template::Entry, Expr<'t>),
 }
 
-/// A property that its record lacks.
+/// A property that the schema does not have as an input. The code sets it by its path, after creating the resource.
 pub(crate) struct Override<'t> {
     /// The keys and indexes below `Properties`.
     pub path: Vec<String>,
@@ -145,7 +146,7 @@ pub(crate) struct Override<'t> {
 }
 
 impl Override<'_> {
-    /// The path as both the CDK and our Rust bindings take it.
+    /// Joins a path with dots, and escapes it as both the CDK and our Rust bindings expect.
     pub fn dotted(path: &[impl AsRef<str>]) -> String {
         Vec::from_iter(path.iter().map(|step| step.as_ref().replace('\\', "\\\\").replace('.', "\\."))).join(".")
     }

@@ -1,21 +1,21 @@
-//! The values of a plan.
+//! The expressions of a plan: a template's values and function calls, with their types decided.
 
 use super::number::Float;
 use crate::template::{Kind, Scalar, ScalarType, Value};
 
-/// A value with its type settled. Names of types are those of the model of the resource that it stands in.
+/// A value whose type has been decided. Type names refer to the model of the resource that holds the value.
 pub(crate) enum Expr<'t> {
     Null,
     Boolean(bool),
     Integer(i64),
     Float(Float<'t>),
     Text(&'t str),
-    /// A number such as `8.0` or `3.10` whose digits matter, and which some language would print with others.
+    /// A number such as `8.0` or `3.10`, whose digits must be kept but which some language would print differently.
     Numeral(&'t str),
-    /// Free JSON, which may hold calls.
+    /// A list in untyped JSON. Like an [`Object`](Self::Object), it may hold function calls.
     Array(Vec<Self>),
     Object(Vec<(&'t str, Self)>),
-    /// A value of an enum, which may not list it.
+    /// A value of the enum `name`. The enum does not necessarily list the value.
     Variant {
         name: &'t str,
         value: &'t str,
@@ -28,26 +28,28 @@ pub(crate) enum Expr<'t> {
         index: usize,
         value: Box<Self>,
     },
-    /// Free JSON where a type is wanted that it does not have.
+    /// A value that does not fit the expected type, and is written as untyped JSON through the bindings' `raw`.
     Raw(Box<Self>),
-    /// A function, and what is wanted of its result.
+    /// A function call, and the kind of value that is expected from it.
     Call(Box<Call<'t>>, Sort),
 }
 
 pub(crate) struct Record<'t> {
-    /// Empty for a resource's own properties.
+    /// The name of the record's type. It is empty for a resource's own properties.
     pub name: &'t str,
     pub members: Vec<RecordMember<'t>>,
 }
 
 pub(crate) struct RecordMember<'t> {
     pub key: &'t str,
-    /// Which of the types that its field has had. None for an open record's other keys.
+    /// Which type the value has, among those that its field has had in earlier releases. `None` for a key that the
+    /// record does not declare.
     pub version: Option<usize>,
     pub value: Expr<'t>,
 }
 
-/// What a place wants or a function gives, as far as languages tell their expressions apart.
+/// The kind of value that a place expects or a function returns. Kinds are told apart only where some language needs
+/// different code for them.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Sort {
     Any,
@@ -61,7 +63,7 @@ pub(crate) enum Sort {
     Other,
 }
 
-/// A logical id, and the entry that has it.
+/// A logical id, and the index of the entry that has it. `entry` is `None` if the template does not declare the id.
 #[derive(Clone, Copy)]
 pub(crate) struct Name<'t> {
     pub id: &'t str,
@@ -70,26 +72,27 @@ pub(crate) struct Name<'t> {
 
 pub(crate) enum Call<'t> {
     Ref(Name<'t>),
-    /// What follows `AWS::`.
+    /// A pseudo parameter, by its name without `AWS::`.
     Pseudo(&'t str),
     GetAtt(Name<'t>, &'t str),
-    /// An `Fn::Sub` without variables of its own: the text before each reference, and the text after the last.
+    /// An `Fn::Sub` without a map of variables: each placeholder with the text before it, and then the text after the
+    /// last placeholder.
     Interpolation(Vec<Gap<'t>>, String),
     If(Name<'t>, [Expr<'t>; 2]),
-    /// The two keys, and perhaps a default.
+    /// An `Fn::FindInMap` on a named mapping. The arguments are the two keys, and optionally a default.
     FindInMap(Name<'t>, Vec<Expr<'t>>),
     Plain(Function, Vec<Expr<'t>>),
 }
 
 pub(crate) struct Gap<'t> {
-    /// With `${!` read as `${`.
+    /// The text before the placeholder, with the escape `${!` decoded to `${`.
     pub before: String,
-    /// What stands between the braces.
+    /// The text between the placeholder's braces.
     pub name: &'t str,
     pub call: Call<'t>,
 }
 
-/// The functions that are called with values alone.
+/// The intrinsic functions whose arguments are all plain values, and not the ids of entries.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Function {
     Base64,
@@ -109,25 +112,27 @@ pub(crate) enum Function {
     ValueOfAll,
 }
 
-/// What conditions and rules are made of.
+/// A boolean expression in a condition or a rule.
 pub(crate) enum Predicate<'t> {
     Condition(Name<'t>),
     And(Vec<Self>),
     Or(Vec<Self>),
     Not(Box<Self>),
-    /// A function of two values, by what follows `Fn::`.
+    /// A function that compares two values, such as `Equals`. Its name is given without `Fn::`.
     Test(&'t str, [Expr<'t>; 2]),
     Raw(Expr<'t>),
 }
 
 impl<'t> Expr<'t> {
-    /// A value as free JSON in which nothing is taken for a call.
+    /// Converts a value to untyped JSON, without treating anything in it as a function call.
     pub fn literal(value: &'t Value) -> Self {
         match &value.kind {
             Kind::Null => Self::Null,
             Kind::Scalar(scalar) => Self::as_written(scalar),
             Kind::List(items) => Self::Array(items.iter().map(Self::literal).collect()),
-            Kind::Object(it) => Self::Object(it.iter().map(|it| (&*it.key, Self::literal(&it.value))).collect()),
+            Kind::Object(entries) => {
+                Self::Object(entries.iter().map(|entry| (&*entry.key, Self::literal(&entry.value))).collect())
+            }
         }
     }
 
@@ -143,13 +148,18 @@ impl<'t> Expr<'t> {
         }
     }
 
-    /// A scalar as another sort of scalar, if CloudFormation reads both alike.
+    /// Converts a scalar to the given sort, if CloudFormation reads both forms alike, as it does `"80"` and `80`.
     pub fn scalar(value: &'t Value, sort: Sort) -> Option<Self> {
         let scalar = value.scalar()?;
         let is_exact = |number: &dyn ToString| scalar.ty == ScalarType::Number || number.to_string() == *scalar.text;
         let integer = || {
-            let whole = || scalar.number().filter(|it| it.fract() == 0.0 && it.abs() < 1e15).map(|it| it as i64);
-            scalar.text.parse().ok().or_else(whole).filter(|it: &i64| is_exact(it)).map(Self::Integer)
+            let whole = || {
+                scalar
+                    .number()
+                    .filter(|number| number.fract() == 0.0 && number.abs() < 1e15)
+                    .map(|number| number as i64)
+            };
+            scalar.text.parse().ok().or_else(whole).filter(|integer: &i64| is_exact(integer)).map(Self::Integer)
         };
         let float = || Float::of(&scalar.text).filter(|float| is_exact(&float.value)).map(Self::Float);
         match sort {
@@ -169,7 +179,7 @@ impl<'t> Expr<'t> {
         Self::Call(Box::new(call), wanted)
     }
 
-    /// The values that it is made of.
+    /// The expressions directly inside this one.
     pub fn parts(&self) -> Vec<&Self> {
         match self {
             Self::Null | Self::Boolean(_) | Self::Integer(_) | Self::Float(_) | Self::Text(_) => Vec::new(),
@@ -186,7 +196,7 @@ impl<'t> Expr<'t> {
         }
     }
 
-    /// Whether this value or any inside it passes the test.
+    /// Whether this expression, or any expression inside it, passes the test.
     pub fn holds(&self, test: &impl Fn(&Self) -> bool) -> bool {
         test(self) || self.parts().into_iter().any(|part| part.holds(test))
     }

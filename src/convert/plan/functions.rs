@@ -1,9 +1,9 @@
-//! Recognising well-formed calls of intrinsic functions. Any other is free JSON.
+//! Recognises well-formed calls of intrinsic functions. A call that is not recognised is written as untyped JSON.
 
 use super::context::Misfit;
 use super::entry::{Note, Section};
 use super::expr::{Call, Expr, Function, Gap, Name, Predicate, Sort};
-use super::values::{ANY, Fitter, INTEGER, TEXT, TEXTS, entries, is_function_key};
+use super::values::{ANY, Fitter, INTEGER, TEXT, TEXTS, entries, has_function_key};
 use crate::base::text;
 use crate::model::Type;
 use crate::template::{ScalarType, Value};
@@ -11,13 +11,14 @@ use crate::template::{ScalarType, Value};
 const PSEUDO_PARAMETERS: [&str; 8] =
     ["AccountId", "NoValue", "NotificationARNs", "Partition", "Region", "StackId", "StackName", "URLSuffix"];
 
-/// The text of a string.
+/// The text of a value that is a string, and not a number or a boolean.
 pub(super) fn string(value: &Value) -> Option<&str> {
     value.scalar().filter(|scalar| scalar.ty == ScalarType::String).map(|scalar| &*scalar.text)
 }
 
 impl<'t> Fitter<'_, 't> {
-    /// None if the value is no call that has a typed form.
+    /// Plans a function call whose result should have the type `ty`. Returns `None` if the value is not a call that has
+    /// a typed form.
     pub fn function(&mut self, value: &'t Value, ty: &'t Type) -> Option<Result<Expr<'t>, Misfit>> {
         let ((key, argument), wanted) = (value.call()?, self.sort(ty));
         let list = argument.list().unwrap_or_default();
@@ -34,19 +35,22 @@ impl<'t> Fitter<'_, 't> {
                 }
             }
             ("Fn::Sub", [text, variables]) => {
-                let variables = entries(variables).filter(|it| !it.iter().any(|it| is_function_key(&it.key)))?;
+                let variables = entries(variables).filter(|entries| !has_function_key(entries))?;
                 let text = string(text)?;
                 for name in text.split("${").skip(1).filter_map(|rest| rest.split(['.', '}']).next()) {
                     self.needs.extend(self.context.find(&[Section::Parameters, Section::Resources], name));
                 }
-                let variables = variables.iter().map(|it| (&*it.key, self.argument(&it.value, &TEXT))).collect();
+                let variables =
+                    variables.iter().map(|entry| (&*entry.key, self.argument(&entry.value, &TEXT))).collect();
                 Call::Plain(Function::SubWith, vec![Expr::Text(text), Expr::Map(variables)])
             }
             ("Fn::Sub", _) => self.interpolation(string(argument)?, value),
             ("Fn::FindInMap", [mapping, top, second, options @ ..]) => {
                 let default = match options {
                     [] => None,
-                    [it] if it.entries().len() == 1 && self.context.has_extensions => Some(it.get("DefaultValue")?),
+                    [options] if options.entries().len() == 1 && self.context.has_extensions => {
+                        Some(options.get("DefaultValue")?)
+                    }
                     _ => return None,
                 };
                 let mut arguments = vec![self.argument(top, &TEXT), self.argument(second, &TEXT)];
@@ -89,7 +93,8 @@ impl<'t> Fitter<'_, 't> {
         Some(Ok(Expr::call(call, wanted)))
     }
 
-    /// The list of an `Fn::Select`, which is typed only where text will do.
+    /// Plans the list argument of `Fn::Select`. The bindings' typed form selects from strings, so any other list is
+    /// untyped.
     fn choices(&mut self, items: &'t Value, wanted: Sort) -> Expr<'t> {
         let is_text = |item: &Value| string(item).is_some() || item.call().is_some();
         if matches!(wanted, Sort::Text | Sort::Any) && items.list().unwrap_or_default().iter().all(is_text) {
@@ -103,12 +108,16 @@ impl<'t> Fitter<'_, 't> {
         }
     }
 
-    /// Looks an id up, and notes that it is needed or missing.
+    /// Looks up a logical id, and records that the current entry depends on it. An id that the template lacks gets a
+    /// note.
     pub fn name(&mut self, sections: &[Section], id: &'t str, at: &Value) -> Name<'t> {
         let entry = self.context.find(sections, id);
         self.needs.extend(entry);
         if entry.is_none() {
-            let message = format!("the template does not declare {}, so it is referred to by name", text::quoted(id));
+            let message = format!(
+                "the template does not declare {}, so the code refers to it by its logical id",
+                text::quoted(id)
+            );
             self.notes.push(Note { span: at.place.span, message });
         }
         Name { id, entry }
@@ -125,7 +134,8 @@ impl<'t> Fitter<'_, 't> {
         Call::GetAtt(self.name(&[Section::Resources], id, at), name)
     }
 
-    /// Takes the text of an `Fn::Sub` apart, if the bindings would put it together just so.
+    /// Splits the text of an `Fn::Sub` at its placeholders. The text stays whole if the bindings could not rebuild it
+    /// exactly.
     fn interpolation(&mut self, text: &'t str, at: &Value) -> Call<'t> {
         let whole = || Call::Plain(Function::Sub, vec![Expr::Text(text)]);
         let is_name = |name: &str| {
@@ -165,13 +175,13 @@ impl<'t> Fitter<'_, 't> {
                 Predicate::Condition(self.name(&[Section::Conditions], id, value))
             }
             ("Fn::Not", [operand]) => Predicate::Not(Box::new(self.predicate(operand))),
-            // The bindings regroup any other number of operands.
+            // With fewer than 2 or more than 10 operands, the bindings would regroup them and so change the template.
             ("Fn::And" | "Fn::Or", operands) if (2..=10).contains(&operands.len()) => {
                 let operands = operands.iter().map(|operand| self.predicate(operand)).collect();
                 if key == "Fn::And" { Predicate::And(operands) } else { Predicate::Or(operands) }
             }
             _ => {
-                self.note(value, "is no condition with a typed form, so it is passed as it is");
+                self.note(value, "is not a condition that the bindings can express, so it is written untyped");
                 Predicate::Raw(self.untyped(value))
             }
         }

@@ -1,5 +1,7 @@
-//! What a template becomes in any language: its entries in an order in which each can name those that it refers to, and
-//! its values with their types settled.
+//! Plans the conversion of a template to code, independently of the language.
+//!
+//! A plan gives each value its type, and orders the template's entries so that each is declared before the entries that
+//! refer to it. A language's printer then only has to spell the plan out.
 
 mod constraints;
 mod context;
@@ -26,16 +28,16 @@ use crate::model;
 use crate::template::{self, Span, Value};
 
 pub(crate) struct Plan<'t> {
-    /// In the order of sections, and then of the template.
+    /// The entries, sorted by section. Within a section they keep the template's order.
     pub entries: Vec<Entry<'t>>,
-    /// The entries in the order in which to declare them.
+    /// The indexes of `entries`, in the order in which code must declare them.
     pub order: Vec<usize>,
     /// The comments that the template starts with.
     pub comments: Vec<&'t str>,
 }
 
 impl<'t> Plan<'t> {
-    /// `root` is the object that `text` holds.
+    /// Plans a template. `root` is the parsed form of `text`, which is needed only for its comments.
     pub fn new(root: &'t Value, text: &'t str, models: &'t Models, demands: Demands) -> Self {
         let sources = sources(root);
         let ids = sources.iter().enumerate().map(|(index, (section, source))| ((*section, &*source.key), index));
@@ -55,7 +57,7 @@ impl<'t> Plan<'t> {
         Self { entries, order, comments: first.map(|span| comments_above(&lines, span)).unwrap_or_default() }
     }
 
-    /// The resources that have a typed form, each with the name of its model.
+    /// The model of each resource that has typed properties, with the model's name.
     pub fn typed(&self) -> impl Iterator<Item = (&'t TypeName, &'t model::Resource)> {
         self.entries.iter().filter_map(|entry| entry.body.model())
     }
@@ -78,7 +80,8 @@ fn sources(root: &Value) -> Vec<(Section, &template::Entry)> {
     sources
 }
 
-/// The YAML comments above a key that starts its line. Those that are indented further belong to what is before it.
+/// The YAML comments directly above a key that starts its line. A comment that is indented further than the key belongs
+/// to the previous entry.
 fn comments_above<'t>(lines: &[&'t str], key: Span) -> Vec<&'t str> {
     let indent = |line: &str| line.len() - line.trim_start_matches(' ').len();
     let column = key.column as usize - 1;

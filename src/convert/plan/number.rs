@@ -1,4 +1,4 @@
-//! Numbers with a point or an exponent, and whether a language's floating-point type keeps their digits.
+//! Decides whether a number with a decimal point or an exponent keeps its digits in a floating-point type.
 
 use std::fmt;
 
@@ -13,7 +13,7 @@ pub(crate) struct Float<'t> {
 }
 
 impl<'t> Float<'t> {
-    /// None for an integer's digits, and for a number that an `f64` would round.
+    /// Returns `None` for an integer, and for a number that an `f64` would round.
     pub fn of(digits: &'t str) -> Option<Self> {
         let value = digits.parse().ok().filter(|value: &f64| value.is_finite() && digits.contains(['.', 'e', 'E']))?;
         (significant(digits) == significant(&format!("{value:e}"))).then_some(Self { value, digits })
@@ -23,12 +23,12 @@ impl<'t> Float<'t> {
         self.value.fract()
     }
 
-    /// Whether a program in any language prints the number with the same digits, as it does `0.5` and not `0.50`.
+    /// Whether every language prints the number with the template's digits. That is true of `0.5`, but not of `0.50`.
     pub fn prints_as_written(&self) -> bool {
         POSITIONAL.contains(&self.value.abs()) && self.value.to_string() == self.digits
     }
 
-    /// Whether the number is written like `8.0`, which Rust prints just so and JavaScript as `8`.
+    /// Whether the number is written like `8.0`, which Rust prints as `8.0` but JavaScript prints as `8`.
     pub fn is_whole_as_written(&self) -> bool {
         self.fract() == 0.0 && self.value.abs() < POSITIONAL.end && format!("{:.1}", self.value) == self.digits
     }

@@ -1,10 +1,10 @@
-//! The order of declarations.
+//! Orders the entries of a template so that each is declared before it is used.
 
 use super::entry::{Entry, Note};
 use crate::base::text;
 
-/// The entries in their own order, except that each comes after those that it needs. In a circle, one refers ahead,
-/// and gets a note.
+/// Returns the indexes of the entries in their original order, except that each comes after the entries that it
+/// `needs`. In a cycle, one entry has to refer to a later one, and gets a note.
 pub(super) fn by_needs(entries: &mut [Entry<'_>], needs: &[Vec<usize>]) -> Vec<usize> {
     #[derive(Clone, Copy, PartialEq)]
     enum Visit {
@@ -18,7 +18,7 @@ pub(super) fn by_needs(entries: &mut [Entry<'_>], needs: &[Vec<usize>]) -> Vec<u
             continue;
         }
         states[start] = Visit::Open;
-        // A chain of references can be longer than the call stack allows.
+        // This is a depth-first search with its own stack, because a chain of references can be too long for recursion.
         let mut open = vec![(start, needs[start].iter())];
         while let Some((entry, due)) = open.last_mut() {
             let entry = *entry;
@@ -29,7 +29,8 @@ pub(super) fn by_needs(entries: &mut [Entry<'_>], needs: &[Vec<usize>]) -> Vec<u
                 }
                 Some((needed, Visit::Open)) => {
                     let id = text::quoted(entries[needed].id);
-                    let message = format!("{id} is part of a circle of references, so it is referred to by name");
+                    let message =
+                        format!("{id} is part of a circular reference, so the code refers to it by its logical id");
                     entries[entry].notes.push(Note { span: entries[entry].span, message });
                 }
                 Some((_, Visit::Placed)) => {}

@@ -1,18 +1,19 @@
-//! The entries of a template. One that is not shaped as usual is free JSON as a whole.
+//! Plans the entries of each section. An entry that does not have the usual shape is written as untyped JSON as a
+//! whole.
 
 use super::entry::{Body, Note, Output, Parameter, Rule, Section};
 use super::expr::{Expr, Sort};
 use super::functions::string;
-use super::values::{Fitter, TEXT, entries, is_function_key};
+use super::values::{Fitter, TEXT, entries, has_function_key, is_function_key};
 use crate::base::text;
 use crate::template::{Entry, Value};
 
-/// The values of some keys, if the value is an object that has no others.
+/// Returns the value under each of `keys`. Returns `None` unless `value` is an object that has no other keys.
 fn only<'t, const N: usize>(value: &'t Value, keys: [&str; N]) -> Option<[Option<&'t Value>; N]> {
     entries(value)?.iter().all(|entry| keys.contains(&&*entry.key)).then(|| keys.map(|key| value.get(key)))
 }
 
-/// The text of a key that may be left out. None if it is there and no string.
+/// Reads an optional key as a string. The outer `None` means that the key is present but is not a string.
 fn optional_string(value: Option<&Value>) -> Option<Option<&str>> {
     value.map_or(Some(None), |value| string(value).map(Some))
 }
@@ -34,10 +35,10 @@ impl<'t> Fitter<'_, 't> {
         body.unwrap_or_else(|| {
             let cause = match () {
                 () if is_function_key(id) => "is a loop or a macro",
-                () if !is_id => "is no id of letters and digits",
-                () => "has keys or values without a typed form",
+                () if !is_id => "is not a logical id of letters and digits",
+                () => "has keys or values that the bindings cannot express",
             };
-            let message = format!("{} {cause}, so it is passed as it is", text::quoted(id));
+            let message = format!("{} {cause}, so it is written untyped", text::quoted(id));
             self.notes.push(Note { span: *key_span, message });
             let is_literal = matches!(section, Section::Parameters | Section::Mappings);
             Body::Raw(if is_literal { Expr::literal(value) } else { self.under_key(source) })
@@ -53,11 +54,14 @@ impl<'t> Fitter<'_, 't> {
                 Body::Transforms(value.one_or_many().iter().map(Expr::literal).collect())
             }
             ("Metadata", _) if !value.entries().is_empty() => {
-                Body::Metadata(value.entries().iter().map(|it| (&*it.key, self.under_key(it))).collect())
+                Body::Metadata(value.entries().iter().map(|entry| (&*entry.key, self.under_key(entry))).collect())
             }
             _ => {
                 if section == Section::Other && !value.entries().is_empty() {
-                    let message = format!("{} has no typed form, so it is passed as it is", text::quoted(key));
+                    let message = format!(
+                        "{} is not a section that the bindings know, so it is written untyped",
+                        text::quoted(key)
+                    );
                     self.notes.push(Note { span: *key_span, message });
                 }
                 Body::Section(self.under_key(source))
@@ -73,7 +77,7 @@ impl<'t> Fitter<'_, 't> {
         };
         let assertions: Vec<_> = assertions?.list()?.iter().map(assertion).collect::<Option<_>>()?;
         let assertions = assertions.into_iter().map(|(assert, words)| (self.predicate(assert), words)).collect();
-        Some(Rule { assertions, condition: condition.map(|it| self.predicate(it)) })
+        Some(Rule { assertions, condition: condition.map(|condition| self.predicate(condition)) })
     }
 
     fn output(&mut self, whole: &'t Value) -> Option<Output<'t>> {
@@ -81,9 +85,9 @@ impl<'t> Fitter<'_, 't> {
         let export = export.map_or(Some(None), |export| only(export, ["Name"])?[0].map(Some))?;
         let (value, description, condition) = (value?, optional_string(description)?, optional_string(condition)?);
         Some(Output {
-            value: self.under("Value", |it| it.argument(value, &TEXT)),
+            value: self.under("Value", |fitter| fitter.argument(value, &TEXT)),
             description,
-            export: export.map(|name| self.under("Export", |it| it.argument(name, &TEXT))),
+            export: export.map(|name| self.under("Export", |fitter| fitter.argument(name, &TEXT))),
             condition: condition.map(|id| self.name(&[Section::Conditions], id, whole)),
         })
     }
@@ -125,7 +129,8 @@ fn parameter(value: &Value) -> Option<Parameter<'_>> {
     Some(parameter)
 }
 
-/// A default or an allowed value. `Ref` gives even a `Number` parameter as text, so its digits matter.
+/// Converts a parameter's default or allowed value. `Ref` returns even a `Number` parameter as text, so its digits must
+/// be kept.
 fn parameter_value(value: &Value, sort: Sort) -> Option<Expr<'_>> {
     match Expr::literal(value) {
         numeral @ Expr::Numeral(_) => Some(numeral),
@@ -135,7 +140,7 @@ fn parameter_value(value: &Value, sort: Sort) -> Option<Expr<'_>> {
 
 fn mapping(value: &Value) -> Option<Body<'_>> {
     fn table(value: &Value) -> Option<&[Entry]> {
-        entries(value).filter(|it| !it.is_empty() && !it.iter().any(|entry| is_function_key(&entry.key)))
+        entries(value).filter(|rows| !rows.is_empty() && !has_function_key(rows))
     }
     let rows = table(value)?.iter().map(|row| {
         Some((&*row.key, table(&row.value)?.iter().map(|entry| (&*entry.key, Expr::literal(&entry.value))).collect()))
