@@ -15,7 +15,7 @@ const FORMAT_VERSION: u32 = 1;
 pub struct DiffReport {
     /// The version of the format.
     pub format_version: u32,
-    /// Sorted by resource type, path and code.
+    /// The changes, sorted by resource type, path and code.
     pub changes: Vec<DiffChange>,
 }
 
@@ -42,33 +42,34 @@ pub struct DiffChange {
     pub code: &'static str,
     /// What changed.
     pub message: String,
-    /// Whom it is known to break.
+    /// Whom the change is known to break.
     pub breaks: Vec<DiffAudience>,
-    /// Whether the schemas leave open if it breaks anyone else, so that a person should look.
+    /// Whether the schemas leave open if the change breaks anyone else, so that a person should look at it.
     pub review: bool,
     /// Whether the change lies in a type that other paths lead to as well. `path` is then the shortest.
     pub shared: bool,
 }
 
 impl DiffChange {
-    /// Whether it breaks nobody and needs no review.
+    /// Whether the change breaks nobody and needs no review.
     pub fn is_harmless(&self) -> bool {
         self.breaks.is_empty() && !self.review
     }
 }
 
-/// Those whom a change can break.
+/// A group of users that a change can break.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum DiffAudience {
-    /// Valid input is now refused, or an attribute is gone.
+    /// Valid input is now refused, or an attribute was removed.
     Templates,
-    /// Code against the generated Rust no longer compiles.
+    /// Code against the generated bindings no longer compiles.
     Bindings,
-    /// An update now replaces the resource, or its identifier or a default is another.
+    /// An update now replaces the resource, or the resource's identifier or a default has changed.
     Deployments,
-    /// A type, property or attribute of `spec.json` is gone or retyped, or newly required. Judged only on request.
+    /// A type, property or attribute of `spec.json` was removed, has another type or is newly required. This is judged
+    /// only on request.
     Spec,
 }
 
@@ -78,11 +79,6 @@ impl DiffAudience {
 
 impl fmt::Display for DiffAudience {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Templates => "templates",
-            Self::Bindings => "bindings",
-            Self::Deployments => "deployments",
-            Self::Spec => "spec",
-        })
+        f.pad(&format!("{self:?}").to_lowercase())
     }
 }

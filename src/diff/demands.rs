@@ -1,7 +1,7 @@
-//! Reading a slot's logical keywords as one formula, so that `requiredXor` equals the `oneOf` that says the same.
+//! Reads a slot's logical keywords as one formula, so that `requiredXor` equals a `oneOf` that says the same.
 //!
-//! It holds what the shape does not: which keys go together, choices that are no union, and subschemas that only
-//! judge. Fields that are always required, bounds and patterns have rules of their own.
+//! The formula holds what the slot's shape does not: which keys go together, choices that do not make a union, and
+//! subschemas such as `not` that only accept or refuse. Required fields, limits and patterns have rules of their own.
 
 use foldhash::HashSet;
 
@@ -11,22 +11,22 @@ use super::side::{Object, Slot};
 use crate::ir::view::Shape;
 use crate::ir::{Combinator, CombinatorKind, Constraint, Dependency, JsonType, Node, Subschema};
 
-/// A formula past either bound is compared for equality only. Real ones reach a size of a few hundred.
+/// A larger or deeper formula is only compared for equality. Real formulas reach a size of a few hundred.
 const LARGEST: usize = 2_000;
 const DEEPEST: usize = 16;
 
 pub(super) fn of<'a>(slot: &Slot<'a>) -> Formula<'a> {
-    let mut reader = Reader { slot, object: slot.object(), size: 0, depth: 0 };
+    let mut reader = DemandReader { slot, object: slot.object(), size: 0, depth: 0 };
     let mut demands = vec![reader.values_by_pattern()];
     for (index, node) in slot.nodes().enumerate() {
-        // What a use of the type adds, as beside a `$ref`, does not show in its fields.
-        let field = |key: &str| reader.object?.field(key).filter(|it| it.required || index >= slot.extra.len());
+        // Keys that only this use of the type requires, as beside a `$ref`, are not marked as required in its fields.
+        let field = |key: &str| reader.object?.field(key).filter(|field| field.required || index >= slot.extra.len());
         let others: Vec<_> = node.required().iter().filter(|key| field(key).is_none()).collect();
         demands.extend([reader.required(others), reader.logic(node)]);
         let is_inherited = slot.is_alternative && index < slot.extra.len();
-        for choice in node.combinators.iter().filter(|it| it.is_choice() && !is_in_shape(slot, it, is_inherited)) {
-            demands.push(reader.combinator(choice));
-        }
+        let choices = node.combinators.iter().filter(|group| group.is_choice());
+        let unstated = choices.filter(|choice| !is_in_shape(slot, choice, is_inherited));
+        demands.extend(unstated.map(|choice| reader.combinator(choice)));
     }
     slot.side.budget.spend(reader.size);
     if reader.size > LARGEST {
@@ -35,7 +35,7 @@ pub(super) fn of<'a>(slot: &Slot<'a>) -> Formula<'a> {
     Formula::all(demands)
 }
 
-/// Whether the shape states a choice already: as the values of an enum, or by being one of its branches.
+/// Whether the slot's shape already states a choice, either as the values of an enum or by being one of its branches.
 fn is_in_shape<'a>(slot: &Slot<'a>, choice: &'a Combinator, is_inherited: bool) -> bool {
     let is_branch = |node: &Node| choice.branches.as_ptr_range().contains(&std::ptr::from_ref(node));
     if slot.nodes().any(is_branch) {
@@ -60,14 +60,14 @@ fn is_in_shape<'a>(slot: &Slot<'a>, choice: &'a Combinator, is_inherited: bool) 
     })
 }
 
-struct Reader<'s, 'a> {
+struct DemandReader<'s, 'a> {
     slot: &'s Slot<'a>,
     object: Option<Object<'a>>,
     size: usize,
     depth: usize,
 }
 
-impl<'a> Reader<'_, 'a> {
+impl<'a> DemandReader<'_, 'a> {
     fn has(&mut self, keys: impl IntoIterator<Item = &'a String>) -> Vec<Formula<'a>> {
         let facts: Vec<_> = keys.into_iter().map(|key| Formula::has(key)).collect();
         self.size += facts.len();
@@ -87,7 +87,8 @@ impl<'a> Reader<'_, 'a> {
         Formula::passes(fingerprint::of_constraint(constraint, &|node| self.slot.side.fingerprint(node)))
     }
 
-    /// A map has one type of value, so where its key patterns demand different things, the shape lacks which.
+    /// What each key pattern demands of its values. A map's shape has one value type, so it loses this where patterns
+    /// differ.
     fn values_by_pattern(&mut self) -> Formula<'a> {
         let schemas = self.slot.rest_schemas();
         if schemas.is_empty() || self.slot.unanimous(&schemas).is_some() {
@@ -109,7 +110,8 @@ impl<'a> Reader<'_, 'a> {
         match combinator.kind {
             _ if !combinator.is_choice() => Formula::all(branches),
             CombinatorKind::OneOf if self.object.is_some() || self.slot.scalar().is_some() => Formula::one(branches),
-            // Branches that differ only in what the shape holds look alike here, yet a value matches just one.
+            // Branches that differ only in their shape give the same formula here, although a value matches just one of
+            // them. So "exactly one" is relaxed to "at least one".
             _ => Formula::any(branches),
         }
     }
@@ -119,11 +121,11 @@ impl<'a> Reader<'_, 'a> {
         if node.is_false() {
             return Formula::FALSE;
         }
-        let demands: Vec<_> = node.constraints.iter().filter_map(|it| self.logical(node, it)).collect();
+        let demands: Vec<_> = node.constraints.iter().filter_map(|rule| self.logical(node, rule)).collect();
         Formula::all(demands)
     }
 
-    /// None for a constraint on the value itself.
+    /// The formula of a logical keyword. Returns `None` for a constraint on the value itself, such as `pattern`.
     fn logical(&mut self, node: &'a Node, constraint: &'a Constraint) -> Option<Formula<'a>> {
         let mut demands = Vec::new();
         match constraint {
@@ -132,7 +134,7 @@ impl<'a> Reader<'_, 'a> {
             Constraint::DependentRequired(lists) | Constraint::DependentExcluded(lists) => {
                 let excludes = matches!(constraint, Constraint::DependentExcluded(_));
                 for (key, others) in lists {
-                    let others = self.has(others).into_iter().map(|it| if excludes { it.negated() } else { it });
+                    let others = self.has(others).into_iter().map(|has| if excludes { has.negated() } else { has });
                     demands.extend(others.map(|other| Formula::has(key).implies(other)));
                 }
             }
@@ -171,7 +173,7 @@ impl<'a> Reader<'_, 'a> {
         Some(Formula::all(demands))
     }
 
-    /// All that a branch or a judging subschema demands.
+    /// Everything that a branch, or a subschema such as `not`, demands.
     fn schema(&mut self, node: &'a Node) -> Formula<'a> {
         self.size += if self.depth < DEEPEST { 1 } else { LARGEST };
         if self.size > LARGEST {
@@ -185,7 +187,8 @@ impl<'a> Reader<'_, 'a> {
         let mut demands = vec![self.kind(node), self.required(node.required()), self.fields(node)];
         demands.push(self.other_keys(node));
         demands.extend(self.slot.side.view.resource.follow(node).map(|target| self.schema(target)));
-        demands.extend(node.items.iter().map(|it| Formula::passes(hash(("items", self.slot.side.fingerprint(it))))));
+        demands
+            .extend(node.items.iter().map(|item| Formula::passes(hash(("items", self.slot.side.fingerprint(item))))));
         for constraint in &node.constraints {
             demands.push(self.logical(node, constraint).unwrap_or_else(|| self.opaque(constraint)));
         }
@@ -210,7 +213,7 @@ impl<'a> Reader<'_, 'a> {
         let side = self.slot.side;
         let mut demands = Vec::new();
         for (name, schema) in node.fields() {
-            // What all declarations of a field demand is the field's type, which the walk compares.
+            // What all declarations of a field agree on is the field's type, and the walk compares that.
             let field = self.object.and_then(|object| object.field(name));
             let common = field.and_then(|field| self.slot.unanimous(&field.declarations));
             if common.is_none_or(|common| side.fingerprint(common) != side.fingerprint(schema)) {
@@ -219,7 +222,8 @@ impl<'a> Reader<'_, 'a> {
         }
         if node.is_closed() && node.key_patterns().next().is_none() {
             let fields = self.object.iter().flat_map(|object| object.fields);
-            demands.extend(fields.filter(|it| node.field(it.name).is_none()).map(|it| Formula::has(it.name).negated()));
+            let refused = fields.filter(|field| node.field(field.name).is_none());
+            demands.extend(refused.map(|field| Formula::has(field.name).negated()));
         }
         self.size += demands.len();
         Formula::all(demands)

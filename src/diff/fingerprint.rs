@@ -1,4 +1,4 @@
-//! Comparing for equality: values by their text, and subschemas by a hash of what they demand.
+//! Tests for equality: values are compared by their text, and subschemas by a hash of what they demand.
 
 use std::borrow::Cow;
 use std::hash::{BuildHasher, Hash};
@@ -7,9 +7,9 @@ use foldhash::quality::FixedState;
 use foldhash::{HashMap, HashSet};
 use serde_json::Value;
 
-use crate::ir::{Constraint, Dependency, Node, Resource};
+use crate::ir::{Combinator, Constraint, Dependency, Node, Resource};
 
-/// A value as CloudFormation compares it, so that `"1"` equals `1`.
+/// A value as text, which is how CloudFormation passes it on. So `"1"` and `1` have the same text.
 pub(super) fn text_of(value: &Value) -> Cow<'_, str> {
     match value {
         Value::String(text) => text.into(),
@@ -36,25 +36,22 @@ pub(super) fn hash_all(values: impl IntoIterator<Item = impl Hash>) -> u64 {
 pub(super) struct Fingerprints(HashMap<usize, u64>);
 
 impl Fingerprints {
-    /// Depth first without recursion, and each node once. A node that leads back to itself sees a constant there.
-    pub fn of<'a>(
-        &mut self,
-        node: &'a Node,
-        resource: &'a Resource,
-        dereference: impl Fn(&'a Node) -> &'a Node,
-    ) -> u64 {
-        let start = dereference(node);
+    /// The fingerprint of a node. `end` follows a chain of references. Each node is hashed once, depth first and
+    /// without recursion. Where a node leads back to itself, a constant stands for it.
+    pub fn of<'a>(&mut self, node: &'a Node, resource: &'a Resource, end: impl Fn(&'a Node) -> &'a Node) -> u64 {
+        let start = end(node);
         let (mut pending, mut entered) = (vec![(start, false)], HashSet::default());
         while let Some((node, is_ready)) = pending.pop() {
             if is_ready {
-                let known = |child| self.0.get(&dereference(child).identity()).copied().unwrap_or_default();
+                let known = |child| self.0.get(&end(child).identity()).copied().unwrap_or_default();
                 self.0.insert(node.identity(), hash((of_node(node, &known), resource.follow(node).map(known))));
             } else if !self.0.contains_key(&node.identity()) && entered.insert(node.identity()) {
                 pending.push((node, true));
-                // Where a cycle is cut depends on the order of the visit, so that must not be the author's.
+                // Where a cycle is cut depends on the order of the visit, so the order of keys in the file must not
+                // count.
                 let mut children: Vec<_> = node.children().chain(resource.follow(node)).collect();
                 children.sort_by_key(|child| &child.pointer);
-                pending.extend(children.into_iter().map(|child| (dereference(child), false)));
+                pending.extend(children.into_iter().map(|child| (end(child), false)));
             }
         }
         self.0[&start.identity()]
@@ -62,13 +59,14 @@ impl Fingerprints {
 }
 
 fn of_node<'a>(node: &'a Node, child: &impl Fn(&'a Node) -> u64) -> u64 {
+    let of_combinator = |group: &'a Combinator| (group.kind.keyword(), hash_all(group.branches.iter().map(child)));
     hash((
         hash_all(node.types()),
         hash_all(node.required()),
         hash_all(node.fields().map(|(name, node)| (name, child(node)))),
         hash_all(node.key_patterns().map(|(pattern, node)| (pattern, child(node)))),
         (node.is_closed(), node.additional_schema().map(child), node.items.as_deref().map(child)),
-        hash_all(node.combinators.iter().map(|it| (it.kind.keyword(), hash_all(it.branches.iter().map(child))))),
+        hash_all(node.combinators.iter().map(of_combinator)),
         hash_all(node.constraints.iter().map(|constraint| of_constraint(constraint, child))),
         node.is_false(),
     ))

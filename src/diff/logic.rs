@@ -6,11 +6,11 @@ use crate::base::budget::Budget;
 pub(super) enum Fact<'a> {
     /// The object has this key.
     Has(&'a str),
-    /// The value passes a test that we cannot reason about, known by its fingerprint.
+    /// The value passes a test that cfnforge cannot reason about. The number is the test's fingerprint.
     Passes(u64),
 }
 
-/// Built through its constructors, which fold constants and sort operands, so that order makes no difference.
+/// A logical formula. Its constructors fold constants and sort operands, so the order in a schema makes no difference.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Formula<'a> {
     Constant(bool),
@@ -80,7 +80,7 @@ impl<'a> Formula<'a> {
         }
     }
 
-    /// What is left once some facts are known.
+    /// The formula that remains once the `known` facts are filled in.
     pub fn given(&self, known: &impl Fn(Fact<'a>) -> Option<bool>) -> Self {
         let each = |operand: &Self| operand.given(known);
         match self {
@@ -105,7 +105,7 @@ impl<'a> Formula<'a> {
         1 + self.operands().iter().map(Self::size).sum::<usize>()
     }
 
-    /// The least fact, so a key before any test.
+    /// The smallest fact in the formula. Facts about keys sort before tests.
     fn first_fact(&self) -> Option<Fact<'a>> {
         match self {
             Self::Fact(fact) => Some(*fact),
@@ -118,36 +118,32 @@ impl<'a> Formula<'a> {
 #[derive(Debug, PartialEq)]
 pub(super) enum Counterexample<'a> {
     None,
-    /// That depends on tests that we cannot reason about, or the search took too long.
+    /// The answer depends on tests that cfnforge cannot reason about, or the search took too long.
     Possible,
-    /// An object that has, or lacks, each of these keys.
+    /// An object that has (`true`) or lacks each of these keys is a counterexample.
     Found(Vec<(&'a str, bool)>),
 }
 
-/// A backtracking search with a bound on its steps.
-pub(super) struct Search<'a> {
-    pub steps: Budget,
+/// Searches for a value that passes one formula and fails the other, and charges the steps to `budget`.
+pub(super) fn counterexample<'a>(passed: &Formula<'a>, failed: &Formula<'a>, budget: &Budget) -> Counterexample<'a> {
+    let mut search = Search { steps: Budget::new(200_000), chosen: Vec::new(), is_possible: false };
+    let settled = passed.clone().conjuncts();
+    let mut demands = failed.clone().conjuncts().into_iter().filter(|demand| settled.binary_search(demand).is_err());
+    let is_found = demands.any(|demand| search.refute(passed, &demand, true));
+    budget.spend(search.steps.spent());
+    let otherwise = if search.is_possible { Counterexample::Possible } else { Counterexample::None };
+    if is_found { Counterexample::Found(search.chosen) } else { otherwise }
+}
+
+/// A backtracking search with a limit on its steps.
+struct Search<'a> {
+    steps: Budget,
     chosen: Vec<(&'a str, bool)>,
     is_possible: bool,
 }
 
 impl<'a> Search<'a> {
-    pub fn new() -> Self {
-        Self { steps: Budget::new(200_000), chosen: Vec::new(), is_possible: false }
-    }
-
-    pub fn counterexample(&mut self, passed: &Formula<'a>, failed: &Formula<'a>) -> Counterexample<'a> {
-        self.is_possible = false;
-        let settled = passed.clone().conjuncts();
-        for demand in failed.clone().conjuncts().into_iter().filter(|it| settled.binary_search(it).is_err()) {
-            if self.refute(passed, &demand, true) {
-                return Counterexample::Found(std::mem::take(&mut self.chosen));
-            }
-        }
-        if self.is_possible { Counterexample::Possible } else { Counterexample::None }
-    }
-
-    /// Whether keys alone can make `demand` fail while `passed` holds. They are then left in `chosen`.
+    /// Whether a choice of keys alone can make `demand` fail while `passed` holds. If so, `chosen` holds that choice.
     fn refute(&mut self, passed: &Formula<'a>, demand: &Formula<'a>, is_certain: bool) -> bool {
         if *passed == Formula::FALSE || *demand == Formula::TRUE || (self.is_possible && !is_certain) {
             return false;
@@ -203,9 +199,9 @@ mod tests {
         for _ in 0..2_000 {
             let ((passed, admitted), (failed, still_admitted)) = (random(&mut rng, 2), random(&mut rng, 2));
             let refused = admitted & !still_admitted;
-            match Search::new().counterexample(&passed, &failed) {
+            match counterexample(&passed, &failed, &Budget::new(0)) {
                 Counterexample::Found(keys) => {
-                    let has = |row: usize, key| row >> KEYS.iter().position(|&it| it == key).unwrap() & 1 == 1;
+                    let has = |row: usize, key| row >> KEYS.iter().position(|&name| name == key).unwrap() & 1 == 1;
                     let fits = |row| keys.iter().all(|&(key, is_present)| has(row, key) == is_present);
                     assert!((0..16).any(|row| fits(row) && refused >> row & 1 == 1), "{passed:?} {failed:?}");
                 }

@@ -1,27 +1,27 @@
-//! The paths that a walk takes, as a tree, so that each costs the same however deep it lies.
+//! The property paths that a walk takes. They are stored as a tree, so a deep path costs no more than a short one.
 
 use foldhash::HashMap;
 
 use crate::base::{pointer, text};
 
-/// A longer path is written with this many steps from each end. Real ones have up to 20 in all.
+/// A very long path is written with only this many steps from each end. Real paths have up to 20 steps.
 const STEPS_AT_EACH_END: usize = 32;
 const LONGEST_STEP: usize = 256;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct PathId(Option<usize>);
 
-struct Step<'a> {
+struct PathStep<'a> {
     parent: PathId,
     key: &'a str,
     depth: usize,
-    /// The beginning of the path, which is written even if the middle is not.
+    /// The first steps of the path, which are written even if its middle is left out.
     head: PathId,
 }
 
 #[derive(Default)]
 pub(super) struct Paths<'a> {
-    steps: Vec<Step<'a>>,
+    steps: Vec<PathStep<'a>>,
     ids: HashMap<(PathId, &'a str), PathId>,
 }
 
@@ -35,22 +35,22 @@ impl<'a> Paths<'a> {
                 Some(above) if above.depth >= STEPS_AT_EACH_END => (above.depth + 1, above.head),
                 above => (above.map_or(1, |above| above.depth + 1), id),
             };
-            self.steps.push(Step { parent, key, depth, head });
+            self.steps.push(PathStep { parent, key, depth, head });
             id
         })
     }
 
-    /// The path above this one, and the key that leads on from it. None for the root.
+    /// The parent of a path, and the path's last key. Returns `None` for the root.
     pub fn last(&self, path: PathId) -> Option<(PathId, &'a str)> {
         self.upwards(path).next().map(|step| (step.parent, step.key))
     }
 
-    fn upwards(&self, path: PathId) -> impl Iterator<Item = &Step<'a>> {
+    fn upwards(&self, path: PathId) -> impl Iterator<Item = &PathStep<'a>> {
         let step = |path: PathId| path.0.map(|index| &self.steps[index]);
         std::iter::successors(step(path), move |below| step(below.parent))
     }
 
-    /// The path in the notation of the pointer lists; empty for the root.
+    /// The path in the notation of `createOnlyProperties`. The root is the empty string.
     pub fn pointer(&self, path: PathId) -> String {
         let Some(last) = self.upwards(path).next() else { return String::new() };
         let keys = |path| self.upwards(path).map(|step| step.key);

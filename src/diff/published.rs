@@ -1,23 +1,24 @@
-//! Comparing two surfaces of one output: what code against the old one can no longer rely on.
+//! Compares two surfaces of one output, to find what code written against the old one can no longer rely on.
 //!
-//! Items are paired by the paths that lead to them, breadth first. If every pair has the same names, and every old
-//! member is still there with the same type, then all old code works. Each break carries the codes of the schema
-//! changes that would account for it, so that one edit stays one change.
+//! Items are paired by the property paths that lead to them. If every pair has the same names, and every old member is
+//! still there with the same type, then all old code still works. Each break carries the codes of the schema changes
+//! that could have caused it, so that one edit is reported as one change.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::BTreeSet;
 use std::mem::discriminant;
 
 use foldhash::{HashMap, HashSet};
 
-use super::finding::{Finding, quote};
 use super::path::{PathId, Paths};
 use super::rules::*;
+use super::ruling::{Ruling, quote};
 use crate::base::budget::Budget;
 use crate::base::codes::Explanation;
 use crate::emit::surface::{Item, Leaf, Member, ROOT, Source, Surface};
 use crate::model::choices;
+use crate::model::pairing::{PairWalk, Turn};
 
-/// Codes of schema changes in groups, likeliest first.
+/// The codes of the schema changes that could cause a break, in groups, with the likeliest group first.
 pub(super) type Causes = &'static [&'static [&'static Explanation]];
 
 const RETYPING: Causes = &[
@@ -26,7 +27,7 @@ const RETYPING: Causes = &[
     &[ENUM_ADDED, ENUM_REMOVED, ENUM_CASE_CHANGED, PROPERTY_REMOVED, ATTRIBUTE_REMOVED],
     &[KEYS_NARROWED, KEYS_WIDENED],
 ];
-/// Whether its siblings come or go leaves an alternative as it is.
+/// Adding or removing other alternatives rarely changes the type of an alternative, so that cause comes last.
 const RETYPING_OF_ALTERNATIVE: Causes = &[RETYPING[1], RETYPING[2], RETYPING[3], RETYPING[0]];
 const REQUIRING: Causes = &[&[REQUIRED_PROPERTY_ADDED, REQUIREMENT_ADDED, REQUIREMENT_REMOVED, READ_ONLY_REMOVED]];
 
@@ -35,8 +36,8 @@ pub(super) struct Break {
     /// Whether the path starts at an attribute.
     pub is_output: bool,
     pub causes: Causes,
-    /// The change to report if none of the schema accounts for it.
-    pub finding: Finding,
+    /// The change to report if no change of the schema explains the break.
+    pub ruling: Ruling,
 }
 
 pub(super) struct Breaks<'m> {
@@ -46,25 +47,21 @@ pub(super) struct Breaks<'m> {
     pub is_complete: bool,
 }
 
-/// `output` is what messages call the two surfaces.
+/// Finds what `new` breaks in `old`. `output` is what messages call the output, such as "Rust".
 pub(super) fn breaks<'m>(output: &str, old: &'m Surface<'m>, new: &'m Surface<'m>) -> Breaks<'m> {
     let members = old.values().chain(new.values()).map(|item| 1 + item.members.len());
     let budget = Budget::new(1_000_000 + 16 * members.sum::<usize>());
-    let (paths, found, queue, paired, aliases) = Default::default();
-    let mut comparison = Comparison { output, old, new, paths, found, queue, paired, aliases };
-    comparison.pair([ROOT; 2], Site { path: Paths::ROOT, is_output: false });
+    let (paths, found, walk, aliases) = Default::default();
+    let mut comparison = SurfaceComparison { output, old, new, paths, found, walk, aliases };
+    comparison.pair([ROOT; 2], Spot { path: Paths::ROOT, is_output: false });
     comparison.run(&budget);
-    // A spec may have types that nothing uses. They have no path, so they are paired by name.
+    // A spec may have types that nothing uses. They have no property path, so they are paired by name.
     for key in unused(old) {
-        let site = Site { path: comparison.paths.join(Paths::ROOT, key), is_output: true };
+        let site = Spot { path: comparison.paths.join(Paths::ROOT, key), is_output: true };
         comparison.pair([key; 2], site);
         if !new.contains_key(key) {
-            comparison.report(
-                site,
-                &[],
-                SIGNATURE_CHANGED,
-                format!("the unused type {} is gone from {output}", quote(key)),
-            );
+            let message = format!("the unused type {} was removed from {output}", quote(key));
+            comparison.report(site, &[], SIGNATURE_CHANGED, message);
         }
     }
     comparison.run(&budget);
@@ -76,56 +73,53 @@ fn unused<'m>(surface: &Surface<'m>) -> impl Iterator<Item = &'m str> {
     let (mut left, mut pending) = (BTreeSet::from_iter(surface.keys().copied()), vec![ROOT]);
     while let Some(key) = pending.pop() {
         let members = surface.get(key).filter(|_| left.remove(key)).into_iter().flat_map(|item| item.members.values());
-        pending.extend(members.filter_map(|it| if let Leaf::Item(key) = it.leaf { Some(key) } else { None }));
+        pending.extend(members.filter_map(|member| if let Leaf::Item(key) = member.leaf { Some(key) } else { None }));
     }
     left.into_iter()
 }
 
 #[derive(Clone, Copy)]
-struct Site {
+struct Spot {
     path: PathId,
     is_output: bool,
 }
 
-struct Comparison<'o, 'm> {
+struct SurfaceComparison<'o, 'm> {
     output: &'o str,
     old: &'m Surface<'m>,
     new: &'m Surface<'m>,
     paths: Paths<'m>,
     found: Vec<Break>,
-    /// The pairs below properties and those below attributes, which wait: most edits are reported at a property.
-    queue: [VecDeque<([&'m Item<'m>; 2], Site)>; 2],
-    paired: HashSet<[&'m str; 2]>,
+    walk: PairWalk<[&'m str; 2], ([&'m Item<'m>; 2], Spot)>,
     aliases: HashSet<(&'m str, Option<&'m str>)>,
 }
 
-impl<'m> Comparison<'_, 'm> {
-    fn pair(&mut self, keys: [&'m str; 2], site: Site) {
-        if let (Some(before), Some(after), true) =
-            (self.old.get(keys[0]), self.new.get(keys[1]), self.paired.insert(keys))
-        {
-            self.queue[usize::from(site.is_output)].push_back(([before, after], site));
+impl<'m> SurfaceComparison<'_, 'm> {
+    fn pair(&mut self, keys: [&'m str; 2], site: Spot) {
+        if let (Some(before), Some(after)) = (self.old.get(keys[0]), self.new.get(keys[1])) {
+            // Pairs below attributes wait, because the schema's changes are mostly reported at properties.
+            self.walk.visit(if site.is_output { Turn::Later } else { Turn::First }, keys, ([before, after], site));
         }
     }
 
     fn run(&mut self, budget: &Budget) {
-        while let Some(([before, after], site)) = self.queue.iter_mut().find_map(VecDeque::pop_front)
+        while let Some(([before, after], site)) = self.walk.next()
             && budget.affords(16 + before.members.len() + after.members.len())
         {
             self.items(before, after, site);
         }
     }
 
-    fn report(&mut self, Site { path, is_output }: Site, causes: Causes, rule: &Explanation, message: String) {
-        self.found.push(Break { path, is_output, causes, finding: Finding::new(rule, message) });
+    fn report(&mut self, Spot { path, is_output }: Spot, causes: Causes, rule: &Explanation, message: String) {
+        self.found.push(Break { path, is_output, causes, ruling: Ruling::new(rule, message) });
     }
 
-    fn renamed(&mut self, site: Site, was: &str, is: Option<&str>) {
+    fn renamed(&mut self, site: Spot, was: &str, is: Option<&str>) {
         let fate = is.map_or("no longer has a name".to_owned(), |is| format!("is now called {}", quote(is)));
         self.report(site, &[], TYPE_RENAMED, format!("the type {} {fate}", quote(was)));
     }
 
-    fn items(&mut self, before: &'m Item<'m>, after: &'m Item<'m>, site: Site) {
+    fn items(&mut self, before: &'m Item<'m>, after: &'m Item<'m>, site: Spot) {
         let output = self.output;
         if before.name == after.name {
             for ((what, was), (_, is)) in before.companions.iter().zip(&after.companions).filter(|(was, is)| was != is)
@@ -134,7 +128,7 @@ impl<'m> Comparison<'_, 'm> {
                 self.report(site, &[], NAME_DISPLACED, message);
             }
         } else if site.path != Paths::ROOT {
-            // The name of the root is part of the import path, which is judged apart.
+            // The name of the root is part of the import path, which is compared separately.
             self.renamed(site, &before.name, Some(&after.name));
         }
 
@@ -143,45 +137,50 @@ impl<'m> Comparison<'_, 'm> {
             self.report(site, &[&[CONDITION_NARROWED], &[CONDITION_WIDENED]], CONDITION_NARROWED, message);
         }
 
-        let mut newcomers: HashMap<_, _> = (after.members.iter().filter(|(it, _)| !before.members.contains_key(it)))
+        let mut added: HashMap<_, _> = (after.members.iter().filter(|(key, _)| !before.members.contains_key(key)))
             .map(|(source, member)| ((discriminant(source), &*member.identifier), (source, member)))
             .collect();
-        let mut gone = Vec::new();
+        let mut removed = Vec::new();
         for (&source, was) in &before.members {
-            // A name that is only respelled keeps its identifier, and code cannot tell.
+            // If a key is only respelled and keeps its identifier, code cannot tell the difference.
             let identifier = (discriminant(&source), &*was.identifier);
-            match after.members.get(&source).or_else(|| Some(newcomers.remove(&identifier)?.1)) {
-                Some(is) => self.members(source, was, is, site, newcomers.get(&identifier).map(|it| *it.0)),
-                None => gone.push((source, was)),
+            match after.members.get(&source).or_else(|| Some(added.remove(&identifier)?.1)) {
+                Some(is) => self.members(source, was, is, site, added.get(&identifier).map(|new_owner| *new_owner.0)),
+                None => removed.push((source, was)),
             }
         }
-        let mut newcomers = Vec::from_iter(newcomers.into_values());
-        newcomers.sort_by_key(|(source, _)| *source);
-        let alternatives = newcomers.iter().filter(|(source, _)| matches!(source, Source::Alternative(_)));
-        let heirs: HashMap<_, _> = alternatives.map(|&(_, member)| (signature(member, self.new), member)).collect();
-        let sole_heir = heirs.values().next().filter(|_| gone.len() == 1 && newcomers.len() == 1);
-        for (source, was) in gone {
-            self.gone(source, was, sole_heir.or_else(|| heirs.get(&signature(was, self.old))).copied(), site);
+        let mut added = Vec::from_iter(added.into_values());
+        added.sort_by_key(|(source, _)| *source);
+        let alternatives = added.iter().filter(|(source, _)| matches!(source, Source::Alternative(_)));
+        let successors: HashMap<_, _> =
+            alternatives.map(|&(_, member)| (signature(member, self.new), member)).collect();
+        let sole_successor = successors.values().next().filter(|_| removed.len() == 1 && added.len() == 1);
+        for (source, was) in removed {
+            self.removed(
+                source,
+                was,
+                sole_successor.or_else(|| successors.get(&signature(was, self.old))).copied(),
+                site,
+            );
         }
-        for (&source, _) in newcomers.into_iter().filter(|(_, member)| member.is_required) {
+        for (&source, _) in added.into_iter().filter(|(_, member)| member.is_required) {
             let site = self.site_of(source, site);
             self.report(site, REQUIRING, REQUIRED_PROPERTY_ADDED, format!("is new and required in {output}"));
         }
     }
 
-    fn site_of(&mut self, source: Source<'m>, owner: Site) -> Site {
-        let mut below =
-            |keys: &mut dyn Iterator<Item = &'m str>| keys.fold(owner.path, |at, key| self.paths.join(at, key));
+    fn site_of(&mut self, source: Source<'m>, owner: Spot) -> Spot {
+        let mut below = |parent, key| self.paths.join(parent, key);
         match source {
-            Source::Property(key, _) => Site { path: below(&mut [key].into_iter()), ..owner },
-            Source::OtherKeys => Site { path: below(&mut ["*"].into_iter()), ..owner },
-            Source::Attribute(name, _) => Site { path: below(&mut name.split('.')), is_output: true },
+            Source::Property(key, _) => Spot { path: below(owner.path, key), ..owner },
+            Source::OtherKeys => Spot { path: below(owner.path, "*"), ..owner },
+            Source::Attribute(name, _) => Spot { path: name.split('.').fold(owner.path, below), is_output: true },
             Source::Contents | Source::Value(_) | Source::Alternative(_) => owner,
         }
     }
 
-    /// `heir` is the new alternative that seems to take the place of this one.
-    fn gone(&mut self, source: Source<'m>, was: &'m Member<'m>, heir: Option<&'m Member<'m>>, owner: Site) {
+    /// Reports a removed member. `successor` is the new alternative that seems to take its place.
+    fn removed(&mut self, source: Source<'m>, was: &'m Member<'m>, successor: Option<&'m Member<'m>>, owner: Spot) {
         let site = if source == Source::OtherKeys { owner } else { self.site_of(source, owner) };
         let (causes, rule): (Causes, _) = match source {
             Source::Property(..) if site.is_output => (&[&[ATTRIBUTE_REMOVED]], PROPERTY_REMOVED),
@@ -189,29 +188,28 @@ impl<'m> Comparison<'_, 'm> {
             Source::Attribute(..) => (&[&[ATTRIBUTE_REMOVED], &[ATTRIBUTE_TYPE_CHANGED]], ATTRIBUTE_REMOVED),
             Source::OtherKeys | Source::Contents => (&[&[KEYS_NARROWED]], KEYS_NARROWED),
             Source::Value(_) => (&[&[VALUE_REMOVED], &[ALTERNATIVE_REMOVED]], VALUE_REMOVED),
-            Source::Alternative(_) if heir.is_some() => (&[&[ALTERNATIVE_REMOVED]], ALTERNATIVE_RENAMED),
+            Source::Alternative(_) if successor.is_some() => (&[&[ALTERNATIVE_REMOVED]], ALTERNATIVE_RENAMED),
             Source::Alternative(_) => (&[&[ALTERNATIVE_REMOVED]], ALTERNATIVE_REMOVED),
         };
-        let message = match heir {
+        let message = match successor {
             Some(is) => format!("the alternative {} is now called {}", quote(&was.identifier), quote(&is.identifier)),
-            None => format!("{} is gone from {}", quote(&was.identifier), self.output),
+            None => format!("{} was removed from {}", quote(&was.identifier), self.output),
         };
         self.report(site, causes, rule, message);
     }
 
-    /// `rival` is the new member that has the old one's identifier.
+    /// Compares two versions of a member. `new_owner` is an added member that has taken the old version's identifier.
     fn members(
         &mut self,
         source: Source<'m>,
         was: &'m Member<'m>,
         is: &'m Member<'m>,
-        owner: Site,
-        rival: Option<Source<'m>>,
+        owner: Spot,
+        new_owner: Option<Source<'m>>,
     ) {
         let (output, mut site) = (self.output, self.site_of(source, owner));
         if was.identifier != is.identifier {
-            let why =
-                rival.map(|rival| format!(", which now stands for {}", quote(name_of(rival)))).unwrap_or_default();
+            let why = new_owner.map_or(String::new(), |new| format!(", which now stands for {}", quote(name_of(new))));
             let [name, was, is] = [name_of(source), &was.identifier, &is.identifier].map(quote);
             let site = if matches!(source, Source::Attribute(..)) { site } else { owner };
             self.report(site, &[], NAME_DISPLACED, format!("{name} is now {is} in {output}, was {was}{why}"));
@@ -258,9 +256,8 @@ impl<'m> Comparison<'_, 'm> {
 
 fn name_of<'m>(source: Source<'m>) -> &'m str {
     match source {
-        Source::Property(name, _) | Source::Value(name) | Source::Alternative(name) | Source::Attribute(name, _) => {
-            name
-        }
+        Source::Property(name, _) | Source::Attribute(name, _) => name,
+        Source::Value(name) | Source::Alternative(name) => name,
         Source::OtherKeys | Source::Contents => "*",
     }
 }

@@ -1,4 +1,4 @@
-//! A report for people. Both forms lead with what breaks, then what needs review, and end with the rest.
+//! Renders a report as text or Markdown. Both list what breaks, then what needs review, and then the rest.
 
 use std::fmt::Write;
 
@@ -7,52 +7,34 @@ use anstyle::{AnsiColor, Style};
 use super::{DiffAudience, DiffChange, DiffReport, rules};
 use crate::base::{pointer, text};
 
-#[derive(Clone, Copy, PartialEq)]
-enum Section {
-    Breaking,
-    Review,
-    Harmless,
+/// The changes of one degree of urgency.
+struct Urgency<'a> {
+    title: &'static str,
+    /// What the summary calls these changes.
+    label: &'static str,
+    style: Style,
+    changes: Vec<&'a DiffChange>,
 }
 
-impl Section {
-    const ALL: [Self; 3] = [Self::Breaking, Self::Review, Self::Harmless];
-
-    fn of(change: &DiffChange) -> Self {
-        match change {
-            _ if change.is_harmless() => Self::Harmless,
-            DiffChange { breaks, .. } if breaks.is_empty() => Self::Review,
-            _ => Self::Breaking,
-        }
-    }
-
-    fn title(self) -> &'static str {
-        match self {
-            Self::Breaking => "Breaking changes",
-            Self::Review => "Changes to review",
-            Self::Harmless => "Other changes",
-        }
-    }
-
-    fn style(self) -> Style {
-        match self {
-            Self::Breaking => AnsiColor::Red.on_default(),
-            Self::Review => AnsiColor::Yellow.on_default(),
-            Self::Harmless => AnsiColor::Green.on_default(),
-        }
-    }
-}
-
-/// The sections that have changes.
-fn sections(report: &DiffReport) -> impl Iterator<Item = (Section, Vec<&DiffChange>)> {
-    let changes = |section| report.changes.iter().filter(|change| Section::of(change) == section).collect::<Vec<_>>();
-    Section::ALL.into_iter().map(move |section| (section, changes(section))).filter(|(_, changes)| !changes.is_empty())
+/// The sections that have changes, most urgent first.
+fn sections(report: &DiffReport) -> impl Iterator<Item = Urgency<'_>> {
+    let section =
+        |title, label, colour: AnsiColor, changes| Urgency { title, label, style: colour.on_default(), changes };
+    let (others, breaking): (Vec<_>, _) = report.changes.iter().partition(|change| change.breaks.is_empty());
+    let (review, harmless) = others.into_iter().partition(|change| change.review);
+    let all = [
+        section("Breaking changes", "breaking", AnsiColor::Red, breaking),
+        section("Changes to review", "to review", AnsiColor::Yellow, review),
+        section("Other changes", "other", AnsiColor::Green, harmless),
+    ];
+    all.into_iter().filter(|section| !section.changes.is_empty())
 }
 
 fn by_resource<'a>(changes: &'a [&'a DiffChange]) -> impl Iterator<Item = &'a [&'a DiffChange]> {
     changes.chunk_by(|one, next| one.resource == next.resource)
 }
 
-/// How many changes were taken from a report before it is shown.
+/// How many changes were removed from a report before it is shown.
 #[derive(Clone, Copy)]
 pub(crate) struct LeftOut {
     tagging: usize,
@@ -60,14 +42,15 @@ pub(crate) struct LeftOut {
 }
 
 impl LeftOut {
-    /// Takes the changes to tagging metadata, and the harmless ones, as asked.
+    /// Removes the changes to tagging metadata and the harmless changes from a report, if the flags ask for that.
     pub fn take(report: &mut DiffReport, tagging: bool, harmless: bool) -> Self {
-        let tagging = report.changes.extract_if(.., |it| tagging && it.code == rules::TAGGING_CHANGED.code).count();
-        Self { tagging, harmless: report.changes.extract_if(.., |it| harmless && it.is_harmless()).count() }
+        let tagging =
+            report.changes.extract_if(.., |change| tagging && change.code == rules::TAGGING_CHANGED.code).count();
+        Self { tagging, harmless: report.changes.extract_if(.., |change| harmless && change.is_harmless()).count() }
     }
 }
 
-/// "3 changes in 2 types: 1 breaking (1 for templates), 2 other."
+/// The closing line, such as "3 changes in 2 types: 1 breaking (1 for templates), 2 other."
 fn summary(report: &DiffReport, LeftOut { tagging, harmless }: LeftOut) -> String {
     let harmless = (harmless > 0).then(|| text::count(harmless, "harmless change"));
     let tagging = (tagging > 0).then(|| format!("{} for --show-tagging", text::count(tagging, "change")));
@@ -82,32 +65,24 @@ fn summary(report: &DiffReport, LeftOut { tagging, harmless }: LeftOut) -> Strin
         let count = report.changes.iter().filter(|change| change.breaks.contains(&audience)).count();
         (count > 0).then(|| format!("{} for {audience}", text::thousands(count)))
     });
-    let audiences = format!("breaking ({})", audiences.collect::<Vec<_>>().join(", "));
-    let parts = sections(report).map(|(section, changes)| {
-        let noun = match section {
-            Section::Breaking => &audiences,
-            Section::Review => "to review",
-            Section::Harmless => "other",
-        };
-        format!("{} {noun}", text::thousands(changes.len()))
+    let audiences = format!(" ({})", audiences.collect::<Vec<_>>().join(", "));
+    let parts = sections(report).map(|Urgency { label, changes, .. }| {
+        let whom = if changes[0].breaks.is_empty() { "" } else { &audiences };
+        format!("{} {label}{whom}", text::thousands(changes.len()))
     });
     let types = text::count(report.changes.chunk_by(|one, next| one.resource == next.resource).count(), "type");
-    format!(
-        "{} in {types}: {}.{rest}",
-        text::count(report.changes.len(), "change"),
-        parts.collect::<Vec<_>>().join(", ")
-    )
+    format!("{} in {types}: {}.{rest}", text::count(report.changes.len(), "change"), Vec::from_iter(parts).join(", "))
 }
 
-/// `Rules.*.Id`, as people say it; none for the type as a whole.
+/// The change's path with dots, such as `Rules.*.Id`. Returns `None` for a change to the type as a whole.
 fn place(change: &DiffChange) -> Option<String> {
     (!change.path.is_empty()).then(|| pointer::segments(&change.path).skip(1).collect::<Vec<_>>().join("."))
 }
 
-/// "breaks templates, bindings"; none for a change that is not known to break.
+/// Words such as "breaks templates, bindings". Returns `None` for a change that is not known to break anyone.
 fn verdict(change: &DiffChange) -> Option<String> {
     let audiences: Vec<_> = change.breaks.iter().map(DiffAudience::to_string).collect();
-    let review = if change.review { "; review the rest" } else { "" };
+    let review = if change.review { "; review its other effects" } else { "" };
     (!audiences.is_empty()).then(|| format!("breaks {}{review}", audiences.join(", ")))
 }
 
@@ -115,20 +90,20 @@ fn sharing(change: &DiffChange) -> &'static str {
     if change.shared { " (also at other paths)" } else { "" }
 }
 
-/// With colour codes, which the console drops where they are unwanted.
+/// The report as text with colour codes. The console drops the codes where they are unwanted.
 pub(crate) fn terminal(report: &DiffReport, left_out: LeftOut) -> String {
     const BOLD: Style = Style::new().bold();
     const DIM: Style = Style::new().dimmed();
     let mut out = String::new();
-    for (section, changes) in sections(report) {
-        let (colour, heading) = (section.style(), section.style().bold());
-        let _ = writeln!(out, "{heading}{} ({}){heading:#}\n", section.title(), text::thousands(changes.len()));
+    for Urgency { title, style: colour, changes, .. } in sections(report) {
+        let heading = colour.bold();
+        let _ = writeln!(out, "{heading}{title} ({}){heading:#}\n", text::thousands(changes.len()));
         for changes in by_resource(&changes) {
             let _ = writeln!(out, "{BOLD}{}{BOLD:#}", changes[0].resource);
             for change in changes {
                 let place = place(change).map(|place| place + ": ").unwrap_or_default();
                 let line = format!("{place}{}{}", change.message, sharing(change));
-                let verdict = verdict(change).map(|it| format!(" {colour}{it}{colour:#}")).unwrap_or_default();
+                let verdict = verdict(change).map(|words| format!(" {colour}{words}{colour:#}")).unwrap_or_default();
                 let _ = writeln!(out, "  {} {DIM}[{}]{DIM:#}{verdict}", text::terminal(&line), change.code);
             }
         }
@@ -137,14 +112,14 @@ pub(crate) fn terminal(report: &DiffReport, left_out: LeftOut) -> String {
     out + &summary(report, left_out) + "\n"
 }
 
-/// Headings start at the third level, to fit under a release in a changelog.
+/// The report as Markdown. Headings start at the third level, to fit under a release in a changelog.
 pub(crate) fn markdown(report: &DiffReport, left_out: LeftOut) -> String {
     // More harmless changes than this are folded away, so that they do not bury a pull request.
     const MOST_UNFOLDED: usize = 30;
     let mut out = summary(report, left_out) + "\n";
-    for (section, changes) in sections(report) {
-        let is_folded = section == Section::Harmless && changes.len() > MOST_UNFOLDED;
-        let _ = writeln!(out, "\n### {}\n", section.title());
+    for Urgency { title, changes, .. } in sections(report) {
+        let is_folded = changes[0].is_harmless() && changes.len() > MOST_UNFOLDED;
+        let _ = writeln!(out, "\n### {title}\n");
         if is_folded {
             let _ = writeln!(out, "<details><summary>{}</summary>\n", text::count(changes.len(), "change"));
         }
@@ -164,14 +139,14 @@ pub(crate) fn markdown(report: &DiffReport, left_out: LeftOut) -> String {
     out
 }
 
-/// A message has schema text only between backticks.
+/// Escapes a message. Text from a schema stands only between backticks, so every second part becomes a code span.
 fn markdown_message(message: &str) -> String {
     let parts = message.split('`').enumerate();
     parts.map(|(index, part)| if index % 2 == 1 { code_span(part) } else { text::markdown(part) }).collect()
 }
 
 fn code_span(content: &str) -> String {
-    // A backtick would end the span, and tools that strip or pass HTML do not all know about spans.
+    // A backtick would end a code span, and some tools treat `<` as HTML even inside one.
     if content.is_empty() || content.contains(['`', '<']) {
         return format!("<code>{}</code>", text::markdown(content));
     }

@@ -1,4 +1,4 @@
-//! The catalogue of codes. Each is stable, and `explain` prints what stands here.
+//! The catalogue of `diff`'s codes. Each code is stable, and `explain` prints its text from here.
 
 use crate::base::codes::catalogue;
 
@@ -7,13 +7,13 @@ catalogue! {
         "A resource type is new. It breaks nobody.",
         "old: (absent)", r#"new: {"typeName": "Example::Shop::Basket"}"#, "breaks nobody";
     RESOURCE_REMOVED = "resource-removed",
-        "A resource type is gone. Templates that declare it are refused, and its struct is no longer generated.",
+        "A resource type was removed. Templates that declare it are refused, and the bindings no longer have it.",
         r#"old: {"typeName": "Example::Shop::Basket"}"#, "new: (absent)", "breaks templates and bindings";
     REGION_ADDED = "region-added",
-        "A type or property exists in a further region. Only regions that both sides hold are compared.",
+        "A type or property now exists in another region. Only regions that both sides cover are compared.",
         "old: in us-east-1", "new: in eu-west-1 and us-east-1", "breaks nobody";
     REGION_REMOVED = "region-removed",
-        "A type or property has left a region that both sides hold. Templates that use it there are refused.",
+        "A type or property was removed from a region that both sides cover. Templates that use it there are refused.",
         "old: in eu-west-1 and us-east-1", "new: in us-east-1", "breaks templates";
     PROPERTY_ADDED = "property-added",
         "An optional property is new. It is for review where the object took other keys, since a template may have given this one another kind of value.",
@@ -23,8 +23,8 @@ catalogue! {
         r#"old: "properties": {}"#, r#"new: "properties": {"Size": {}}, "required": ["Size"]"#,
         "breaks templates and bindings";
     PROPERTY_REMOVED = "property-removed",
-        "A writable property is gone. If the object takes unknown keys, templates still pass and the change is for \
-         review.",
+        "A writable property was removed. If the object takes unknown keys, templates still pass and the change is \
+         for review.",
         r#"old: "properties": {"Size": {"type": "integer"}}"#, r#"new: "properties": {}"#,
         "breaks templates and bindings";
     REQUIREMENT_ADDED = "requirement-added",
@@ -54,7 +54,7 @@ catalogue! {
          new or dropped is for review, and that of a required property breaks nobody.",
         r#"old: {"type": "integer", "default": 1}"#, r#"new: {"type": "integer", "default": 3}"#, "breaks deployments";
     ATTRIBUTE_ADDED = "attribute-added",
-        "Fn::GetAtt can read a further attribute.",
+        "Fn::GetAtt can read a new attribute.",
         r#"old: "readOnlyProperties": []"#, r#"new: "readOnlyProperties": ["/properties/Arn"]"#, "breaks nobody";
     ATTRIBUTE_REMOVED = "attribute-removed",
         "Fn::GetAtt can no longer read an attribute. The Id of a type from before the registry only stood for Ref, \
@@ -62,8 +62,8 @@ catalogue! {
         r#"old: "readOnlyProperties": ["/properties/Arn"]"#, r#"new: "readOnlyProperties": []"#,
         "breaks templates and bindings";
     ATTRIBUTE_TYPE_CHANGED = "attribute-type-changed",
-        "An attribute gives another kind of value. Templates break unless the new kind passes for the old, as a \
-         number does for a string.",
+        "An attribute gives another kind of value. Templates break unless the new kind is accepted in place of the \
+         old, as a number is in place of a string.",
         r#"old: "Arn": {"type": "string"}"#, r#"new: "Arn": {"type": "array"}"#, "breaks templates and bindings";
     ATTRIBUTE_VALUES_CHANGED = "attribute-values-changed",
         "The schema gives a read-only attribute other values, bounds or patterns. No template is refused for that.",
@@ -85,24 +85,24 @@ catalogue! {
          --baseline, here and to build, to keep the names that it holds.",
         r##"old: {"$ref": "#/definitions/Rule"}"##, r##"new: {"$ref": "#/definitions/RuleV2"}"##, "breaks bindings";
     SIGNATURE_CHANGED = "signature-changed",
-        "A member has another type in the bindings or the spec, though it takes the same kind of value: a field that now \
-         closes a cycle needs a box, for one.",
+        "A member has another type in the bindings or the spec, though it takes the same kind of value. For example, \
+         a field that now closes a cycle needs a box.",
         r#"old: "Rule": {"properties": {"Not": {"$ref": "Test"}}}, and Test has no Rule"#,
         "new: Test has a Rule, so one of the two fields is boxed", "breaks bindings";
     TYPE_UNCOMPARED = "type-uncompared",
-        "A type changed, but merging its combinators or pairing its two versions passed the limit on work. Compare it \
+        "A type changed, but comparing its two versions would take more than the limit on work. Compare them \
          yourself.",
         "old: a cycle of 2,003 definitions", "new: a cycle of 2,011 definitions", "for review";
     ALTERNATIVE_ADDED = "alternative-added",
-        "A property takes a further alternative. The bindings break if it was no union before. It is for review if \
-         oneOf would refuse a value that fits both it and another.",
+        "A property takes a new alternative. The bindings break if it was not a union before. The change is for \
+         review if oneOf would refuse a value that fits both the new alternative and another.",
         r#"old: "type": ["string", "array"]"#, r#"new: "type": ["string", "array", "object"]"#, "breaks nobody";
     ALTERNATIVE_REMOVED = "alternative-removed",
         "A union lost an alternative. Templates still pass if another one takes the same values.",
         r#"old: "type": ["string", "object"]"#, r#"new: "type": "string""#, "breaks templates and bindings";
     NAME_DISPLACED = "name-displaced",
-        "A field, method, variant, builder or module has another identifier, since a rival for it came or went. Code \
-         that uses it no longer compiles, or means the new one.",
+        "A field, method, variant, builder or module has another identifier, because a conflicting name was added or \
+         removed. Code that uses the old identifier no longer compiles, or now refers to something else.",
         r#"old: "properties": {"VpcId": {}}"#, r#"new: "properties": {"VpcId": {}, "VPCId": {}}"#, "breaks bindings";
     ALTERNATIVE_RENAMED = "alternative-renamed",
         "An alternative of a union has another name in the bindings, which follows its definition, its only required \
@@ -117,13 +117,13 @@ catalogue! {
         "A property is no longer limited to listed values. In the bindings, an enum becomes a string.",
         r#"old: {"type": "string", "enum": ["S", "M"]}"#, r#"new: {"type": "string"}"#, "breaks bindings";
     VALUE_ADDED = "enum-value-added",
-        "An enum has further values. It breaks nobody.",
+        "An enum has new values. It breaks nobody.",
         r#"old: "enum": ["S", "M"]"#, r#"new: "enum": ["S", "M", "L"]"#, "breaks nobody";
     VALUE_REMOVED = "enum-value-removed",
         "An enum lost values. The bindings break if they are strings, which have variants.",
         r#"old: "enum": ["S", "M", "L"]"#, r#"new: "enum": ["S", "M"]"#, "breaks templates and bindings";
     ENUM_CASE_CHANGED = "enum-case-changed",
-        "An enum starts or stops ignoring case. Only one that heeds case is an enum in the bindings.",
+        "An enum starts or stops ignoring case. Only a case-sensitive enum is an enum in the bindings.",
         r#"old: "enumCaseInsensitive": ["s", "m"]"#, r#"new: "enum": ["s", "m"]"#, "breaks templates and bindings";
     LIMIT_NARROWED = "limit-narrowed",
         "A bound on a value, length or count, or multipleOf, refuses values that passed.",
@@ -158,7 +158,7 @@ catalogue! {
         r#"old: "additionalProperties": true"#, r#"new: "additionalProperties": false"#,
         "breaks templates and bindings";
     KEYS_WIDENED = "keys-widened",
-        "An object takes further keys: it is now open, or has more key patterns.",
+        "An object takes more keys: it is now open, or has more key patterns.",
         r#"old: "additionalProperties": false"#, r#"new: "additionalProperties": true"#, "breaks nobody";
     KEY_PATTERN_CHANGED = "key-pattern-changed",
         "The pattern for the keys of a map was edited. Check that the new one takes all that the old one did.",
@@ -169,12 +169,12 @@ catalogue! {
          keywords. The message gives one.",
         r#"old: "requiredOr": ["A", "B"]"#, r#"new: "requiredXor": ["A", "B"]"#, "breaks templates";
     CONDITION_WIDENED = "condition-widened",
-        "An object takes a further combination of keys, or a condition on a value was dropped.",
+        "An object takes a new combination of keys, or a condition on a value was removed.",
         r#"old: "oneOf": [{"required": ["A"]}, {"required": ["B"]}]"#,
         r#"new: "anyOf": [{"required": ["A"]}, {"required": ["B"]}]"#, "breaks nobody";
     CONDITION_CHANGED = "condition-changed",
-        "A subschema that judges values changed, as under if, not, contains, propertyNames, prefixItems or a branch \
-         of anyOf. Check whether it refuses more.",
+        "A subschema that only accepts or refuses values has changed, as under if, not, contains, propertyNames, \
+         prefixItems or a branch of anyOf. Check whether it refuses more.",
         r#"old: "contains": {"const": "read"}"#, r#"new: "contains": {"const": "write"}"#, "for review";
     KEYWORD_CHANGED = "keyword-changed",
         "A keyword that cfnforge does not know, or whose value is malformed, is new or has another value.",
@@ -193,13 +193,13 @@ catalogue! {
         r#"old: "replacementStrategy": "create_then_delete""#, r#"new: "replacementStrategy": "delete_then_create""#,
         "breaks deployments";
     HANDLERS_CHANGED = "handlers-changed",
-        "A type gained or lost its handlers. A schema without them has a placeholder Id and leaves much unsaid, so the \
-         identifier, defaults and update behaviour that come or go with them raise no alarm, and new rules on values \
-         are for review.",
+        "A type gained or lost its handlers. A schema without handlers has a placeholder Id and leaves much unsaid. \
+         So the identifier, defaults and update behaviour that change with them break nobody, and new constraints are \
+         for review.",
         r#"old: no handlers, "primaryIdentifier": ["/properties/Id"]"#,
         r#"new: handlers, "primaryIdentifier": ["/properties/Name"]"#, "breaks nobody";
     IDENTIFIER_CHANGED = "identifier-changed",
-        "The primary identifier is another, and with it what Ref returns and what an import needs.",
+        "The primary identifier has changed, and with it what Ref returns and what an import needs.",
         r#"old: "primaryIdentifier": ["/properties/Id"]"#, r#"new: "primaryIdentifier": ["/properties/Arn"]"#,
         "breaks deployments";
     ADDITIONAL_IDENTIFIER_CHANGED = "additional-identifier-changed",
@@ -218,10 +218,10 @@ catalogue! {
         r#"old: "propertyTransform": {}"#, r#"new: "propertyTransform": {"/properties/Name": "$lowercase(Name)"}"#,
         "breaks nobody";
     PERMISSION_ADDED = "permission-added",
-        "The handlers need further permissions. A role that lists its actions one by one may need them too.",
+        "The handlers need more permissions. A role that lists its actions one by one may need them too.",
         r#"old: "permissions": ["shop:Create"]"#, r#"new: "permissions": ["shop:Create", "shop:Tag"]"#, "breaks nobody";
     LIFECYCLE_CHANGED = "lifecycle-changed",
-        "cfn-lint's note on whether the service is being wound down has changed.",
+        "cfn-lint's note on whether the service is being retired has changed.",
         "old: (absent)", r#"new: "lifecycle": {"status": "sunset"}"#, "breaks nobody";
 }
 

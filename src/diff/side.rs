@@ -1,4 +1,4 @@
-//! One version of a resource, and a place for a value in it.
+//! One version of a resource (a side), and a place for a value in that version (a slot).
 
 use std::cell::RefCell;
 
@@ -17,10 +17,10 @@ pub(super) struct Side<'a> {
     pub view: &'a View<'a>,
     pub availability: &'a Availability,
     pub patterns: Patterns,
-    /// Where each `$ref` ends, so that a long chain of them is followed once.
+    /// Where each `$ref` ends, cached so that a long chain of references is followed only once.
     ends: RefCell<HashMap<usize, &'a Node>>,
     fingerprints: RefCell<Fingerprints>,
-    /// Shared by both sides. Once it is spent, the walk gives up.
+    /// Both sides share the budget. When it runs out, the walk gives up.
     pub budget: &'a Budget,
 }
 
@@ -30,12 +30,9 @@ impl<'a> Side<'a> {
         Self { naming, view: &naming.view, availability, patterns, ends, fingerprints, budget }
     }
 
-    /// The node at the end of a chain of bare references. That is a reference itself only if it has rules beside it,
-    /// which `validate` enforces, or if the chain dangles or is circular.
+    /// The node at the end of a chain of bare references. The result is itself a reference only if the chain dangles or
+    /// is circular, or if constraints stand beside the `$ref`, as `validate` enforces those.
     pub fn dereference(&self, mut node: &'a Node) -> &'a Node {
-        if node.reference.is_none() {
-            return node;
-        }
         let mut ends = self.ends.borrow_mut();
         let mut chain = Vec::new();
         while node.reference.is_some() && node.constraints.is_empty() && node.required.is_none() {
@@ -51,7 +48,8 @@ impl<'a> Side<'a> {
         node
     }
 
-    /// Equal for schemas that say the same, however they order their keys or spread over definitions.
+    /// A hash that is equal for schemas that say the same, whatever the order of their keys and their use of
+    /// definitions.
     pub fn fingerprint(&self, node: &'a Node) -> u64 {
         self.fingerprints.borrow_mut().of(node, self.view.resource, |node| self.dereference(node))
     }
@@ -60,7 +58,7 @@ impl<'a> Side<'a> {
         self.slot(View::ROOT, Vec::new())
     }
 
-    /// A value of type `ty` that is declared by all of `declarations`.
+    /// The slot for a value of type `ty` that must match all of `declarations`.
     pub fn slot(&'a self, ty: TypeId, declarations: Vec<&'a Node>) -> Slot<'a> {
         let mut slot = Slot { side: self, ty: self.view.resolve(ty), extra: Vec::new(), is_alternative: false };
         let own = &self.view[slot.ty].nodes;
@@ -70,8 +68,8 @@ impl<'a> Side<'a> {
         }
         let own: HashSet<usize> = own.iter().map(|node| node.identity()).collect();
         let end = |branch| self.dereference(branch).identity();
-        let always_applies = |it: &'a Combinator| {
-            !it.is_choice() || it.branches.iter().all(|branch| end(branch) == end(&it.branches[0]))
+        let always_applies = |group: &'a Combinator| {
+            !group.is_choice() || group.branches.iter().all(|branch| end(branch) == end(&group.branches[0]))
         };
         let seeds: Vec<_> = declarations.into_iter().map(|node| self.dereference(node)).collect();
         slot.extra = self.view.resource.flatten(&seeds, References::Join, always_applies, self.budget);
@@ -85,18 +83,18 @@ impl<'a> Side<'a> {
 #[derive(Clone)]
 pub(super) struct Slot<'a> {
     pub side: &'a Side<'a>,
-    /// Never `Named`.
+    /// The type, with names resolved, so its shape is never `Named`.
     pub ty: TypeId,
     /// The nodes that apply here beyond the type's own.
     pub extra: Vec<&'a Node>,
-    /// Whether this is one alternative of a union, whose nodes are then among `extra`.
+    /// Whether the slot is one alternative of a union. The union's own nodes are then among `extra`.
     pub is_alternative: bool,
 }
 
-/// Tells apart the slots of one side.
+/// Identifies a slot within its side.
 pub(super) type SlotKey = (TypeId, Vec<usize>);
 
-/// A record or a map: known keys, and what the others may hold.
+/// A record or a map: its known keys, and what any other keys may hold.
 #[derive(Clone, Copy)]
 pub(super) struct Object<'a> {
     pub fields: &'a [Field<'a>],
@@ -126,7 +124,7 @@ impl<'a> Slot<'a> {
         &self.side.view[self.ty].shape
     }
 
-    /// Of the type as it is written.
+    /// The fingerprint of the type as the schema writes it, without what this use adds.
     pub fn fingerprint(&self) -> u64 {
         self.side.fingerprint(self.side.view[self.ty].at)
     }
@@ -153,7 +151,8 @@ impl<'a> Slot<'a> {
         self.side.naming.name(self.ty).map(|name| name.text.as_str())
     }
 
-    /// Every node that a value here must match. A module's root has none: it describes the fragment, not the inputs.
+    /// Every node that a value here must match. A module's root has none, because its schema describes the template
+    /// fragment and not the module's inputs.
     pub fn nodes(&self) -> impl Iterator<Item = &'a Node> + Clone {
         let is_fragment = self.is_root() && self.side.view.resource.type_name.is_module();
         let own = if is_fragment { &[][..] } else { &self.side.view[self.ty].nodes };
@@ -195,7 +194,7 @@ impl<'a> Slot<'a> {
         Some(self.side.slot(list.item, self.nodes().filter_map(|node| node.items.as_deref()).collect()))
     }
 
-    /// The values under the keys of this object that are no fields, if the schema gives them a type.
+    /// The values under this object's keys that are not fields, if the schema gives them a type.
     pub fn rest(&self) -> Option<Slot<'a>> {
         let ty = self.object()?.rest?.value?;
         Some(self.side.slot(ty, self.unanimous(&self.rest_schemas()).into_iter().collect()))
@@ -207,23 +206,22 @@ impl<'a> Slot<'a> {
         self.nodes().flat_map(of).collect()
     }
 
-    /// One of the nodes, if they all say the same.
+    /// The first of the nodes, provided that they all say the same.
     pub fn unanimous(&self, nodes: &[&'a Node]) -> Option<&'a Node> {
         let (&first, others) = nodes.split_first()?;
         self.side.budget.spend(others.len());
         others.iter().all(|other| self.side.fingerprint(other) == self.side.fingerprint(first)).then_some(first)
     }
 
-    /// The alternatives of a union; of any other type, itself.
+    /// The alternatives of a union, or the slot itself if it is not a union.
     pub fn alternatives(&self) -> Vec<Slot<'a>> {
         let Shape::Union(union) = self.shape() else { return vec![self.clone()] };
         let alternative = |&ty| Slot { is_alternative: true, ..self.side.slot(ty, self.nodes().collect()) };
         union.alternatives.iter().map(alternative).collect()
     }
 
-    /// The one type that admits all alternatives of this union.
-    pub fn merged(&self) -> Option<Slot<'a>> {
-        let ty = self.side.view.merged(self.ty);
-        (ty != self.ty).then(|| Slot { ty, ..self.clone() })
+    /// The one type that admits all alternatives of this union. A slot without such a type is returned as it is.
+    pub fn merged(&self) -> Slot<'a> {
+        Slot { ty: self.side.view.merged(self.ty), ..self.clone() }
     }
 }

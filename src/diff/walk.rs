@@ -1,49 +1,50 @@
-//! Aligning two versions of a resource, and handing each pair to the rules.
+//! Pairs the types of two versions of a resource, and hands each pair to the rules.
 //!
-//! The walk is breadth first over pairs of types, and meets a pair once for each way in which the pointer lists treat
-//! it. So recursion ends, definitions that use each other twice do not double the work, and a change inside a shared
-//! type is reported once, at the shortest path to it. It follows only what templates write.
-
-use std::collections::VecDeque;
+//! The walk visits a pair once for each way in which lists such as `createOnlyProperties` treat the paths to it. A
+//! change inside a shared type is reported once, at the shortest path. Read-only properties are not followed, because
+//! templates do not write them.
 
 use foldhash::{HashMap, HashSet};
 
 use super::DiffAudience;
 use super::admitted::is_json;
-use super::alternatives::{self, Fate};
-use super::finding::Finding;
-use super::judge::{self, Arrival, FieldPair};
+use super::judge::{self, Arrival};
 use super::ledger::{Ledger, PairId};
 use super::path::{PathId, Paths};
+use super::ruling::Ruling;
 use super::side::{Object, Side, Slot, SlotKey};
+use super::union_pairs;
 use crate::base::budget::Budget;
 use crate::ir::view::{Shape, Update, View};
+use crate::model::pairing::{PairWalk, Turn};
 
-/// Two cycles of different lengths pair every type with every other. The walk gives up at this many steps, plus so
-/// many for each type. No real schema comes near.
+/// The walk gives up after `STEPS` steps, plus `STEPS_PER_TYPE` for each type. No real schema comes near that, but two
+/// cycles of different lengths would pair every type with every other.
 const STEPS: usize = 1_000_000;
 const STEPS_PER_TYPE: usize = 200;
 const STEPS_PER_VISIT: usize = 16;
 
 pub(super) fn budget(old: &View<'_>, new: &View<'_>) -> Budget {
-    Budget::new(STEPS + STEPS_PER_TYPE * (old.reachable().len() + new.reachable().len()))
+    Budget::new(STEPS + STEPS_PER_TYPE * (old.types().count() + new.types().count()))
 }
 
 pub(super) fn changes<'a>(old: &'a Side<'a>, new: &'a Side<'a>) -> Ledger<'a> {
     let (old_root, new_root) = (old.root(), new.root());
-    let mut walk = Walk::default();
-    let of_type = judge::provider(old.view, new.view).into_iter().chain(judge::update_handler(&old_root, &new_root));
-    for (path, finding) in of_type.map(|it| (String::new(), it)).chain(judge::opaque_paths(&old_root, &new_root)) {
-        walk.ledger.add(path, finding);
+    let mut walk = Walker::default();
+    walk.ledger.add_all(judge::provider(old.view.resource, new.view.resource));
+    walk.ledger.add_all(judge::identifier(old.view, new.view));
+    walk.ledger.add_all(judge::update_handler(&old_root, &new_root));
+    for (path, ruling) in judge::opaque_paths(&old_root, &new_root) {
+        walk.ledger.add(path, ruling);
     }
-    for (path, finding) in judge::attributes(old, new) {
-        let index = walk.ledger.add(path.clone(), finding);
+    for (path, ruling) in judge::attributes(old, new) {
+        let index = walk.ledger.add(path.clone(), ruling);
         walk.ledger.at_attribute.entry(path).or_default().push(index);
     }
 
     let arrivals = [Arrival::at_root(&old_root), Arrival::at_root(&new_root)];
     walk.enqueue(None, Visit { old: old_root, new: new_root, arrivals, path: Paths::ROOT });
-    while let Some((pair, visit)) = walk.queue.pop_front() {
+    while let Some((pair, visit)) = walk.pending.next() {
         if old.budget.is_spent() {
             walk.ledger.give_up(DiffAudience::Templates);
             break;
@@ -51,9 +52,9 @@ pub(super) fn changes<'a>(old: &'a Side<'a>, new: &'a Side<'a>) -> Ledger<'a> {
         walk.visit(pair, &visit);
     }
     let mut ledger = walk.finish();
-    if let Some(finding) = judge::handlers(old.view.resource, new.view.resource) {
-        ledger.entries.iter_mut().for_each(|entry| judge::soften(&mut entry.finding));
-        ledger.add(String::new(), finding);
+    if let Some(ruling) = judge::handlers(old.view.resource, new.view.resource) {
+        ledger.entries.iter_mut().for_each(|entry| judge::soften(&mut entry.ruling));
+        ledger.add(String::new(), ruling);
     }
     ledger
 }
@@ -66,59 +67,52 @@ struct Visit<'a> {
     path: PathId,
 }
 
-/// The pair, and how the walk arrived on each side.
+/// A pair of types, and what the path to it implies on each side.
 type VisitKey = (PairId, [(usize, Update); 2]);
 
-struct Pair {
-    /// The pair that first led here.
-    parent: Option<PairId>,
-    path: PathId,
-    is_shared: bool,
-}
-
 #[derive(Default)]
-struct Walk<'a> {
-    queue: VecDeque<(PairId, Visit<'a>)>,
+struct Walker<'a> {
+    pending: PairWalk<VisitKey, (PairId, Visit<'a>)>,
     paths: Paths<'a>,
-    pairs: Vec<Pair>,
+    /// For each pair, the pair that first led to it and the path that this took.
+    origins: Vec<(Option<PairId>, PathId)>,
     pair_ids: HashMap<[SlotKey; 2], PairId>,
-    visited: HashSet<VisitKey>,
     ledger: Ledger<'a>,
-    /// The entries that hold on every path to a pair.
+    /// The ledger entries that hold on every path to their pair.
     general: Vec<(usize, PairId)>,
-    reported: HashSet<(PairId, Option<&'a str>, Finding)>,
+    reported: HashSet<(PairId, Option<&'a str>, Ruling)>,
 }
 
-impl<'a> Walk<'a> {
-    /// `from` is the pair above, and the key that leads here from it.
+impl<'a> Walker<'a> {
+    /// Schedules a visit. `from` is the parent pair and the key that leads from there to this pair.
     fn enqueue(&mut self, from: Option<(PairId, Option<&'a str>)>, visit: Visit<'a>) {
         visit.old.side.budget.spend(STEPS_PER_VISIT);
-        let id = *self.pair_ids.entry([visit.old.key(), visit.new.key()]).or_insert(self.pairs.len());
-        match self.pairs.get_mut(id) {
-            Some(pair) => pair.is_shared |= pair.path != visit.path,
-            None => self.pairs.push(Pair { parent: from.map(|(pair, _)| pair), path: visit.path, is_shared: false }),
-        }
+        let id = *self.pair_ids.entry([visit.old.key(), visit.new.key()]).or_insert_with(|| {
+            self.origins.push((from.map(|(pair, _)| pair), visit.path));
+            self.ledger.is_shared.push(false);
+            self.origins.len() - 1
+        });
+        self.ledger.is_shared[id] |= self.origins[id].1 != visit.path;
         if let Some(from) = from {
             self.ledger.next.entry(from).or_default().push(id);
         }
-        if self.visited.insert((id, visit.arrivals.map(Arrival::key))) {
-            self.queue.push_back((id, visit));
-        }
+        self.pending.visit(Turn::First, (id, visit.arrivals.map(Arrival::key)), (id, visit));
     }
 
-    /// Records findings about a pair or one of its fields, unless another path to it has.
-    fn report(&mut self, pair: PairId, visit: &Visit<'a>, field: Option<(&'a str, PathId)>, found: Vec<Finding>) {
+    /// Records rulings about a pair or one of its fields, unless they were already recorded on another path to the
+    /// pair.
+    fn report(&mut self, pair: PairId, visit: &Visit<'a>, field: Option<(&'a str, PathId)>, found: Vec<Ruling>) {
         let (name, path) = field.map_or((None, visit.path), |(name, path)| (Some(name), path));
-        for finding in found {
-            if self.reported.insert((pair, name, finding.clone())) {
-                let index = self.record(pair, name, path, finding);
+        for ruling in found {
+            if self.reported.insert((pair, name, ruling.clone())) {
+                let index = self.record(pair, name, path, ruling);
                 self.general.push((index, pair));
             }
         }
     }
 
-    fn record(&mut self, pair: PairId, field: Option<&'a str>, path: PathId, finding: Finding) -> usize {
-        let index = self.ledger.add(self.paths.pointer(path), finding);
+    fn record(&mut self, pair: PairId, field: Option<&'a str>, path: PathId, ruling: Ruling) -> usize {
+        let index = self.ledger.add(self.paths.pointer(path), ruling);
         self.ledger.at_pair.entry((pair, field)).or_default().push(index);
         index
     }
@@ -145,21 +139,19 @@ impl<'a> Walk<'a> {
         self.report(pair, visit, None, found);
     }
 
-    fn alternatives(&mut self, pair: PairId, visit: &Visit<'a>, found: &mut Vec<Finding>) {
-        if let Some((old, new)) = alternatives::as_records(&visit.old, &visit.new) {
+    fn alternatives(&mut self, pair: PairId, visit: &Visit<'a>, found: &mut Vec<Ruling>) {
+        if let Some((old, new)) = union_pairs::as_records(&visit.old, &visit.new) {
             found.push(judge::regrouped(&visit.old, &visit.new));
             return self.enqueue(Some((pair, None)), Visit { old, new, ..*visit });
         }
-        let pairing = alternatives::pair(&visit.old, &visit.new);
-        judge::union(&visit.old, &visit.new, &pairing, found);
-        for (old, &fate) in pairing.old.iter().zip(&pairing.fates) {
-            if let Fate::Kept(index) | Fate::Absorbed(index) = fate {
-                self.enqueue(Some((pair, None)), Visit { old: old.clone(), new: pairing.new[index].clone(), ..*visit });
-            }
+        let pairs = union_pairs::pair(&visit.old, &visit.new);
+        judge::union(&visit.old, &visit.new, &pairs, found);
+        for (old, index) in pairs.old.iter().zip(&pairs.successors).filter_map(|(old, index)| Some((old, (*index)?))) {
+            self.enqueue(Some((pair, None)), Visit { old: old.clone(), new: pairs.new[index].clone(), ..*visit });
         }
     }
 
-    /// The fields of a record that became a map are now among its values.
+    /// Pairs each field of a record that became a map with the map's values.
     fn fields_into_map(&mut self, pair: PairId, visit: &Visit<'a>, record: Object<'a>) {
         let Some(value) = visit.new.rest() else { return };
         for field in record.fields {
@@ -179,19 +171,16 @@ impl<'a> Walk<'a> {
             let arrivals = visit.arrivals.map(|arrival| arrival.field(name));
             let [was_input, is_input] = arrivals.map(|arrival| !arrival.is_read_only());
             let mut found = Vec::new();
-            let mut judge_field = |fields: FieldPair<'_, 'a>| judge::field(&visit.old, &visit.new, fields, &mut found);
             match (before.field(name), after.field(name)) {
-                (Some(was), None) if was_input => judge_field(FieldPair::Removed(was)),
-                (None, Some(is)) if is_input => judge_field(FieldPair::Added(is)),
+                (Some(was), None) if was_input => found.push(judge::field_removed(&visit.new, was)),
+                (None, Some(is)) if is_input => found.push(judge::field_added(&visit.old, &visit.new, is)),
                 (Some(was), Some(is)) => {
                     let (old, new) = (visit.old.field(was), visit.new.field(is));
-                    let mut on_path = Vec::new();
-                    judge::field_path(visit.arrivals, (was, &old), (is, &new), &mut on_path);
-                    for finding in on_path {
-                        self.record(pair, Some(name), path, finding);
+                    for ruling in judge::field_path(visit.arrivals, (was, &old), (is, &new)) {
+                        self.record(pair, Some(name), path, ruling);
                     }
                     if was_input && is_input {
-                        judge_field(FieldPair::Kept { before: (was, &old), after: (is, &new) });
+                        found = judge::field_kept([&visit.old, &visit.new], (was, &old), (is, &new));
                         self.enqueue(Some((pair, Some(name))), Visit { old, new, arrivals, path });
                     }
                 }
@@ -203,9 +192,9 @@ impl<'a> Walk<'a> {
 
     fn finish(self) -> Ledger<'a> {
         let mut ledger = self.ledger;
-        // A parent always comes before its children.
-        for pair in self.pairs {
-            ledger.is_shared.push(pair.is_shared || pair.parent.is_some_and(|parent| ledger.is_shared[parent]));
+        // A pair is shared if its parent is. Parents always come before their children in this order.
+        for (pair, (parent, _)) in self.origins.into_iter().enumerate() {
+            ledger.is_shared[pair] |= parent.is_some_and(|parent| ledger.is_shared[parent]);
         }
         self.general.into_iter().for_each(|(index, pair)| ledger.entries[index].is_shared = ledger.is_shared[pair]);
         ledger

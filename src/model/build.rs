@@ -1,32 +1,40 @@
-//! From a view and its names to the model of a resource.
+//! Builds the model of a resource from its view and the names of its types.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashSet;
 
 use super::names::Naming;
-use super::resolve::{DEEPEST, Resolver};
+use super::resolve::Resolver;
+use super::types::DEEPEST;
 use super::{Alias, Alternative, Attribute, AttributePrefix, Constraint, Definition, Deprecation, Enum, EnumValue};
-use super::{Field, Gap, Kind, Looseness, Record, Resource, Shape, Type, Union, constraint, tags};
+use super::{Field, Gap, Kind, Looseness, Record, Resource, Shape, Type, Union, constraint, tag_search};
 use crate::base::budget::Budget;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::{json_text, limits};
 use crate::ir::view::{self, Scalar, TypeId, View};
 use crate::ir::{Availability, IdentifierKinds, Node};
 
-/// What a member costs in the outputs beyond its own text, roughly.
+/// Roughly how many bytes the outputs need for one member, beyond the member's own text.
 const BYTES_PER_MEMBER: usize = 256;
 
-/// How often a language may spell one name. A builder has each required field's in every setter.
+/// How often a language may repeat one name. For example, a Rust builder names each required field in every setter.
 const SPELLINGS: usize = 16;
 
 impl Resource {
-    /// Fails past [`limits::MODEL_BYTES`].
+    /// Fails if the model would be larger than [`limits::MODEL_BYTES`].
     pub(crate) fn new(naming: &Naming<'_>, availability: &Availability) -> Result<Self, Diagnostic> {
         let (view, type_name) = (&naming.view, naming.type_name());
         let (resolver, pending, seen) = (Resolver::new(naming), Vec::new(), HashSet::default());
-        let mut builder =
-            Builder { naming, view, availability, resolver, pending, seen, budget: Budget::new(limits::MODEL_BYTES) };
+        let mut builder = ModelBuilder {
+            naming,
+            view,
+            availability,
+            resolver,
+            pending,
+            seen,
+            budget: Budget::new(limits::MODEL_BYTES),
+        };
         let prefix = |prefix: &str| AttributePrefix {
             prefix: prefix.to_owned(),
             ty: if prefix.is_empty() { Kind::Any } else { Kind::String }.into(),
@@ -53,7 +61,7 @@ impl Resource {
             let message = format!("{type_name}: its types and their docs are past the limit of {limit} for the model");
             return Err(Diagnostic::new(message).hint("`--emit spec,report,ir` needs no model".to_owned()));
         }
-        resource.tags = tags::find(view.resource, &resource, view.errata);
+        resource.tags = tag_search::find(view.resource, &resource, view.errata);
         Ok(resource)
     }
 }
@@ -65,34 +73,31 @@ fn documentation_url(resource: &crate::ir::Resource) -> Option<String> {
         let page = format!("{}-resource-{}-{}", name.vendor(), name.service(), name.resource());
         return Some(format!("{AWS_GUIDE}/{}.html", page.to_lowercase()));
     }
-    resource
-        .documentation_link()
-        .into_iter()
-        .chain(resource.source_link())
-        .find(|it| is_plain_link(it))
-        .map(str::to_owned)
+    let mut links = resource.documentation_link().into_iter().chain(resource.source_link());
+    links.find(|link| is_plain_link(link)).map(str::to_owned)
 }
 
-/// Whether languages can put a link into their comments as it is.
+/// Whether a link can be put into the comments of any language without escaping.
 pub(super) fn is_plain_link(url: &str) -> bool {
     crate::ir::web_link(url) == Some(url)
         && url.len() < 500
         && url.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-._~:/?#@&=+%".contains(&byte))
 }
 
-struct Builder<'n, 'r> {
+struct ModelBuilder<'n, 'r> {
     naming: &'n Naming<'r>,
     view: &'n View<'r>,
     availability: &'n Availability,
     resolver: Resolver<'n, 'r>,
-    /// The types that are named and not yet defined.
+    /// The named types that are used but whose definitions are not built yet.
     pending: Vec<(&'n str, TypeId)>,
     seen: HashSet<&'n str>,
-    /// In bytes. Every use of a definition repeats its text and rules, so a small schema can give a huge model.
+    /// Counts bytes. Every use of a definition repeats its description and constraints, so a small schema can give a
+    /// huge model.
     budget: Budget,
 }
 
-impl<'n, 'r> Builder<'n, 'r> {
+impl<'n, 'r> ModelBuilder<'n, 'r> {
     fn text(&mut self, text: &str) -> String {
         self.budget.spend(text.len());
         text.to_owned()
@@ -122,7 +127,7 @@ impl<'n, 'r> Builder<'n, 'r> {
                     is_recursive: self.resolver.is_recursive(id),
                 }),
             };
-            let description = ty.nodes.iter().find_map(|node| node.description.as_deref()).map(|it| self.text(it));
+            let description = ty.nodes.iter().find_map(|node| node.description.as_deref()).map(|text| self.text(text));
             let instead_of = self.naming.name(id).and_then(|name| name.instead_of.clone());
             let pointer = self.text(&ty.at.pointer);
             definitions.insert(name.to_owned(), Definition { shape, description, pointer, instead_of });
@@ -131,10 +136,9 @@ impl<'n, 'r> Builder<'n, 'r> {
     }
 
     fn record(&mut self, id: TypeId, record: &view::Record<'r>) -> Record {
-        let fields =
-            record.fields.iter().map_while(|it| (!self.budget.is_spent()).then(|| (it.name.into(), self.field(it))));
-        let fields = fields.collect();
-        let other_keys = record.rest.as_ref().map(|rest| rest.value.map_or(Kind::Any.into(), |it| self.type_at(it, 0)));
+        let entry = |field: &view::Field<'r>| (!self.budget.is_spent()).then(|| (field.name.into(), self.field(field)));
+        let fields = record.fields.iter().map_while(entry).collect();
+        let other_keys = record.rest.as_ref().map(|rest| rest.value.map_or(Kind::Any.into(), |id| self.type_at(id, 0)));
         Record { fields, other_keys, constraints: self.constraints(id), was_looser: false }
     }
 
@@ -150,7 +154,7 @@ impl<'n, 'r> Builder<'n, 'r> {
             read_only: field.read_only,
             write_only: field.write_only,
             update: field.update,
-            description: view.description(field).map(|it| self.text(it)),
+            description: view.description(field).map(|text| self.text(text)),
             default: default.cloned(),
             constraints: self.rules(constraint::of_nodes(&view.beside_reference(field))),
             identifier: (!field.read_only).then(|| IdentifierKinds::taken_by(view, field)).flatten(),
@@ -184,15 +188,17 @@ impl<'n, 'r> Builder<'n, 'r> {
         let alternatives = self.naming.variants(id, &distinct).into_iter().zip(&distinct).map(|(label, &source)| {
             self.budget.spend(BYTES_PER_MEMBER);
             let mut ty = self.type_at(source, 0);
-            // An alternative may stand for others with other rules, and then has none that all its values follow.
+            // If alternatives that differ only in constraints were merged, no constraint is known to hold for all
+            // values of the merged one.
             let mut level = (distinct.len() < union.alternatives.len()).then_some(&mut ty);
             while let Some(ty) = level {
                 ty.constraints.clear();
                 level = ty.inner_mut();
             }
-            let description = self.view[self.view.resolve(source)].at.description.as_deref().map(|it| self.text(it));
+            let description =
+                self.view[self.view.resolve(source)].at.description.as_deref().map(|text| self.text(text));
             let pointer = self.text(&self.view[source].at.pointer);
-            Alternative { label, ty, description, deprecated: None, since: 0, pointer }
+            Alternative { description, pointer, ..Alternative::new(label, ty) }
         });
         Union { alternatives: alternatives.collect(), constraints: self.constraints(id) }
     }
@@ -203,7 +209,7 @@ impl<'n, 'r> Builder<'n, 'r> {
             self.budget.spend(BYTES_PER_MEMBER + SPELLINGS * name.len());
             let attribute = Attribute {
                 ty: self.attribute_type(field.ty, 0),
-                description: self.view.description(field).map(|it| self.text(it)),
+                description: self.view.description(field).map(|text| self.text(text)),
                 identifier: IdentifierKinds::given_by(self.view, field),
                 regions: self.regions(field),
                 deprecated: None,
@@ -216,12 +222,12 @@ impl<'n, 'r> Builder<'n, 'r> {
         attributes.collect()
     }
 
-    /// The type of a use of `id`, inside `depth` collections.
+    /// The type to write where `id` is used, inside `depth` lists and maps.
     fn type_at(&mut self, id: TypeId, depth: usize) -> Type {
         let id = self.resolver.canonical(id);
         let Some(name) = self.resolver.name(id) else { return self.unnamed(id, depth, Self::type_at) };
         if !matches!(self.view[id].shape, view::Shape::Record(_)) {
-            // Docs repeat these at each use.
+            // The docs repeat the type's constraints at each use, so each use pays for them from the budget.
             self.constraints(id);
         }
         if self.seen.insert(name) {
@@ -230,7 +236,7 @@ impl<'n, 'r> Builder<'n, 'r> {
         Kind::Named { name: self.text(name) }.into()
     }
 
-    /// Nothing can be matched against what `Fn::GetAtt` gives, so alternatives are merged.
+    /// The type of an attribute. Alternatives are merged, because code cannot match on the result of `Fn::GetAtt`.
     fn attribute_type(&mut self, id: TypeId, depth: usize) -> Type {
         let merged = self.view.merged(id);
         match self.view[merged].shape {
@@ -239,7 +245,8 @@ impl<'n, 'r> Builder<'n, 'r> {
         }
     }
 
-    /// A type written out. `inner` gives the type of what it holds.
+    /// A type that is written out instead of named. `inner` gives the type of the items of a list or the values of a
+    /// map.
     fn unnamed(&mut self, id: TypeId, depth: usize, inner: fn(&mut Self, TypeId, usize) -> Type) -> Type {
         let (kind, gap) = match &self.view[id].shape {
             view::Shape::List(_) | view::Shape::Map(_) if depth == DEEPEST => (Kind::Any, Some(Gap::TooDeep)),
@@ -251,17 +258,14 @@ impl<'n, 'r> Builder<'n, 'r> {
                 };
                 (Kind::Map { values: values.into() }, None)
             }
-            view::Shape::Scalar(it) => (scalar(*it), None),
+            view::Shape::Scalar(own) => (scalar(*own), None),
             view::Shape::Enum(values) => (scalar(values.scalar), Some(Gap::PlainEnum)),
             view::Shape::Any(why) => (Kind::Any, Some(Gap::Untyped(*why))),
             view::Shape::Record(_) | view::Shape::Union(_) | view::Shape::Named(_) => (Kind::Any, None),
         };
         self.budget.spend(size_of::<Type>());
-        Type {
-            constraints: self.constraints(id),
-            looseness: gap.and_then(|gap| self.looseness(id, gap)),
-            ..kind.into()
-        }
+        let (constraints, looseness) = (self.constraints(id), gap.and_then(|gap| self.looseness(id, gap)));
+        Type { constraints, looseness, ..kind.into() }
     }
 
     fn looseness(&mut self, id: TypeId, gap: Gap) -> Option<Box<Looseness>> {
@@ -275,7 +279,7 @@ impl<'n, 'r> Builder<'n, 'r> {
             view::Shape::Map(map) | view::Shape::Record(view::Record { rest: Some(map), .. })
                 if !map.key_patterns.is_empty() =>
             {
-                rules.push(Constraint::KeyPatterns(map.key_patterns.iter().map(|&it| it.to_owned()).collect()));
+                rules.push(Constraint::KeyPatterns(map.key_patterns.iter().map(ToString::to_string).collect()));
             }
             view::Shape::Enum(values) if values.scalar != Scalar::String => {
                 rules.push(Constraint::Enum(values.values.iter().map(|&value| value.clone()).collect()));

@@ -6,13 +6,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Number, Value};
 
-use super::is_default;
+use super::defaults::is_default;
 use crate::ir::{self, Bound, CombinatorKind, Dependency, Node};
 
-/// How many of the nodes that apply to one value give their rules. A chain of `allOf` can have thousands.
+/// Only this many of the nodes that apply to a value contribute constraints. A chain of `allOf` can have thousands.
 const MOST_NODES: usize = 64;
 
-/// One rule. A variant is named after its keyword in the schema, unless it says otherwise.
+/// One rule for a value. A variant is named after its keyword in the schema, unless its description says otherwise.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "keyword", content = "value", rename_all = "camelCase")]
 #[non_exhaustive]
@@ -33,11 +33,11 @@ pub enum Constraint {
     RequiredOr(Vec<String>),
     /// Exactly one of these keys is set.
     RequiredXor(Vec<String>),
-    /// Each key needs these others.
+    /// If a key is set, the keys in its list must be set too.
     Dependencies(BTreeMap<String, Vec<String>>),
-    /// Each key needs these others.
+    /// If a key is set, the keys in its list must be set too.
     DependentRequired(BTreeMap<String, Vec<String>>),
-    /// Each key excludes these others.
+    /// If a key is set, the keys in its list must not be set.
     DependentExcluded(BTreeMap<String, Vec<String>>),
     /// Exactly one group of keys is set.
     OneOf(Choice),
@@ -45,14 +45,14 @@ pub enum Constraint {
     AnyOf(Choice),
     /// From `patternProperties`: the keys of a map, or a record's other keys, match one of these patterns.
     KeyPatterns(Vec<String>),
-    /// A keyword such as `not` or `if`, whose rule only the schema has.
+    /// A keyword such as `not` or `if`. The model only names it; its rule is in the schema.
     Unstated(String),
     /// A limit on a number, a length or a count.
     #[serde(untagged)]
     Bound {
-        /// Which limit.
+        /// The keyword of the limit, such as `maxLength`.
         keyword: Bound,
-        /// Its value.
+        /// The number that the keyword gives.
         value: Number,
     },
 }
@@ -62,14 +62,14 @@ pub enum Constraint {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Choice {
-    /// What each branch requires.
+    /// The keys that each branch requires.
     pub groups: Vec<Vec<String>>,
     /// Whether a branch has other rules too. Then a valid value may have the keys of several groups.
     #[serde(default, skip_serializing_if = "is_default")]
     pub is_partial: bool,
 }
 
-/// The rules of some nodes that all apply, less those that a type states.
+/// The constraints of nodes that all apply to one value. Those that the value's type already states are left out.
 pub(super) fn of_nodes(nodes: &[&Node]) -> Vec<Constraint> {
     let mut rules = Vec::new();
     for node in nodes.iter().take(MOST_NODES) {
@@ -90,7 +90,7 @@ pub(super) fn of_nodes(nodes: &[&Node]) -> Vec<Constraint> {
             }
         }
     }
-    // The order of a schema's keywords means nothing, and so must not show.
+    // Sorting keeps the order of a schema's keywords, which has no meaning, out of the outputs.
     rules.sort_by(|a, b| a.keyword().cmp(b.keyword()));
     rules
 }
@@ -126,7 +126,7 @@ fn of_keyword(constraint: &ir::Constraint) -> Option<Constraint> {
 
 impl Constraint {
     /// The keyword in the schema.
-    pub fn keyword(&self) -> &str {
+    pub(crate) fn keyword(&self) -> &str {
         match self {
             Self::Enum(_) => "enum",
             Self::EnumCaseInsensitive(_) => "enumCaseInsensitive",

@@ -1,4 +1,4 @@
-//! The facts that the docs of every language give, as Markdown. Each is a list item with a line break before it.
+//! The facts that the docs of every language list, as Markdown. Each fact is a list item that starts with a line break.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::{Constraint, Definition, Field, Resource, Shape, Type, Update};
 use crate::base::prose::{self, code};
+use crate::base::text;
 
 /// The most entries that one list in the docs shows.
 const LONGEST_LIST: usize = 64;
@@ -36,11 +37,13 @@ pub(crate) fn of_definition(resource: &Resource, definition: &Definition) -> Str
     }
 }
 
-/// `ty` is one of the types that the field has had.
+/// The facts about a field. `ty` is the version of the field's type that is being documented.
 pub(crate) fn of_field(resource: &Resource, field: &Field, ty: &Type) -> String {
     let mut facts = facts_of(resource, ty);
     facts.push_str(&constraints("", &field.constraints, "Keys"));
-    facts.extend(field.default.as_ref().map(|it| format!("\n- Default, which CloudFormation applies: {}", json(it))));
+    facts.extend(
+        field.default.iter().map(json).map(|text| format!("\n- Default, which CloudFormation applies: {text}")),
+    );
     facts.push_str(match field.update {
         Update::Mutable => "\n- On change: updated in place",
         Update::Conditional => "\n- On change: the resource may be replaced",
@@ -53,7 +56,7 @@ pub(crate) fn of_field(resource: &Resource, field: &Field, ty: &Type) -> String 
     facts
 }
 
-/// The constraints of a type that is no record and, for a collection of scalars, of what it holds.
+/// The constraints of a type that is not a record. For a collection of scalars, those of the items are included.
 fn facts_of(resource: &Resource, ty: &Type) -> String {
     let own = |whose, ty: &Type| match resource.definition(ty) {
         Some(Definition { shape: Shape::Record(_), .. }) => String::new(),
@@ -80,22 +83,16 @@ fn json(value: &Value) -> String {
 }
 
 fn list(entries: impl Iterator<Item = String>, separator: &str) -> String {
-    let mut entries: Vec<_> = entries.take(LONGEST_LIST + 1).collect();
-    if let Some(surplus) = entries.get_mut(LONGEST_LIST) {
-        *surplus = "…".to_owned();
-    }
-    entries.join(separator)
+    text::abridged(entries, (LONGEST_LIST, LONGEST_LIST), |_| "…".to_owned()).join(separator)
 }
 
 fn keys(names: &[String]) -> String {
     list(names.iter().map(|name| code(name)), ", ")
 }
 
-/// Sorted, with the allowed keys or values last. `free_keys` is what to call the keys that patterns limit.
+/// The facts about constraints, sorted, with the allowed keys or values last. `free_keys` is what the text calls the
+/// keys that patterns limit.
 fn constraints(whose: &str, constraints: &[Constraint], free_keys: &str) -> String {
-    if constraints.is_empty() {
-        return String::new();
-    }
     let by_key = |entries: &BTreeMap<String, Vec<String>>| {
         list(entries.iter().map(|(key, others)| format!("{} → {}", code(key), keys(others))), "; ")
     };
@@ -103,24 +100,28 @@ fn constraints(whose: &str, constraints: &[Constraint], free_keys: &str) -> Stri
         let argument = match constraint {
             Constraint::OneOf(choice) | Constraint::AnyOf(choice) => {
                 let how_many = if matches!(constraint, Constraint::OneOf(_)) { "exactly" } else { "at least" };
-                return format!("\n- Needs {how_many} one of: {}", list(choice.groups.iter().map(|it| keys(it)), "; "));
+                let groups = list(choice.groups.iter().map(|group| keys(group)), "; ");
+                return format!("\n- Needs {how_many} one of: {groups}");
             }
             Constraint::KeyPatterns(patterns) => {
-                return format!("\n- {free_keys} match {}", list(patterns.iter().map(|it| code(it)), " or "));
+                return format!("\n- {free_keys} match {}", list(patterns.iter().map(|pattern| code(pattern)), " or "));
             }
             Constraint::Enum(values) | Constraint::EnumCaseInsensitive(values) => list(values.iter().map(json), ", "),
             Constraint::Pattern(text) | Constraint::Format(text) => code(text),
             Constraint::Bound { value, .. } => value.to_string(),
             Constraint::UniqueItems => "true".to_owned(),
-            Constraint::UniqueKeys(it) | Constraint::RequiredOr(it) | Constraint::RequiredXor(it) => keys(it),
-            Constraint::Dependencies(it) | Constraint::DependentRequired(it) | Constraint::DependentExcluded(it) => {
-                by_key(it)
+            Constraint::UniqueKeys(names) | Constraint::RequiredOr(names) | Constraint::RequiredXor(names) => {
+                keys(names)
             }
+            Constraint::Dependencies(lists)
+            | Constraint::DependentRequired(lists)
+            | Constraint::DependentExcluded(lists) => by_key(lists),
             Constraint::Unstated(_) => String::new(),
         };
         let argument = if argument.is_empty() { "see the schema" } else { &argument };
         ["\n- ", whose, "`", constraint.keyword(), "`: ", argument].concat()
     };
-    let is_last = |it: &Constraint| matches!(it, Constraint::Enum(_) | Constraint::KeyPatterns(_));
-    BTreeSet::from_iter(constraints.iter().map(|it| (is_last(it), fact(it)))).into_iter().map(|(_, it)| it).collect()
+    let is_last = |rule: &Constraint| matches!(rule, Constraint::Enum(_) | Constraint::KeyPatterns(_));
+    let facts = BTreeSet::from_iter(constraints.iter().map(|rule| (is_last(rule), fact(rule))));
+    facts.into_iter().map(|(_, fact)| fact).collect()
 }

@@ -24,11 +24,16 @@
 mod build;
 pub(crate) mod choices;
 mod constraint;
+mod defaults;
 pub(crate) mod history;
+pub(crate) mod limit;
 pub(crate) mod markdown;
 pub(crate) mod names;
+pub(crate) mod pairing;
 pub(crate) mod resolve;
 mod resource;
+mod spelling;
+mod tag_search;
 mod tags;
 mod types;
 
@@ -59,7 +64,7 @@ pub(crate) const FORMAT_VERSION: u32 = 1;
 pub struct Model {
     /// The version of the file format.
     pub format_version: u32,
-    /// By type name.
+    /// The resource types, by type name.
     pub resources: BTreeMap<TypeName, Resource>,
 }
 
@@ -76,9 +81,4 @@ impl Model {
         });
         Ok(Self { format_version: FORMAT_VERSION, resources: resources.collect::<Result<_>>()? })
     }
-}
-
-/// Defaults are left out of the file.
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
 }

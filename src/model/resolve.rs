@@ -1,12 +1,10 @@
-//! Which types of a view the model names, and which it takes for the same.
+//! Decides which types of a view get a name in the model, and which alternatives count as the same type.
 
 use foldhash::{HashMap, HashSet};
 
 use super::names::Naming;
+use super::types::DEEPEST;
 use crate::ir::view::{Map, Scalar, Shape, TypeId, View};
-
-/// Collections without a name that may stand directly inside each other. Compilers have limits on nesting.
-pub(super) const DEEPEST: usize = 32;
 
 pub(crate) struct Resolver<'n, 'r> {
     naming: &'n Naming<'r>,
@@ -27,7 +25,7 @@ impl<'n, 'r> Resolver<'n, 'r> {
         Self { naming, alternatives: HashMap::default() }
     }
 
-    /// The alternatives of a union that differ in more than their constraints.
+    /// The alternatives of a union, without those that differ from an earlier one only in their constraints.
     pub fn alternatives(&mut self, union: TypeId) -> &[TypeId] {
         let view = &self.naming.view;
         self.alternatives.entry(union).or_insert_with(|| {
@@ -55,7 +53,7 @@ impl<'n, 'r> Resolver<'n, 'r> {
         is_named.then(|| Some(self.naming.name(id)?.text.as_str()))?
     }
 
-    /// Whether a collection holds itself, or nests deeper than unnamed ones may.
+    /// Whether a collection holds itself, or nests more than [`DEEPEST`] levels deep. Such a collection needs a name.
     pub(super) fn is_recursive(&mut self, collection: TypeId) -> bool {
         let mut path = vec![collection];
         while let Some(inner) = path.last().and_then(|&last| held(&self.naming.view[last].shape)) {
@@ -69,7 +67,7 @@ impl<'n, 'r> Resolver<'n, 'r> {
     }
 }
 
-/// What a list or map holds, if the schema says.
+/// The type of a list's items or of a map's values, if the schema states it.
 fn held(shape: &Shape<'_>) -> Option<TypeId> {
     match shape {
         Shape::List(list) => Some(list.item),
@@ -83,7 +81,7 @@ fn levels(view: &View<'_>, id: TypeId) -> Vec<Level> {
     let level = |id| match view.shape(id) {
         Shape::List(_) => Some(Level::List),
         Shape::Map(_) => Some(Level::Map),
-        Shape::Scalar(it) => Some(scalar(*it)),
+        Shape::Scalar(own) => Some(scalar(*own)),
         Shape::Enum(values) if values.scalar != Scalar::String => Some(scalar(values.scalar)),
         Shape::Enum(_) | Shape::Record(_) | Shape::Union(_) => Some(Level::Named(view.resolve(id))),
         Shape::Any(_) | Shape::Named(_) => None,

@@ -5,18 +5,23 @@ use std::collections::{BTreeMap, BTreeSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Definition, Deprecation, Field, Kind, LaterType, Record, Ref, Shape, Tags, Type, is_default};
+use super::defaults::is_default;
+use super::types::versions;
+use super::{Definition, Deprecation, Field, Kind, LaterType, Record, Ref, Shape, Tags, Type};
 use crate::ir::IdentifierKinds;
 
-/// A resource type: what a template gives it, and what it can read back.
+/// The name under which a resource's top-level properties are filed among its named types.
+pub(crate) const ROOT: &str = "";
+
+/// A resource type: the properties that a template gives it, and the attributes that a template can read.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Resource {
-    /// The schema's text.
+    /// The description in the schema.
     #[serde(default, skip_serializing_if = "is_default")]
     pub description: Option<String>,
-    /// An `http` or `https` address.
+    /// The `http` or `https` address of the type's documentation.
     #[serde(default, skip_serializing_if = "is_default")]
     pub documentation_url: Option<String>,
     /// The regions that have the type, if some region of the sources lacks it.
@@ -25,12 +30,12 @@ pub struct Resource {
     /// Whether every change replaces the resource.
     #[serde(default, skip_serializing_if = "is_default")]
     pub is_never_updated: bool,
-    /// Beginnings of other type names that this schema serves, such as `Custom::`.
+    /// Prefixes of other type names that use this schema too, such as `Custom::`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub type_prefixes: Vec<String>,
-    /// The top-level properties. For a module, its parameters.
+    /// The top-level properties. For a module, these are its parameters.
     pub properties: Record,
-    /// What `Fn::GetAtt` reads, by the name that it takes.
+    /// The attributes, by the name that `Fn::GetAtt` takes.
     pub attributes: BTreeMap<String, Attribute>,
     /// Attributes that the schema cannot list.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -38,21 +43,22 @@ pub struct Resource {
     /// What `Ref` returns.
     #[serde(rename = "ref")]
     pub ref_value: Ref,
-    /// The other properties that earlier releases took `Ref` to return.
+    /// The other properties that `Ref` returns according to earlier releases.
     #[serde(default, skip_serializing_if = "is_default")]
     pub earlier_refs: Vec<String>,
     /// The kinds of identifier that `Ref` gives, where the schema says.
     #[serde(default, skip_serializing_if = "is_default")]
     pub ref_identifier: Option<IdentifierKinds>,
-    /// Where its tags go, if it takes any.
+    /// Where the resource's tags are written, if it takes any.
     #[serde(default, skip_serializing_if = "is_default")]
     pub tags: Option<Tags>,
     /// The named types, under the names that the spec has for them.
     pub types: BTreeMap<String, Definition>,
-    /// Why new code should not use it.
+    /// Why new code should not use the resource type.
     #[serde(default, skip_serializing_if = "is_default")]
     pub deprecated: Option<Deprecation>,
-    /// Its generation among the resource types. Of two that want one name in a language, the lower has it.
+    /// The release that first published the type, counted from 0. If two types want the same name in a language, the
+    /// older one gets it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub since: u32,
 }
@@ -62,90 +68,107 @@ pub struct Resource {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Attribute {
-    /// It names no alias. Alternatives are merged, and give `any` where they have nothing in common.
+    /// The attribute's type, which is never an alias. Alternatives are merged, to `any` if they have nothing in common.
     #[serde(rename = "type")]
     pub ty: Type,
-    /// The schema's text.
+    /// The description in the schema.
     #[serde(default, skip_serializing_if = "is_default")]
     pub description: Option<String>,
-    /// The kinds of identifier that it gives, where the schema says.
+    /// The kinds of identifier that the attribute gives, where the schema says.
     #[serde(default, skip_serializing_if = "is_default")]
     pub identifier: Option<IdentifierKinds>,
-    /// The regions that have it, if some region of its resource type lacks it.
+    /// The regions that have the attribute, if some region of its resource type lacks it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub regions: Option<BTreeSet<String>>,
-    /// Why new code should not use it.
+    /// Why new code should not use the attribute.
     #[serde(default, skip_serializing_if = "is_default")]
     pub deprecated: Option<Deprecation>,
-    /// Its generation; see [`Field::since`].
+    /// The generation that added the attribute; see [`Field::since`].
     #[serde(default, skip_serializing_if = "is_default")]
     pub since: u32,
-    /// The types that it has had since it was first published.
+    /// The other types that the attribute has had since it was first published.
     #[serde(default, skip_serializing_if = "is_default")]
     pub later_types: Vec<LaterType>,
-    /// Where the schema declares it. Empty unless the model was just made from that schema.
+    /// Where the schema declares the attribute. It is empty in a model that was read from a file.
     #[serde(skip)]
     pub(crate) pointer: String,
 }
 
-/// Every name with this beginning is an attribute.
+/// A family of attributes: every name with this prefix is an attribute.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct AttributePrefix {
-    /// The beginning, which may be empty.
+    /// The prefix, which may be empty.
     pub prefix: String,
-    /// The type of all those attributes.
+    /// The type of each of these attributes.
     #[serde(rename = "type")]
     pub ty: Type,
 }
 
 impl Attribute {
-    /// Its first type, and then its later ones.
-    pub fn types(&self) -> impl Iterator<Item = &Type> {
-        [&self.ty].into_iter().chain(self.later_types.iter().map(|later| &later.ty))
+    /// The attribute's first type, and then its later ones.
+    pub(crate) fn types(&self) -> impl Iterator<Item = &Type> {
+        self.versions().map(|(_, ty)| ty)
+    }
+
+    pub(super) fn versions(&self) -> impl Iterator<Item = (u32, &Type)> {
+        versions(self.since, &self.ty, &self.later_types)
     }
 }
 
 impl Resource {
-    /// The definition that a type names, outside any collection.
-    pub fn definition(&self, ty: &Type) -> Option<&Definition> {
+    /// The definition that `ty` names. A list or map of a named type has none.
+    pub(crate) fn definition(&self, ty: &Type) -> Option<&Definition> {
         self.types.get(ty.name()?)
     }
 
-    /// What a type stands for if it names an alias; any other type is itself.
-    pub fn unaliased<'a>(&'a self, ty: &'a Type) -> &'a Type {
-        match self.definition(ty).map(|definition| &definition.shape) {
-            Some(Shape::Alias(alias)) => &alias.ty,
-            _ => ty,
+    /// The shape of the definition that a type names.
+    pub(crate) fn shape(&self, ty: &Type) -> Option<&Shape> {
+        self.definition(ty).map(|definition| &definition.shape)
+    }
+
+    /// The list or map behind `ty` if that names an alias, and otherwise `ty` itself.
+    pub(crate) fn unaliased<'a>(&'a self, ty: &'a Type) -> &'a Type {
+        if let Some(Shape::Alias(alias)) = self.shape(ty) { &alias.ty } else { ty }
+    }
+
+    /// The record with this name, or the top-level properties for [`ROOT`].
+    pub(super) fn record(&self, name: &str) -> Option<&Record> {
+        match self.types.get(name) {
+            Some(Definition { shape: Shape::Record(record), .. }) => Some(record),
+            _ => (name == ROOT).then_some(&self.properties),
+        }
+    }
+
+    pub(super) fn record_mut(&mut self, name: &str) -> Option<&mut Record> {
+        match self.types.get_mut(name) {
+            Some(Definition { shape: Shape::Record(record), .. }) => Some(record),
+            _ => (name == ROOT).then_some(&mut self.properties),
         }
     }
 
     /// The field at a path of keys, and the name of its record, which is empty for the top-level properties. Lists,
     /// maps and unions add no step to a path.
-    pub fn field_at(&self, path: &[&str]) -> Option<(&str, &Field)> {
+    pub(crate) fn field_at(&self, path: &[&str]) -> Option<(&str, &Field)> {
         let (top, below) = path.split_first()?;
         below.iter().try_fold(("", self.properties.fields.get(*top)?), |(_, holder), key| {
             let (mut pending, mut seen) = (vec![&holder.ty], BTreeSet::new());
             while let Some(ty) = pending.pop() {
                 let Some(name) = ty.leaf().name().filter(|&name| seen.insert(name)) else { continue };
-                match self.types.get(name)? {
-                    Definition { shape: Shape::Record(it), .. } if let Some(field) = it.fields.get(*key) => {
-                        return Some((name, field));
-                    }
-                    Definition { shape: Shape::Record(_), .. } => {}
-                    other => pending.extend(other.parts().into_iter().rev()),
+                match self.record(name).map(|record| record.fields.get(*key)) {
+                    Some(Some(field)) => return Some((name, field)),
+                    Some(None) => {}
+                    None => pending.extend(self.types.get(name)?.parts().into_iter().rev()),
                 }
             }
             None
         })
     }
 
-    /// The named types that a template can write, each with the first generation in which it could.
+    /// The named types that a template can write, each with the first generation in which a property led to it.
     pub(crate) fn input_types(&self) -> BTreeMap<&str, u32> {
         fn of_record(record: &Record) -> Vec<(u32, &Type)> {
-            let versions = record.inputs().flat_map(|(_, field)| {
-                [(field.since, &field.ty)].into_iter().chain(field.later_types.iter().map(|it| (it.since, &it.ty)))
-            });
+            let versions = record.inputs().flat_map(|(_, field)| field.versions());
             versions.chain(record.other_keys.iter().map(|ty| (0, ty))).collect()
         }
         let (mut found, mut due) = (BTreeMap::new(), BTreeSet::new());
@@ -158,7 +181,7 @@ impl Resource {
             generation = *found.entry(name).or_insert(since);
             uses = match &definition.shape {
                 Shape::Record(record) => of_record(record),
-                Shape::Union(union) => union.alternatives.iter().map(|it| (it.since, &it.ty)).collect(),
+                Shape::Union(union) => union.alternatives.iter().map(|form| (form.since, &form.ty)).collect(),
                 Shape::Enum(_) | Shape::Alias(_) => definition.parts().into_iter().map(|ty| (0, ty)).collect(),
             };
         }
@@ -166,6 +189,6 @@ impl Resource {
 
     /// Whether a type is `string` or names an enum.
     pub(crate) fn is_text(&self, ty: &Type) -> bool {
-        ty.kind == Kind::String || self.definition(ty).is_some_and(|it| matches!(it.shape, Shape::Enum(_)))
+        ty.kind == Kind::String || matches!(self.shape(ty), Some(Shape::Enum(_)))
     }
 }

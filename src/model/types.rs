@@ -6,32 +6,36 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::names::Rename;
-use super::{Constraint, Update, is_default};
+use super::defaults::is_default;
+use super::spelling::Rename;
+use super::{Constraint, Update};
 use crate::base::json_text;
 use crate::ir::IdentifierKinds;
 use crate::ir::view::Untyped;
+
+/// How many unnamed lists and maps may be nested directly inside each other. Compilers limit the nesting of types.
+pub(super) const DEEPEST: usize = 32;
 
 /// The type of a value where it is used.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Type {
-    /// What sort of value it is.
+    /// What kind of value this is.
     #[serde(flatten)]
     pub kind: Kind,
-    /// The rules for its values. A named type has them in its definition.
+    /// The rules for the values. A named type has its rules in its definition.
     #[serde(default, skip_serializing_if = "is_default")]
     pub constraints: Vec<Constraint>,
-    /// Whether an earlier release took numbers or booleans that its `enum` refuses. A language that lists them in its
-    /// types must not do so here.
+    /// Whether an earlier release took numbers or booleans that today's `enum` refuses. If so, a language must not
+    /// limit its type to the listed values.
     #[serde(default, rename = "wasLooser", skip_serializing_if = "is_default")]
     pub was_looser: bool,
-    /// What the report may have to say about it.
+    /// Why the type says less than its schema, for the report.
     #[serde(skip)]
     pub(crate) looseness: Option<Box<Looseness>>,
 }
 
-/// What sort of value a [`Type`] is.
+/// What kind of value a [`Type`] is.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 #[non_exhaustive]
@@ -44,23 +48,23 @@ pub enum Kind {
     Boolean,
     /// A whole number.
     Integer,
-    /// A whole number that the schema shows to pass 32 bits.
+    /// A whole number that, according to the schema, may need more than 32 bits.
     Long,
     /// Any number.
     Number,
     /// A list.
     List {
-        /// The type of its items.
+        /// The type of the list's items.
         items: Box<Type>,
     },
-    /// An object whose keys are the user's own.
+    /// An object whose keys the user chooses.
     Map {
-        /// The type of its values: `any` for an object that the schema does not describe.
+        /// The type of the map's values. It is `any` for an object that the schema does not describe.
         values: Box<Type>,
     },
     /// One of the resource's named types.
     Named {
-        /// Its key in `types`.
+        /// The type's key in the resource's `types`.
         name: String,
     },
 }
@@ -79,7 +83,7 @@ pub(crate) enum Gap {
     FreeForm,
     /// Collections without a name nest too deeply.
     TooDeep,
-    /// An enum of numbers or booleans, which is its scalar with a constraint.
+    /// An enum of numbers or booleans. The model has it as a plain scalar with a constraint.
     PlainEnum,
 }
 
@@ -87,16 +91,16 @@ pub(crate) enum Gap {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Definition {
-    /// What it is made of.
+    /// What the type is made of.
     #[serde(flatten)]
     pub shape: Shape,
-    /// The schema's text.
+    /// The description in the schema.
     #[serde(default, skip_serializing_if = "is_default")]
     pub description: Option<String>,
-    /// Where the schema has it. Empty unless the model was just made from that schema.
+    /// Where the schema has the type. It is empty in a model that was read from a file.
     #[serde(skip)]
     pub(crate) pointer: String,
-    /// The name that the schema suggests, where the type could not have it.
+    /// The name that the schema suggests and the reason why the type did not get it, if it did not.
     #[serde(skip)]
     pub(crate) instead_of: Option<(String, Rename)>,
 }
@@ -112,7 +116,7 @@ pub enum Shape {
     Enum(Enum),
     /// A value of one of several types.
     Union(Union),
-    /// A map that has a name in the schema, or a collection that needs one.
+    /// A map that has a name in the schema, or a collection that needs a name because it holds itself.
     Alias(Alias),
 }
 
@@ -121,71 +125,73 @@ pub enum Shape {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Record {
-    /// By key.
+    /// The fields, by key.
     pub fields: BTreeMap<String, Field>,
-    /// The type of the values under other keys, if it takes any.
+    /// The type of the values under any other key, if the record takes other keys.
     #[serde(default, skip_serializing_if = "is_default")]
     pub other_keys: Option<Type>,
     /// The rules for the object as a whole.
     #[serde(default, skip_serializing_if = "is_default")]
     pub constraints: Vec<Constraint>,
-    /// Whether an earlier release took sets of keys that those rules refuse. A language that states such rules in its
-    /// types must not do so here.
+    /// Whether an earlier release took combinations of keys that today's constraints refuse. If so, a language must not
+    /// state those constraints in the record's type.
     #[serde(default, skip_serializing_if = "is_default")]
     pub was_looser: bool,
 }
 
-/// One key of a [`Record`]. Where several property paths lead to the record, its flags are what they agree on.
+/// One key of a [`Record`]. If several property paths lead to the record, a flag is set only if it holds on all of
+/// them.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Field {
-    /// The type of its value.
+    /// The type of the field's value.
     #[serde(rename = "type")]
     pub ty: Type,
-    /// Whether code must set it.
+    /// Whether code must set the field.
     #[serde(default, skip_serializing_if = "is_default")]
     pub required: bool,
-    /// Whether only CloudFormation sets it.
+    /// Whether only CloudFormation sets the field.
     #[serde(default, skip_serializing_if = "is_default")]
     pub read_only: bool,
-    /// Whether it is never read back.
+    /// Whether the value is left out when CloudFormation reads the resource.
     #[serde(default, skip_serializing_if = "is_default")]
     pub write_only: bool,
-    /// What a change to it does to the resource.
+    /// What a change to the field does to the resource.
     pub update: Update,
-    /// Its own text in the schema, or else its type's.
+    /// The field's description in the schema, or else that of its type.
     #[serde(default, skip_serializing_if = "is_default")]
     pub description: Option<String>,
-    /// What CloudFormation applies if it is left out.
+    /// The value that CloudFormation applies if the field is left out.
     #[serde(default, skip_serializing_if = "is_default", deserialize_with = "json_text::present")]
     pub default: Option<Value>,
-    /// The rules that hold here on top of those of its type.
+    /// The rules that hold for this field in addition to those of its type.
     #[serde(default, skip_serializing_if = "is_default")]
     pub constraints: Vec<Constraint>,
-    /// The kinds of identifier that it takes, or for a list that its items do, where the schema says.
+    /// The kinds of identifier that the field takes, where the schema says. For a list, they describe the items.
     #[serde(default, skip_serializing_if = "is_default")]
     pub identifier: Option<IdentifierKinds>,
-    /// The regions that have it, if some region of its resource type lacks it.
+    /// The regions that have the field, if some region of its resource type lacks it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub regions: Option<BTreeSet<String>>,
-    /// Why new code should not use it.
+    /// Why new code should not use the field.
     #[serde(default, skip_serializing_if = "is_default")]
     pub deprecated: Option<Deprecation>,
-    /// Its generation: 0 if it was first published with its resource type, and one more with each compatible release
-    /// that added to that type. Of two members that want one name in a language, the lower has it.
+    /// The field's generation. It is 0 for a field that was first published with its resource type, and grows by one
+    /// with each compatible release that adds to that type. If two members want the same name in a language, the older
+    /// one gets it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub since: u32,
-    /// Whether it was first published as `required`, and no longer is.
+    /// Whether the field was first published as `required`, and no longer is.
     #[serde(default, skip_serializing_if = "is_default")]
     pub was_required: bool,
-    /// Whether today's schema requires it, although code need not set it.
+    /// Whether today's schema requires the field although code need not set it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub now_required: bool,
-    /// The types that it has had since it was first published. A value may have any of them.
+    /// The other types that the field has had since it was first published. A value may have any of them.
     #[serde(default, skip_serializing_if = "is_default")]
     pub later_types: Vec<LaterType>,
-    /// Where the schema declares it. Empty unless the model was just made from that schema.
+    /// Where the schema declares the field. It is empty in a model that was read from a file.
     #[serde(skip)]
     pub(crate) pointer: String,
 }
@@ -198,13 +204,13 @@ pub struct LaterType {
     /// The type.
     #[serde(rename = "type")]
     pub ty: Type,
-    /// Its generation; see [`Field::since`].
+    /// The generation that added this type; see [`Field::since`].
     pub since: u32,
-    /// Whether today's schema has it.
+    /// Whether this is the type in today's schema.
     pub is_current: bool,
 }
 
-/// Why new code should not use something.
+/// Why new code should not use a resource type or one of its members.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
@@ -221,7 +227,7 @@ pub enum Deprecation {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Enum {
-    /// Sorted.
+    /// The values, sorted.
     pub values: Vec<EnumValue>,
     /// The other rules that the schema gives.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -232,12 +238,12 @@ pub struct Enum {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct EnumValue {
-    /// As a template spells it.
+    /// The value as a template spells it.
     pub value: String,
-    /// Why new code should not use it.
+    /// Why new code should not use the value.
     #[serde(default, skip_serializing_if = "is_default")]
     pub deprecated: Option<Deprecation>,
-    /// Its generation; see [`Field::since`].
+    /// The generation that added the value; see [`Field::since`].
     #[serde(default, skip_serializing_if = "is_default")]
     pub since: u32,
 }
@@ -246,32 +252,32 @@ pub struct EnumValue {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Union {
-    /// Two or more, which differ in more than their constraints. None is a union or `any`.
+    /// Two or more alternatives, which differ in more than their constraints. No alternative is a union or `any`.
     pub alternatives: Vec<Alternative>,
     /// The rules for all alternatives.
     #[serde(default, skip_serializing_if = "is_default")]
     pub constraints: Vec<Constraint>,
 }
 
-/// One form of a [`Union`].
+/// One of the types that a [`Union`] takes.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Alternative {
-    /// A word for it, of letters and digits. Rarely, another alternative has the same.
+    /// A word of letters and digits to name a variant after. In rare cases, another alternative has the same label.
     pub label: String,
-    /// Its type.
+    /// The alternative's type.
     #[serde(rename = "type")]
     pub ty: Type,
-    /// The schema's text.
+    /// The description in the schema.
     #[serde(default, skip_serializing_if = "is_default")]
     pub description: Option<String>,
-    /// Why new code should not use it.
+    /// Why new code should not use the alternative.
     #[serde(default, skip_serializing_if = "is_default")]
     pub deprecated: Option<Deprecation>,
-    /// Its generation; see [`Field::since`].
+    /// The generation that added the alternative; see [`Field::since`].
     #[serde(default, skip_serializing_if = "is_default")]
     pub since: u32,
-    /// Where the schema has it. Empty unless the model was just made from that schema.
+    /// Where the schema has the alternative. It is empty in a model that was read from a file.
     #[serde(skip)]
     pub(crate) pointer: String,
 }
@@ -284,7 +290,8 @@ pub struct Alias {
     /// The list or map.
     #[serde(rename = "type")]
     pub ty: Type,
-    /// Whether it holds itself or nests over 32 deep, so that writing it out in place of its name would not end.
+    /// Whether the collection holds itself or nests over 32 levels deep, so that it cannot be written out in place of
+    /// its name.
     #[serde(default, skip_serializing_if = "is_default")]
     pub is_recursive: bool,
 }
@@ -302,13 +309,13 @@ impl From<Kind> for Type {
 }
 
 impl Type {
-    /// The name of the definition that this is, outside any collection.
-    pub fn name(&self) -> Option<&str> {
+    /// The name of the definition that this type refers to. A list or map of a named type has none.
+    pub(crate) fn name(&self) -> Option<&str> {
         if let Kind::Named { name } = &self.kind { Some(name) } else { None }
     }
 
     /// The items of a list, or the values of a map.
-    pub fn inner(&self) -> Option<&Self> {
+    pub(crate) fn inner(&self) -> Option<&Self> {
         if let Kind::List { items: inner } | Kind::Map { values: inner } = &self.kind { Some(inner) } else { None }
     }
 
@@ -316,8 +323,8 @@ impl Type {
         if let Kind::List { items: inner } | Kind::Map { values: inner } = &mut self.kind { Some(inner) } else { None }
     }
 
-    /// Whether it is a string, a boolean or a number of any width.
-    pub fn is_scalar(&self) -> bool {
+    /// Whether the type is a string, a boolean or a number of any width.
+    pub(crate) fn is_scalar(&self) -> bool {
         matches!(self.kind, Kind::String | Kind::Boolean | Kind::Integer | Kind::Long | Kind::Number)
     }
 
@@ -325,36 +332,50 @@ impl Type {
         if self.inner().is_some() { self.inner_mut().expect("it is a collection").leaf_mut() } else { self }
     }
 
-    /// The numbers or booleans that a language may list as its only values.
+    /// The numbers or booleans that a language may list as the only values of this type.
     pub(crate) fn literals(&self) -> Option<&[Value]> {
-        let listed = self.constraints.iter().find_map(|it| if let Constraint::Enum(it) = it { Some(it) } else { None });
+        let listed =
+            self.constraints.iter().find_map(|rule| if let Constraint::Enum(all) = rule { Some(all) } else { None });
         listed.filter(|values| !values.is_empty() && !self.was_looser).map(Vec::as_slice)
     }
 
-    /// Whether its [literals](Self::literals) refuse a value that those of `earlier` take.
+    /// Whether this type's [literals](Self::literals) leave out a value that `earlier` takes.
     pub(crate) fn lists_fewer_than(&self, earlier: &Self) -> bool {
-        self.literals().is_some_and(|now| earlier.literals().is_none_or(|was| was.iter().any(|it| !now.contains(it))))
+        self.literals()
+            .is_some_and(|now| earlier.literals().is_none_or(|was| was.iter().any(|value| !now.contains(value))))
     }
 
-    /// The type inside all of its lists and maps.
-    pub fn leaf(&self) -> &Self {
+    /// The innermost type, inside all lists and maps.
+    pub(crate) fn leaf(&self) -> &Self {
         self.inner().map_or(self, Self::leaf)
     }
 }
 
 impl Definition {
-    /// The types that it is made of.
-    pub fn parts(&self) -> Vec<&Type> {
+    /// The types that the definition refers to directly.
+    pub(crate) fn parts(&self) -> Vec<&Type> {
         match &self.shape {
-            Shape::Record(record) => record.fields.values().flat_map(Field::types).chain(&record.other_keys).collect(),
+            Shape::Record(record) => record.parts().collect(),
             Shape::Enum(_) => Vec::new(),
             Shape::Union(union) => union.alternatives.iter().map(|alternative| &alternative.ty).collect(),
             Shape::Alias(alias) => vec![&alias.ty],
         }
     }
 
-    /// The rules for its values.
-    pub fn constraints(&self) -> &[Constraint] {
+    /// Like [`parts`](Self::parts), for a definition without history, whose fields have one type each.
+    pub(super) fn parts_mut(&mut self) -> Vec<&mut Type> {
+        match &mut self.shape {
+            Shape::Record(Record { fields, other_keys, .. }) => {
+                fields.values_mut().map(|field| &mut field.ty).chain(other_keys).collect()
+            }
+            Shape::Enum(_) => Vec::new(),
+            Shape::Union(union) => union.alternatives.iter_mut().map(|alternative| &mut alternative.ty).collect(),
+            Shape::Alias(alias) => vec![&mut alias.ty],
+        }
+    }
+
+    /// The rules for the values of this type.
+    pub(crate) fn constraints(&self) -> &[Constraint] {
         match &self.shape {
             Shape::Record(Record { constraints, .. })
             | Shape::Enum(Enum { constraints, .. })
@@ -365,22 +386,51 @@ impl Definition {
 }
 
 impl Field {
-    /// Its first type, and then its later ones.
-    pub fn types(&self) -> impl Iterator<Item = &Type> {
-        [&self.ty].into_iter().chain(self.later_types.iter().map(|later| &later.ty))
+    /// The field's first type, and then its later ones.
+    pub(crate) fn types(&self) -> impl Iterator<Item = &Type> {
+        self.versions().map(|(_, ty)| ty)
+    }
+
+    pub(super) fn versions(&self) -> impl Iterator<Item = (u32, &Type)> {
+        versions(self.since, &self.ty, &self.later_types)
+    }
+}
+
+/// Each type that a field or an attribute has had, with the generation that introduced the type.
+pub(super) fn versions<'a>(
+    since: u32,
+    first: &'a Type,
+    later: &'a [LaterType],
+) -> impl Iterator<Item = (u32, &'a Type)> {
+    [(since, first)].into_iter().chain(later.iter().map(|later| (later.since, &later.ty)))
+}
+
+impl Enum {
+    pub(super) fn lists(&self, value: &str) -> bool {
+        self.values.binary_search_by_key(&value, |listed| &listed.value).is_ok()
+    }
+}
+
+impl Alternative {
+    pub(super) fn new(label: String, ty: Type) -> Self {
+        Self { label, ty, description: None, deprecated: None, since: 0, pointer: String::new() }
     }
 }
 
 impl Record {
+    pub(super) fn parts(&self) -> impl Iterator<Item = &Type> {
+        self.fields.values().flat_map(Field::types).chain(&self.other_keys)
+    }
+
     /// The fields that a template can write, by key.
-    pub fn inputs(&self) -> impl Iterator<Item = (&str, &Field)> {
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = (&str, &Field)> {
         self.fields.iter().filter(|(_, field)| !field.read_only).map(|(key, field)| (key.as_str(), field))
     }
 }
 
 impl Deprecation {
     /// The reason as a clause, for a compiler's warning. `what` is a noun such as "property".
-    pub fn reason(self, what: &str) -> String {
+    pub(crate) fn reason(self, what: &str) -> String {
         match self {
             Self::Marked => format!("the schema marks this {what} as deprecated"),
             Self::Removed => format!("the schemas no longer have this {what}"),

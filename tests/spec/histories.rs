@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use cfnforge::ir::Registry;
-use cfnforge::model::{Deprecation, Model, Record, Resource, Shape, Type};
+use cfnforge::model::{Deprecation, Field, Kind, Model, Record, Resource, Shape, Type};
 use cfnforge::{Baseline, BuildOptions, Emit, Output};
 use serde_json::Value;
 
@@ -56,6 +56,22 @@ fn assert_spec_keeps(old: &Value, new: &Value) {
     }
 }
 
+fn inputs(record: &Record) -> impl Iterator<Item = (&String, &Field)> {
+    record.fields.iter().filter(|(_, field)| !field.read_only)
+}
+
+fn shape<'a>(resource: &'a Resource, ty: &Type) -> Option<&'a Shape> {
+    if let Kind::Named { name } = &ty.kind { Some(&resource.types[name].shape) } else { None }
+}
+
+fn unaliased<'a>(resource: &'a Resource, ty: &'a Type) -> &'a Type {
+    if let Some(Shape::Alias(alias)) = shape(resource, ty) { &alias.ty } else { ty }
+}
+
+fn inner(ty: &Type) -> Option<&Type> {
+    if let Kind::List { items: inner } | Kind::Map { values: inner } = &ty.kind { Some(inner) } else { None }
+}
+
 /// Whether a published type has a member for everything in today's, down to some depth.
 struct Writable<'a> {
     published: &'a Resource,
@@ -64,24 +80,22 @@ struct Writable<'a> {
 
 impl Writable<'_> {
     fn record(&self, published: &Record, today: &Record, depth: usize) -> bool {
-        let has_fields = today.inputs().all(|(key, field)| {
+        let has_fields = inputs(today).all(|(key, field)| {
             published.fields.get(key).is_some_and(|it| {
                 let is_current = matches!(it.deprecated, None | Some(Deprecation::Marked));
-                !it.read_only && is_current && it.types().any(|ty| self.ty(ty, &field.ty, depth))
+                let mut types = it.later_types.iter().map(|later| &later.ty).chain([&it.ty]);
+                !it.read_only && is_current && types.any(|ty| self.ty(ty, &field.ty, depth))
             })
         });
         let needs_no_more =
-            published.inputs().all(|(key, it)| !it.required || today.fields.get(key).is_some_and(|it| it.required));
+            inputs(published).all(|(key, it)| !it.required || today.fields.get(key).is_some_and(|it| it.required));
         has_fields && needs_no_more && (today.other_keys.is_none() || published.other_keys.is_some())
     }
 
     fn ty(&self, published: &Type, today: &Type, depth: usize) -> bool {
         let Some(depth) = depth.checked_sub(1) else { return true };
-        let (published, today) = (self.published.unaliased(published), self.today.unaliased(today));
-        match (
-            self.published.definition(published).map(|it| &it.shape),
-            self.today.definition(today).map(|it| &it.shape),
-        ) {
+        let (published, today) = (unaliased(self.published, published), unaliased(self.today, today));
+        match (shape(self.published, published), shape(self.today, today)) {
             (Some(Shape::Union(_)), Some(Shape::Union(new))) => {
                 new.alternatives.iter().all(|it| self.ty(published, &it.ty, depth + 1))
             }
@@ -96,7 +110,7 @@ impl Writable<'_> {
             (None, None) => {
                 let kind = |ty: &Type| serde_json::to_value(ty).unwrap()["kind"].to_string().replace("long", "integer");
                 kind(published) == kind(today)
-                    && published.inner().zip(today.inner()).is_none_or(|(a, b)| self.ty(a, b, depth))
+                    && inner(published).zip(inner(today)).is_none_or(|(a, b)| self.ty(a, b, depth))
             }
             _ => false,
         }

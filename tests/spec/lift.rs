@@ -319,5 +319,5 @@ fn a_spec_alone_is_compared_by_the_attributes_that_it_lists() {
     write("whole.json", json!({ "Site": site, "Site.In": site, "Site.Url": text }));
     write("fewer.json", json!({ "Site": site, "Site.In": site }));
     assert!(!scratch.run("diff parts.json whole.json").stdout.contains("attribute-removed"));
-    assert!(scratch.run("diff whole.json fewer.json").exits(1).stdout.contains("the attribute `Site.Url` is gone"));
+    assert!(scratch.run("diff whole.json fewer.json").exits(1).stdout.contains("the attribute `Site.Url` was removed"));
 }

@@ -5,85 +5,31 @@ use std::collections::BTreeSet;
 use serde_json::Number;
 
 use crate::diff::admitted::allowed_values;
-use crate::diff::finding::{Answer, Finding, edit, quote, quote_all};
 use crate::diff::rules;
+use crate::diff::ruling::{Answer, Ruling, edit, quote, quote_all, quote_any};
 use crate::diff::side::Slot;
+use crate::ir::value_rules::{Literal, ValueRule, count_keeps};
 use crate::ir::view::{Scalar, Shape};
 use crate::ir::{Annotation, Bound, Constraint, JsonType};
+use crate::model::limit::{Edge, Limit, Measure, RANGES, Strictness};
 
-/// What a bound measures.
-#[derive(Clone, Copy, PartialEq)]
-enum Measure {
-    Value,
-    Length,
-    Items,
-    Keys,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum End {
-    Lower,
-    Upper,
-}
-
-/// The keywords that bound one end of one measure.
-const LIMITS: [(Measure, End, &[Bound]); 9] = [
-    (Measure::Value, End::Lower, &[Bound::Minimum, Bound::ExclusiveMinimum]),
-    (Measure::Value, End::Upper, &[Bound::Maximum, Bound::ExclusiveMaximum]),
-    (Measure::Length, End::Lower, &[Bound::MinLength]),
-    (Measure::Length, End::Upper, &[Bound::MaxLength]),
-    (Measure::Items, End::Lower, &[Bound::MinItems]),
-    (Measure::Items, End::Upper, &[Bound::MaxItems]),
-    (Measure::Items, End::Upper, &[Bound::MaxUniqueItems]),
-    (Measure::Keys, End::Lower, &[Bound::MinProperties]),
-    (Measure::Keys, End::Upper, &[Bound::MaxProperties]),
-];
-
-impl Measure {
-    /// A keyword for another kind of value limits nothing, but a range holds for a string that spells a number.
-    fn applies_to(self, slot: &Slot<'_>) -> bool {
-        slot.is_untyped()
-            || match self {
-                Self::Value => slot.scalar().is_some_and(|scalar| scalar != Scalar::Boolean),
-                Self::Length => slot.scalar() == Some(Scalar::String),
-                Self::Items => matches!(slot.shape(), Shape::List(_)),
-                Self::Keys => slot.object().is_some(),
-            }
-    }
-}
-
-/// How much a bound refuses; greater is stricter. The integer tells apart those that a float rounds together.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-struct Strictness(f64, i128, bool);
-
-impl Strictness {
-    const NONE: Self = Self(f64::NEG_INFINITY, 0, false);
-
-    fn new(limit: &Number, end: End, is_exclusive: bool, is_integral: bool) -> Self {
-        let sign = if end == End::Lower { 1 } else { -1 };
-        let value = limit.as_f64().unwrap_or_default() * f64::from(sign);
-        let ceiling = limit.as_i128().map_or(value.ceil() as i128, |exact| exact * i128::from(sign));
-        if !is_integral {
-            return Self(value, ceiling, is_exclusive);
+/// Whether a limit on `measure` restricts the slot's values. A range also holds for a string that spells a number.
+fn applies(measure: Measure, slot: &Slot<'_>) -> bool {
+    slot.is_untyped()
+        || match measure {
+            Measure::Value => slot.scalar().is_some_and(|scalar| scalar != Scalar::Boolean),
+            Measure::Length => slot.scalar() == Some(Scalar::String),
+            Measure::Items => matches!(slot.shape(), Shape::List(_)),
+            Measure::Keys => slot.object().is_some(),
         }
-        let first = ceiling.saturating_add((is_exclusive && value.fract() == 0.0).into());
-        Self(first as f64, first, false)
-    }
-
-    fn max(self, other: Self) -> Self {
-        if other > self { other } else { self }
-    }
 }
 
-fn bounds<'a>(slot: &Slot<'a>, keywords: &[Bound]) -> impl Iterator<Item = (Bound, &'a Number)> {
-    slot.constraints().filter_map(|constraint| match constraint {
-        Constraint::Bound(bound, limit) if keywords.contains(bound) => Some((*bound, limit)),
-        _ => None,
-    })
+fn bounds<'a>(slot: &Slot<'a>, keywords: &[Bound]) -> impl Iterator<Item = Limit<'a>> {
+    Limit::all(slot.nodes(), keywords)
 }
 
-/// The bound that follows from a slot's other facts.
-fn implied(slot: &Slot<'_>, measure: Measure, end: End, is_integral: bool) -> Strictness {
+/// The limit that follows from a slot's other facts, such as its listed values or its required fields.
+fn implied(slot: &Slot<'_>, measure: Measure, end: Edge, is_integral: bool) -> Strictness {
     let at = |limit: Number| Strictness::new(&limit, end, false, is_integral);
     let measured = |text: &str| match measure {
         Measure::Value => text.parse().ok(),
@@ -95,24 +41,28 @@ fn implied(slot: &Slot<'_>, measure: Measure, end: End, is_integral: bool) -> St
             let each = values.iter().map(|text| measured(text).map_or(Strictness::NONE, at));
             each.reduce(loosest).unwrap_or(Strictness::NONE)
         }
-        (Measure::Keys, End::Lower, Some(object)) => at(object.fields.iter().filter(|it| it.required).count().into()),
-        (Measure::Keys, End::Upper, Some(object)) if object.rest.is_none() => at(object.fields.len().into()),
-        (Measure::Items, End::Upper, _) => {
-            bounds(slot, &[Bound::MaxItems]).map(|(_, limit)| at(limit.clone())).fold(Strictness::NONE, Strictness::max)
+        (Measure::Keys, Edge::Lower, Some(object)) => {
+            at(object.fields.iter().filter(|field| field.required).count().into())
         }
-        (Measure::Length | Measure::Items | Measure::Keys, End::Lower, _) => at(0.into()),
+        (Measure::Keys, Edge::Upper, Some(object)) if object.rest.is_none() => at(object.fields.len().into()),
+        (Measure::Items, Edge::Upper, _) => Limit::strictest(bounds(slot, &[Bound::MaxItems]), end, is_integral).0,
+        (Measure::Length | Measure::Items | Measure::Keys, Edge::Lower, _) => at(0.into()),
         _ => Strictness::NONE,
     }
 }
 
-pub(super) fn limits<'a>(old: &Slot<'a>, new: &Slot<'a>, found: &mut Vec<Finding>) {
-    for (measure, end, keywords) in LIMITS.into_iter().filter(|(measure, ..)| measure.applies_to(new)) {
+pub(super) fn limits<'a>(old: &Slot<'a>, new: &Slot<'a>, found: &mut Vec<Ruling>) {
+    let ends = RANGES
+        .into_iter()
+        .flat_map(|(measure, lower, upper)| [(measure, Edge::Lower, lower), (measure, Edge::Upper, upper)]);
+    let ends = ends.chain([(Measure::Items, Edge::Upper, &[Bound::MaxUniqueItems][..])]);
+    for (measure, end, keywords) in ends.filter(|(measure, ..)| applies(*measure, new)) {
         found.extend(limit(old, new, measure, end, keywords));
     }
-    if Measure::Value.applies_to(new) {
+    if applies(Measure::Value, new) {
         found.extend(step(old, new));
     }
-    if Measure::Items.applies_to(new) {
+    if applies(Measure::Items, new) {
         found.extend(uniqueness(old, new).into_iter().chain(ordering(old, new)));
     }
 }
@@ -121,60 +71,57 @@ fn is_integer(slot: &Slot<'_>) -> bool {
     slot.scalar().map(Scalar::json_type) == Some(JsonType::Integer)
 }
 
-fn limit<'a>(old: &Slot<'a>, new: &Slot<'a>, measure: Measure, end: End, keywords: &[Bound]) -> Option<Finding> {
+fn limit<'a>(old: &Slot<'a>, new: &Slot<'a>, measure: Measure, end: Edge, keywords: &[Bound]) -> Option<Ruling> {
     let is_integral = measure != Measure::Value || (is_integer(old) && is_integer(new));
-    let strictest = |slot: &Slot<'a>| {
-        let each = bounds(slot, keywords).filter(|_| measure.applies_to(slot)).map(|(bound, limit)| {
-            let is_exclusive = matches!(bound, Bound::ExclusiveMinimum | Bound::ExclusiveMaximum);
-            (Strictness::new(limit, end, is_exclusive, is_integral), Some((bound, limit)))
-        });
-        each.fold((Strictness::NONE, None), |best, next| if next.0 > best.0 { next } else { best })
-    };
+    let strictest =
+        |slot| Limit::strictest(bounds(slot, keywords).filter(|_| applies(measure, slot)), end, is_integral);
     let ((before, was), (after, is)) = (strictest(old), strictest(new));
     if before == after {
         return None;
     }
+    let (keyword, number) = (|limit: Limit| quote(limit.bound.keyword()), |limit: Limit| quote(limit.number));
     let message = match (was, is) {
-        (Some((was, old)), Some((is, new))) if was != is => {
-            format!("{} {} replaces {} {}", quote(is.keyword()), quote(new), quote(was.keyword()), quote(old))
+        (Some(was), Some(is)) if was.bound != is.bound => {
+            format!("{} {} replaces {} {}", keyword(is), number(is), keyword(was), number(was))
         }
-        _ => edit(&quote(was.or(is)?.0.keyword()), was.map(|(_, it)| quote(it)), is.map(|(_, it)| quote(it))),
+        _ => edit(&keyword(was.or(is)?), was.map(number), is.map(number)),
     };
     if after > before.max(implied(old, measure, end, is_integral)) {
-        let is_certain = measure.applies_to(old) && (measure != Measure::Value || new.scalar() != Some(Scalar::String));
+        let is_certain = applies(measure, old) && (measure != Measure::Value || new.scalar() != Some(Scalar::String));
         let refuses = if is_certain { Answer::Yes } else { Answer::Maybe };
-        return Some(Finding::new(rules::LIMIT_NARROWED, message).templates(refuses));
+        return Some(Ruling::new(rules::LIMIT_NARROWED, message).templates(refuses));
     }
-    (before > after.max(implied(new, measure, end, is_integral))).then(|| Finding::new(rules::LIMIT_WIDENED, message))
+    (before > after.max(implied(new, measure, end, is_integral))).then(|| Ruling::new(rules::LIMIT_WIDENED, message))
 }
 
-fn step<'a>(old: &Slot<'a>, new: &Slot<'a>) -> Option<Finding> {
-    let stated = |slot: &Slot<'a>| -> Vec<f64> {
-        bounds(slot, &[Bound::MultipleOf]).filter_map(|(_, step)| step.as_f64()).filter(|&step| step > 0.0).collect()
+fn step<'a>(old: &Slot<'a>, new: &Slot<'a>) -> Option<Ruling> {
+    let stated = |slot: &Slot<'a>| -> Vec<&'a Number> {
+        bounds(slot, &[Bound::MultipleOf]).map(|step| step.number).filter(|step| step.as_f64() > Some(0.0)).collect()
     };
-    let divides = |step: f64, value: f64| {
-        let quotient = value / step;
-        (quotient - quotient.round()).abs() <= quotient.abs() * 4.0 * f64::EPSILON
-    };
-    let always_meets = |slot: &Slot<'a>, steps: &[f64]| {
-        let own: Vec<f64> = stated(slot).into_iter().chain(is_integer(slot).then_some(1.0)).take(16).collect();
-        let values = allowed_values(slot).filter(|_| !steps.is_empty());
-        steps.iter().all(|&step| {
-            let is_multiple = |text: &str| text.parse().is_ok_and(|value| divides(step, value));
-            own.iter().any(|&own| divides(step, own))
-                || values.as_ref().is_some_and(|values| values.iter().all(|text| is_multiple(text)))
+    // All values of a slot are multiples of a step if one of the slot's own steps is, or if each listed value is.
+    let always_meets = |slot: &Slot<'a>, steps: &[&Number]| {
+        let own = stated(slot).into_iter().map(Number::to_string).chain(is_integer(slot).then(|| "1".to_owned()));
+        let (own, values) = (Vec::from_iter(own.take(16)), steps.first().and_then(|_| allowed_values(slot)));
+        steps.iter().all(|step| {
+            let is_multiple = |literal: Literal| {
+                literal.number().is_some() && literal.keeps(ValueRule::Bound(Bound::MultipleOf, step))
+            };
+            own.iter().any(|own| is_multiple(Literal::new(own, false)))
+                || values
+                    .as_ref()
+                    .is_some_and(|values| values.iter().all(|text| is_multiple(Literal::new(text, false))))
         })
     };
     let (before, after) = (stated(old), stated(new));
-    let shown = |steps: &[f64]| (!steps.is_empty()).then(|| quote_all(steps));
-    let finding = |rule| Finding::new(rule, edit("`multipleOf`", shown(&before), shown(&after)));
+    let shown = |steps: &[&Number]| quote_any(steps.iter().filter_map(|step| step.as_f64()));
+    let ruling = |rule| Ruling::new(rule, edit("`multipleOf`", shown(&before), shown(&after)));
     if !always_meets(old, &after) {
-        return Some(finding(rules::LIMIT_NARROWED).templates(true));
+        return Some(ruling(rules::LIMIT_NARROWED).templates(true));
     }
-    (!always_meets(new, &before)).then(|| finding(rules::LIMIT_WIDENED))
+    (!always_meets(new, &before)).then(|| ruling(rules::LIMIT_WIDENED))
 }
 
-/// The ways in which items must differ: in these keys together, or with none, as a whole.
+/// The sets of keys in which the items of a list must differ. The empty set means that whole items must differ.
 fn differences<'a>(slot: &Slot<'a>) -> BTreeSet<BTreeSet<&'a String>> {
     let each = slot.constraints().filter_map(|constraint| match constraint {
         Constraint::UniqueItems(true) => Some(BTreeSet::new()),
@@ -184,10 +131,10 @@ fn differences<'a>(slot: &Slot<'a>) -> BTreeSet<BTreeSet<&'a String>> {
     each.collect()
 }
 
-fn uniqueness<'a>(old: &Slot<'a>, new: &Slot<'a>) -> Option<Finding> {
+fn uniqueness<'a>(old: &Slot<'a>, new: &Slot<'a>) -> Option<Ruling> {
     // Items that differ in some keys also differ in more keys, and as a whole.
     let unmet = |by: &Slot<'a>, of: &Slot<'a>| {
-        let is_single = bounds(by, &[Bound::MaxItems]).any(|(_, most)| most.as_f64() <= Some(1.0));
+        let is_single = bounds(by, &[Bound::MaxItems]).any(|most| !count_keeps(2, most.bound, most.number));
         let known = differences(by);
         let follows = |keys: &BTreeSet<_>| {
             known.iter().any(|fewer| keys.is_empty() || (!fewer.is_empty() && fewer.is_subset(keys)))
@@ -198,16 +145,16 @@ fn uniqueness<'a>(old: &Slot<'a>, new: &Slot<'a>) -> Option<Finding> {
         |keys: BTreeSet<&String>| if keys.is_empty() { String::new() } else { format!(" in {}", quote_all(keys)) };
     if let Some(keys) = unmet(old, new) {
         let message = format!("items must now be unique{}", respect(keys));
-        return Some(Finding::new(rules::UNIQUENESS_ADDED, message).templates(true));
+        return Some(Ruling::new(rules::UNIQUENESS_ADDED, message).templates(true));
     }
     let message = format!("items need no longer be unique{}", respect(unmet(new, old)?));
-    Some(Finding::new(rules::UNIQUENESS_REMOVED, message))
+    Some(Ruling::new(rules::UNIQUENESS_REMOVED, message))
 }
 
-fn ordering<'a>(old: &Slot<'a>, new: &Slot<'a>) -> Option<Finding> {
+fn ordering<'a>(old: &Slot<'a>, new: &Slot<'a>) -> Option<Ruling> {
     let is_ordered =
-        |slot: &Slot<'a>| !slot.nodes().any(|it| it.annotations.contains(&Annotation::InsertionOrder(false)));
+        |slot: &Slot<'a>| !slot.nodes().any(|node| node.annotations.contains(&Annotation::InsertionOrder(false)));
     let message =
         if is_ordered(new) { "the order of items now matters" } else { "the order of items no longer matters" };
-    (is_ordered(old) != is_ordered(new)).then(|| Finding::new(rules::ORDERING_CHANGED, message))
+    (is_ordered(old) != is_ordered(new)).then(|| Ruling::new(rules::ORDERING_CHANGED, message))
 }

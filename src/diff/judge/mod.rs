@@ -1,4 +1,4 @@
-//! The rules. Each looks at one pair that the walk has aligned, and none descends.
+//! The rules of `diff`. Each looks at one pair that the walk has found, and leaves nested types to the walk.
 
 mod attributes;
 mod conditions;
@@ -14,30 +14,31 @@ mod unions;
 mod values;
 
 pub(super) use attributes::attributes;
-pub(super) use fields::{FieldPair, field};
+pub(super) use fields::{field_added, field_kept, field_removed};
 pub(super) use kinds::kind;
 pub(super) use paths::{Arrival, field_path, opaque_paths, update_handler};
-pub(super) use provider::{handlers, provider, regions, resource_added, resource_removed, soften};
+pub(super) use provider::*;
 pub(super) use unions::{regrouped, union};
 
-use super::finding::Finding;
+use super::ruling::Ruling;
 use super::side::Slot;
 use crate::ir::Node;
 
-/// Judges all that limits the values of two slots of comparable kinds.
-pub(super) fn constraints<'a>(old: &Slot<'a>, new: &Slot<'a>, found: &mut Vec<Finding>) {
+/// Judges everything that limits the values of two slots whose kinds are comparable.
+pub(super) fn constraints<'a>(old: &Slot<'a>, new: &Slot<'a>, found: &mut Vec<Ruling>) {
     if are_written_alike(old, new) {
         return;
     }
     values::values(old, new, found);
     limits::limits(old, new, found);
-    patterns::patterns(old, new, found);
+    found.extend(patterns::pattern(old, new).into_iter().chain(patterns::format(old, new)));
     keys::other_keys(old, new, found);
     conditions::conditions(old, new, found);
     conditions::unknown_keywords(old, new, found);
 }
 
-/// Whether the rules above have nothing to find, which holds for nearly every pair and is far quicker to see.
+/// Whether two slots have the very same keywords, so that the rules above cannot find anything. That holds for nearly
+/// every pair, and this shortcut saves about a sixth of the time that `diff` takes on two registries.
 fn are_written_alike<'a>(old: &Slot<'a>, new: &Slot<'a>) -> bool {
     let is_self_contained = |node: &Node| {
         node.combinators.is_empty()
@@ -45,8 +46,16 @@ fn are_written_alike<'a>(old: &Slot<'a>, new: &Slot<'a>) -> bool {
             && node.additional_schema().is_none()
             && node.constraints.iter().all(|constraint| constraint.subschemas().is_empty())
     };
-    let keywords = |it: &'a Node| {
-        (&it.types, &it.constraints, &it.required, &it.annotations, &it.unknown, &it.literal, is_self_contained(it))
+    let keywords = |node: &'a Node| {
+        (
+            &node.types,
+            &node.constraints,
+            &node.required,
+            &node.annotations,
+            &node.unknown,
+            &node.literal,
+            is_self_contained(node),
+        )
     };
     let is_open = |slot: &Slot<'a>| slot.object().map(|object| object.rest.is_some());
     old.nodes().next().is_some()

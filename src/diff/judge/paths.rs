@@ -1,18 +1,19 @@
-//! Changes in what the pointer lists say about one path. A record that several paths share is judged on each.
+//! Changes in what lists such as `createOnlyProperties` say about one path. A record that several paths share is judged
+//! on each of them.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::base::{limits, pointer};
-use crate::diff::finding::{Answer, Finding};
 use crate::diff::rules;
+use crate::diff::ruling::Ruling;
 use crate::diff::side::Slot;
 use crate::ir::Role;
 use crate::ir::view::{Field, Marks, PointerProblem, Shape, Update, View};
 
-/// What holds on one side for the path by which the walk came.
+/// What the pointer lists of one side say about the path by which the walk arrived.
 #[derive(Clone, Copy)]
 pub(in crate::diff) struct Arrival<'a> {
-    /// None once the path has left the tree of pointers.
+    /// `None` if no pointer leads to this path or below it.
     marks: Option<&'a Marks<'a>>,
     update: Update,
 }
@@ -29,7 +30,7 @@ impl<'a> Arrival<'a> {
         Self { marks, update: marks.map_or(self.update, |marks| marks.update().max(self.update)) }
     }
 
-    /// Tells arrivals apart. Off the tree of pointers there are only three.
+    /// Identifies an arrival. Paths without marks differ only in their update behaviour, so they share three keys.
     pub fn key(self) -> (usize, Update) {
         (self.marks.map_or(0, |marks| std::ptr::from_ref(marks).addr()), self.update)
     }
@@ -42,39 +43,40 @@ impl<'a> Arrival<'a> {
         self.marks.is_some_and(|marks| marks.has(role))
     }
 
-    /// The least that any change to the value does. Marking every field of a record is as good as marking it.
+    /// The mildest effect that any change to the value has. Listing every field of a record as create-only is the same
+    /// as listing the record.
     fn mildest_update(self, value: &Slot<'a>) -> Update {
-        let record = value.merged().unwrap_or_else(|| value.clone());
-        let Some(object) = record.object().filter(|it| self.marks.is_some() && it.rest.is_none()) else {
+        let record = value.merged();
+        let Some(object) = record.object().filter(|object| self.marks.is_some() && object.rest.is_none()) else {
             return self.update;
         };
         value.side.budget.spend(object.fields.len());
-        let writable =
-            object.fields.iter().map(|field| (field, self.field(field.name))).filter(|it| !it.1.is_read_only());
-        writable.map(|(field, arrival)| arrival.mildest_update(&record.field(field))).min().unwrap_or(self.update)
+        let writable = object.fields.iter().filter(|field| !self.field(field.name).is_read_only());
+        writable.map(|field| self.field(field.name).mildest_update(&record.field(field))).min().unwrap_or(self.update)
     }
 }
 
 /// A type that loses its update handler replaces the resource on any change.
-pub(in crate::diff) fn update_handler<'a>(old: &Slot<'a>, new: &Slot<'a>) -> Option<Finding> {
+pub(in crate::diff) fn update_handler<'a>(old: &Slot<'a>, new: &Slot<'a>) -> Option<Ruling> {
     let (before, after) = (Arrival::at_root(old), Arrival::at_root(new));
     if before.update == after.update || before.mildest_update(old) == after.mildest_update(new) {
         return None;
     }
     Some(if after.update == Update::Immutable {
-        Finding::new(rules::REPLACEMENT_ADDED, "has no update handler, so every change now replaces the resource")
+        Ruling::new(rules::REPLACEMENT_ADDED, "has no update handler, so every change now replaces the resource")
             .deployments(true)
     } else {
-        Finding::new(rules::REPLACEMENT_REMOVED, "can now be updated in place")
+        Ruling::new(rules::REPLACEMENT_REMOVED, "can now be updated in place")
     })
 }
 
-/// Judges the pointers that lead into a value without fields, where the walk does not go. Each finding has its path.
-pub(in crate::diff) fn opaque_paths<'a>(old: &Slot<'a>, new: &Slot<'a>) -> Vec<(String, Finding)> {
+/// Judges the pointers that lead into a value without fields, which the walk does not enter. Returns each ruling with
+/// its path.
+pub(in crate::diff) fn opaque_paths<'a>(old: &Slot<'a>, new: &Slot<'a>) -> Vec<(String, Ruling)> {
     let listed = [old, new].map(|root| {
         let mut updates = BTreeMap::new();
-        for it in root.side.view.unused_pointers.iter().filter(|it| it.problem == PointerProblem::Opaque) {
-            updates.entry(it.pointer).and_modify(|own| *own = it.update.max(*own)).or_insert(it.update);
+        for unused in root.side.view.unused_pointers.iter().filter(|unused| unused.problem == PointerProblem::Opaque) {
+            updates.entry(unused.pointer).and_modify(|own| *own = unused.update.max(*own)).or_insert(unused.update);
         }
         updates
     });
@@ -86,7 +88,7 @@ pub(in crate::diff) fn opaque_paths<'a>(old: &Slot<'a>, new: &Slot<'a>) -> Vec<(
     paths.into_iter().filter(|path| listed[0].get(path) != listed[1].get(path)).filter_map(judge).collect()
 }
 
-/// None if no template can write the path.
+/// The arrival at a path that may lead into a value without fields. Returns `None` if no template can write the path.
 fn arrival_at<'a>(root: &Slot<'a>, opaque: &BTreeMap<&str, Update>, path: &str) -> Option<Arrival<'a>> {
     let (view, mut arrival, mut ty) = (root.side.view, Arrival::at_root(root), Some(View::ROOT));
     for name in pointer::segments(path).skip(1).filter(|name| name != "*").take(limits::NESTING) {
@@ -105,57 +107,41 @@ pub(in crate::diff) fn field_path<'a>(
     owners: [Arrival<'a>; 2],
     (was, old): (&Field<'a>, &Slot<'a>),
     (is, new): (&Field<'a>, &Slot<'a>),
-    found: &mut Vec<Finding>,
-) {
+) -> Vec<Ruling> {
     let [before, after] = owners.map(|owner| owner.field(was.name));
     match (before.is_read_only(), after.is_read_only()) {
-        (true, true) => {}
-        (false, true) => {
-            let finding = Finding::new(rules::READ_ONLY_ADDED, "is now read-only");
-            found.push(finding.templates(true));
-        }
+        (true, true) => Vec::new(),
+        (false, true) => vec![Ruling::new(rules::READ_ONLY_ADDED, "is now read-only").templates(true)],
         (true, false) => {
             let message = if is.required { "is now writable, and required" } else { "is now writable" };
-            let finding = Finding::new(rules::READ_ONLY_REMOVED, message);
-            found.push(finding.templates(is.required));
+            vec![Ruling::new(rules::READ_ONLY_REMOVED, message).templates(is.required)]
         }
         (false, false) => {
-            // What a field only inherits is reported where it starts.
+            // A change of update behaviour that the field only inherits is reported at the property where it starts.
             let is_inherited = after.update == owners[1].update
                 && owners[0].update.cmp(&owners[1].update) == before.update.cmp(&after.update);
-            if before.update != after.update && !is_inherited {
-                found.extend(
-                    replacement(before, after).filter(|_| before.mildest_update(old) != after.mildest_update(new)),
-                );
-            }
-            let flags = [
-                (Role::Deprecated, rules::DEPRECATION_CHANGED, "deprecated"),
-                (Role::WriteOnly, rules::WRITE_ONLY_CHANGED, "write-only"),
-            ];
-            for (role, rule, word) in flags.into_iter().filter(|&(role, ..)| before.has(role) != after.has(role)) {
-                found.push(Finding::new(
-                    rule,
-                    format!("is {} {word}", if after.has(role) { "now" } else { "no longer" }),
-                ));
-            }
+            let is_effective = || !is_inherited && before.mildest_update(old) != after.mildest_update(new);
+            let flag = |role, rule, word| {
+                let when = if after.has(role) { "now" } else { "no longer" };
+                (before.has(role) != after.has(role)).then(|| Ruling::new(rule, format!("is {when} {word}")))
+            };
+            let found = replacement(before, after).filter(|_| is_effective()).into_iter();
+            let found = found.chain(flag(Role::Deprecated, rules::DEPRECATION_CHANGED, "deprecated"));
+            found.chain(flag(Role::WriteOnly, rules::WRITE_ONLY_CHANGED, "write-only")).collect()
         }
     }
 }
 
-fn replacement(before: Arrival<'_>, after: Arrival<'_>) -> Option<Finding> {
-    let (rule, message) = match (before.update, after.update) {
-        (Update::Mutable, Update::Immutable) => (rules::REPLACEMENT_ADDED, "a change now replaces the resource"),
-        (Update::Conditional, Update::Immutable) => {
-            (rules::REPLACEMENT_ADDED, "a change now always replaces the resource")
-        }
-        (Update::Mutable, Update::Conditional) => (rules::REPLACEMENT_ADDED, "some changes now replace the resource"),
-        (Update::Immutable, Update::Conditional) => {
-            (rules::REPLACEMENT_REMOVED, "only some changes still replace the resource")
-        }
-        (Update::Conditional | Update::Immutable, Update::Mutable) => {
-            (rules::REPLACEMENT_REMOVED, "a change no longer replaces the resource")
-        }
-        _ => return None,
+fn replacement(before: Arrival<'_>, after: Arrival<'_>) -> Option<Ruling> {
+    let message = match (before.update, after.update) {
+        (was, is) if was == is => return None,
+        (_, Update::Mutable) => "a change no longer replaces the resource",
+        (Update::Immutable, _) => "only some changes still replace the resource",
+        (_, Update::Conditional) => "some changes now replace the resource",
+        (Update::Conditional, _) => "a change now always replaces the resource",
+        (Update::Mutable, _) => "a change now replaces the resource",
     };
-    Some(Finding::new(rule, message).deployments(Answer::from(after.update > before.update)))
+    let is_stricter = after.update > before.update;
+    let rule = if is_stricter { rules::REPLACEMENT_ADDED } else { rules::REPLACEMENT_REMOVED };
+    Some(Ruling::new(rule, message).deployments(is_stricter))
 }

@@ -1,11 +1,11 @@
-//! Changes in `pattern` and `format`. Whether one pattern takes all that another does is left to a person.
+//! Changes in `pattern` and `format`. Whether a new pattern takes all that the old one did is left for review.
 
 use std::collections::BTreeSet;
 
 use crate::base::budget::Budget;
 use crate::diff::admitted::allowed_values;
-use crate::diff::finding::{Answer, Finding, edit, quote_all, quote_apart};
 use crate::diff::rules;
+use crate::diff::ruling::{Answer, Ruling, edit, quote_any, quote_apart};
 use crate::diff::side::Slot;
 use crate::ir::Constraint;
 use crate::ir::view::Scalar;
@@ -35,27 +35,19 @@ fn texts<'a>(slot: &Slot<'a>, pick: fn(&'a Constraint) -> Option<&'a str>) -> BT
     slot.constraints().filter(|_| takes_text).filter_map(pick).collect()
 }
 
-fn shown(texts: &BTreeSet<&str>) -> Option<String> {
-    (!texts.is_empty()).then(|| quote_all(texts))
-}
-
-pub(super) fn patterns<'a>(old: &Slot<'a>, new: &Slot<'a>, found: &mut Vec<Finding>) {
-    found.extend(pattern(old, new).into_iter().chain(format(old, new)));
-}
-
-fn pattern<'a>(old: &Slot<'a>, new: &Slot<'a>) -> Option<Finding> {
-    let of = |slot| texts(slot, |it| if let Constraint::Pattern(pattern) = it { Some(pattern) } else { None });
+pub(super) fn pattern<'a>(old: &Slot<'a>, new: &Slot<'a>) -> Option<Ruling> {
+    let of = |slot| texts(slot, |rule| if let Constraint::Pattern(pattern) = rule { Some(pattern) } else { None });
     let (before, after) = (of(old), of(new));
     if before == after {
         return None;
     }
     let [was, is] = match before.len().max(after.len()) {
         1 => quote_apart([before.first(), after.first()]),
-        _ => [shown(&before), shown(&after)],
+        _ => [quote_any(&before), quote_any(&after)],
     };
-    let finding = |rule| Finding::new(rule, edit("the pattern", was, is));
+    let ruling = |rule| Ruling::new(rule, edit("the pattern", was, is));
     if after.is_subset(&before) {
-        return Some(finding(rules::PATTERN_REMOVED));
+        return Some(ruling(rules::PATTERN_REMOVED));
     }
     let is_first = before.is_empty() && (old.scalar() == Some(Scalar::String) || old.is_untyped());
     let values = allowed_values(old);
@@ -66,10 +58,10 @@ fn pattern<'a>(old: &Slot<'a>, new: &Slot<'a>) -> Option<Finding> {
         None => Answer::Maybe,
     };
     let rule = if before.is_subset(&after) { rules::PATTERN_ADDED } else { rules::PATTERN_CHANGED };
-    Some(finding(rule).templates(after.difference(&before).map(refuses).max()?))
+    Some(ruling(rule).templates(after.difference(&before).map(refuses).max()?))
 }
 
-fn format<'a>(old: &Slot<'a>, new: &Slot<'a>) -> Option<Finding> {
+pub(super) fn format<'a>(old: &Slot<'a>, new: &Slot<'a>) -> Option<Ruling> {
     let of = |slot| {
         texts(slot, |constraint| match constraint {
             Constraint::Format(format) if !WIDTHS.contains(&format.as_str()) => Some(format),
@@ -77,6 +69,6 @@ fn format<'a>(old: &Slot<'a>, new: &Slot<'a>) -> Option<Finding> {
         })
     };
     let (before, after) = (of(old), of(new));
-    let finding = || Finding::new(rules::FORMAT_CHANGED, edit("the format", shown(&before), shown(&after)));
-    (before != after).then(|| finding().templates(if after.is_subset(&before) { Answer::No } else { Answer::Maybe }))
+    let ruling = || Ruling::new(rules::FORMAT_CHANGED, edit("the format", quote_any(&before), quote_any(&after)));
+    (before != after).then(|| ruling().templates(if after.is_subset(&before) { Answer::No } else { Answer::Maybe }))
 }

@@ -1,12 +1,12 @@
 //! Changes in `tagging`, and in the older `taggable`.
 
-use crate::diff::finding::{Answer, Finding, edit, quote, quote_all};
 use crate::diff::rules;
+use crate::diff::ruling::{Answer, Ruling, edit, quote, quote_any};
 use crate::ir::Resource;
 use crate::ir::tagging::{DEFAULT_TAG_PROPERTY, Tagging};
 
-pub(super) fn tagging(old: &Resource, new: &Resource) -> Vec<Finding> {
-    // A legacy spec cannot say anything about tagging, so its silence is no change.
+pub(super) fn tagging(old: &Resource, new: &Resource) -> Vec<Ruling> {
+    // A legacy spec cannot state anything about tagging, so a schema lifted from one is not compared.
     if old.spec_attributes.is_some() || new.spec_attributes.is_some() {
         return Vec::new();
     }
@@ -22,8 +22,9 @@ pub(super) fn tagging(old: &Resource, new: &Resource) -> Vec<Finding> {
     }
 }
 
-/// A schema that says nothing about tagging still takes tags in its `Tags`, which it may now lose.
-fn added(old: &Resource, after: Tagging<'_>) -> Finding {
+/// Judges a schema that states its tagging for the first time. Until then its tags went to `Tags`, which may now
+/// change.
+fn added(old: &Resource, after: Tagging<'_>) -> Ruling {
     let what = match after.is_taggable() {
         true => format!("now says that its tags go to {}", place(after)),
         false => "now says that it takes no tags".to_owned(),
@@ -31,49 +32,49 @@ fn added(old: &Resource, after: Tagging<'_>) -> Finding {
     let stays_in_tags = after.is_taggable() && after.property() == DEFAULT_TAG_PROPERTY;
     match old.root.field("Tags") {
         Some(_) if !stays_in_tags => moved(format!("{what}, although it had `Tags`")),
-        _ => Finding::new(rules::TAGGING_CHANGED, what),
+        _ => Ruling::new(rules::TAGGING_CHANGED, what),
     }
 }
 
-fn removed(before: Tagging<'_>) -> Finding {
+fn removed(before: Tagging<'_>) -> Ruling {
     match before.is_taggable() {
         true => moved(format!("no longer says that it takes tags, which went to {}", place(before))),
-        false => Finding::new(rules::TAGGING_CHANGED, "no longer says that it takes no tags"),
+        false => Ruling::new(rules::TAGGING_CHANGED, "no longer says that it takes no tags"),
     }
 }
 
-/// A flag that neither side states only follows `taggable`, and is no change of its own.
-fn flag(key: &str, before: Tagging<'_>, after: Tagging<'_>) -> Option<Finding> {
+/// Judges one flag of `tagging`. A flag that neither side states only follows `taggable`, and is not reported.
+fn flag(key: &str, before: Tagging<'_>, after: Tagging<'_>) -> Option<Ruling> {
     let (was, is) = (before.flag(key), after.flag(key));
     (was != is && before.get(key).or(after.get(key)).is_some()).then(|| {
-        let finding = Finding::new(rules::TAGGING_CHANGED, edit(&quote(key), Some(quote(was)), Some(quote(is))));
-        finding.deployments(if is { Answer::No } else { Answer::Maybe })
+        let ruling = Ruling::new(rules::TAGGING_CHANGED, edit(&quote(key), Some(quote(was)), Some(quote(is))));
+        ruling.deployments(if is { Answer::No } else { Answer::Maybe })
     })
 }
 
-fn property(before: Tagging<'_>, after: Tagging<'_>) -> Option<Finding> {
+fn property(before: Tagging<'_>, after: Tagging<'_>) -> Option<Ruling> {
     if before.property() == after.property() {
         return None;
     }
     let message = edit("`tagProperty`", Some(place(before)), Some(place(after)));
     match (before.is_taggable(), after.is_taggable()) {
         (true, true) => Some(moved(message)),
-        (false, false) => Some(Finding::new(rules::TAGGING_CHANGED, message)),
-        // The place comes or goes with `taggable`, which is the change.
+        (false, false) => Some(Ruling::new(rules::TAGGING_CHANGED, message)),
+        // The tag property was added or removed together with `taggable`, and that flag's change is reported instead.
         _ => None,
     }
 }
 
-fn permissions(before: Tagging<'_>, after: Tagging<'_>) -> Option<Finding> {
+fn permissions(before: Tagging<'_>, after: Tagging<'_>) -> Option<Ruling> {
     let (was, is) = (before.permissions(), after.permissions());
-    let gained = (!is.is_subset(&was)).then(|| format!("also needs {}", quote_all(is.difference(&was))));
-    let lost = (!was.is_subset(&is)).then(|| format!("no longer needs {}", quote_all(was.difference(&is))));
+    let gained = quote_any(is.difference(&was)).map(|actions| format!("also needs {actions}"));
+    let lost = quote_any(was.difference(&is)).map(|actions| format!("no longer needs {actions}"));
     let message = || format!("tagging {}", Vec::from_iter(gained.into_iter().chain(lost)).join(", and "));
-    (was != is && before.is_taggable() == after.is_taggable()).then(|| Finding::new(rules::TAGGING_CHANGED, message()))
+    (was != is && before.is_taggable() == after.is_taggable()).then(|| Ruling::new(rules::TAGGING_CHANGED, message()))
 }
 
-fn moved(message: String) -> Finding {
-    Finding::new(rules::TAG_PROPERTY_CHANGED, message).deployments(Answer::Maybe)
+fn moved(message: String) -> Ruling {
+    Ruling::new(rules::TAG_PROPERTY_CHANGED, message).deployments(Answer::Maybe)
 }
 
 fn place(tagging: Tagging<'_>) -> String {

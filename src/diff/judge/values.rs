@@ -1,37 +1,35 @@
 //! Changes in the values that `enum`, `const` and `enumCaseInsensitive` allow.
 
 use crate::diff::admitted::Allowed;
-use crate::diff::finding::{Finding, quote_all};
 use crate::diff::rules;
+use crate::diff::ruling::{Ruling, quote_all, quote_any};
 use crate::diff::side::Slot;
 
-pub(super) fn values<'a>(old: &Slot<'a>, new: &Slot<'a>, found: &mut Vec<Finding>) {
+pub(super) fn values<'a>(old: &Slot<'a>, new: &Slot<'a>, found: &mut Vec<Ruling>) {
     match (Allowed::of(old), Allowed::of(new)) {
         (None, None) => {}
         (None, Some(after)) => {
             let refuses = Allowed::implied_by(old).is_none_or(|before| !before.missing_from(&after).is_empty());
             let message = format!("takes only {} now", quote_all(&after.texts));
-            found.push(Finding::new(rules::ENUM_ADDED, message).templates(refuses));
+            found.push(Ruling::new(rules::ENUM_ADDED, message).templates(refuses));
         }
         (Some(before), None) => {
             if Allowed::implied_by(new).is_none_or(|after| !after.missing_from(&before).is_empty()) {
                 let message = format!("is no longer limited to {}", quote_all(&before.texts));
-                found.push(Finding::new(rules::ENUM_REMOVED, message));
+                found.push(Ruling::new(rules::ENUM_REMOVED, message));
             }
         }
         (Some(before), Some(after)) => {
-            let (removed, added) = (before.missing_from(&after), after.missing_from(&before));
-            if !removed.is_empty() {
-                let finding = Finding::new(rules::VALUE_REMOVED, format!("no longer takes {}", quote_all(&removed)));
-                found.push(finding.templates(true));
+            if let Some(removed) = quote_any(before.missing_from(&after)) {
+                found.push(Ruling::new(rules::VALUE_REMOVED, format!("no longer takes {removed}")).templates(true));
             }
-            if !added.is_empty() {
-                found.push(Finding::new(rules::VALUE_ADDED, format!("also takes {}", quote_all(&added))));
+            if let Some(added) = quote_any(after.missing_from(&before)) {
+                found.push(Ruling::new(rules::VALUE_ADDED, format!("also takes {added}")));
             }
             if before.ignores_case != after.ignores_case {
                 let message = if after.ignores_case { "takes its values in any case" } else { "is now case-sensitive" };
-                let finding = Finding::new(rules::ENUM_CASE_CHANGED, message);
-                found.push(finding.templates(before.ignores_case));
+                let ruling = Ruling::new(rules::ENUM_CASE_CHANGED, message);
+                found.push(ruling.templates(before.ignores_case));
             }
         }
     }

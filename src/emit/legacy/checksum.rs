@@ -1,12 +1,13 @@
 //! The checksum that ties a residue to one resource's entries in a spec.
 //!
-//! It is taken of what the entries mean to `lift`, so layout, key order, unknown keys and the links of properties do
-//! not count. Stored residues hold it: a change to it is a new format version.
+//! The checksum covers what the entries mean to `lift`, so layout, key order, unknown keys and the links of properties
+//! do not count. Stored residues hold the checksum, so changing how it is computed needs a new format version.
 
-use super::grammar::{Properties, ResourceType, Scope, Type};
+use super::grammar::{Properties, ResourceType, SpecType};
+use super::type_table::TypeTable;
 
 /// A CRC-32, as eight hexadecimal digits.
-pub(super) fn checksum(resource: &ResourceType, scope: &Scope<'_>) -> String {
+pub(super) fn checksum(resource: &ResourceType, scope: &TypeTable<'_>) -> String {
     let mut summed = Summed::default();
     summed.word(&resource.documentation);
     summed.0.push(resource.additional_properties.into());
@@ -42,15 +43,15 @@ impl Summed {
         self.word("");
     }
 
-    fn entry(&mut self, word: &str, ty: &Type) {
+    fn entry(&mut self, word: &str, ty: &SpecType) {
         self.word(word);
         match ty {
-            Type::Unstated => self.word("?"),
-            Type::Primitive(primitive) => self.0.extend([b'=', *primitive as u8]),
-            Type::Named(name) => self.word(name),
-            Type::List(item) => self.entry("[", item),
-            Type::Map(value) => self.entry("{", value),
-            Type::Union(alternatives) => alternatives.iter().for_each(|ty| self.entry("|", ty)),
+            SpecType::Unstated => self.word("?"),
+            SpecType::Primitive(primitive) => self.0.extend([b'=', *primitive as u8]),
+            SpecType::Named(name) => self.word(name),
+            SpecType::List(item) => self.entry("[", item),
+            SpecType::Map(value) => self.entry("{", value),
+            SpecType::Union(alternatives) => alternatives.iter().for_each(|ty| self.entry("|", ty)),
         }
     }
 }

@@ -25,7 +25,7 @@ catalogue! {
     r##""Mode": { "type": "object", "$ref": "#/definitions/ModeName" }, where ModeName is a string"##;
 
     BROKEN_PATTERN = "schema-broken-pattern", SchemaFault,
-    "A `pattern` or a key of `patternProperties` is no regular expression, so no value is checked against it.",
+    "A `pattern` or a key of `patternProperties` is not a regular expression, so no value is checked against it.",
     r#""Code": { "type": "string", "pattern": "^(ab" }"#;
 
     EMPTY_RANGE = "schema-empty-range", SchemaFault,
@@ -37,7 +37,7 @@ catalogue! {
     r#""Flow": { "type": "string", "enum": ["low", "high"], "default": "medium" }"#;
 
     TOO_COMPLEX = "schema-too-complex", SchemaFault,
-    "Merging the schema's `allOf`, `anyOf` and `oneOf` passed the limit of 2,000,000 steps. What was left takes any value. Or its read-only records have over 10,000 fields, and the rest are no attributes.",
+    "Merging the schema's `allOf`, `anyOf` and `oneOf` passed the limit of 2,000,000 steps, so the types that were not merged take any value. The code also means that read-only records have over 10,000 fields, in which case the rest do not become attributes.",
     "An `allOf` of forty `oneOf` with two records each, which has 2^40 combinations.";
 
     NESTED_COLLECTION = "spec-nested-collection", LostType,
@@ -93,7 +93,7 @@ catalogue! {
     r#""oneOf": [{ "required": ["Url"] }, { "required": ["Body"] }]  ->  Url and Body are both optional"#;
 
     RULE = "spec-rule", LostConstraint,
-    "The spec cannot relate one value to another, as `dependencies`, `if` or `uniqueKeys` do, and states each alone.",
+    "The spec cannot relate one value to another, as `dependencies`, `if` or `uniqueKeys` do. It describes each value on its own.",
     r#""dependencies": { "Port": ["Host"] }  ->  Port and Host are both optional"#;
 
     REQUIRED = "spec-required", LostConstraint,
@@ -109,11 +109,11 @@ catalogue! {
     r#""readOnlyProperties": ["/properties/Oven/Measured"]  ->  the attribute Oven.Measured, and Measured stays in Oven"#;
 
     NO_ATTRIBUTE = "spec-no-attribute", LostConstraint,
-    "A read-only property gives no attribute: it is inside a list or map, where Fn::GetAtt cannot reach, or it is an Id that only stands for Ref.",
+    "A read-only property does not become an attribute. Either it is inside a list or map, where Fn::GetAtt cannot reach, or it is an Id that only stands for Ref.",
     r#""readOnlyProperties": ["/properties/Seats/*/Barcode"]"#;
 
     UPDATE_VARIES = "spec-update-varies", LostConstraint,
-    "A shared record's field replaces the resource on some paths only. The spec has one entry for all, and says Conditional.",
+    "A record is used at several paths, and a change to its field replaces the resource on only some of them. The spec has one entry for all paths, and says Conditional.",
     r#"Source and Target both refer to Place, and "createOnlyProperties": ["/properties/Source"]"#;
 
     READ_ONLY_INPUT = "schema-read-only-input", Note,
@@ -121,7 +121,7 @@ catalogue! {
     r#""createOnlyProperties": ["/properties/Key"], "readOnlyProperties": ["/properties/Key"]"#;
 
     RENAMED = "spec-renamed", Note,
-    "A property type does not have its schema's name: consumers misread that name, another type has it, or the baseline has another.",
+    "A property type does not have the name that its schema gives it. Consumers of the spec misread that name, another type has it, or the baseline has a different one.",
     r#""definitions": { "List": { "properties": … } } in Example::Shop::Basket  ->  BasketList"#;
 
     ALIAS = "spec-alias-inlined", Note,
@@ -133,7 +133,7 @@ catalogue! {
     r#""definitions": { "Leftover": … }, with no `$ref` to it"#;
 
     ANNOTATION = "spec-annotation", Note,
-    "A keyword that limits no value has no place in the spec: a default, a deprecation, a handler, a description. The residue keeps it.",
+    "The spec has no place for a keyword that limits no value, such as a default, a deprecation, a handler or a description. The residue, `spec.residue.json`, keeps it.",
     r#"{ "type": "integer", "default": 15 }  ->  "PrimitiveType": "Integer""#;
 
     UNKNOWN_KEYWORD = "spec-unknown-keyword", Note,

@@ -1,15 +1,18 @@
-//! A line about what one resource or property becomes in the spec.
+//! Describes in one line what a resource or property becomes in the spec, for `explain`.
 
+use super::entries::translated;
 use super::grammar::{Properties, Property};
+use super::links;
+use super::published::PublishedSpec;
 use super::translate::Translation;
-use super::{PublishedSpec, links, translated};
 use crate::base::diagnostic::Result;
 use crate::base::{json_text, text};
 use crate::emit::emitter::Subject;
 use crate::ir::TypeName;
 use crate::model::names::GLOBAL_TAG;
 
-/// `path` is the field names from the root; empty for the resource. Without `today`, only `earlier` has the type.
+/// `path` is the field names from the root, and is empty for the resource itself. `today` is `None` for a type that
+/// only the `earlier` release has.
 pub(crate) fn describe(
     type_name: &TypeName,
     today: Option<&Subject<'_>>,
@@ -26,10 +29,8 @@ pub(crate) fn describe(
 fn line(type_name: &TypeName, translation: &Translation, path: &[&str]) -> String {
     let resource = &translation.resource;
     let Some(top) = path.first() else {
-        let (records, attributes) = (
-            text::count(translation.records.len(), "property type"),
-            text::count(resource.attributes.len(), "attribute"),
-        );
+        let records = text::count(translation.records.len(), "property type");
+        let attributes = text::count(resource.attributes.len(), "attribute");
         return format!("ResourceTypes/{type_name}, with {records} and {attributes}");
     };
     let entry = |section: String, name: &str, property: &Property| {

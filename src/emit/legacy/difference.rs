@@ -1,7 +1,8 @@
-//! How a source differs from the schema that its spec implies, as stored, and putting the two together again.
+//! The stored differences between a source schema and the schema that its spec implies, and how they restore the
+//! source.
 //!
-//! A difference notes what the spec implied wherever the source overrules it. If the spec implies something else
-//! there later, a user has edited it, and the edit wins.
+//! Wherever the source overrules the spec, a difference notes what the spec implied. If the spec later implies
+//! something else there, a user has edited the spec, and the edit wins.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -14,7 +15,7 @@ use crate::ir::{CombinatorKind, JsonType, Role};
 
 pub(super) type Object = serde_json::Map<String, Value>;
 
-/// By the pointer to an object of the implied schema.
+/// The differences, by the pointer to an object of the implied schema.
 pub(super) type Differences = BTreeMap<String, Difference>;
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -32,10 +33,10 @@ const TYPE_KEYWORDS: [&str; 5] = ["type", "$ref", "items", "properties", "patter
 /// The keywords that list values.
 pub(super) const VALUE_KEYWORDS: [&str; 2] = ["enum", "const"];
 
-/// The keywords that stay true when a type is edited.
+/// The keywords that still apply after a user has edited the type.
 const PROSE: [&str; 3] = ["description", "title", "$comment"];
 
-/// What the keys of an object are.
+/// Whether the keys of an object are schema keywords, or names as under `properties`.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Keys {
     Keywords,
@@ -44,18 +45,15 @@ pub(super) enum Keys {
 
 impl Keys {
     pub fn below(self, key: &str) -> Self {
-        if self == Self::Keywords && key != "items" && key != "additionalProperties" {
-            Self::Names
-        } else {
-            Self::Keywords
-        }
+        let holds_names = self == Self::Keywords && key != "items" && key != "additionalProperties";
+        if holds_names { Self::Names } else { Self::Keywords }
     }
 
     pub fn is_combinator(self, key: &str) -> bool {
         self == Self::Keywords && CombinatorKind::ALL.iter().any(|kind| kind.keyword() == key)
     }
 
-    /// Whether the value is a set of names, to which spec and residue can both contribute.
+    /// Whether a keyword's value is a list of names, such as `required`, to which both spec and residue can contribute.
     fn is_name_list(self, key: &str) -> bool {
         self == Self::Keywords && (key == "required" || Role::from_keyword(key).is_some())
     }
@@ -69,7 +67,7 @@ fn names(list: Option<&Value>) -> BTreeSet<&str> {
 pub(super) fn contradicts(stated_type: Option<&str>, values: &Value) -> bool {
     let values = values.as_array().map_or(std::slice::from_ref(values), Vec::as_slice);
     stated_type.is_some_and(|stated| {
-        !values.iter().any(|it| stated == JsonType::of(it).name() || (it.is_number() && stated == "number"))
+        !values.iter().any(|value| stated == JsonType::of(value).name() || (value.is_number() && stated == "number"))
     })
 }
 
@@ -125,19 +123,17 @@ impl Difference {
             Some(was) => implied.get(*key) != Some(was),
             None => self.add.contains_key(*key) && implied.contains_key(*key),
         };
-        // Beside a `$ref`, whatever else the spec has come to state would be ignored.
+        // If the source has a `$ref` here, a `uniqueItems` that the user has added to the spec would be ignored beside
+        // it.
         let states_more = || implied.keys().any(|key| !self.omit.contains_key(key) && key == "uniqueItems");
         let stated_type = implied.get("type").and_then(Value::as_str);
+        let mut listed = VALUE_KEYWORDS.iter().filter_map(|key| self.add.get(*key));
         TYPE_KEYWORDS.iter().any(is_edited)
             || (self.add.contains_key("$ref") && self.omit.contains_key("items") && states_more())
-            || (!self.omit.contains_key("type")
-                && VALUE_KEYWORDS
-                    .iter()
-                    .filter_map(|key| self.add.get(*key))
-                    .any(|values| contradicts(stated_type, values)))
+            || (!self.omit.contains_key("type") && listed.any(|values| contradicts(stated_type, values)))
     }
 
-    /// Applies to the source's list what the edit did to the spec's.
+    /// Adds to and removes from the source's list of names whatever the user added to and removed from the spec's.
     fn merge_list(&self, key: &str, node: &mut Object) {
         let stated = node.get(key).cloned();
         let (was, now) = (names(self.omit.get(key)), names(stated.as_ref()));
@@ -156,7 +152,7 @@ impl Difference {
     }
 }
 
-/// The spec also requires what every branch of a combinator does.
+/// Removes keys from `required` in a node and in its branches, because the spec requires what every branch requires.
 fn make_optional(node: &mut Object, optional: &BTreeSet<&str>) {
     for (key, value) in node {
         let Value::Array(items) = value else { continue };

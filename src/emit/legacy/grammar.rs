@@ -1,5 +1,5 @@
-//! The legacy format as types. Reading takes all that published specs contain; we write only records, primitives,
-//! and one list or map of either.
+//! The legacy format as Rust types. They can read everything that published specs contain, but cfnforge writes only
+//! records, primitives, and one list or map of either.
 
 use std::collections::BTreeMap;
 
@@ -8,10 +8,12 @@ use serde_json::Value;
 
 use crate::ir::view::Update;
 
+pub(crate) const SPEC_FILE: &str = "spec.json";
+
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "PascalCase")]
 pub(crate) struct Spec {
-    /// By `Resource.Name`, or by the name alone for a global type.
+    /// The property types, by `Resource.Name`, or by the name alone for a global type.
     #[serde(default)]
     pub property_types: BTreeMap<String, PropertyType>,
     /// AWS's per-resource files use the singular.
@@ -20,7 +22,7 @@ pub(crate) struct Spec {
 }
 
 impl Spec {
-    /// Drops each word of a spec's JSON that the grammar does not know, such as a misspelt primitive.
+    /// Drops each key of a spec's JSON whose value the grammar does not know, such as a misspelt primitive.
     pub fn drop_odd_words(json: &mut Value) {
         fn members(json: &mut Value) -> impl Iterator<Item = &mut Value> {
             json.as_object_mut().into_iter().flat_map(|object| object.values_mut())
@@ -36,28 +38,6 @@ impl Spec {
             members(entry).flat_map(members).for_each(tidy);
         }
     }
-
-    /// The property types of one resource, by their short names.
-    pub(super) fn types_of<'a>(&'a self, resource: &str) -> Scope<'a> {
-        let prefix = format!("{resource}.");
-        let own = self.property_types.range(prefix.clone()..);
-        let local = own.map_while(|(key, it)| Some((key.strip_prefix(&prefix)?, it))).collect();
-        Scope { local, global: Some(&self.property_types) }
-    }
-}
-
-/// The property types that one resource can name.
-pub(super) struct Scope<'a> {
-    pub local: BTreeMap<&'a str, &'a PropertyType>,
-    pub global: Option<&'a BTreeMap<String, PropertyType>>,
-}
-
-impl<'a> Scope<'a> {
-    /// Consumers know the global `Tag` even in a spec that does not define it.
-    pub fn get(&self, name: &str) -> Option<&'a PropertyType> {
-        let defined = self.local.get(name).copied().or_else(|| self.global?.get(name));
-        defined.or_else(|| (name == crate::model::names::GLOBAL_TAG).then(super::links::global_tag))
-    }
 }
 
 pub(super) type Properties = BTreeMap<String, Property>;
@@ -68,7 +48,7 @@ pub(crate) struct ResourceType {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(super) additional_properties: bool,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub(super) attributes: BTreeMap<String, Type>,
+    pub(super) attributes: BTreeMap<String, SpecType>,
     pub(super) documentation: String,
     pub(super) properties: Properties,
 }
@@ -78,9 +58,10 @@ pub(crate) struct ResourceType {
 pub(crate) struct PropertyType {
     pub(super) documentation: String,
     pub(super) properties: Properties,
-    /// What the type stands for if it is no record. We write one only to keep it, with the two keys below.
+    /// What the type stands for if it is not a record. cfnforge writes such an alias, with the two keys below, only to
+    /// keep it from an earlier spec.
     #[serde(flatten)]
-    pub(super) alias: Type,
+    pub(super) alias: SpecType,
     pub(super) required: Option<bool>,
     pub(super) update_type: Option<Update>,
 }
@@ -95,7 +76,7 @@ impl Serialize for PropertyType {
             #[serde(skip_serializing_if = "Option::is_none")]
             properties: Option<&'a Properties>,
             #[serde(flatten)]
-            alias: Option<&'a Type>,
+            alias: Option<&'a SpecType>,
             #[serde(skip_serializing_if = "Option::is_none")]
             required: Option<bool>,
             #[serde(skip_serializing_if = "Option::is_none")]
@@ -109,8 +90,8 @@ impl Serialize for PropertyType {
 }
 
 impl PropertyType {
-    pub(super) fn alias(&self) -> Option<&Type> {
-        (self.alias != Type::Unstated && self.properties.is_empty()).then_some(&self.alias)
+    pub(super) fn alias(&self) -> Option<&SpecType> {
+        (self.alias != SpecType::Unstated && self.properties.is_empty()).then_some(&self.alias)
     }
 }
 
@@ -121,7 +102,7 @@ pub(super) struct Property {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub duplicates_allowed: Option<bool>,
     #[serde(flatten)]
-    pub ty: Type,
+    pub ty: SpecType,
     pub required: Option<bool>,
     pub update_type: Option<Update>,
 }
@@ -141,19 +122,19 @@ pub(super) enum Primitive {
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[serde(from = "TypeKeys")]
-pub(super) enum Type {
+pub(super) enum SpecType {
     #[default]
     Unstated,
     Primitive(Primitive),
     /// A property type.
     Named(String),
-    List(Box<Type>),
-    Map(Box<Type>),
-    /// Only the CDK's specs have these.
-    Union(Vec<Type>),
+    List(Box<SpecType>),
+    Map(Box<SpecType>),
+    /// A choice of types. Only the CDK's specs have these.
+    Union(Vec<SpecType>),
 }
 
-impl Type {
+impl SpecType {
     pub const JSON: Self = Self::Primitive(Primitive::Json);
 
     /// The keys that spell a type, those of the CDK's unions included.
@@ -170,7 +151,7 @@ impl Type {
         "InclusiveItemTypes",
     ];
 
-    /// Whether the entry names no type, or is a list or map that names none for its items.
+    /// Whether the entry states no type, or is a list or map that states no type for its items.
     pub fn is_incomplete(&self) -> bool {
         match self {
             Self::List(item) | Self::Map(item) => **item == Self::Unstated,
@@ -178,7 +159,7 @@ impl Type {
         }
     }
 
-    /// The property type that this is, or is a collection of.
+    /// The name of the property type that this type is, or is a list or map of.
     pub fn name(&self) -> Option<&str> {
         match self {
             Self::Named(name) => Some(name),
@@ -188,7 +169,7 @@ impl Type {
     }
 }
 
-impl std::fmt::Display for Type {
+impl std::fmt::Display for SpecType {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Unstated => f.write_str("no type"),
@@ -201,7 +182,7 @@ impl std::fmt::Display for Type {
     }
 }
 
-impl Serialize for Type {
+impl Serialize for SpecType {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         use serde::ser::SerializeMap;
         let mut keys = serializer.serialize_map(None)?;
@@ -237,7 +218,7 @@ struct TypeKeys {
     item_types: Vec<String>,
 }
 
-impl From<TypeKeys> for Type {
+impl From<TypeKeys> for SpecType {
     fn from(keys: TypeKeys) -> Self {
         let either =
             |mut types: Vec<Self>| if types.len() > 1 { Self::Union(types) } else { types.pop().unwrap_or_default() };
@@ -254,7 +235,7 @@ impl From<TypeKeys> for Type {
         let primitives = keys.primitive_type.into_iter().chain(keys.primitive_types).map(Self::Primitive);
         let names = keys.r#type.into_iter().chain(keys.types).map(|name| named(name, &item));
         let mut types: Vec<Self> = primitives.chain(names).collect();
-        // The CDK's item unions mean a list without saying so.
+        // In the CDK's specs, `ItemTypes` without a `Type` means a list.
         if has_item_union && !types.iter().any(|ty| matches!(ty, Self::List(_) | Self::Map(_))) {
             types.push(Self::List(Box::new(item)));
         }

@@ -1,7 +1,8 @@
 //! The schema that a spec's entries imply by themselves.
 //!
-//! Each record is written where [`Places`] says that the source has it, so that source and implied schema differ only
-//! in what the spec cannot state. The branches of a combinator are keyed by index here; restoring makes them a list.
+//! Each record is written where [`Places`] says that the source has it, so that the source and the implied schema
+//! differ only in what the spec cannot state. The branches of a combinator are keyed by index here, and
+//! `difference::restore` turns them into a list.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
@@ -9,8 +10,9 @@ use foldhash::{HashMap, HashSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::grammar::{Primitive, Properties, ResourceType, Scope, Type};
+use super::grammar::{Primitive, Properties, ResourceType, SpecType};
 use super::links::AWS_GUIDE;
+use super::type_table::TypeTable;
 use crate::base::pointer;
 use crate::base::tree::{Object, Tree};
 use crate::ir::Role;
@@ -20,10 +22,11 @@ use crate::ir::view::{FIELD_LEVELS, Update};
 #[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Places {
-    /// The pointer to each property type that is not `/definitions/NAME`.
+    /// The pointer to each property type that is not at `/definitions/NAME`.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub records: BTreeMap<String, String>,
-    /// By property type, with "" for the resource: the pointers to each field that a branch of it declares.
+    /// The pointers to each field that is declared in a branch of a combinator, by property type and field. The
+    /// property type "" is the resource itself.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub fields: BTreeMap<String, BTreeMap<String, Vec<String>>>,
 }
@@ -42,21 +45,21 @@ pub(super) fn usual_place(name: &str) -> String {
     pointer::join("/definitions", name)
 }
 
-pub(super) struct Implied<'a> {
+pub(super) struct ImpliedSchema<'a> {
     pub schema: Object<'a>,
-    /// The property types that the spec names without defining them. They imply any value.
+    /// The property types that the spec refers to without defining them. Each is taken to allow any value.
     pub undefined: BTreeSet<String>,
 }
 
-/// `format_version` is that of the residue, whose differences were taken under the rules of its day.
+/// Builds the implied schema. `format_version` is that of the residue, whose differences rely on that version's rules.
 pub(super) fn schema<'a>(
     type_name: &'a str,
     resource: &'a ResourceType,
-    scope: &'a Scope<'a>,
+    scope: &'a TypeTable<'a>,
     places: &'a Places,
     format_version: u32,
-) -> Implied<'a> {
-    let mut writer = Writer {
+) -> ImpliedSchema<'a> {
+    let mut writer = SchemaWriter {
         scope,
         places,
         schema: Object::default(),
@@ -81,7 +84,7 @@ pub(super) fn schema<'a>(
     let mut updates = Updates { scope, pointers: Vec::new(), open: Vec::new(), visits: HashMap::default() };
     updates.gather(&resource.properties, "/properties", Update::Mutable);
     let of =
-        |wanted| updates.pointers.iter().filter(|(update, _)| *update == wanted).map(|(_, it)| it.clone()).collect();
+        |wanted| updates.pointers.iter().filter(|(update, _)| *update == wanted).map(|(_, at)| at.clone()).collect();
     let lists = [
         (Role::ReadOnly, read_only),
         (Role::Attribute, writable.map(|name| pointer::join("/properties", name)).collect()),
@@ -91,29 +94,26 @@ pub(super) fn schema<'a>(
     for (role, pointers) in lists.into_iter().filter(|(_, pointers)| !pointers.is_empty()) {
         writer.schema.insert(role.keyword(), Tree::texts(pointers));
     }
-    Implied { schema: writer.schema, undefined: writer.undefined }
+    ImpliedSchema { schema: writer.schema, undefined: writer.undefined }
 }
 
-struct Writer<'a> {
-    scope: &'a Scope<'a>,
+struct SchemaWriter<'a> {
+    scope: &'a TypeTable<'a>,
     places: &'a Places,
     schema: Object<'a>,
-    /// The pointer to each property type that was named so far.
+    /// The pointer to each property type that has been referred to so far.
     homes: HashMap<&'a str, String>,
     taken: HashSet<String>,
     pending: VecDeque<&'a str>,
     undefined: BTreeSet<String>,
 }
 
-impl<'a> Writer<'a> {
+impl<'a> SchemaWriter<'a> {
     fn property_types(&mut self) {
-        // A type that nothing names is still part of the spec. One that stood inline has lost its place, though.
-        let is_definition = |name: &&&str| {
-            self.places
-                .records
-                .get(**name)
-                .is_none_or(|at| at.matches('/').count() == 2 && at.starts_with("/definitions/"))
-        };
+        // A property type that nothing refers to is still written, as a definition. If the source had it inline,
+        // though, its place no longer exists, and it is left out.
+        let is_top_level = |at: &String| at.matches('/').count() == 2 && at.starts_with("/definitions/");
+        let is_definition = |name: &&&str| self.places.records.get(**name).is_none_or(is_top_level);
         let mut unnamed: Vec<&str> = self.scope.local.keys().filter(is_definition).copied().rev().collect();
         loop {
             let Some(name) = self.pending.pop_front() else {
@@ -135,28 +135,25 @@ impl<'a> Writer<'a> {
 
     fn record(&mut self, name: &str, home: &str, properties: &'a Properties) -> &mut Object<'a> {
         let placed = self.places.fields.get(name);
-        let (mut at, mut fields) = (pointer::join(home, "properties"), Object::default());
-        let container = at.len();
+        let (container, mut fields) = (pointer::join(home, "properties"), Object::default());
         for (field, property) in properties {
             let mut keywords_at = |at: &str| {
                 let mut keywords = self.keywords(&property.ty, at);
-                if property.duplicates_allowed == Some(false) && matches!(property.ty, Type::List(_)) {
+                if property.duplicates_allowed == Some(false) && matches!(property.ty, SpecType::List(_)) {
                     keywords.insert("uniqueItems", Tree::Bool(true));
                 }
                 keywords
             };
             let Some(pointers) = placed.and_then(|placed| placed.get(field)) else {
-                at.truncate(container);
-                pointer::push(&mut at, field);
-                fields.insert(field, Tree::Object(keywords_at(&at)));
+                fields.insert(field, Tree::Object(keywords_at(&pointer::join(&container, field))));
                 continue;
             };
             for (at, keywords) in pointers.iter().map(|at| (at, keywords_at(at))).collect::<Vec<_>>() {
                 node_at(&mut self.schema, at).merge(keywords);
             }
         }
-        let required: Vec<&str> =
-            properties.iter().filter(|(_, it)| it.required == Some(true)).map(|(name, _)| &**name).collect();
+        let required = properties.iter().filter(|(_, property)| property.required == Some(true));
+        let required = Vec::from_iter(required.map(|(name, _)| name.as_str()));
         let node = node_at(&mut self.schema, home);
         if !fields.is_empty() {
             node.object("properties").merge(fields);
@@ -167,13 +164,14 @@ impl<'a> Writer<'a> {
         node
     }
 
-    /// Writes the properties that only attributes tell of, and returns the read-only pointers.
+    /// Writes a property for each attribute that has none, and returns the pointers for `readOnlyProperties`.
     fn attributes(&mut self, resource: &'a ResourceType, format_version: u32) -> Vec<String> {
         let mut read_only = Vec::new();
         for (name, ty) in resource.attributes.iter().filter(|(name, _)| !resource.properties.contains_key(*name)) {
             let (top, below) = name.split_once('.').unwrap_or((name, ""));
-            let is_field_of = |owner: Option<&Type>| !below.is_empty() && self.leads_to_field(owner, below);
-            // The fields of an attribute are attributes by themselves, to some depth.
+            let is_field_of = |owner: Option<&SpecType>| !below.is_empty() && self.leads_to_field(owner, below);
+            // The fields of a record attribute become attributes automatically, down to some depth, so they need no
+            // pointer.
             let is_derived = match format_version {
                 1 => !resource.properties.contains_key(top),
                 _ => name.matches('.').count() <= FIELD_LEVELS,
@@ -196,55 +194,55 @@ impl<'a> Writer<'a> {
         read_only
     }
 
-    fn leads_to_field(&self, owner: Option<&'a Type>, dotted: &str) -> bool {
-        let step = |ty: &'a Type, field| match ty {
-            Type::Named(name) => Some(&self.scope.get(name)?.properties.get(field)?.ty),
+    fn leads_to_field(&self, owner: Option<&'a SpecType>, dotted: &str) -> bool {
+        let step = |ty: &'a SpecType, field| match ty {
+            SpecType::Named(name) => Some(&self.scope.get(name)?.properties.get(field)?.ty),
             _ => None,
         };
         owner.and_then(|owner| dotted.split('.').try_fold(owner, step)).is_some()
     }
 
     /// The keywords that state a type at the pointer `at`.
-    fn keywords(&mut self, ty: &'a Type, at: &str) -> Object<'a> {
+    fn keywords(&mut self, ty: &'a SpecType, at: &str) -> Object<'a> {
         let mut keywords = Object::default();
         let mut put = |keyword: &'static str, value| keywords.insert(keyword, value);
         match ty {
-            Type::Unstated | Type::Primitive(Primitive::Json) => put("type", any_type()),
-            Type::Primitive(Primitive::String) => put("type", Tree::text("string")),
-            Type::Primitive(Primitive::Boolean) => put("type", Tree::text("boolean")),
-            Type::Primitive(Primitive::Integer) => put("type", Tree::text("integer")),
-            Type::Primitive(Primitive::Double) => put("type", Tree::text("number")),
-            Type::Primitive(Primitive::Long) => {
+            SpecType::Unstated | SpecType::Primitive(Primitive::Json) => put("type", any_type()),
+            SpecType::Primitive(Primitive::String) => put("type", Tree::text("string")),
+            SpecType::Primitive(Primitive::Boolean) => put("type", Tree::text("boolean")),
+            SpecType::Primitive(Primitive::Integer) => put("type", Tree::text("integer")),
+            SpecType::Primitive(Primitive::Double) => put("type", Tree::text("number")),
+            SpecType::Primitive(Primitive::Long) => {
                 put("type", Tree::text("integer"));
                 put("format", Tree::text("int64"));
             }
-            Type::Primitive(Primitive::Timestamp) => {
+            SpecType::Primitive(Primitive::Timestamp) => {
                 put("type", Tree::text("string"));
                 put("format", Tree::text("date-time"));
             }
-            Type::Named(name) if self.scope.get(name).is_none() => {
+            SpecType::Named(name) if self.scope.get(name).is_none() => {
                 self.undefined.insert(name.clone());
                 put("type", any_type());
             }
-            Type::Named(name) => {
+            SpecType::Named(name) => {
                 let home = self.home(name);
                 if home != at {
                     put("$ref", Tree::text(["#", home].concat()));
                 }
             }
-            Type::List(item) => {
+            SpecType::List(item) => {
                 put("type", Tree::text("array"));
                 put("items", Tree::Object(self.keywords(item, &pointer::join(at, "items"))));
             }
-            Type::Map(value) => {
+            SpecType::Map(value) => {
                 put("type", Tree::text("object"));
                 let mut patterns = Object::default();
                 patterns.insert(".*", Tree::Object(self.keywords(value, &format!("{at}/patternProperties/.*"))));
                 put("patternProperties", Tree::Object(patterns));
                 put("additionalProperties", Tree::Bool(false));
             }
-            Type::Union(alternatives) => {
-                put("anyOf", Tree::Array(alternatives.iter().map(|it| Tree::Object(self.keywords(it, ""))).collect()));
+            SpecType::Union(alternatives) => {
+                put("anyOf", Tree::Array(alternatives.iter().map(|ty| Tree::Object(self.keywords(ty, ""))).collect()));
             }
         }
         keywords
@@ -274,7 +272,7 @@ fn node_at<'n, 'a>(root: &'n mut Object<'a>, at: &str) -> &'n mut Object<'a> {
 
 /// Finds the paths at which an `UpdateType` is stricter than its parent's.
 struct Updates<'a> {
-    scope: &'a Scope<'a>,
+    scope: &'a TypeTable<'a>,
     pointers: Vec<(Update, String)>,
     /// The records on the current path.
     open: Vec<&'a str>,
@@ -282,7 +280,8 @@ struct Updates<'a> {
 }
 
 impl<'a> Updates<'a> {
-    /// Records that use each other twice have exponentially many paths, so only the first are spelled out.
+    /// Records that use each other twice have exponentially many paths, so only this many paths to a record get
+    /// pointers.
     const PATHS_PER_RECORD: usize = 8;
     const DEEPEST: usize = 32;
 
@@ -300,7 +299,7 @@ impl<'a> Updates<'a> {
             }
             let Some(record) = self.scope.get(name) else { continue };
             let mut below = pointer::join(at, field);
-            if !matches!(property.ty, Type::Named(_)) {
+            if !matches!(property.ty, SpecType::Named(_)) {
                 below.push_str("/*");
             }
             self.open.push(name);

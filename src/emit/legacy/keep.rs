@@ -1,184 +1,169 @@
-//! Merging today's entries into those that an earlier release published: nothing goes, is retyped or is newly required.
+//! Merges today's entries into those that an earlier release published. No entry is removed, changes its type or
+//! becomes required.
 //!
-//! As in the model, records are paired by the property paths that lead to them, and a published one gets the fields of
-//! each that it stands for.
+//! As in the model, records are paired by the property paths that lead to them. A published record gets the fields of
+//! each of today's records that it stands for.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::grammar::Type;
-use super::published::{Entries, Word};
+use super::grammar::SpecType;
+use super::published::{Declared, Entries};
 use crate::base::budget::Budget;
 use crate::base::limits;
-use crate::base::text::quoted;
 use crate::ir::loss::LossKind;
 use crate::model::history::{self, Kept, Merged, codes};
-use crate::model::names::Taken;
+use crate::model::pairing::{Evidence, Likeness, PairWalk, PublishedNames, ROOT, Turn};
 
-/// The key of the resource's own properties among its records.
-const ROOT: &str = "";
-
-/// Today's records that each published one stands for.
+/// The names of today's records that each published record stands for.
 pub(super) type Sources<'t> = BTreeMap<String, BTreeSet<&'t str>>;
 
-/// The entries to publish, and what is kept in them. None past the limit on the work.
+/// Returns the entries to publish, their sources, and what is kept in them. Returns `None` if the work passes its
+/// limit.
 pub(super) fn merge<'t>(
     earlier: &Entries,
     today: &'t Entries,
     model: &Merged,
     has_handlers: bool,
 ) -> Option<(Entries, Sources<'t>, Vec<Kept>)> {
-    let (sources, names, pending, newcomers, taken) = Default::default();
-    let mut walk = Walk { published: earlier.clone(), today, model, sources, names, pending, newcomers, taken };
-    walk.run(&Budget::new(limits::HISTORY_STEPS))?;
-    let Walk { mut published, sources, .. } = walk;
+    let (names, sources, walk) = (PublishedNames::new(earlier.names()), Sources::new(), PairWalk::default());
+    let mut merger = SpecMerger { published: earlier.clone(), today, model, sources, names, walk };
+    merger.walk.visit(Turn::First, (ROOT.to_owned(), ROOT), SpecStep::Pair(ROOT.to_owned(), ROOT));
+    today.attributes.iter().for_each(|(name, ty)| merger.walk.defer(SpecStep::Attribute(name, ty)));
+    let budget = Budget::new(limits::HISTORY_STEPS);
+    while let Some(step) = merger.walk.next() {
+        let fields = if let SpecStep::Pair(_, own) = step { today.records[own].len() } else { 0 };
+        budget.affords(1 + fields).then(|| merger.take(step))?;
+    }
+    let SpecMerger { mut published, sources, .. } = merger;
     let kept = refresh(&mut published, today, &sources, has_handlers);
     Some((published, sources, kept))
 }
 
-struct Walk<'a, 't> {
+/// A pair of records to visit, or one of today's members to add. Each `String` is the name of a published record.
+enum SpecStep<'t> {
+    Pair(String, &'t str),
+    Property(String, &'t str, &'t Declared),
+    Attribute(&'t str, &'t SpecType),
+}
+
+struct SpecMerger<'a, 't> {
     published: Entries,
     today: &'t Entries,
     model: &'a Merged,
     sources: Sources<'t>,
-    /// The published name of each of today's records.
-    names: BTreeMap<&'t str, String>,
-    pending: VecDeque<(String, &'t str)>,
-    /// Each is a published record, or none for the attributes, with a key that it lacks and today's type there.
-    newcomers: VecDeque<(Option<String>, &'t str, Result<&'t Word, &'t Type>)>,
-    taken: Option<Taken>,
+    names: PublishedNames,
+    walk: PairWalk<(String, &'t str), SpecStep<'t>>,
 }
 
-impl<'t> Walk<'_, 't> {
-    fn run(&mut self, budget: &Budget) -> Option<()> {
-        let today = self.today;
-        self.pending.push_back((ROOT.to_owned(), ROOT));
-        self.newcomers.extend(today.attributes.iter().map(|(name, ty)| (None, name.as_str(), Err(ty))));
-        // A newcomer may use a record that an old path leads to as well, so all old paths come first.
-        while budget.affords(1) {
-            if let Some((name, own)) = self.pending.pop_front() {
-                if self.sources.entry(name.clone()).or_default().insert(own) {
-                    budget.spend(today.records[own].len());
-                    self.fields(&name, own);
+impl<'t> SpecMerger<'_, 't> {
+    fn take(&mut self, step: SpecStep<'t>) {
+        match step {
+            SpecStep::Pair(name, own) => {
+                self.names.pair(own, &name);
+                for (key, word) in &self.today.records[own] {
+                    match self.stated(&name, key).filter(SpecType::is_writable) {
+                        Some(old) => _ = self.link(&old, &word.ty),
+                        None => self.walk.defer(SpecStep::Property(name.clone(), key, word)),
+                    }
                 }
-            } else if let Some((owner, key, member)) = self.newcomers.pop_front() {
-                self.add(owner, key, member);
-            } else {
-                return Some(());
+                self.sources.entry(name).or_default().insert(own);
             }
-        }
-        None
-    }
-
-    fn fields(&mut self, name: &str, own: &'t str) {
-        if own == name || !self.names.contains_key(own) {
-            self.names.insert(own, name.to_owned());
-        }
-        for (key, word) in &self.today.records[own] {
-            match self.stated(Some(name), key) {
-                Some(old) => self.pending.extend(self.pair(old, &word.ty)),
-                None => self.newcomers.push_back((Some(name.to_owned()), key, Ok(word))),
+            SpecStep::Property(owner, key, word) => {
+                let ty = self.published_type(self.stated(&owner, key), &word.ty, &owner);
+                let words = self.published.records.entry(owner).or_default();
+                words.entry(key.to_owned()).or_insert_with(|| Declared { required: false, ..word.clone() }).ty = ty;
+            }
+            SpecStep::Attribute(name, new) => {
+                let ty = self.published_type(self.published.attributes.get(name).cloned(), new, ROOT);
+                self.published.attributes.insert(name.to_owned(), ty);
             }
         }
     }
 
-    fn stated(&self, owner: Option<&str>, key: &str) -> Option<&Type> {
-        let ty = match owner {
-            Some(owner) => &self.published.records.get(owner)?.get(key)?.ty,
-            None => self.published.attributes.get(key)?,
-        };
-        ty.is_writable().then_some(ty)
+    fn stated(&self, owner: &str, key: &str) -> Option<SpecType> {
+        Some(self.published.records.get(owner)?.get(key)?.ty.clone())
     }
 
-    /// The records that two types are or hold, if both have one.
-    fn pair(&self, old: &Type, new: &'t Type) -> Option<(String, &'t str)> {
+    /// The type to publish for a member: the `stated` one if it can be written again, and otherwise today's.
+    fn published_type(&mut self, stated: Option<SpecType>, new: &'t SpecType, owner: &str) -> SpecType {
+        let ty = stated.filter(SpecType::is_writable).unwrap_or_else(|| self.adopt(new, owner));
+        self.link(&ty, new);
+        ty
+    }
+
+    /// Pairs the records that two types are or hold. Returns `None` if either has no record.
+    fn link(&mut self, old: &SpecType, new: &'t SpecType) -> Option<()> {
         let own = new.name().filter(|&own| self.today.records.contains_key(own))?;
-        // Aliases can be circular.
+        // The search is bounded because aliases can be circular.
         let names = std::iter::successors(old.name(), |&name| self.published.aliases.get(name)?.ty.name());
         let name =
             names.take(limits::NESTING).find(|&name| name != ROOT && self.published.records.contains_key(name))?;
-        Some((name.to_owned(), own))
+        self.walk.visit(Turn::First, (name.to_owned(), own), SpecStep::Pair(name.to_owned(), own));
+        Some(())
     }
 
-    fn add(&mut self, owner: Option<String>, key: &'t str, member: Result<&'t Word, &'t Type>) {
-        let new = member.map_or_else(|ty| ty, |word| &word.ty);
-        if let Some(old) = self.stated(owner.as_deref(), key) {
-            return self.pending.extend(self.pair(old, new));
-        }
-        let ty = self.adopt(new, owner.as_deref().unwrap_or(ROOT));
-        self.pending.extend(self.pair(&ty, new));
-        match (owner, member) {
-            (Some(owner), Ok(word)) => {
-                let words = self.published.records.entry(owner).or_default();
-                words.entry(key.to_owned()).or_insert_with(|| Word { required: false, ..word.clone() }).ty = ty;
-            }
-            _ => drop(self.published.attributes.insert(key.to_owned(), ty)),
-        }
-    }
-
-    /// One of today's types under its published name, which is the model's unless the spec has given that away.
-    fn adopt(&mut self, new: &'t Type, owner: &str) -> Type {
-        let own = match new {
-            Type::List(item) => return Type::List(Box::new(self.adopt(item, owner))),
-            Type::Map(value) => return Type::Map(Box::new(self.adopt(value, owner))),
-            Type::Named(own) if self.today.records.contains_key(own) => own.as_str(),
+    /// Returns one of today's types under its published name. That is its name in the model, unless another type of the
+    /// earlier spec has that name.
+    fn adopt(&mut self, new: &'t SpecType, owner: &str) -> SpecType {
+        let (own, fields) = match new {
+            SpecType::List(item) => return SpecType::List(Box::new(self.adopt(item, owner))),
+            SpecType::Map(value) => return SpecType::Map(Box::new(self.adopt(value, owner))),
+            SpecType::Named(own) if let Some(fields) = self.today.records.get(own) => (own, fields),
             other => return other.clone(),
         };
-        if !self.names.contains_key(own) {
-            let (fields, published) = (&self.today.records[own], &mut self.published);
-            let wish = self.model.names.get(own).map_or(own, String::as_str);
-            let is_akin = published.records.get(wish).is_some_and(|old| old.keys().any(|key| fields.contains_key(key)));
-            let mut name = wish.to_owned();
-            if !is_akin {
-                let taken = || Taken::new(published.names());
-                name = self.taken.get_or_insert_with(taken).grant(wish, owner, "");
-                // No code knows a new record yet, so it may require its fields. Their types follow as newcomers.
-                let untyped =
-                    |(key, word): (&String, &Word)| (key.clone(), Word { ty: Type::Unstated, ..word.clone() });
-                published.records.insert(name.clone(), fields.iter().map(untyped).collect());
-            }
-            self.names.insert(own, name);
+        let wish = self.model.names.get(own).unwrap_or(own);
+        let likeness = |old: &BTreeMap<_, _>| {
+            Likeness::of(fields.keys().map(String::as_str), old.len(), |key| old.contains_key(key))
+        };
+        let has_moved = || self.published.records.get(wish).is_some_and(|old| likeness(old).shows(Evidence::OneMember));
+        let (name, is_new) = self.names.adopt(own, wish, owner, has_moved);
+        if is_new {
+            // No code uses a new record yet, so it may require its fields. The walk fills their types in later.
+            let untyped =
+                |(key, word): (&String, &Declared)| (key.clone(), Declared { ty: SpecType::Unstated, ..word.clone() });
+            self.published.records.insert(name.clone(), fields.iter().map(untyped).collect());
         }
-        Type::Named(self.names[own].clone())
+        SpecType::Named(name)
     }
 }
 
-/// Says of each entry what today's says, as far as consumers of the earlier one can bear it.
+/// Updates each published entry from today's, as far as that breaks no consumer of the earlier spec. Returns what is
+/// kept.
 fn refresh(published: &mut Entries, today: &Entries, sources: &Sources<'_>, has_handlers: bool) -> Vec<Kept> {
     let mut kept = Vec::new();
-    let mut keep = |kind: &'static LossKind, subject: String, what: &str| {
-        kept.push(Kept { kind, pointer: String::new(), message: format!("{} {what}", quoted(&subject)), subject });
-    };
-    let retyped = |old: &Type, new: &Type| {
+    let mut keep =
+        |kind: &'static LossKind, subject: String, what: &str| kept.push(Kept::new(kind, &subject, "", what));
+    let retyped = |old: &SpecType, new: &SpecType| {
         let is_paired =
-            old.name().zip(new.name()).is_some_and(|(old, new)| sources.get(old).is_some_and(|it| it.contains(new)));
+            old.name().zip(new.name()).is_some_and(|(old, new)| sources.get(old).is_some_and(|own| own.contains(new)));
         let is_same = old == new || (is_paired && std::mem::discriminant(old) == std::mem::discriminant(new));
         (!is_same).then(|| format!("stays {old} in the spec, where today's schema gives {new}"))
     };
     for (name, own_names) in sources {
         for (key, word) in published.records.get_mut(name).into_iter().flatten() {
-            let uses: Vec<&Word> = own_names.iter().filter_map(|&own| today.records[own].get(key)).collect();
-            let is_demanded = uses.len() == own_names.len() && uses.iter().all(|it| it.required);
+            let uses: Vec<&Declared> = own_names.iter().filter_map(|&own| today.records[own].get(key)).collect();
+            let is_demanded = uses.len() == own_names.len() && uses.iter().all(|new| new.required);
             word.required &= is_demanded;
             let Some(first) = uses.first() else {
-                keep(codes::PROPERTY, history::subject(name, key), codes::IS_GONE);
+                keep(codes::PROPERTY, history::subject(name, key), codes::IS_REMOVED);
                 continue;
             };
             if is_demanded && !word.required {
                 keep(codes::OPTIONAL, history::subject(name, key), codes::IS_REQUIRED);
             }
-            if let Some(what) = uses.iter().find_map(|it| retyped(&word.ty, &it.ty)) {
+            if let Some(what) = uses.iter().find_map(|new| retyped(&word.ty, &new.ty)) {
                 keep(codes::SPEC_TYPE, history::subject(name, key), &what);
             }
-            let update = history::agreed_update(uses.iter().map(|it| it.update_type), word.update_type, has_handlers);
+            let update = history::agreed_update(uses.iter().map(|new| new.update_type), word.update_type, has_handlers);
             word.update_type = update;
-            if matches!((&word.ty, &first.ty), (Type::List(_), Type::List(_))) {
-                word.duplicates_allowed = Some(uses.iter().any(|it| it.duplicates_allowed != Some(false)));
+            if matches!((&word.ty, &first.ty), (SpecType::List(_), SpecType::List(_))) {
+                word.duplicates_allowed = Some(uses.iter().any(|new| new.duplicates_allowed != Some(false)));
             }
         }
     }
     for (name, ty) in &published.attributes {
         match today.attributes.get(name).map(|new| retyped(ty, new)) {
-            None => keep(codes::ATTRIBUTE, name.clone(), codes::IS_GONE),
+            None => keep(codes::ATTRIBUTE, name.clone(), codes::IS_REMOVED),
             Some(Some(what)) => keep(codes::SPEC_TYPE, name.clone(), &what),
             Some(None) => {}
         }

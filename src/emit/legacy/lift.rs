@@ -1,4 +1,4 @@
-//! From a spec, and its residue if there is one, back to schemas.
+//! Turns a spec, and its residue if there is one, back into schemas.
 
 use std::collections::BTreeMap;
 
@@ -8,32 +8,32 @@ use serde_json::Value;
 use super::checksum::checksum;
 use super::difference;
 use super::grammar::{ResourceType, Spec};
-use super::imply::{self, Implied};
+use super::imply::{self, ImpliedSchema};
 use super::residue::{FORMAT_VERSION, Residue, ResourceResidue};
 use crate::base::diagnostic::{Diagnostic, Error, Result};
 use crate::base::{json_text, limits, text};
 use crate::ir;
 use crate::ir::Resource;
 
+const NOT_IN_RESIDUE: &str = "the residue does not have this type; it is lifted from the spec alone";
+
 pub(crate) struct Lifted<'a> {
-    /// Sorted by type name. Their imports are not linked.
+    /// The schemas, sorted by type name. Their imports are not linked yet.
     pub resources: Vec<Resource>,
-    /// The other files that they refer to, by name.
+    /// The other files that the schemas refer to, by name.
     pub files: BTreeMap<&'a str, &'a Value>,
     pub warnings: Vec<Diagnostic>,
 }
 
-/// `origin` names the spec in messages.
+/// Lifts every resource type of a spec. `origin` names the spec in messages.
 pub(crate) fn lift<'a>(origin: &str, spec: &Spec, residue: Option<&'a Residue>) -> Result<Lifted<'a>> {
     let version = residue.map_or(FORMAT_VERSION, |residue| residue.format_version);
     let results: Vec<_> = (spec.resource_types.par_iter())
         .map(|(name, entry)| (name, entry, residue.and_then(|residue| residue.resources.get(name))))
         .filter(|(_, _, own)| !own.is_some_and(|own| own.is_gone))
         .map(|(name, entry, own)| {
-            let mut remarks = Vec::new();
-            if residue.is_some() && own.is_none() {
-                remarks.push("the residue does not have this type; it is lifted from the spec alone".to_owned());
-            }
+            let is_unknown = residue.is_some() && own.is_none();
+            let mut remarks = Vec::from_iter(is_unknown.then(|| NOT_IN_RESIDUE.to_owned()));
             (name, lift_resource(spec, name, entry, own, version, &mut remarks), remarks)
         })
         .collect();
@@ -65,10 +65,13 @@ fn mismatch(origin: &str, spec: &Spec, residue: &Residue) -> Option<Diagnostic> 
         (Some(entry), Some(expected)) => checksum(entry, &spec.types_of(name)) != *expected,
         (entry, _) => entry.is_none(),
     };
-    let types: Vec<_> = residue.resources.iter().filter(differs).map(|(name, _)| text::abbreviate(name, 200)).collect();
-    let (count, first) = (text::count(types.len(), "type"), types[..types.len().min(NAMED)].join(", "));
-    let more = if types.len() > NAMED { ", …" } else { "" };
-    let message = format!("is not the spec that its residue was made for; it differs in {count}: {first}{more}");
+    let types: Vec<_> =
+        residue.resources.iter().filter(differs).map(|(name, _)| text::abbreviate(name, 200).into()).collect();
+    let first = text::abridged(types.clone(), (NAMED, NAMED), |_| "…".to_owned()).join(", ");
+    let message = format!(
+        "is not the spec that its residue was made for; it differs in {}: {first}",
+        text::count(types.len(), "type")
+    );
     let hint = "the differences are taken as your edits; if you made none, use the residue of this spec's own build";
     (!types.is_empty()).then(|| Diagnostic::in_file(origin, message).hint(hint.to_owned()))
 }
@@ -84,10 +87,10 @@ fn lift_resource(
     let empty = ResourceResidue::default();
     let ResourceResidue { places, differences, .. } = residue.unwrap_or(&empty);
     if places.pointers().any(|at| !at.starts_with('/') || at.matches('/').count() > limits::NESTING) {
-        return Err(Diagnostic::new("the residue has a place that is no pointer into a schema").into());
+        return Err(Diagnostic::new("the residue has an entry in `places` that is not a pointer into a schema").into());
     }
     let scope = spec.types_of(name);
-    let Implied { mut schema, undefined } = imply::schema(name, entry, &scope, places, format_version);
+    let ImpliedSchema { mut schema, undefined } = imply::schema(name, entry, &scope, places, format_version);
     schema.sort_keys();
     let mut schema = json_text::object(&schema);
     remarks

@@ -1,13 +1,14 @@
-//! The legacy resource specification: writing it with its residue, lifting it back to schemas, and correcting one.
+//! Writes the legacy resource specification with its residue, lifts it back to schemas, and corrects an existing one.
 //!
-//! The residue is the difference between a source and the schema that the spec alone implies. So `lift` gives every
-//! source back whatever the translation does, and shows what a user edits in the spec.
+//! The residue is the difference between a source schema and the schema that the spec alone implies. So `lift` gives
+//! every source back whatever the translation does, and an edit to the spec shows in the lifted schema.
 
 mod checksum;
 mod codes;
 mod correct;
 mod describe;
 mod difference;
+mod entries;
 mod faults;
 mod grammar;
 mod imply;
@@ -20,34 +21,31 @@ mod residue;
 mod subtract;
 mod surface;
 mod translate;
+mod type_table;
 mod unstated;
 
 pub(crate) use codes::CODES;
 pub(crate) use correct::correct;
 pub use correct::{CorrectOptions, Correction, CorrectionKind, CorrectionOutcome};
 pub(crate) use describe::describe;
-pub(crate) use grammar::{PropertyType, Spec};
+pub(crate) use entries::carried;
+pub(crate) use grammar::{PropertyType, SPEC_FILE, Spec};
 pub(crate) use lift::{is_unedited, lift};
 pub(crate) use outline::baseline;
 pub(crate) use published::{Entries, PublishedSpec};
-pub(crate) use residue::{EarlierResidue, FORMAT_VERSION as RESIDUE_VERSION, Residue};
-
-use std::collections::{BTreeMap, BTreeSet};
+pub(crate) use residue::{EarlierResidue, FORMAT_VERSION as RESIDUE_VERSION, RESIDUE_FILE, Residue};
 
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::json_text::{JsonWriter, Lines};
 use crate::base::sink::Sink;
 use crate::emit::emitter::{Emitter, Subject};
-use crate::emit::history::too_intricate;
 use crate::ir::TypeName;
 use crate::ir::loss::Loss;
 use crate::model::Resource;
 use crate::model::names::GLOBAL_TAG;
+use entries::translated;
 use residue::Imports;
 use translate::Translation;
-
-pub(crate) const SPEC_FILE: &str = "spec.json";
-pub(crate) const RESIDUE_FILE: &str = "spec.residue.json";
 
 /// Writes the spec and its residue.
 pub(crate) struct SpecEmitter<'a> {
@@ -78,9 +76,9 @@ impl Part {
 
 pub(crate) struct Files {
     spec: JsonWriter,
-    /// The shared property types, until their place in the order comes.
+    /// The shared property types. They are held until the sorted output reaches their place.
     tag: Option<Lines>,
-    /// `ResourceTypes`, which has to wait for the last of `PropertyTypes`.
+    /// The entries of `ResourceTypes`, which are held until all of `PropertyTypes` is written.
     resources: Vec<Lines>,
     residue: JsonWriter,
     imports: Imports,
@@ -103,11 +101,8 @@ impl Emitter for SpecEmitter<'_> {
     fn begin(&self, _: &mut dyn Sink) -> Result<Files> {
         let tag = self.earlier.shared.get(GLOBAL_TAG).unwrap_or(links::global_tag());
         let mut shared = Lines::member(GLOBAL_TAG, tag);
-        self.earlier
-            .shared
-            .iter()
-            .filter(|(name, _)| *name != GLOBAL_TAG)
-            .for_each(|(name, it)| shared.next(Some(name)).pretty(it));
+        let others = self.earlier.shared.iter().filter(|(name, _)| *name != GLOBAL_TAG);
+        others.for_each(|(name, entry)| shared.next(Some(name)).pretty(entry));
         Ok(Files {
             spec: JsonWriter::new(SPEC_FILE).object("PropertyTypes"),
             tag: Some(shared),
@@ -148,7 +143,7 @@ impl Emitter for SpecEmitter<'_> {
     }
 }
 
-/// Records what the spec would lose, which the report has whether or not the spec is written.
+/// Records what the spec would lose, because the report covers the spec even if the spec is not written.
 pub(crate) struct LossesOnly<'a>(pub &'a PublishedSpec);
 
 impl Emitter for LossesOnly<'_> {
@@ -166,33 +161,4 @@ impl Emitter for LossesOnly<'_> {
     fn write(&self, (): &mut (), (): (), _: &mut dyn Sink) -> Result<()> {
         Ok(())
     }
-}
-
-/// The entries to publish.
-fn translated(subject: &Subject<'_>, earlier: &PublishedSpec, losses: &mut Vec<Loss>) -> Result<Translation> {
-    let (naming, type_name) = (&subject.naming, subject.naming.type_name());
-    let mut today = translate::resource(naming);
-    unstated::record(&naming.view, &mut today.losses);
-    faults::record(&naming.view, &mut today.losses);
-    losses.append(&mut today.losses);
-    let Some((earlier, model)) = earlier.types.get(type_name).zip(subject.kept()) else { return Ok(today) };
-
-    let entries = Entries::of(&today, Some(earlier));
-    let merged = keep::merge(earlier, &entries, model, naming.view.resource.handlers.is_some());
-    let (published, sources, kept) = merged.ok_or_else(|| too_intricate(type_name))?;
-    let in_model = BTreeSet::from_iter(model.kept.iter().map(|it| (it.kind, &it.subject)));
-    losses.extend(kept.iter().filter(|it| !in_model.contains(&(it.kind, &it.subject))).map(|it| it.loss(type_name)));
-    let places = BTreeMap::from_iter(today.origins.iter().map(|(name, id)| (name.as_str(), *id)));
-    let origins = sources.into_iter().filter_map(|(name, own)| Some((name, *places.get(own.first()?)?)));
-    Ok(Translation { origins: origins.collect(), ..published.spelled_out(type_name) })
-}
-
-/// The same entries as `model.json` carries them to the next release.
-pub(super) fn carried(subject: &Subject<'_>, earlier: &PublishedSpec) -> Result<Entries> {
-    let (naming, type_name) = (&subject.naming, subject.naming.type_name());
-    let bound = earlier.types.get(type_name).zip(subject.kept());
-    let today = Entries::of(&translate::resource(naming), bound.map(|(earlier, _)| earlier));
-    let Some((earlier, model)) = bound else { return Ok(today) };
-    let merged = keep::merge(earlier, &today, model, naming.view.resource.handlers.is_some());
-    Ok(merged.ok_or_else(|| too_intricate(type_name))?.0)
 }

@@ -1,7 +1,8 @@
-//! The names in a spec, as a baseline. The spec has those of its records, and the residue those of all other types.
+//! Reads a baseline from a spec. The spec has the names of records, and the residue has those of all other types.
 
-use super::grammar::{Primitive, Properties, Scope, Spec, Type};
+use super::grammar::{Primitive, Properties, Spec, SpecType};
 use super::residue::Residue;
+use super::type_table::TypeTable;
 use crate::base::limits;
 use crate::model::names::{Baseline, GLOBAL_TAG, Outline, TypeNames};
 
@@ -28,7 +29,7 @@ pub(super) fn outline(spec: &Spec, type_name: &str) -> Outline {
     let Some(resource) = spec.resource_types.get(type_name) else { return outline };
     let scope = spec.types_of(type_name);
     let by_field = |properties: &Properties| {
-        properties.iter().map(|(name, it)| (name.clone(), type_names(&scope, &it.ty))).collect()
+        properties.iter().map(|(name, property)| (name.clone(), type_names(&scope, &property.ty))).collect()
     };
     for (name, record) in scope.local.iter().filter(|(_, record)| record.alias().is_none()) {
         outline.records.insert((*name).to_owned(), by_field(&record.properties));
@@ -39,15 +40,15 @@ pub(super) fn outline(spec: &Spec, type_name: &str) -> Outline {
     outline
 }
 
-fn type_names<'a>(scope: &Scope<'a>, mut ty: &'a Type) -> TypeNames {
+fn type_names<'a>(scope: &TypeTable<'a>, mut ty: &'a SpecType) -> TypeNames {
     let mut names = TypeNames::default();
-    // Aliases can be circular.
+    // The loop is bounded because aliases can be circular.
     for _ in 0..limits::NESTING {
         names.is_collection = match ty {
             _ if names.is_collection == Some(true) => Some(true),
-            Type::List(_) | Type::Map(_) => Some(true),
-            Type::Unstated | Type::Primitive(Primitive::Json) | Type::Union(_) => None,
-            Type::Primitive(_) | Type::Named(_) => Some(false),
+            SpecType::List(_) | SpecType::Map(_) => Some(true),
+            SpecType::Unstated | SpecType::Primitive(Primitive::Json) | SpecType::Union(_) => None,
+            SpecType::Primitive(_) | SpecType::Named(_) => Some(false),
         };
         let Some(name) = ty.name() else { break };
         match scope.local.get(name).map(|entry| entry.alias()) {

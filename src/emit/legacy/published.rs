@@ -1,14 +1,14 @@
 //! The entries of a spec as a release published them, which a compatible release has to keep.
 //!
-//! They are kept apart from the model's types because they say other things: AWS's spec has aliases, timestamps and
-//! Json where no bindings ever did. Links are left out, since they follow from the names.
+//! The entries are stored apart from the model's types, because AWS's spec has aliases, timestamps and `Json` where the
+//! bindings never did. Documentation links are left out, since they follow from the names.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::grammar::{Properties, Property, PropertyType, ResourceType, Spec, Type};
-use super::links::{self, Page};
+use super::grammar::{Properties, Property, PropertyType, ResourceType, Spec, SpecType};
+use super::links::{self, DocPage};
 use super::translate::Translation;
 use crate::ir::TypeName;
 use crate::ir::view::Update;
@@ -17,31 +17,32 @@ use crate::model::names::GLOBAL_TAG;
 #[derive(Debug, Default)]
 pub(crate) struct PublishedSpec {
     pub types: BTreeMap<TypeName, Entries>,
-    /// The property types that belong to no resource, and the global `Tag` if it is not as ours.
+    /// The property types that belong to no resource. The global `Tag` is among them only if it differs from
+    /// cfnforge's.
     pub shared: BTreeMap<String, PropertyType>,
 }
 
-/// One resource's.
+/// The entries of one resource type.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "PascalCase")]
 pub(crate) struct Entries {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(super) additional_properties: bool,
     pub(super) documentation: String,
-    pub(super) attributes: BTreeMap<String, Type>,
-    /// By the name of the property type, with "" for the resource itself.
-    pub(super) records: BTreeMap<String, BTreeMap<String, Word>>,
-    /// The property types that are no records.
+    pub(super) attributes: BTreeMap<String, SpecType>,
+    /// The properties of each property type, by the type's name. The name "" is the resource itself.
+    pub(super) records: BTreeMap<String, BTreeMap<String, Declared>>,
+    /// The property types that stand for a list, a map or a primitive instead of a record.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub(super) aliases: BTreeMap<String, Word>,
+    pub(super) aliases: BTreeMap<String, Declared>,
 }
 
 /// What the spec says of one property.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "PascalCase")]
-pub(super) struct Word {
+pub(super) struct Declared {
     #[serde(flatten)]
-    pub ty: Type,
+    pub ty: SpecType,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub required: bool,
     pub update_type: Update,
@@ -50,43 +51,46 @@ pub(super) struct Word {
 }
 
 impl PublishedSpec {
-    /// Leaves out what has no valid type name, which no schema can have either.
+    /// The entries of a spec. A resource with an invalid type name is left out, since no schema can have that name.
     pub fn of(spec: &Spec) -> Self {
         let types = spec.resource_types.iter().filter_map(|(name, resource)| {
             Some((TypeName::try_from(name.clone()).ok()?, Entries::new(resource, spec.types_of(name).local)))
         });
-        let shared = spec
-            .property_types
-            .iter()
-            .filter(|(name, it)| !name.contains("::") && (*name != GLOBAL_TAG || !is_our_tag(it)));
-        Self { types: types.collect(), shared: shared.map(|(name, it)| (name.clone(), it.clone())).collect() }
+        let mut shared = spec.property_types.iter().filter(|(name, _)| !name.contains("::")).collect::<Vec<_>>();
+        shared.retain(|(name, entry)| {
+            *name != GLOBAL_TAG || !words(&entry.properties).eq(words(&links::global_tag().properties))
+        });
+        Self {
+            types: types.collect(),
+            shared: shared.into_iter().map(|(name, entry)| (name.clone(), entry.clone())).collect(),
+        }
     }
 }
 
-fn is_our_tag(tag: &PropertyType) -> bool {
-    let words = |it: &PropertyType| {
-        Vec::from_iter(it.properties.iter().map(|(key, it)| (key.clone(), it.ty.clone(), it.required)))
-    };
-    words(tag) == words(links::global_tag())
+/// What consumers of the global `Tag` depend on in each of its properties.
+fn words(properties: &Properties) -> impl Iterator<Item = (&String, &SpecType, Option<bool>)> {
+    properties.iter().map(|(key, property)| (key, &property.ty, property.required))
 }
 
 impl Entries {
-    /// Where the `earlier` entries have a `Tag` of their own, that hides the global one, which then needs a copy.
+    /// The entries of a translation. If the `earlier` entries have a local `Tag`, that hides the global one, so a copy
+    /// of the global `Tag` is included.
     pub(super) fn of(translation: &Translation, earlier: Option<&Self>) -> Self {
         let hides_tag =
-            earlier.is_some_and(|it| it.records.contains_key(GLOBAL_TAG) || it.aliases.contains_key(GLOBAL_TAG));
-        let records = translation.records.iter().map(|(name, it)| (name.as_str(), it));
+            earlier.is_some_and(|old| old.records.contains_key(GLOBAL_TAG) || old.aliases.contains_key(GLOBAL_TAG));
+        let records = translation.records.iter().map(|(name, record)| (name.as_str(), record));
         Self::new(&translation.resource, records.chain(hides_tag.then(|| (GLOBAL_TAG, links::global_tag()))))
     }
 
-    /// Every name that its types have or mention. A mention may be of a shared type, or of one that is not defined.
+    /// Every type name that the entries define or refer to. A reference may be to a shared type, or to an undefined
+    /// one.
     pub(super) fn names(&self) -> impl Iterator<Item = &str> {
         let words = self.records.values().flat_map(BTreeMap::values).chain(self.aliases.values());
-        let mentioned = words.map(|it| &it.ty).chain(self.attributes.values()).filter_map(Type::name);
+        let mentioned = words.map(|word| &word.ty).chain(self.attributes.values()).filter_map(SpecType::name);
         self.records.keys().chain(self.aliases.keys()).map(String::as_str).chain(mentioned)
     }
 
-    /// Adds the types, properties and attributes that only `other` has. Tells whether there were any.
+    /// Adds the types, properties and attributes that only `other` has, and returns whether there were any.
     pub fn add_missing(&mut self, other: Self) -> bool {
         fn add<T>(own: &mut BTreeMap<String, T>, other: BTreeMap<String, T>) -> bool {
             let count = own.len();
@@ -101,25 +105,23 @@ impl Entries {
         add(&mut self.aliases, aliases.collect()) || has_added
     }
 
-    pub(in crate::emit::legacy) fn new<'a>(
-        resource: &ResourceType,
-        types: impl IntoIterator<Item = (&'a str, &'a PropertyType)>,
-    ) -> Self {
-        let word = |ty: &Type, required: Option<bool>, update: Option<Update>, duplicates_allowed| Word {
+    fn new<'a>(resource: &ResourceType, types: impl IntoIterator<Item = (&'a str, &'a PropertyType)>) -> Self {
+        let word = |ty: &SpecType, required: Option<bool>, update: Option<Update>, duplicates_allowed| Declared {
             ty: ty.clone(),
             required: required.unwrap_or(false),
             update_type: update.unwrap_or(Update::Mutable),
             duplicates_allowed,
         };
         let words = |properties: &Properties| {
-            let of = |it: &Property| word(&it.ty, it.required, it.update_type, it.duplicates_allowed);
-            properties.iter().map(|(key, it)| (key.clone(), of(it))).collect()
+            let of =
+                |stated: &Property| word(&stated.ty, stated.required, stated.update_type, stated.duplicates_allowed);
+            properties.iter().map(|(key, stated)| (key.clone(), of(stated))).collect()
         };
         let (mut records, mut aliases) = (BTreeMap::new(), BTreeMap::new());
-        for (name, it) in types {
-            match it.alias() {
-                Some(ty) => drop(aliases.insert(name.to_owned(), word(ty, it.required, it.update_type, None))),
-                None => drop(records.insert(name.to_owned(), words(&it.properties))),
+        for (name, entry) in types {
+            match entry.alias() {
+                Some(ty) => drop(aliases.insert(name.to_owned(), word(ty, entry.required, entry.update_type, None))),
+                None => drop(records.insert(name.to_owned(), words(&entry.properties))),
             }
         }
         records.insert(String::new(), words(&resource.properties));
@@ -128,13 +130,13 @@ impl Entries {
         Self { additional_properties: *additional_properties, documentation, attributes, records, aliases }
     }
 
-    /// The entries in full, without their origins.
+    /// The entries as the spec writes them, with their documentation links. `origins` is left empty.
     pub(super) fn spelled_out(&self, type_name: &TypeName) -> Translation {
-        let page = |name: &str| Page::of(type_name, &self.documentation, Some(name).filter(|name| !name.is_empty()));
+        let page = |name: &str| DocPage::of(type_name, &self.documentation, Some(name).filter(|name| !name.is_empty()));
         let mut records = BTreeMap::new();
         for (name, words) in &self.records {
             let page = page(name);
-            let property = |(key, word): (&String, &Word)| {
+            let property = |(key, word): (&String, &Declared)| {
                 let property = Property {
                     documentation: page.property(key),
                     duplicates_allowed: word.duplicates_allowed,
@@ -160,8 +162,9 @@ impl Entries {
     }
 }
 
-impl Type {
-    /// Whether we can write it as it is. We cannot write the CDK's unions, or a word that was not understood.
+impl SpecType {
+    /// Whether cfnforge can write the type unchanged. It cannot write the CDK's unions, or a type that it did not
+    /// understand.
     pub(super) fn is_writable(&self) -> bool {
         match self {
             Self::List(item) | Self::Map(item) => matches!(**item, Self::Primitive(_) | Self::Named(_)),
@@ -169,7 +172,7 @@ impl Type {
         }
     }
 
-    /// The type that a reader finds once this one is written.
+    /// The type as it will be written, with `Json` in place of whatever cannot be.
     pub(super) fn as_written(&self) -> Self {
         match self {
             _ if self.is_writable() => self.clone(),

@@ -10,10 +10,11 @@ use serde_json::Value;
 
 use super::checksum::checksum;
 use super::difference::Differences;
-use super::grammar::{PropertyType, Scope};
+use super::grammar::PropertyType;
 use super::imply::{self, Places};
 use super::subtract::subtract;
 use super::translate::Translation;
+use super::type_table::TypeTable;
 use crate::base::diagnostic::Result;
 use crate::base::json_text::{JsonWriter, Lines};
 use crate::base::pointer;
@@ -21,9 +22,12 @@ use crate::base::sink::Sink;
 use crate::ir;
 use crate::ir::Node;
 use crate::ir::view::{Shape, View};
-use crate::model::names::{Alternative, NamesByField, Naming, TypeNames, Unions};
+use crate::model::names::{NamedAlternative, NamesByField, Naming, TypeNames, Unions};
 
-/// The version that this release writes. It covers `imply` too: a residue means nothing without those rules.
+pub(crate) const RESIDUE_FILE: &str = "spec.residue.json";
+
+/// The version that this release writes. It covers the rules in `imply` too, because a residue is a difference from
+/// them.
 pub(crate) const FORMAT_VERSION: u32 = 2;
 
 /// What a legacy spec cannot state of the schemas that it was built from.
@@ -32,10 +36,10 @@ pub(crate) const FORMAT_VERSION: u32 = 2;
 pub(crate) struct Residue {
     /// The version of this file's format.
     pub(super) format_version: u32,
-    /// Whether the release kept things of earlier ones, of which only its `model.json` knows all.
+    /// Whether this is a compatible release. Only its `model.json` has the full history.
     #[serde(default)]
     pub has_history: bool,
-    /// By type name.
+    /// The residue of each resource type, by type name.
     pub(super) resources: BTreeMap<String, ResourceResidue>,
     /// The other files that the schemas refer to, by name.
     #[serde(default)]
@@ -52,25 +56,26 @@ impl Residue {
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 pub(crate) struct ResourceResidue {
-    /// Of the entries in the spec that this was made for. Version 1 has none.
+    /// The checksum of the spec's entries that this residue was made for. Version 1 has none.
     pub(super) checksum: Option<String>,
-    /// Whether the spec only keeps this type for an earlier release's sake. It has no schema, so it is not lifted.
+    /// Whether the spec has this type only because an earlier release had it. The type has no schema, so it is not
+    /// lifted.
     pub(super) is_gone: bool,
     pub(super) places: Places,
-    /// The names of the types that the spec has none for, which `--baseline` keeps.
+    /// The names of the types that have no entry in the spec, so that `--baseline` can keep them.
     pub(super) names: NamesByField,
-    /// The alternatives of each union, which `--baseline` keeps the names of.
+    /// The alternatives of each union, so that `--baseline` can keep their names.
     pub(super) unions: Unions,
-    /// By JSON pointer.
+    /// The differences, by JSON pointer.
     pub(super) differences: Differences,
 }
 
 /// The other files that schemas refer to, by name.
 pub(super) type Imports = BTreeMap<String, Arc<Node>>;
 
-/// The file, ready for each resource's [`part`].
+/// Starts the file, up to the place where each resource's [`part`] goes.
 pub(super) fn begin(has_history: bool) -> JsonWriter {
-    let file = JsonWriter::new(super::RESIDUE_FILE).value("formatVersion", &FORMAT_VERSION);
+    let file = JsonWriter::new(RESIDUE_FILE).value("formatVersion", &FORMAT_VERSION);
     if has_history { file.value("hasHistory", &true) } else { file }.object("resources")
 }
 
@@ -83,7 +88,7 @@ pub(super) fn finish(residue: JsonWriter, imports: &Imports, sink: &mut dyn Sink
 pub(super) fn part(naming: &Naming<'_>, translation: &Translation, shared: &BTreeMap<String, PropertyType>) -> Lines {
     let (places, (names, unions)) = (places(&naming.view, translation), unstated_names(naming, translation));
     let local = translation.records.iter().map(|(name, record)| (name.as_str(), record)).collect();
-    let scope = Scope { local, global: Some(shared) };
+    let scope = TypeTable { local, global: shared };
     let implied = imply::schema(naming.type_name(), &translation.resource, &scope, &places, FORMAT_VERSION);
 
     let source = ir::root_keywords(naming.view.resource);
@@ -109,7 +114,7 @@ pub(super) fn part(naming: &Naming<'_>, translation: &Translation, shared: &BTre
 /// The earlier release's residue, for the types whose schema cannot be read today.
 pub(crate) struct EarlierResidue {
     unreadable: BTreeSet<String>,
-    /// Null if no type needs it, or if the release has no residue of today's version.
+    /// The stored residue. It is null if no type needs it, or if the release has no residue of today's format version.
     json: Value,
 }
 
@@ -119,8 +124,8 @@ impl EarlierResidue {
         Self { unreadable, json: json.filter(|json| json["formatVersion"] == FORMAT_VERSION).unwrap_or_default() }
     }
 
-    /// The entry of a type that no schema is read for, and the files that it refers to. An unreadable type has its
-    /// earlier entry again, so that `lift` and `diff` find it unchanged. Any other type is marked as removed.
+    /// The entry for a type without a schema in this build, and the files that the entry refers to. An unreadable type
+    /// gets its earlier entry again, so that `lift` and `diff` find it unchanged. Any other type is marked as removed.
     pub(super) fn part_without_schema(&self, type_name: &str) -> (Lines, Imports) {
         if !self.unreadable.contains(type_name) {
             return (Lines::member(type_name, &BTreeMap::from([("isGone", true)])), Imports::new());
@@ -161,7 +166,8 @@ fn places(view: &View<'_>, translation: &Translation) -> Places {
         for field in &record.fields {
             let is_own = |at: &&String| {
                 pointer::is_within(at, home)
-                    && (!home.is_empty() || !["/definitions/", "/remote/"].iter().any(|it| at.starts_with(it)))
+                    && (!home.is_empty()
+                        || !["/definitions/", "/remote/"].iter().any(|section| at.starts_with(section)))
             };
             let own: Vec<String> =
                 field.declarations.iter().map(|node| &node.pointer).filter(is_own).cloned().collect();
@@ -193,7 +199,8 @@ fn unstated_names(naming: &Naming<'_>, translation: &Translation) -> (NamesByFie
                 }
             }
             Shape::Union(union) if let Some(name) = name() => {
-                let alternative = |&it| Alternative::new(view, it, naming.label(id, it), naming.type_names(it));
+                let alternative =
+                    |&form| NamedAlternative::new(view, form, naming.label(id, form), naming.type_names(form));
                 unions.insert(name.to_owned(), union.alternatives.iter().map(alternative).collect());
             }
             _ => {}

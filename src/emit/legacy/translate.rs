@@ -1,43 +1,43 @@
-//! From the view to the spec's entries. Where a type has to be loosened, the loss is recorded on the spot.
+//! Translates a view into the spec's entries. Wherever a type has to be loosened, the loss is recorded on the spot.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use foldhash::HashSet;
 
 use super::codes;
-use super::grammar::{Primitive, Properties, Property, PropertyType, ResourceType, Type};
-use super::links::Page;
+use super::grammar::{Primitive, Properties, Property, PropertyType, ResourceType, SpecType};
+use super::links::DocPage;
 use crate::base::{pointer, text};
 use crate::ir::loss::{Loss, LossKind};
 use crate::ir::view::{Enum, Field, Map, Record, Scalar, Shape, TypeId, Untyped, View};
 use crate::ir::{CombinatorKind, Node};
-use crate::model::names::{GLOBAL_TAG, Naming, Rename};
+use crate::model::names::{GLOBAL_TAG, Naming};
 
 /// One resource in the legacy grammar.
 #[derive(Default)]
 pub(super) struct Translation {
     pub resource: ResourceType,
-    /// Its property types, by their short names.
+    /// The resource's property types, by their short names.
     pub records: BTreeMap<String, PropertyType>,
-    /// The record behind each of those, nearest the root first.
+    /// The view's record behind each property type, nearest the root first.
     pub origins: Vec<(String, TypeId)>,
     pub losses: Vec<Loss>,
 }
 
 pub(super) fn resource(naming: &Naming<'_>) -> Translation {
-    let mut translator = Translator::new(naming);
-    let (view, page) = (&naming.view, Page::new(naming.view.resource, None));
+    let mut translator = SpecTranslator::new(naming);
+    let (view, page) = (&naming.view, DocPage::new(naming.view.resource, None));
     let inputs = view.root().fields.iter().filter(|field| !field.read_only);
     let properties = translator.properties(inputs, &page);
     let attributes = view.attributes.iter().filter(|attribute| attribute.is_listed);
-    let attributes = attributes.map(|it| (it.name.clone(), translator.ty(it.field.ty))).collect();
+    let attributes = attributes.map(|output| (output.name.clone(), translator.ty(output.field.ty))).collect();
     let additional_properties = view.root().rest.is_some();
     let resource = ResourceType { additional_properties, attributes, documentation: page.url, properties };
     Translation { resource, ..translator.finish() }
 }
 
-/// Translates types on demand, and at the end every record that they named.
-pub(super) struct Translator<'m, 'r> {
+/// Translates types on demand, and at the end translates every record that those types refer to.
+pub(super) struct SpecTranslator<'m, 'r> {
     naming: &'m Naming<'r>,
     view: &'m View<'r>,
     named: HashSet<TypeId>,
@@ -46,18 +46,18 @@ pub(super) struct Translator<'m, 'r> {
     losses: Vec<Loss>,
 }
 
-impl<'m, 'r> Translator<'m, 'r> {
+impl<'m, 'r> SpecTranslator<'m, 'r> {
     pub fn new(naming: &'m Naming<'r>) -> Self {
         let (named, pending, reported, losses) = Default::default();
         Self { naming, view: &naming.view, named, pending, reported, losses }
     }
 
-    /// The records that were named so far, and those that they name. `resource` is left empty.
+    /// Translates the records that were referred to so far, and those that they refer to. `resource` is left empty.
     pub fn finish(mut self) -> Translation {
         let mut translation = Translation::default();
         while let Some(id) = self.pending.pop_front() {
             let (Shape::Record(record), Some(name)) = (&self.view[id].shape, self.naming.name(id)) else { continue };
-            let page = Page::new(self.view.resource, Some(&name.text));
+            let page = DocPage::new(self.view.resource, Some(&name.text));
             let properties = self.properties(record.fields.iter(), &page);
             let entry = PropertyType { documentation: page.url, properties, ..PropertyType::default() };
             translation.records.insert(name.text.clone(), entry);
@@ -66,11 +66,11 @@ impl<'m, 'r> Translator<'m, 'r> {
         Translation { losses: self.losses, ..translation }
     }
 
-    fn properties(&mut self, fields: impl Iterator<Item = &'m Field<'r>>, page: &Page) -> Properties {
+    fn properties(&mut self, fields: impl Iterator<Item = &'m Field<'r>>, page: &DocPage) -> Properties {
         fields.map(|field| (field.name.to_owned(), self.property(field, page))).collect()
     }
 
-    pub fn property(&mut self, field: &Field<'r>, page: &Page) -> Property {
+    pub fn property(&mut self, field: &Field<'r>, page: &DocPage) -> Property {
         let ty = self.ty(field.ty);
         if field.update_varies {
             let message = "a change replaces the resource on some paths to this field only; the spec says Conditional";
@@ -79,7 +79,7 @@ impl<'m, 'r> Translator<'m, 'r> {
         Property {
             documentation: page.property(field.name),
             duplicates_allowed: match (&ty, self.view.shape(self.view.merged(field.ty))) {
-                (Type::List(_), Shape::List(list)) => Some(!list.unique),
+                (SpecType::List(_), Shape::List(list)) => Some(!list.unique),
                 _ => None,
             },
             ty,
@@ -88,110 +88,94 @@ impl<'m, 'r> Translator<'m, 'r> {
         }
     }
 
-    pub fn ty(&mut self, id: TypeId) -> Type {
+    pub fn ty(&mut self, id: TypeId) -> SpecType {
         let merged = self.view.merged(id);
         let ty = match &self.view[merged].shape {
             Shape::Any(why) => self.untyped(merged, *why),
-            Shape::Scalar(scalar) | Shape::Enum(Enum { scalar, .. }) => Type::Primitive(primitive(*scalar)),
+            Shape::Scalar(scalar) | Shape::Enum(Enum { scalar, .. }) => SpecType::Primitive(primitive(*scalar)),
             Shape::List(list) if self.naming.is_global_tag(list.item) => self.tags(list.item),
-            Shape::List(list) => self.collection(merged, list.item, "list", Type::List),
-            Shape::Map(Map { value: Some(value), .. }) => self.collection(merged, *value, "map", Type::Map),
-            Shape::Map(Map { value: None, .. }) | Shape::Named(_) => Type::JSON,
+            Shape::List(list) => self.collection(merged, list.item, "list", SpecType::List),
+            Shape::Map(Map { value: Some(value), .. }) => self.collection(merged, *value, "map", SpecType::Map),
+            Shape::Map(Map { value: None, .. }) | Shape::Named(_) => SpecType::JSON,
             Shape::Record(record) => self.record(merged, record),
             Shape::Union(union) => {
-                let kinds: Vec<_> = union.alternatives.iter().map(|&id| self.kind(id)).collect();
-                let message = || format!("a value may be {}; the spec says Json", alternatives(kinds));
-                self.lose_type(merged, codes::MIXED_UNION, message);
-                Type::JSON
+                let kinds = Vec::from_iter(BTreeSet::from_iter(union.alternatives.iter().map(|&id| self.kind(id))));
+                self.json(merged, codes::MIXED_UNION, &format!("a value may be {}", text::series(&kinds, "or")))
             }
         };
         if let (Shape::Union(union), true) = (self.view.shape(id), merged != self.view.resolve(id)) {
-            let count = union.alternatives.len();
-            self.lose_type(id, codes::MERGED_UNION, || format!("{count} alternatives are merged; the spec says {ty}"));
+            let message = format!("{} alternatives are merged; the spec says {ty}", union.alternatives.len());
+            self.lose_type(id, codes::MERGED_UNION, message);
         }
-        if let (Shape::Named(alias), Type::List(_) | Type::Map(_)) = (&self.view[id].shape, &ty) {
-            let message =
-                || format!("the name {} is dropped; the spec says {ty} at each use", text::quoted(&alias.name));
+        if let (Shape::Named(alias), SpecType::List(_) | SpecType::Map(_)) = (&self.view[id].shape, &ty) {
+            let message = format!("the name {} is dropped; the spec says {ty} at each use", text::quoted(&alias.name));
             self.lose_type(id, codes::ALIAS, message);
         }
         ty
     }
 
-    fn untyped(&mut self, id: TypeId, why: Untyped) -> Type {
-        match why {
-            Untyped::TooComplex => {
-                self.lose_type(id, codes::TOO_COMPLEX, || "too many combinations; the spec says Json".into());
-            }
-            // A cycle of bare references is reported at each of them, used or not.
-            Untyped::Circular if self.view[id].at.reference.is_none() => {
-                let message = || "the type consists only of itself; the spec says Json".into();
-                self.lose_type(id, codes::CIRCULAR_REFERENCE, message);
-            }
-            Untyped::Undescribed => {
-                let message = || "an empty object stands for a type that is not described; the spec says Json".into();
-                self.lose_type(id, codes::EMPTY_OBJECT, message);
-            }
-            Untyped::Never => self.lose_type(id, codes::NO_VALUE, || "no value is allowed; the spec says Json".into()),
-            Untyped::Unstated | Untyped::Null | Untyped::Dangling | Untyped::Circular => {}
-        }
-        Type::JSON
+    /// Gives up a type for `Json`, and records the loss with its cause.
+    fn json(&mut self, id: TypeId, kind: &'static LossKind, cause: &str) -> SpecType {
+        self.lose_type(id, kind, format!("{cause}; the spec says Json"));
+        SpecType::JSON
     }
 
-    fn collection(&mut self, id: TypeId, item: TypeId, kind: &str, of: fn(Box<Type>) -> Type) -> Type {
+    fn untyped(&mut self, id: TypeId, why: Untyped) -> SpecType {
+        let (kind, cause) = match why {
+            Untyped::TooComplex => (codes::TOO_COMPLEX, "the type has too many combinations to merge"),
+            // `faults` reports a cycle of bare references, at each of them.
+            Untyped::Circular if self.view[id].at.reference.is_some() => return SpecType::JSON,
+            Untyped::Circular => (codes::CIRCULAR_REFERENCE, "the type consists only of itself"),
+            Untyped::Undescribed => (codes::EMPTY_OBJECT, "an empty object stands for a type that is not described"),
+            Untyped::Never => (codes::NO_VALUE, "no value is allowed"),
+            Untyped::Unstated | Untyped::Null | Untyped::Dangling => return SpecType::JSON,
+        };
+        self.json(id, kind, cause)
+    }
+
+    fn collection(&mut self, id: TypeId, item: TypeId, kind: &str, of: fn(Box<SpecType>) -> SpecType) -> SpecType {
         if let Shape::List(_) | Shape::Map(Map { value: Some(_), .. }) = self.view.shape(self.view.merged(item)) {
-            let inner = self.kind(self.view.merged(item));
-            let message = || format!("a {kind} in which each value is {inner}; the spec says Json");
-            self.lose_type(id, codes::NESTED_COLLECTION, message);
-            return Type::JSON;
+            let cause = format!("a {kind} in which each value is {}", self.kind(self.view.merged(item)));
+            return self.json(id, codes::NESTED_COLLECTION, &cause);
         }
         let mut item = self.ty(item);
-        if item == Type::Primitive(Primitive::Boolean) {
-            self.lose_type(id, codes::BOOLEAN_ITEMS, || format!("a {kind} of booleans; the spec's items are String"));
-            item = Type::Primitive(Primitive::String);
+        if item == SpecType::Primitive(Primitive::Boolean) {
+            self.lose_type(id, codes::BOOLEAN_ITEMS, format!("a {kind} of booleans; the spec's items are String"));
+            item = SpecType::Primitive(Primitive::String);
         }
         of(Box::new(item))
     }
 
-    fn tags(&mut self, tag: TypeId) -> Type {
-        if let Shape::Record(record) = self.view.shape(tag) {
-            let optional: Vec<_> = record.fields.iter().filter(|it| !it.required).map(|it| it.name).collect();
-            if !optional.is_empty() {
-                let message = || format!("a tag may omit {}; the global Tag requires both", optional.join(" and "));
-                self.lose_type(tag, codes::TAG_REQUIRED, message);
-            }
+    fn tags(&mut self, tag: TypeId) -> SpecType {
+        let optional = self.view.record_fields(tag).iter().filter(|field| !field.required).map(|field| field.name);
+        if let optional @ [_, ..] = &Vec::from_iter(optional)[..] {
+            let message = format!("a tag may omit {}; the global Tag requires both", optional.join(" and "));
+            self.lose_type(tag, codes::TAG_REQUIRED, message);
         }
-        Type::List(Box::new(Type::Named(GLOBAL_TAG.to_owned())))
+        SpecType::List(Box::new(SpecType::Named(GLOBAL_TAG.to_owned())))
     }
 
-    fn record(&mut self, id: TypeId, record: &Record<'r>) -> Type {
+    fn record(&mut self, id: TypeId, record: &Record<'r>) -> SpecType {
         if record.fields.is_empty() {
-            self.lose_type(id, codes::EMPTY_OBJECT, || "an object that must be empty; the spec says Json".into());
-            return Type::JSON;
+            return self.json(id, codes::EMPTY_OBJECT, "the object must be empty");
         }
         if record.has_typed_rest() {
-            let message = || "an object with both fields and free keys; the spec says Json".into();
-            self.lose_type(id, codes::FIELDS_AND_PATTERNS, message);
-            return Type::JSON;
+            return self.json(id, codes::FIELDS_AND_PATTERNS, "the object has both fields and free keys");
         }
-        let Some(name) = self.naming.name(id) else { return Type::JSON };
+        let Some(name) = self.naming.name(id) else { return SpecType::JSON };
         if self.named.insert(id) {
             self.pending.push_back(id);
             if record.rest.is_some() {
-                let message = || format!("other keys are allowed too; {} has only the listed fields", name.text);
+                let message = format!("other keys are allowed too; {} has only the listed fields", name.text);
                 self.lose_type(id, codes::OPEN_RECORD, message);
             }
             if let Some((wanted, why)) = &name.instead_of {
-                let reason = match why {
-                    Rename::Reserved => "is misread by consumers",
-                    Rename::Illegal => "is no legal type name",
-                    Rename::Taken => "is the name of another type",
-                    Rename::Baseline => "is not the name in the baseline",
-                };
-                let message = || format!("{} {reason}; the spec says {}", text::quoted(wanted), name.text);
+                let message =
+                    format!("{} is renamed, as {}; the spec says {}", text::quoted(wanted), why.cause(), name.text);
                 self.lose_type(id, codes::RENAMED, message);
             }
         }
-        Type::Named(name.text.clone())
+        SpecType::Named(name.text.clone())
     }
 
     fn kind(&self, id: TypeId) -> &'static str {
@@ -210,13 +194,13 @@ impl<'m, 'r> Translator<'m, 'r> {
     }
 
     /// Records a loss of a whole type, once however often the type is used.
-    fn lose_type(&mut self, id: TypeId, kind: &'static LossKind, message: impl FnOnce() -> String) {
+    fn lose_type(&mut self, id: TypeId, kind: &'static LossKind, message: String) {
         let id = self.view.resolve(id);
         if self.reported.insert((id, kind.explanation.code)) {
             let ty = &self.view[id];
             let is_union = kind == codes::MIXED_UNION || kind == codes::MERGED_UNION;
             let keyword = if is_union { ty.nodes.iter().find_map(|node| union_keyword(node)) } else { None };
-            self.lose(keyword.unwrap_or_else(|| ty.at.pointer.clone()), kind, message());
+            self.lose(keyword.unwrap_or_else(|| ty.at.pointer.clone()), kind, message);
         }
     }
 
@@ -225,7 +209,7 @@ impl<'m, 'r> Translator<'m, 'r> {
     }
 }
 
-pub(super) fn primitive(scalar: Scalar) -> Primitive {
+fn primitive(scalar: Scalar) -> Primitive {
     match scalar {
         Scalar::String => Primitive::String,
         Scalar::Boolean => Primitive::Boolean,
@@ -237,13 +221,7 @@ pub(super) fn primitive(scalar: Scalar) -> Primitive {
 
 /// The pointer to the keyword that makes a node a union.
 fn union_keyword(node: &Node) -> Option<String> {
-    let choice = node.combinators.iter().find(|it| it.kind != CombinatorKind::AllOf).map(|it| it.kind.keyword());
+    let choice =
+        node.combinators.iter().find(|group| group.kind != CombinatorKind::AllOf).map(|group| group.kind.keyword());
     choice.or((node.types().len() > 1).then_some("type")).map(|keyword| pointer::join(&node.pointer, keyword))
-}
-
-/// "a string, a list or a record".
-fn alternatives(mut kinds: Vec<&str>) -> String {
-    kinds.sort_unstable();
-    kinds.dedup();
-    text::series(&kinds, "or")
 }

@@ -1,8 +1,9 @@
-//! The keywords that the legacy grammar has no place for, wherever a property can reach them.
+//! Reports the keywords that the legacy grammar has no place for, in every node that a property can reach.
 
 use foldhash::HashSet;
 
-use super::{codes, faults};
+use super::codes;
+use super::faults::cannot_hold;
 use crate::base::{json_text, pointer, text};
 use crate::ir;
 use crate::ir::loss::{Loss, LossKind};
@@ -12,26 +13,23 @@ use crate::ir::{Annotation, CombinatorKind, Constraint, Node, Resource, Role};
 /// How much of a keyword's value a message quotes.
 const QUOTED: usize = 100;
 
-/// Adds to the losses of the resource's translation.
+/// Adds these losses to those of the resource's translation.
 pub(super) fn record(view: &View<'_>, losses: &mut Vec<Loss>) {
     let resource = view.resource;
     let is_union =
-        |loss: &&Loss| [codes::MIXED_UNION, codes::MERGED_UNION].iter().any(|it| it.explanation.code == loss.code);
+        |loss: &&Loss| [codes::MIXED_UNION, codes::MERGED_UNION].iter().any(|kind| kind.explanation.code == loss.code);
     let unions = losses.iter().filter(is_union).map(|loss| loss.pointer.clone()).collect();
     let mut recorder = Recorder { resource, losses, unions };
     let (mut pending, mut targets) = (vec![&resource.root], HashSet::default());
     while let Some(node) = pending.pop() {
         recorder.keywords(node);
         node.children().for_each(|child| pending.push(child));
-        // A target that is no definition is met twice. The report drops entries that repeat.
+        // A reference to something other than a definition visits its target twice. The report drops repeated entries.
         pending.extend(resource.follow(node).filter(|target| targets.insert(target.identity())));
     }
     for (name, node) in resource.root.definitions().filter(|(_, node)| !targets.contains(&node.identity())) {
-        recorder.lose(
-            node.pointer.clone(),
-            codes::UNUSED_DEFINITION,
-            format!("no property refers to {}; it is left out", text::quoted(name)),
-        );
+        let message = format!("no property refers to {}; it is left out", text::quoted(name));
+        recorder.lose(node.pointer.clone(), codes::UNUSED_DEFINITION, message);
     }
     recorder.required_keys(view);
     recorder.pointers(view);
@@ -41,7 +39,7 @@ pub(super) fn record(view: &View<'_>, losses: &mut Vec<Loss>) {
 struct Recorder<'a> {
     resource: &'a Resource,
     losses: &'a mut Vec<Loss>,
-    /// The keywords that are reported as lost types already.
+    /// The pointers to the union keywords that the translation has already reported as lost types.
     unions: HashSet<String>,
 }
 
@@ -84,7 +82,8 @@ impl Recorder<'_> {
                 Annotation::Default(value) | Annotation::RelationshipRef(value) => json_text::compact(value),
                 Annotation::ArrayType(kind) => json_text::compact(kind),
                 Annotation::InsertionOrder(false) => false.to_string(),
-                // Prose is summed up in one entry per resource, and the spec's lists are ordered.
+                // Prose is summed up in one entry for each resource. `insertionOrder: true` is how the spec's lists
+                // behave anyway.
                 Annotation::Title(_) | Annotation::Comment(_) | Annotation::Examples(_) => continue,
                 Annotation::InsertionOrder(true) => continue,
             };
@@ -100,13 +99,14 @@ impl Recorder<'_> {
                 Shape::Any(_) | Shape::Map(_) | Shape::Union(_) => None,
                 Shape::Scalar(_) | Shape::Enum(_) | Shape::List(_) | Shape::Named(_) => continue,
             };
-            // A union comes before its alternatives, which repeat its nodes. A module's root is not its parameters.
+            // Each node is judged once, with its union, although the alternatives repeat the union's nodes. A module's
+            // root is skipped, because it describes the template fragment and not the parameters.
             let is_fragment = id == View::ROOT && view.resource.type_name.is_module();
             let is_new = |node: &&&Node| !is_fragment && node.required.is_some() && judged.insert(node.identity());
             for node in view[id].nodes.iter().filter(is_new) {
                 let is_lost = |key: &String| match record.and_then(|record| record.field(key)) {
                     Some(field) => !field.required && id != View::ROOT,
-                    None => !faults::cannot_hold(node, key),
+                    None => !cannot_hold(node, key),
                 };
                 self.lose_required(node, is_lost, "the spec requires only the fields that every value has");
             }
@@ -177,7 +177,7 @@ impl Recorder<'_> {
     }
 }
 
-/// None for what the spec does state.
+/// The code under which a constraint is reported. Returns `None` for a constraint that the spec does state.
 fn kind_of(constraint: &Constraint) -> Option<&'static LossKind> {
     Some(match constraint {
         Constraint::UniqueItems(_) => return None,

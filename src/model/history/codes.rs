@@ -3,35 +3,35 @@
 use crate::base::codes::catalogue;
 use crate::ir::loss::{LossKind, Severity};
 
-/// The model and the spec word these alike.
-pub(crate) const IS_GONE: &str = "is gone from the schema; it stays";
-pub(crate) const IS_REQUIRED: &str = "is required by the schema; it is optional, as earlier code does not set it";
+/// The model and the spec use the same words for these two cases.
+pub(crate) const IS_REMOVED: &str = "was removed from the schema; it is kept";
+pub(crate) const IS_REQUIRED: &str = "is required by the schema; it is kept optional, as earlier code does not set it";
 
 catalogue! {
     RESOURCE = "kept-resource", Note,
-        "The schemas no longer have a resource type of an earlier release. It stays in the spec, and deprecated in \
-         the bindings. `--allow-break` drops it.",
+        "The schemas no longer have a resource type of an earlier release. It is kept in the spec, and is deprecated \
+         in the bindings. `--allow-break` drops it.",
         "last week: Example::Shop::Basket", "today:     no such type";
     PROPERTY = "kept-property", Note,
-        "A property of an earlier release is gone or has become read-only. It stays in the spec, and deprecated in the \
-         bindings. `validate` flags its use.",
+        "A property of an earlier release was removed or has become read-only. It is kept in the spec, and is \
+         deprecated in the bindings. `validate` flags its use.",
         "last week: properties Name and Lamp", "today:     property Name  ->  #[deprecated] pub lamp";
     ATTRIBUTE = "kept-attribute", Note,
-        "An attribute of an earlier release is gone. It stays in the spec, and deprecated in the bindings.",
+        "An attribute of an earlier release was removed. It is kept in the spec, and is deprecated in the bindings.",
         "last week: Arn is read-only", "today:     no Arn  ->  #[deprecated] pub fn attr_arn";
     VALUE = "kept-value", Note,
-        "An enum no longer lists a value of an earlier release. It stays in the bindings, deprecated.",
+        "An enum no longer lists a value of an earlier release. The bindings keep the value, deprecated.",
         r#"last week: "enum": ["on", "dim"]"#, r#"today:     "enum": ["on"]  ->  #[deprecated] Dim"#;
     ALTERNATIVE = "kept-alternative", Note,
-        "A union no longer has an alternative of an earlier release. It stays in the bindings, deprecated.",
+        "A union no longer has an alternative of an earlier release. The bindings keep it, deprecated.",
         "last week: a string or a Lamp", "today:     a Lamp  ->  #[deprecated] String(String)";
     OPTIONAL = "kept-optional", LostConstraint,
-        "The schema requires a property that code against an earlier release need not set. It is optional in the spec \
-         and to the compiler, and documented as required. `validate` demands it.",
+        "The schema requires a property that code written against an earlier release need not set. The spec and the \
+         bindings keep it optional, and document it as required. `validate` demands it.",
         "last week: Name is optional", "today:     Name is required  ->  pub name: Option<Value<String>>";
     FIELD_TYPE = "kept-field-type", Note,
-        "A property that was required has become optional. Its field keeps its type, need not be set, and is then not \
-         written.",
+        "A property that was required has become optional. Its field keeps its type but need not be set. An unset \
+         field is left out of the template.",
         "last week: Name is required", "today:     Name is optional  ->  pub name: Value<String>";
     TYPE = "kept-type", Note,
         "A property or attribute has had several types. The bindings keep the first, and take each later one too.",
@@ -41,15 +41,15 @@ catalogue! {
          today's.",
         "last week: Size is a string", r#"today:     Size is a record  ->  "PrimitiveType": "String""#;
     OPEN = "kept-open", LostConstraint,
-        "A record that took other keys in an earlier release is now closed. It stays open.",
+        "A record that took other keys in an earlier release is now closed. The bindings still take other keys.",
         "last week: no additionalProperties", r#"today:     "additionalProperties": false  ->  pub other_properties"#;
     NAME = "kept-name", Note,
-        "A type is published under another name than today's schema suggests: the one that it had in an earlier \
-         release, or a free one where an older type has its own.",
+        "A type is not published under the name that today's schema suggests. It keeps the name that it had in an \
+         earlier release, or gets a new name because an older type has the suggested one.",
         "last week: the definition Lamp", "today:     the definition Light, at the same property  ->  Lamp";
 }
 
-/// What a count of each code's entries is a count of, in the singular and the plural.
+/// What the summary of a build calls the entries of each code, in the singular and the plural.
 pub(crate) const NOUNS: [(&LossKind, &str, &str); 11] = [
     (RESOURCE, "resource type", "resource types"),
     (PROPERTY, "property", "properties"),

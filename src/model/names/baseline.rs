@@ -1,12 +1,15 @@
-//! Keeping the names of an earlier spec: a type that the same property path reaches keeps the name that it had.
+//! Keeps the names of an earlier spec: a type keeps the name that the spec has at the same property path.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
+use std::slice;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
-use super::outline::{Outline, TypeNames};
-use super::{GLOBAL_TAG, alternatives, spelling, tags};
+use super::outline::{NamedAlternative, Outline, TypeNames};
+use super::{labels, tags};
 use crate::ir::view::{Route, Shape, TypeId, View};
+use crate::model::pairing::{Evidence, Likeness, Matching, PairWalk, ROOT, Ties, Turn};
+use crate::model::spelling::{self, GLOBAL_TAG};
 
 /// The type names of an earlier spec; see [`SpecFile::baseline`](crate::SpecFile::baseline). The default has none.
 #[derive(Debug, Clone, Default)]
@@ -14,17 +17,18 @@ pub struct Baseline {
     pub(crate) resources: BTreeMap<String, Outline>,
 }
 
-/// What a baseline settles.
+/// The naming decisions that a baseline makes in advance.
 #[derive(Default)]
 pub(super) struct Seeds {
     pub names: HashMap<TypeId, String>,
-    /// Whether a list of this record was a list of the global `Tag`.
+    /// For each record in a list, whether the baseline has a list of the global `Tag` there.
     pub global_tags: HashMap<TypeId, bool>,
-    /// By union and alternative.
+    /// The earlier label of each alternative, by the ids of the union and the alternative.
     pub labels: HashMap<[TypeId; 2], String>,
 }
 
-/// Pairs the earlier names with the view's types. Where two of them have become one definition, that is copied.
+/// Pairs the earlier names with the view's types. If two earlier types have become one definition, the definition is
+/// copied so that both names stay.
 pub(super) fn seed(view: &mut View<'_>, outline: &Outline) -> Seeds {
     let definitions = view.reachable().into_iter().filter_map(|id| match &view[id].shape {
         Shape::Named(named) => Some((named.target, named.name.clone())),
@@ -35,7 +39,7 @@ pub(super) fn seed(view: &mut View<'_>, outline: &Outline) -> Seeds {
     let definitions = definitions.into_iter().collect();
     let (seeds, holders, originals) = Default::default();
     let mut seeder = Seeder { view, outline, definitions, by_definition, seeds, holders, originals };
-    // Where one earlier type has become two, the one that the schema still calls by that name keeps it.
+    // If one earlier type has become two, the type that the schema still calls by the earlier name keeps it.
     seeder.walk(Pass::UnchangedNames);
     seeder.walk(Pass::All);
     if !seeder.originals.is_empty() {
@@ -57,69 +61,89 @@ struct Seeder<'a, 'r> {
     by_definition: HashMap<String, TypeId>,
     seeds: Seeds,
     holders: HashMap<&'a str, TypeId>,
-    /// What each copy was made from.
+    /// The type that each copy was made from.
     originals: HashMap<TypeId, TypeId>,
 }
 
+/// A type of the view, with the name that the baseline has in its place.
+type Pair<'a> = (&'a str, TypeId);
+
 impl<'a> Seeder<'a, '_> {
     fn walk(&mut self, pass: Pass) {
-        let (mut pending, mut seen) = (VecDeque::from([("", View::ROOT)]), HashSet::default());
-        // The spec does not look into alternatives, so its own types have the first claim to a name.
-        let mut unions = VecDeque::new();
-        // A definition that has moved away from its path has the last.
-        let mut moved = Vec::new();
-        loop {
-            let Some((owner, id)) = pending.pop_front() else {
-                let found = match unions.pop_front() {
-                    Some((name, union)) => self.alternatives(name, union, pass),
-                    None if moved.is_empty() => return,
-                    None => moved.drain(..).inspect(|&(name, id)| self.claim(name, id, pass)).collect(),
+        let mut walk = PairWalk::default();
+        // A definition that has moved away from its path has the last claim to its name, so it waits here.
+        let mut moved = vec![(ROOT, View::ROOT)];
+        while !moved.is_empty() {
+            for pair in moved.drain(..) {
+                self.claim(pair.0, pair.1, pass);
+                walk.visit(Turn::First, pair, (pair, Turn::First));
+            }
+            while let Some((pair, turn)) = walk.next() {
+                // The spec does not look into alternatives, so the types that it does name have the first claim.
+                if turn == Turn::First && self.outline.unions.contains_key(pair.0) {
+                    walk.defer((pair, Turn::Later));
+                }
+                let found = if turn == Turn::First {
+                    self.fields(pair, pass, &mut moved)
+                } else {
+                    self.alternatives(pair, pass)
                 };
-                pending.extend(found.into_iter().filter(|&it| seen.insert(it)));
-                continue;
-            };
-            unions.extend(self.outline.unions.contains_key(owner).then_some((owner, id)));
-            let record = self.view.merged(id);
-            let (Some(by_field), Shape::Record(fields)) = (self.outline.records.get(owner), &self.view[record].shape)
-            else {
-                continue;
-            };
-            let paired =
-                fields.fields.iter().enumerate().filter_map(|(index, it)| Some((index, it.ty, by_field.get(it.name)?)));
-            for (index, ty, earlier) in paired.collect::<Vec<_>>() {
-                let route = self.view.route(ty);
-                if let (Some(name), Some(collection)) = (&earlier.collection, route.collection) {
-                    self.claim(name, collection, pass);
-                    pending.extend(Some((name.as_str(), collection)).filter(|&it| seen.insert(it)));
-                }
-                let (Some(name), Some(mut leaf)) = (self.leaf_name(earlier, route), route.leaf) else { continue };
-                if self.is_another_type(name, earlier, route, leaf) {
-                    let namesake = self.namesake(name).filter(|_| pass == Pass::All);
-                    moved.extend(namesake.map(|id| (name, id)));
-                    continue;
-                }
-                self.claim(name, leaf, pass);
-                // A record that goes by another name is rerouted by that name's fields alone.
-                if pass == Pass::All && (id == View::ROOT || self.holders.get(owner) == Some(&id)) {
-                    leaf = self.separate(name, leaf, record, index);
-                }
-                if pass == Pass::All && route.through_list {
-                    self.seeds.global_tags.entry(leaf).or_insert(earlier.is_global_tag);
-                }
-                if seen.insert((name, leaf)) {
-                    pending.push_back((name, leaf));
-                }
+                found.into_iter().for_each(|pair| walk.visit(Turn::First, pair, (pair, Turn::First)));
             }
         }
     }
 
-    /// Claims the names in the alternatives of a union, and gives the types that had them.
-    fn alternatives(&mut self, name: &str, id: TypeId, pass: Pass) -> Vec<(&'a str, TypeId)> {
-        let Shape::Union(union) = &self.view[id].shape else { return Vec::new() };
-        let mut found = Vec::new();
-        for (alternative, earlier) in alternatives::pair(self.view, &union.alternatives, &self.outline.unions[name]) {
+    /// Claims the names of the types of a record's fields, and returns those types.
+    fn fields(&mut self, (owner, id): Pair<'a>, pass: Pass, moved: &mut Vec<Pair<'a>>) -> Vec<Pair<'a>> {
+        let (record, mut found) = (self.view.merged(id), Vec::new());
+        let Some(by_field) = self.outline.records.get(owner) else { return found };
+        let fields = self.view.record_fields(record).iter().enumerate();
+        let paired = fields.filter_map(|(index, field)| Some((index, field.ty, by_field.get(field.name)?)));
+        for (index, ty, earlier) in paired.collect::<Vec<_>>() {
+            let route = self.view.route(ty);
+            if let Some((name, collection)) = earlier.collection.as_deref().zip(route.collection) {
+                self.claim(name, collection, pass);
+                found.push((name, collection));
+            }
+            let (Some(name), Some(mut leaf)) = (self.leaf_name(earlier, route), route.leaf) else { continue };
+            if self.is_another_type(name, earlier, route, leaf) {
+                moved.extend(self.namesake(name).filter(|_| pass == Pass::All).map(|id| (name, id)));
+                continue;
+            }
+            self.claim(name, leaf, pass);
+            // A record can be reached under several earlier names. Only the name that it keeps may reroute its fields.
+            if pass == Pass::All && (id == View::ROOT || self.holders.get(owner) == Some(&id)) {
+                leaf = self.separate(name, leaf, record, index);
+            }
+            if pass == Pass::All && route.through_list {
+                self.seeds.global_tags.entry(leaf).or_insert(earlier.is_global_tag);
+            }
+            found.push((name, leaf));
+        }
+        found
+    }
+
+    /// Claims the names of the types of a union's alternatives, and returns those types.
+    fn alternatives(&mut self, (name, id): Pair<'a>, pass: Pass) -> Vec<Pair<'a>> {
+        type Signs = fn(&NamedAlternative) -> Vec<(&str, &[String])>;
+        /// What identifies an alternative, surest first: all of its fields, its label, or any one of its fields.
+        const SIGNS: [Signs; 3] = [
+            |form| vec![(&form.kind, &form.fields)],
+            |form| vec![(&form.kind, slice::from_ref(&form.label))],
+            |form| form.fields.chunks(1).map(|field| (&*form.kind, field)).collect(),
+        ];
+        let (view, earlier, mut found) = (&*self.view, &self.outline.unions[name], Vec::new());
+        let Shape::Union(union) = &view[id].shape else { return found };
+        let describe = |&id| NamedAlternative::new(view, id, labels::label(view, id), TypeNames::default());
+        let today: Vec<_> = union.alternatives.iter().map(describe).collect();
+        let mut matching = Matching::new(earlier.len(), today.len());
+        for signs in SIGNS {
+            matching.by_key(Ties::Unpaired, |old| signs(&earlier[old]), |new| signs(&today[new]), |_, _| true);
+        }
+        for (earlier, alternative) in matching.pairs.iter().map(|&(old, new)| (&earlier[old], union.alternatives[new]))
+        {
             self.seeds.labels.entry([id, alternative]).or_insert_with(|| spelling::legal(&earlier.label));
-            let route = self.view.route(alternative);
+            let route = view.route(alternative);
             found.extend(earlier.names.collection.as_deref().zip(route.collection));
             found.extend(earlier.names.leaf.as_deref().zip(route.leaf));
         }
@@ -129,31 +153,33 @@ impl<'a> Seeder<'a, '_> {
 
     fn leaf_name(&self, earlier: &'a TypeNames, route: Route) -> Option<&'a str> {
         match &earlier.leaf {
-            // An empty type in place of a map is the classic mistake, and never named the map's values.
+            // AWS's spec wrongly writes some maps as an empty property type. That name never stood for the map's
+            // values.
             Some(name) if route.through_map && self.outline.records.get(name).is_some_and(BTreeMap::is_empty) => None,
             Some(name) => Some(name),
             None => (earlier.is_global_tag && tags::is_key_value(self.view, route.leaf?)).then_some(GLOBAL_TAG),
         }
     }
 
-    /// Whether the type that a path now ends in is not the one that was called `name` there. That takes two of three
-    /// signs: it is unlike the earlier type, a list or map has come or gone, and the earlier type stands elsewhere.
+    /// Whether the type at the end of a path is a different type from the one that was called `name` there. Two of
+    /// three signs must hold: it does not resemble the earlier type, a list or map around it was added or removed, and
+    /// the earlier type is found elsewhere in the schema.
     fn is_another_type(&self, name: &str, earlier: &TypeNames, route: Route, leaf: TypeId) -> bool {
         let is_reshaped = earlier.is_collection.is_some_and(|was| was != (route.through_list || route.through_map));
-        let signs = [!self.is_akin(name, leaf), is_reshaped, self.namesake(name).is_some()];
+        let signs = || [!self.resembles(name, leaf), is_reshaped, self.namesake(name).is_some()];
         let has_name = self.definitions.get(&leaf).is_some_and(|own| own == name) || name == GLOBAL_TAG;
-        !has_name && signs.into_iter().filter(|&sign| sign).count() >= 2
+        !has_name && signs().into_iter().filter(|&sign| sign).count() >= 2
     }
 
-    /// The definition that the schema calls `name`, if it is like the earlier type of that name.
+    /// The definition that the schema calls `name`, if it resembles the earlier type of that name.
     fn namesake(&self, name: &str) -> Option<TypeId> {
-        self.by_definition.get(name).copied().filter(|&id| self.is_akin(name, id))
+        self.by_definition.get(name).copied().filter(|&id| self.resembles(name, id))
     }
 
-    /// Whether a type has a field of the earlier record called `name`, or neither is a record.
-    fn is_akin(&self, name: &str, id: TypeId) -> bool {
+    /// Whether a type shares a field with the earlier record called `name`, or neither of the two is a record.
+    fn resembles(&self, name: &str, id: TypeId) -> bool {
         match (self.outline.records.get(name), self.view.shape(self.view.merged(id))) {
-            (Some(earlier), Shape::Record(record)) => record.fields.iter().any(|it| earlier.contains_key(it.name)),
+            (Some(earlier), Shape::Record(new)) => Likeness::of_fields(&new.fields, earlier).shows(Evidence::OneMember),
             (None, Shape::Enum(_) | Shape::Union(_)) => true,
             _ => false,
         }
@@ -161,13 +187,13 @@ impl<'a> Seeder<'a, '_> {
 
     fn claim(&mut self, name: &'a str, id: TypeId, pass: Pass) {
         let is_due = pass == Pass::All || self.definitions.get(&id).is_some_and(|own| own == name);
-        if is_due && !self.holders.contains_key(name) && !self.seeds.names.contains_key(&id) {
+        if is_due && id != View::ROOT && !self.holders.contains_key(name) && !self.seeds.names.contains_key(&id) {
             self.holders.insert(name, id);
             self.seeds.names.insert(id, name.to_owned());
         }
     }
 
-    /// If the field's type has another name by now, gives the field a copy of it that is called `name`.
+    /// If a field's type has already been given another name, gives the field a copy of the type that is called `name`.
     fn separate(&mut self, name: &'a str, leaf: TypeId, record: TypeId, field: usize) -> TypeId {
         let original = |id| self.originals.get(&id).copied().unwrap_or(id);
         let copy = match self.holders.get(name) {

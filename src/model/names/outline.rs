@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// The names within one resource.
+/// The type names of one resource in an earlier release.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Outline {
     pub records: NamesByField,
@@ -14,42 +14,43 @@ pub(crate) struct Outline {
     pub reserved: BTreeSet<String>,
 }
 
-/// By record, with "" for the resource itself, and then by field.
+/// Type names by record and then by field. The record "" is the resource itself.
 pub(crate) type NamesByField = BTreeMap<String, BTreeMap<String, TypeNames>>;
 
-/// The alternatives of each union, by its name.
-pub(crate) type Unions = BTreeMap<String, Vec<Alternative>>;
+/// The alternatives of each union, by the union's name.
+pub(crate) type Unions = BTreeMap<String, Vec<NamedAlternative>>;
 
-/// The names that a field's type goes by.
+/// The names that the type of a field has.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[schemars(rename = "Slot")]
 pub(crate) struct TypeNames {
-    /// Of the field's list or map.
+    /// The name of the field's list or map.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub collection: Option<String>,
-    /// Of the record, enum or union that the field is or holds.
+    /// The name of the record, enum or union that the field is or holds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub leaf: Option<String>,
     /// Whether the spec has a list of the global `Tag` here.
     #[serde(skip)]
     pub is_global_tag: bool,
-    /// Whether the spec has a list or map here; unknown where it has Json.
+    /// Whether the spec has a list or map here. It is `None` where the spec says `Json`.
     #[serde(skip)]
     pub is_collection: Option<bool>,
 }
 
-/// One alternative of a union: its names, and what it is known by.
+/// One alternative of a union: its names, and the facts by which a later build recognises it.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Alternative {
-    /// What its variant is named after.
+#[schemars(rename = "Alternative")]
+pub(crate) struct NamedAlternative {
+    /// The word that the alternative's variant is named after.
     pub label: String,
-    /// The names of its type.
+    /// The names of the alternative's type.
     pub names: TypeNames,
-    /// The JSON type of its values.
+    /// The JSON type of the alternative's values.
     pub(super) kind: String,
-    /// Of the records that it is or holds.
+    /// The first field names of the records that the alternative is or holds.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) fields: Vec<String>,
 }

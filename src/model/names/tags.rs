@@ -1,7 +1,7 @@
 //! Which records the spec's global `Tag` can stand for.
 
-use super::GLOBAL_TAG;
 use crate::ir::view::{Enum, Scalar, Shape, TypeId, View};
+use crate::model::spelling::GLOBAL_TAG;
 
 /// Whether a type is a record of exactly the strings `Key` and `Value`.
 pub(super) fn is_key_value(view: &View<'_>, id: TypeId) -> bool {

@@ -3,20 +3,41 @@
 use serde_json::Value;
 
 use super::super::grammar::Spec;
-use super::kinds::Selection;
+use super::kinds::{Correction, CorrectionKind, KindsAndPins};
+use crate::model::pairing::ROOT;
 
-/// The name under which the resource itself stands among its property types.
-pub(super) const ROOT: &str = "";
+/// A property or an attribute of one type in the spec.
+#[derive(Clone, Copy)]
+pub(super) struct EntryId<'a> {
+    /// The short name of the property type, or [`ROOT`] for the resource.
+    pub owner: &'a str,
+    pub name: &'a str,
+    pub is_attribute: bool,
+}
 
-/// The spec that is corrected, and how.
+/// The spec to correct, and the options that say how.
 pub(super) struct Given<'a> {
     pub spec: &'a Spec,
-    /// What `spec` was read from.
+    /// The JSON that `spec` was read from.
     pub json: &'a Value,
-    pub selection: Selection<'a>,
+    pub selection: KindsAndPins<'a>,
 }
 
 impl Given<'_> {
+    /// Describes a correction to a member, or to the whole resource type, with the outcome that the options choose.
+    pub fn correction(
+        &self,
+        resource: &str,
+        at: Option<EntryId<'_>>,
+        kind: CorrectionKind,
+        reason: &str,
+    ) -> Correction {
+        let type_name = key(resource, at.map_or(ROOT, |at| at.owner));
+        let (member, is_attribute) = (at.map(|at| at.name.to_owned()), at.is_some_and(|at| at.is_attribute));
+        let outcome = self.selection.outcome(kind, &super::kinds::path(&type_name, member.as_deref()));
+        Correction { type_name, member, is_attribute, kind, outcome, reason: reason.to_owned() }
+    }
+
     /// The section of the file that holds the type with this key.
     pub fn section(&self, key: &str) -> &'static str {
         match (key.contains('.'), self.json.get("ResourceTypes")) {
@@ -26,7 +47,7 @@ impl Given<'_> {
         }
     }
 
-    /// A type as it is written; null if the file has none.
+    /// The JSON of the type with this key, or null if the file has no such type.
     pub fn written(&self, key: &str) -> &Value {
         &self.json[self.section(key)][key]
     }

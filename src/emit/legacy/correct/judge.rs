@@ -1,61 +1,61 @@
-//! Whether a spec's entry is wrong, given what the schema says. The spec keeps its word where the schema knows less.
+//! Decides whether a spec's entry is wrong, given the schema. Where the schema knows less than the spec, the entry
+//! stands.
 
-use super::super::grammar::{Primitive, Property, Scope, Type};
+use super::super::grammar::Primitive::{Integer, Long};
+use super::super::grammar::{Primitive, Property, SpecType};
+use super::super::type_table::TypeTable;
 use crate::base::limits;
 use crate::ir::view::{Enum, Field, List, Map, Record, Scalar, Shape, TypeId, Update, View};
 use crate::model::names::Naming;
 
-/// The depth added where a comparison branches, so that a type that holds itself cannot branch again.
-const SPENT: usize = limits::NESTING;
+/// Added to the depth where a comparison branches. It uses up the depth limit, so a type that holds itself cannot
+/// branch again.
+const LAST_LEVEL: usize = limits::NESTING;
 
-/// How deep a type is compared with each alternative of a union: far enough for an alias of a list.
+/// Only types within this depth are compared with each alternative of a union. That is enough for an alias of a list.
 const BRANCHING_LEVELS: usize = 4;
 
-/// Compares a spec's types with one resource's.
+/// Compares the types of a spec with those of one resource's schema.
 #[derive(Clone, Copy)]
-pub(super) struct Judge<'a, 'r> {
+pub(super) struct SpecJudge<'a, 'r> {
     pub naming: &'a Naming<'r>,
-    pub scope: &'a Scope<'a>,
+    pub scope: &'a TypeTable<'a>,
 }
 
-/// What a type in the spec is, measured against the schema.
+/// How well a type in the spec fits the schema.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Fit {
     Right,
-    /// It states one of several kinds of value that the schema admits.
+    /// The spec states one of several kinds of value that the schema admits.
     Partial,
-    /// It says Json, or nothing, where the grammar can state the type.
+    /// The spec says `Json`, or nothing, where the grammar could state the type.
     Vague,
-    /// It refuses values that the schema admits, or names no type.
+    /// The spec refuses values that the schema admits, or refers to an undefined type.
     Wrong,
 }
 
-impl<'a> Judge<'a, '_> {
-    /// Also calls `pair` on the property type that stands for a record of the schema, if there is one.
-    pub fn fit(&self, ty: &'a Type, id: TypeId, pair: &mut dyn FnMut(&'a str, TypeId)) -> Fit {
+/// Called with the name of a property type and the record of the schema that it stands for.
+type OnPair<'p, 'a> = &'p mut dyn FnMut(&'a str, TypeId);
+
+impl<'a> SpecJudge<'a, '_> {
+    /// How well `ty` fits the schema's type `id`. Calls `pair` for each property type that stands for a record of the
+    /// schema.
+    pub fn fit(&self, ty: &'a SpecType, id: TypeId, pair: OnPair<'_, 'a>) -> Fit {
         self.fit_below(ty, id, 0, false, pair)
     }
 
-    fn fit_below(
-        &self,
-        ty: &'a Type,
-        id: TypeId,
-        depth: usize,
-        is_item: bool,
-        pair: &mut dyn FnMut(&'a str, TypeId),
-    ) -> Fit {
+    fn fit_below(&self, ty: &'a SpecType, id: TypeId, depth: usize, is_item: bool, pair: OnPair<'_, 'a>) -> Fit {
         let view = &self.naming.view;
         let whole = self.fit_whole(ty, id, depth, is_item, pair);
         let (Fit::Wrong, Shape::Union(union)) = (whole, view.shape(id)) else { return whole };
-        // A union of records is one kind of value, whose type must have the fields of all.
+        // A union of records counts as one kind of value, so its property type must have the fields of all
+        // alternatives.
         if matches!(view.shape(view.merged(id)), Shape::Record(record) if !record.has_typed_rest()) {
             return whole;
         }
         let mut fits = |&id: &TypeId| match (ty, view.shape(id)) {
-            // Any number is one of the kinds of value, whatever its width.
-            (Type::Primitive(Primitive::Integer | Primitive::Long), Shape::Scalar(Scalar::Long | Scalar::Number)) => {
-                true
-            }
+            // An integer type states one of the union's kinds of value, whatever the width of the schema's number.
+            (SpecType::Primitive(Integer | Long), Shape::Scalar(Scalar::Long | Scalar::Number)) => true,
             // Collections of unions that hold themselves would branch at every level.
             _ => depth < BRANCHING_LEVELS && self.fit_whole(ty, id, depth + 1, is_item, pair) != Fit::Wrong,
         };
@@ -63,52 +63,53 @@ impl<'a> Judge<'a, '_> {
         if union.alternatives.iter().filter(|id| fits(id)).count() > 0 { Fit::Partial } else { Fit::Wrong }
     }
 
-    /// Takes a union as the one type that its alternatives merge to.
-    fn fit_whole(
-        &self,
-        ty: &'a Type,
-        id: TypeId,
-        depth: usize,
-        is_item: bool,
-        pair: &mut dyn FnMut(&'a str, TypeId),
-    ) -> Fit {
+    /// Like `fit_below`, but treats a union as the one type that its alternatives merge to.
+    fn fit_whole(&self, ty: &'a SpecType, id: TypeId, depth: usize, is_item: bool, pair: OnPair<'_, 'a>) -> Fit {
         let view = &self.naming.view;
         let (written, id) = (id, view.merged(id));
         let right_if = |fits| if fits { Fit::Right } else { Fit::Wrong };
         match (ty, &view[id].shape) {
-            (Type::Named(name), _) if depth > limits::NESTING || self.scope.get(name).is_none() => Fit::Wrong,
-            (Type::Named(name), _) if let Some(alias) = self.scope.get(name).and_then(|it| it.alias()) => {
+            (SpecType::Named(name), _) if depth > limits::NESTING || self.scope.get(name).is_none() => Fit::Wrong,
+            (SpecType::Named(name), _) if let Some(alias) = self.scope.get(name).and_then(|entry| entry.alias()) => {
                 self.fit_below(alias, written, depth + 1, is_item, pair)
             }
-            (Type::List(item) | Type::Map(item), _) if self.is_unknown(id) => {
+            (SpecType::List(item) | SpecType::Map(item), _) if self.is_unknown(id) => {
                 self.fit_below(item, id, depth + 1, true, pair)
             }
-            (Type::Union(_), _) => Fit::Right,
+            (SpecType::Union(_), _) => Fit::Right,
             _ if self.is_unknown(id) => Fit::Right,
-            (Type::Unstated | Type::Primitive(Primitive::Json), _) if is_statable(view, written, is_item) => Fit::Vague,
-            (Type::Unstated | Type::Primitive(Primitive::Json), _) => Fit::Right,
-            (Type::Primitive(primitive), Shape::Scalar(scalar) | Shape::Enum(Enum { scalar, .. })) => {
+            (SpecType::Unstated | SpecType::Primitive(Primitive::Json), _) => {
+                if is_statable(view, written, is_item) {
+                    Fit::Vague
+                } else {
+                    Fit::Right
+                }
+            }
+            (SpecType::Primitive(primitive), Shape::Scalar(scalar) | Shape::Enum(Enum { scalar, .. })) => {
                 right_if(admits(*primitive, *scalar))
             }
-            (Type::List(item), Shape::List(List { item: inner, .. }))
-            | (Type::Map(item), Shape::Map(Map { value: Some(inner), .. })) => {
+            (SpecType::List(item), Shape::List(List { item: inner, .. }))
+            | (SpecType::Map(item), Shape::Map(Map { value: Some(inner), .. })) => {
                 self.fit_below(item, *inner, depth + 1, true, pair)
             }
-            (Type::Map(item), Shape::Record(record)) => {
+            (SpecType::Map(item), Shape::Record(record)) => {
                 let values =
                     record.fields.iter().map(|field| field.ty).chain(record.rest.as_ref().and_then(|rest| rest.value));
-                let fits: Vec<_> = values.map(|value| self.fit_below(item, value, depth + SPENT, true, pair)).collect();
+                let fits: Vec<_> =
+                    values.map(|value| self.fit_below(item, value, depth + LAST_LEVEL, true, pair)).collect();
                 match (fits.iter().max(), fits.last()) {
-                    // The map states the free keys, beside fields of other types.
+                    // The map is right for the record's free keys, although some of the record's fields have other
+                    // types.
                     (Some(Fit::Wrong), Some(Fit::Right | Fit::Partial)) if record.has_typed_rest() => Fit::Partial,
                     (worst, _) => worst.copied().unwrap_or(Fit::Right),
                 }
             }
-            (Type::Map(_) | Type::Named(_), Shape::Map(Map { value: None, .. })) => {
-                // An empty property type drops every key.
-                right_if(ty.name().and_then(|name| self.scope.get(name)).is_none_or(|it| !it.properties.is_empty()))
+            (SpecType::Map(_) | SpecType::Named(_), Shape::Map(Map { value: None, .. })) => {
+                // Consumers drop every key of a value whose property type is empty.
+                let entry = ty.name().and_then(|name| self.scope.get(name));
+                right_if(entry.is_none_or(|entry| !entry.properties.is_empty()))
             }
-            (Type::Named(name), Shape::Record(record)) => {
+            (SpecType::Named(name), Shape::Record(record)) => {
                 let fit = if record.has_typed_rest() { Fit::Partial } else { Fit::Right };
                 match self.scope.local.get(name.as_str()) {
                     Some(local) if local.properties.is_empty() && fit == Fit::Partial => return Fit::Wrong,
@@ -121,18 +122,20 @@ impl<'a> Judge<'a, '_> {
         }
     }
 
-    /// Other resources share a global type, so it is never mended: it fits as it is, or the use gets a local one.
+    /// Whether a global type fits a record. Other resources share the type, so it is never corrected; a use that it
+    /// does not fit gets a local type.
     fn global_fits(&self, name: &str, record: &Record<'_>, depth: usize) -> bool {
         let fits = |field: &Field<'_>| {
             let stated = self.scope.get(name).and_then(|global| global.properties.get(field.name));
-            stated.is_some_and(|it| {
-                self.fit_below(&it.ty, field.ty, depth + SPENT, false, &mut |_, _| {}) <= Fit::Partial
-            })
+            let fit =
+                stated.map(|stated| self.fit_below(&stated.ty, field.ty, depth + LAST_LEVEL, false, &mut |_, _| {}));
+            fit.is_some_and(|fit| fit <= Fit::Partial)
         };
         record.fields.iter().filter(|field| !field.read_only).all(fits)
     }
 
-    /// Whether the schema says nothing here. One without handlers has a bare object wherever it failed to.
+    /// Whether the schema says nothing about a value. A schema without handlers has a bare object wherever its type is
+    /// unknown.
     fn is_unknown(&self, id: TypeId) -> bool {
         match self.naming.view.shape(id) {
             Shape::Any(_) => true,
@@ -142,7 +145,7 @@ impl<'a> Judge<'a, '_> {
         }
     }
 
-    /// A schema without them was converted from a spec, and knows less than that did.
+    /// A schema without handlers was converted from a spec, and knows less than that spec did.
     pub fn has_handlers(&self) -> bool {
         self.naming.view.resource.handlers.is_some()
     }
@@ -154,7 +157,7 @@ impl<'a> Judge<'a, '_> {
             _ if field.update_varies => false,
             // Without handlers, a schema lists only the top-level properties that always replace the resource.
             Update::Immutable if !self.has_handlers() => is_top_level && stated == Update::Mutable,
-            // Few schemas declare the conditions that they have.
+            // Few schemas declare their conditionally create-only properties, so a spec's `Conditional` stands.
             Update::Mutable => self.has_handlers() && stated == Update::Immutable,
             Update::Conditional | Update::Immutable => self.has_handlers(),
         };
@@ -163,8 +166,8 @@ impl<'a> Judge<'a, '_> {
 
     /// The `DuplicatesAllowed` that the schema shows to be right, if the spec has another.
     pub fn duplicates_allowed(&self, stated: &Property, field: &Field<'_>) -> Option<bool> {
-        let view = &self.naming.view;
-        let (Type::List(_), Shape::List(list)) = (&stated.ty, view.shape(view.merged(field.ty))) else { return None };
+        let shape = self.naming.view.shape(self.naming.view.merged(field.ty));
+        let (SpecType::List(_), Shape::List(list)) = (&stated.ty, shape) else { return None };
         let is_shown =
             if stated.duplicates_allowed == Some(false) { !list.unique && self.has_handlers() } else { list.unique };
         is_shown.then_some(!list.unique)
@@ -184,7 +187,7 @@ fn admits(primitive: Primitive, scalar: Scalar) -> bool {
 /// Whether the grammar can state a type with no Json in it.
 fn is_statable(view: &View<'_>, id: TypeId, is_item: bool) -> bool {
     match view.shape(view.merged(id)) {
-        // String takes a union of scalars, but is no more exact than Json.
+        // `String` would take a union of scalars, but is no more exact than `Json`.
         Shape::Scalar(_) | Shape::Enum(_) => view.merged(id) == view.resolve(id),
         Shape::Record(record) => !record.fields.is_empty() && !record.has_typed_rest(),
         Shape::List(List { item, .. }) | Shape::Map(Map { value: Some(item), .. }) => {

@@ -7,70 +7,51 @@ use globset::GlobMatcher;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::{glob, text};
 
-/// A kind of correction. It displays as its name on the command line, such as `missing-property`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum CorrectionKind {
-    /// Adds a resource type.
-    MissingResource,
-    /// Adds a property.
-    MissingProperty,
-    /// Adds a property that the schema deprecates, also to a type that is itself new.
-    DeprecatedProperty,
-    /// Adds an attribute.
-    MissingAttribute,
-    /// Gives a type to an entry that states none, or none for its items.
-    MissingType,
-    /// Replaces a type that refuses the schema's values, or that the spec does not define.
-    WrongType,
-    /// Replaces `Json` by the type that the schema states.
-    VagueType,
-    /// Leaves one type on an entry whose keys state two.
-    TypeKeys,
-    /// Makes a property required.
-    Required,
-    /// Makes a property optional.
-    Optional,
-    /// Changes `UpdateType`.
-    UpdateType,
-    /// Changes `DuplicatesAllowed`.
-    Duplicates,
+/// Declares [`CorrectionKind`], so that each kind and its name are listed once.
+macro_rules! kinds {
+    ($($(#[$doc:meta])* $kind:ident = $name:literal,)*) => {
+        /// A kind of correction. It displays as its name on the command line, such as `missing-property`.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
+        pub enum CorrectionKind { $($(#[$doc])* $kind,)* }
+
+        impl CorrectionKind {
+            /// Every kind.
+            pub const ALL: &[Self] = &[$(Self::$kind),*];
+
+            /// The kind's name on the command line and in the patch's descriptions.
+            pub fn name(self) -> &'static str {
+                [$($name),*][self as usize]
+            }
+        }
+    };
 }
 
-impl CorrectionKind {
-    /// Every kind.
-    pub const ALL: &[Self] = &[
-        Self::MissingResource,
-        Self::MissingProperty,
-        Self::DeprecatedProperty,
-        Self::MissingAttribute,
-        Self::MissingType,
-        Self::WrongType,
-        Self::VagueType,
-        Self::TypeKeys,
-        Self::Required,
-        Self::Optional,
-        Self::UpdateType,
-        Self::Duplicates,
-    ];
-
-    /// Its name on the command line and in the patch's descriptions.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::MissingResource => "missing-resource",
-            Self::MissingProperty => "missing-property",
-            Self::DeprecatedProperty => "deprecated-property",
-            Self::MissingAttribute => "missing-attribute",
-            Self::MissingType => "missing-type",
-            Self::WrongType => "wrong-type",
-            Self::VagueType => "vague-type",
-            Self::TypeKeys => "type-keys",
-            Self::Required => "required",
-            Self::Optional => "optional",
-            Self::UpdateType => "update-type",
-            Self::Duplicates => "duplicates",
-        }
-    }
+kinds! {
+    /// Adds a resource type.
+    MissingResource = "missing-resource",
+    /// Adds a property.
+    MissingProperty = "missing-property",
+    /// Adds a property that the schema deprecates, also to a type that is itself new.
+    DeprecatedProperty = "deprecated-property",
+    /// Adds an attribute.
+    MissingAttribute = "missing-attribute",
+    /// Gives a type to an entry that states none, or none for its items.
+    MissingType = "missing-type",
+    /// Replaces a type that refuses the schema's values, or that the spec does not define.
+    WrongType = "wrong-type",
+    /// Replaces `Json` by the type that the schema states.
+    VagueType = "vague-type",
+    /// Leaves one type on an entry whose keys state two.
+    TypeKeys = "type-keys",
+    /// Makes a property required.
+    Required = "required",
+    /// Makes a property optional.
+    Optional = "optional",
+    /// Changes `UpdateType`.
+    UpdateType = "update-type",
+    /// Changes `DuplicatesAllowed`.
+    Duplicates = "duplicates",
 }
 
 impl fmt::Display for CorrectionKind {
@@ -79,17 +60,18 @@ impl fmt::Display for CorrectionKind {
     }
 }
 
-/// What became of a [`Correction`].
+/// Whether a [`Correction`] was made, or why not.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum CorrectionOutcome {
-    /// It is in the corrected spec and in the patch.
+    /// The correction is in the corrected spec and in the patch.
     Made,
-    /// Its kind was not chosen.
+    /// The options leave out this kind of correction.
     Skipped,
     /// A pin protects the entry.
     Pinned,
-    /// The schema admits the stated type and more, and only a vaguer type would take it all.
+    /// The schema admits the stated type and other values too. Only a vaguer type would take them all, so the entry
+    /// stays.
     LeftAlone,
 }
 
@@ -97,15 +79,15 @@ pub enum CorrectionOutcome {
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub struct Correction {
-    /// The resource or property type by its key in the spec, such as `AWS::S3::Bucket.Rule`.
+    /// The resource or property type, by its key in the spec, such as `AWS::S3::Bucket.Rule`.
     pub type_name: String,
-    /// The property or attribute; none for a whole resource type.
+    /// The property or attribute. It is `None` for a whole resource type.
     pub member: Option<String>,
     /// Whether `member` is an attribute.
     pub is_attribute: bool,
-    /// What `only` and `skip` choose it by.
+    /// The kind, by which `only` and `skip` choose corrections.
     pub kind: CorrectionKind,
-    /// Whether it was made, or why not.
+    /// Whether the correction was made, or why not.
     pub outcome: CorrectionOutcome,
     /// What the schema shows, as in "is Long, not Integer".
     pub reason: String,
@@ -114,15 +96,19 @@ pub struct Correction {
 impl Correction {
     /// `TYPE` or `TYPE/MEMBER`, as a pin names it.
     pub fn path(&self) -> String {
-        self.member.as_ref().map_or_else(|| self.type_name.clone(), |member| format!("{}/{member}", self.type_name))
+        path(&self.type_name, self.member.as_deref())
     }
+}
+
+pub(super) fn path(type_name: &str, member: Option<&str>) -> String {
+    member.map_or_else(|| type_name.to_owned(), |member| format!("{type_name}/{member}"))
 }
 
 /// Which corrections [`SpecFile::correct_with`](crate::SpecFile::correct_with) makes. By default, all.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct CorrectOptions {
-    /// The kinds to make; all if empty.
+    /// The kinds to make. If the list is empty, all kinds are made.
     pub only: Vec<CorrectionKind>,
     /// The kinds not to make.
     pub skip: Vec<CorrectionKind>,
@@ -130,13 +116,13 @@ pub struct CorrectOptions {
     pub pin: Vec<String>,
 }
 
-/// The options, ready to judge corrections.
-pub(super) struct Selection<'a> {
+/// The options with their pins compiled, which decide the outcome of each correction.
+pub(super) struct KindsAndPins<'a> {
     options: &'a CorrectOptions,
     pins: Vec<GlobMatcher>,
 }
 
-impl<'a> Selection<'a> {
+impl<'a> KindsAndPins<'a> {
     pub fn new(options: &'a CorrectOptions) -> Result<Self> {
         Ok(Self { options, pins: options.pin.iter().map(|pin| glob::compile(pin)).collect::<Result<_, _>>()? })
     }
@@ -146,13 +132,11 @@ impl<'a> Selection<'a> {
         (only.is_empty() || only.contains(&kind)) && !skip.contains(&kind)
     }
 
-    pub fn outcome(&self, correction: &Correction) -> CorrectionOutcome {
-        if !self.has(correction.kind) {
-            CorrectionOutcome::Skipped
-        } else if self.pins.iter().any(|pin| covers(pin, &correction.path())) {
-            CorrectionOutcome::Pinned
-        } else {
-            CorrectionOutcome::Made
+    pub fn outcome(&self, kind: CorrectionKind, path: &str) -> CorrectionOutcome {
+        match self.has(kind) {
+            false => CorrectionOutcome::Skipped,
+            true if self.pins.iter().any(|pin| covers(pin, path)) => CorrectionOutcome::Pinned,
+            true => CorrectionOutcome::Made,
         }
     }
 
@@ -169,7 +153,7 @@ impl<'a> Selection<'a> {
     }
 }
 
-/// Whether a pin matches the path, its type, or that type's resource.
+/// Whether a pin matches a path, the type in that path, or the resource of that type.
 fn covers(pin: &GlobMatcher, path: &str) -> bool {
     let type_name = path.split_once('/').map_or(path, |(type_name, _)| type_name);
     let resource = type_name.split_once('.').map_or(type_name, |(resource, _)| resource);

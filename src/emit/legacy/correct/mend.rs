@@ -1,16 +1,18 @@
-//! Mending the entries of one resource, in rounds until nothing changes.
+//! Corrects the entries of one resource, in rounds until nothing changes.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::super::grammar::{Properties, PropertyType, ResourceType, Scope, Type};
+use super::super::grammar::{Properties, PropertyType, ResourceType, SpecType};
 use super::super::translate::{self, Translation};
-use super::given::{self, Given, ROOT};
+use super::super::type_table::TypeTable;
+use super::given::{EntryId, Given};
 use super::kinds::{Correction, CorrectionKind, CorrectionOutcome};
-use super::round::{self, Entry, Findings};
+use super::round::{self, Findings};
 use crate::ir::view::{TypeId, View};
 use crate::model::names::Naming;
+use crate::model::pairing::ROOT;
 
-/// A mended entry can lead to a property type that was unused before, which then needs a look of its own.
+/// A corrected entry can refer to a property type that was unused before, which then needs a round of its own.
 const MOST_ROUNDS: usize = 16;
 
 /// A resource's entries as they should be.
@@ -28,19 +30,18 @@ pub(super) fn resource(given: &Given<'_>, naming: &Naming<'_>) -> Mended {
     }
     for _ in 0..MOST_ROUNDS {
         let local = mended.records.iter().map(|(name, record)| (name.as_str(), record)).collect();
-        let scope = Scope { local, global: Some(&spec.property_types) };
-        let Findings { corrections, edits, offered } = round::run(given, naming, &scope, &mended.resource);
+        let scope = TypeTable { local, global: &spec.property_types };
+        let Findings { corrections, mut properties, attributes, offered } =
+            round::run(given, naming, &scope, &mended.resource);
         mended.corrections.extend(corrections);
-        if edits.is_empty() {
+        if properties.is_empty() && attributes.is_empty() {
             break;
         }
-        for (owner, name, entry) in edits {
-            match (entry, mended.records.get_mut(&owner).filter(|_| owner != ROOT)) {
-                (Entry::Property(property), Some(record)) => drop(record.properties.insert(name, property)),
-                (Entry::Property(property), None) => drop(mended.resource.properties.insert(name, property)),
-                (Entry::Attribute(ty), _) => drop(mended.resource.attributes.insert(name, ty)),
-            }
-        }
+        mended.resource.attributes.extend(attributes);
+        mended.resource.properties.extend(properties.remove(ROOT).unwrap_or_default());
+        properties
+            .into_iter()
+            .for_each(|(owner, edited)| mended.records.entry(owner).or_default().properties.extend(edited));
         mended.add_records(&naming.view, offered);
     }
     mended.complete_types(given);
@@ -68,18 +69,11 @@ impl Mended {
         });
         let attributes = self.resource.attributes.iter_mut().map(|(name, ty)| (ROOT, name, true, ty));
         for (owner, name, is_attribute, ty) in properties.chain(attributes).filter(|(.., ty)| ty.is_incomplete()) {
-            let mut correction = Correction {
-                type_name: given::key(&self.type_name, owner),
-                member: Some(name.clone()),
-                is_attribute,
-                kind: CorrectionKind::MissingType,
-                outcome: CorrectionOutcome::Made,
-                reason: round::lacked_type(&ty.as_written()),
-            };
+            let (member, reason) = (EntryId { owner, name, is_attribute }, round::lacked_type(&ty.as_written()));
+            let correction = given.correction(&self.type_name, Some(member), CorrectionKind::MissingType, &reason);
             if judged.contains(&(correction.path(), is_attribute)) {
                 continue;
             }
-            correction.outcome = given.selection.outcome(&correction);
             if correction.outcome == CorrectionOutcome::Made {
                 *ty = ty.as_written();
             }
@@ -87,17 +81,9 @@ impl Mended {
         }
     }
 
-    /// Whether the options let it be added.
+    /// Adds the whole resource type if the options allow that, and returns whether they do.
     fn add_resource(&mut self, given: &Given<'_>, naming: &Naming<'_>) -> bool {
-        let mut correction = Correction {
-            type_name: self.type_name.clone(),
-            member: None,
-            is_attribute: false,
-            kind: CorrectionKind::MissingResource,
-            outcome: CorrectionOutcome::Made,
-            reason: "is missing".to_owned(),
-        };
-        correction.outcome = given.selection.outcome(&correction);
+        let correction = given.correction(&self.type_name, None, CorrectionKind::MissingResource, "is missing");
         let is_made = correction.outcome == CorrectionOutcome::Made;
         self.corrections.insert(correction);
         if is_made {
@@ -113,10 +99,10 @@ impl Mended {
     /// Adds the records of `offered` that an entry names and the spec lacks.
     fn add_records(&mut self, view: &View<'_>, mut offered: Translation) {
         let named = |properties: &Properties| -> Vec<String> {
-            properties.values().filter_map(|it| it.ty.name()).map(str::to_owned).collect()
+            properties.values().filter_map(|property| property.ty.name()).map(str::to_owned).collect()
         };
         let mut pending = named(&self.resource.properties);
-        pending.extend(self.resource.attributes.values().filter_map(Type::name).map(str::to_owned));
+        pending.extend(self.resource.attributes.values().filter_map(SpecType::name).map(str::to_owned));
         pending.extend(self.records.values().flat_map(|record| named(&record.properties)));
         offered.records.retain(|name, _| !self.records.contains_key(name));
         let origins = BTreeMap::from_iter(offered.origins);
@@ -130,11 +116,12 @@ impl Mended {
     }
 }
 
-/// Takes the deprecated properties from a new type, so that the next round adds them as corrections of their own kind.
-/// A property type keeps them if it has no others, since consumers mishandle an empty one.
+/// Removes the deprecated properties from a new type, so that the next round adds them as corrections of their own
+/// kind. A property type that has no other properties keeps them, since consumers mishandle an empty type.
 fn hold_back_deprecated(view: &View<'_>, id: TypeId, properties: &mut Properties) {
-    let fields = round::fields(view, id);
+    let fields = view.record_fields(id);
     if id == View::ROOT || fields.iter().any(|field| !field.deprecated) {
-        fields.iter().filter(|it| it.deprecated && !it.read_only).for_each(|it| drop(properties.remove(it.name)));
+        let deprecated = fields.iter().filter(|field| field.deprecated && !field.read_only);
+        deprecated.for_each(|field| drop(properties.remove(field.name)));
     }
 }

@@ -7,40 +7,41 @@ use json_patch::{AddOperation, PatchOperation, RemoveOperation, ReplaceOperation
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::super::grammar::{Properties, Type};
+use super::super::grammar::{Properties, SpecType};
 use super::super::links;
-use super::given::{self, Given, ROOT};
+use super::given::{self, Given};
 use super::kinds::{Correction, CorrectionKind as Kind, CorrectionOutcome};
 use super::mend::Mended;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::json_text;
 use crate::model::names::GLOBAL_TAG;
+use crate::model::pairing::ROOT;
 
 type Object = serde_json::Map<String, Value>;
 
-/// By section of the spec, then by type.
+/// The patch of each type, by section of the spec and then by the type's key.
 #[derive(Default, Serialize)]
-pub(super) struct Patch(BTreeMap<&'static str, BTreeMap<String, TypePatch>>);
+pub(super) struct SpecPatch(BTreeMap<&'static str, BTreeMap<String, TypePatch>>);
 
 #[derive(Serialize)]
 struct TypePatch {
     patch: Operations,
 }
 
-/// Paths are relative to the type.
+/// The operations on one type. Their paths are relative to that type.
 #[derive(Default, Serialize)]
 struct Operations {
     description: String,
     operations: Vec<PatchOperation>,
 }
 
-impl Patch {
+impl SpecPatch {
     pub fn new(given: &Given<'_>, resources: &[Mended]) -> Self {
         let mut patch = Self::default();
         let mut uses_tag = false;
         for Mended { type_name, resource, records, corrections } in resources {
             let mut made = BTreeMap::<&str, Vec<&Correction>>::new();
-            for correction in corrections.iter().filter(|it| it.outcome == CorrectionOutcome::Made) {
+            for correction in corrections.iter().filter(|found| found.outcome == CorrectionOutcome::Made) {
                 made.entry(&correction.type_name).or_default().push(correction);
             }
             let mut add = |owner: &str, properties: &Properties, mended: &dyn Fn() -> Object| {
@@ -67,19 +68,17 @@ impl Patch {
         }
     }
 
-    /// How many types it touches.
+    /// How many types the patch touches.
     pub fn len(&self) -> usize {
         self.0.values().map(BTreeMap::len).sum()
     }
 
-    /// Does what the CDK's patcher does, and keeps a section sorted that was.
+    /// Applies the patch as the CDK's patcher does. A section that was sorted stays sorted.
     pub fn apply(&self, spec: &mut Value) -> Result<()> {
         for (section, types) in &self.0 {
-            let Some(entries) =
-                spec.as_object_mut().and_then(|spec| spec.entry(*section).or_insert(json!({})).as_object_mut())
-            else {
-                return Err(Diagnostic::new(format!("the spec's {section} is no object")).into());
-            };
+            let entries =
+                spec.as_object_mut().and_then(|spec| spec.entry(*section).or_insert(json!({})).as_object_mut());
+            let entries = entries.ok_or_else(|| Diagnostic::new(format!("the spec's {section} is not an object")))?;
             let was_sorted = entries.keys().is_sorted();
             for (key, TypePatch { patch }) in types {
                 json_patch::patch(entries.entry(key).or_insert(json!({})), &patch.operations)
@@ -94,7 +93,8 @@ impl Patch {
 }
 
 impl Operations {
-    /// What turns a type as it is `written` into the `mended` one. Only the keys that a correction is about are touched.
+    /// The operations that turn a type as it is `written` into the `mended` one. They touch only the keys that a
+    /// correction is about.
     fn new(written: &Value, mended: Object, made: &[&Correction]) -> Self {
         let mut reasons: Vec<String> = made.iter().map(|correction| describe(correction)).collect();
         if written.is_null() && made.iter().all(|correction| correction.member.is_some()) {
@@ -149,7 +149,7 @@ fn keys_of(kind: Kind) -> Vec<&'static str> {
     match kind {
         Kind::MissingResource | Kind::MissingProperty | Kind::DeprecatedProperty | Kind::MissingAttribute => Vec::new(),
         Kind::MissingType | Kind::WrongType | Kind::VagueType | Kind::TypeKeys => {
-            [&Type::KEYS[..], &["DuplicatesAllowed"]].concat()
+            [&SpecType::KEYS[..], &["DuplicatesAllowed"]].concat()
         }
         Kind::Required | Kind::Optional => vec!["Required"],
         Kind::UpdateType => vec!["UpdateType"],

@@ -1,12 +1,12 @@
 //! Whether a `default` is a value that its own schema refuses.
 //!
-//! A default is judged as if a template wrote it, so `"80"` passes for 80. A rule that cannot be decided here, such as
-//! a condition or a match that takes too long, is taken to be kept.
+//! A default is judged as if a template had written it, so `"80"` is accepted for 80. A rule that cannot be decided
+//! here, such as a condition or a pattern that takes too long, counts as met.
 
 use foldhash::HashSet;
 use serde_json::{Map, Value};
 
-use super::{cannot_hold, conjuncts};
+use super::nodes::{cannot_hold, conjuncts};
 use crate::base::budget::Budget;
 use crate::base::{json_text, limits, text};
 use crate::ir::pattern::Patterns;
@@ -17,16 +17,16 @@ use crate::ir::{self, Bound, Constraint, JsonType, Node, Resource};
 const STEPS_TO_MATCH: usize = 5_000;
 
 #[derive(Clone, Copy)]
-pub(super) struct Judge<'a> {
+pub(super) struct DefaultJudge<'a> {
     pub resource: &'a Resource,
     pub patterns: &'a Patterns,
     pub budget: &'a Budget,
 }
 
-impl<'a> Judge<'a> {
+impl<'a> DefaultJudge<'a> {
     /// Why the node refuses the value, as a phrase such as "breaks maximum 3".
     pub fn objection(self, node: &'a Node, value: &Value, depth: usize) -> Option<String> {
-        // A null default says that there is none.
+        // A null default means that there is no default.
         if value.is_null() || depth > limits::NESTING || !self.budget.affords(1) {
             return None;
         }
@@ -122,5 +122,5 @@ fn wrong_type(node: &Node, value: &Value) -> Option<String> {
     // The type beside a `$ref` is ignored.
     let is_refused = node.reference.is_none() && !node.types().is_empty() && !node.types().iter().any(fits);
     let names = || Vec::from_iter(node.types().iter().map(|kind| kind.name()));
-    is_refused.then(|| format!("is no {}", text::series(&names(), "or")))
+    is_refused.then(|| format!("is not of type {}", text::series(&names(), "or")))
 }

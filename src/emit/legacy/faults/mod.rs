@@ -1,17 +1,21 @@
-//! Mistakes in a schema itself, in unused definitions too. Every report lists them, whichever outputs are written.
+//! Finds mistakes in a schema itself, even in unused definitions. Every report lists them, whichever outputs are
+//! written.
 
 mod defaults;
+mod nodes;
 mod ranges;
 
 use std::collections::BTreeSet;
 
 use foldhash::HashMap;
 
+pub(super) use nodes::cannot_hold;
+use nodes::conjuncts;
+
 use super::codes;
 use crate::base::budget::Budget;
 use crate::base::{json_text, limits, pointer, text};
 use crate::ir;
-use crate::ir::flatten::References;
 use crate::ir::loss::{Loss, LossKind};
 use crate::ir::pattern::{self, Patterns};
 use crate::ir::view::{Type, View};
@@ -28,7 +32,7 @@ pub(super) fn record(view: &View<'_>, losses: &mut Vec<Loss>) {
         finder.values(node);
     });
     finder.tag_property(view);
-    view.types().filter(|ty| ty.has_rival_types()).for_each(|ty| finder.rival_types(ty));
+    view.types().filter(|ty| ty.has_rival_types()).for_each(|ty| finder.conflicting_types(ty));
     for import in resource.imports.values() {
         import.walk(&mut |node| {
             finder.reference(node);
@@ -37,42 +41,32 @@ pub(super) fn record(view: &View<'_>, losses: &mut Vec<Loss>) {
     }
 }
 
-/// Whether a node refuses the key outright.
-pub(super) fn cannot_hold(node: &Node, key: &str) -> bool {
-    node.is_closed() && node.key_patterns.is_none() && node.field(key).is_none()
-}
-
 struct Finder<'a> {
     resource: &'a Resource,
     losses: &'a mut Vec<Loss>,
     is_circular: HashMap<usize, bool>,
     patterns: Patterns,
-    /// Once it is spent, ranges and defaults are no longer judged.
+    /// When the budget runs out, ranges and defaults are no longer checked.
     budget: Budget,
 }
 
-/// The nodes that a value of this node must match, through `$ref` and `allOf`.
-fn conjuncts<'r>(resource: &'r Resource, node: &'r Node, budget: &Budget) -> Vec<&'r Node> {
-    resource.flatten(&[node], References::Join, |combinator| !combinator.is_choice(), budget)
-}
-
-/// A pointer may cross a list by the index of an item, as in `/properties/Specifications/0/Tags`.
+/// Removes list indexes from a pointer. A `tagProperty` may have one, as in `/properties/Specifications/0/Tags`.
 fn without_indexes(pointer: &str) -> String {
     Vec::from_iter(pointer.split('/').filter(|segment| segment.parse::<usize>().is_err())).join("/")
 }
 
 impl<'a> Finder<'a> {
-    /// Finds the rules on values that cannot be applied or met, and a default that breaks its rules.
+    /// Reports broken patterns, empty ranges, and a default that breaks the node's own rules.
     fn values(&mut self, node: &'a Node) {
         self.patterns(node);
         // A bare reference adds nothing to its target, which is judged where it is written.
         let adds_rules = !node.constraints.is_empty() || !node.combinators.is_empty();
         if adds_rules && !self.budget.is_spent() {
-            for range in ranges::empty(&conjuncts(self.resource, node, &self.budget)) {
-                self.fault(range.node, range.keyword, codes::EMPTY_RANGE, range.message);
+            for (limit, message) in ranges::empty(&conjuncts(self.resource, node, &self.budget)) {
+                self.fault(limit.node, limit.bound.keyword(), codes::EMPTY_RANGE, message);
             }
         }
-        let judge = defaults::Judge { resource: self.resource, patterns: &self.patterns, budget: &self.budget };
+        let judge = defaults::DefaultJudge { resource: self.resource, patterns: &self.patterns, budget: &self.budget };
         if let Some(default) = node.default_value()
             && let Some(objection) = judge.objection(node, default, 0)
         {
@@ -89,7 +83,7 @@ impl<'a> Finder<'a> {
         });
         for (keyword, source) in of_values.chain(node.key_patterns().map(|(source, _)| ("patternProperties", source))) {
             if let Some(mistake) = pattern::mistake(source) {
-                let message = format!("{} is no regular expression: {mistake}", text::quoted(source));
+                let message = format!("{} is not a regular expression: {mistake}", text::quoted(source));
                 self.fault(node, keyword, codes::BROKEN_PATTERN, message);
             }
         }
@@ -103,7 +97,7 @@ impl<'a> Finder<'a> {
                 (codes::DANGLING_POINTER, format!("{} names no property; it is ignored", text::quoted(written)))
             }
             (Some(_), _) => return,
-            (None, _) => (codes::MALFORMED, "tagProperty is no string; it is ignored".to_owned()),
+            (None, _) => (codes::MALFORMED, "tagProperty is not a string; it is ignored".to_owned()),
         };
         self.losses.push(Loss::new(self.resource, "/tagging/tagProperty".to_owned(), kind, message));
     }
@@ -131,7 +125,7 @@ impl<'a> Finder<'a> {
             }
         };
         if target.reference.is_some() && self.is_circular(node) {
-            let message = format!("{quoted} leads in a circle; the value is untyped, and Json in the spec");
+            let message = format!("{quoted} is a circular reference; the value is untyped, and Json in the spec");
             self.fault(node, "$ref", codes::CIRCULAR_REFERENCE, message);
         }
         if let (Some(own), Some(theirs)) = (node.types().first(), target.types().first())
@@ -143,7 +137,7 @@ impl<'a> Finder<'a> {
     }
 
     fn is_circular(&mut self, start: &Node) -> bool {
-        // Each node counts as circular while the chain is followed, so meeting one again ends it.
+        // Each node is marked as circular while the chain is followed, so meeting a node again ends the loop.
         let (mut chain, mut next) = (Vec::new(), Some(start));
         let verdict = loop {
             let Some(node) = next else { break false };
@@ -170,14 +164,15 @@ impl<'a> Finder<'a> {
             }
         }
         for name in node.required().iter().filter(|name| cannot_hold(node, name)) {
-            let message = format!("{} is required but is no property; the spec ignores it", text::quoted(name));
+            let message = format!("{} is required but is not a property; the spec ignores it", text::quoted(name));
             self.fault(node, "required", codes::CONTRADICTION, message);
         }
     }
 
-    /// A branch that its parent's type rules out is no fault: it is merely never taken.
-    fn rival_types(&mut self, ty: &Type<'_>) {
-        let has_choice = |node: &&Node| node.combinators.iter().any(|it| it.kind != CombinatorKind::AllOf);
+    /// Reports an `allOf` that demands two types at once. A branch of `oneOf` or `anyOf` that its parent's type rules
+    /// out is not a fault, as it is merely never taken.
+    fn conflicting_types(&mut self, ty: &Type<'_>) {
+        let has_choice = |node: &&Node| node.combinators.iter().any(|group| group.kind != CombinatorKind::AllOf);
         let typed = ty.nodes.iter().filter(|node| !node.types().is_empty());
         if let (Some(last), false) = (typed.clone().next_back(), ty.nodes.iter().any(has_choice)) {
             let names = BTreeSet::from_iter(typed.flat_map(|node| node.types()).map(|kind| kind.name()));
@@ -189,19 +184,16 @@ impl<'a> Finder<'a> {
 
     fn keywords(&mut self, node: &Node) {
         if let Some(literal) = node.literal.as_deref().filter(|literal| !literal.is_boolean()) {
-            let message = format!("{} is no schema; the value is untyped", text::abbreviate(&literal.to_string(), 100));
+            let message =
+                format!("{} is not a schema; the value is untyped", text::abbreviate(&literal.to_string(), 100));
             self.losses.push(Loss::new(self.resource, node.pointer.clone(), codes::MALFORMED, message));
         }
         for (keyword, value) in node.unknown.iter().flat_map(|unknown| unknown.iter()) {
             let value = json_text::compact(value);
             let quoted = format!("{} {}", text::abbreviate(keyword, 100), text::abbreviate(&value, 100));
             if ir::keywords().any(|known| known == keyword) {
-                self.fault(
-                    node,
-                    keyword,
-                    codes::MALFORMED,
-                    format!("{quoted} has the wrong form or place; it is ignored"),
-                );
+                let message = format!("{quoted} has the wrong form or place; it is ignored");
+                self.fault(node, keyword, codes::MALFORMED, message);
             } else {
                 let hint = text::suggestion(keyword, ir::keywords()).map(|hint| format!(" ({hint})"));
                 let message = format!("{quoted} is unknown{}; only the residue has it", hint.unwrap_or_default());

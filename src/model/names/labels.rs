@@ -1,20 +1,19 @@
-//! The names of a union's alternatives. These have no property path of their own, so a baseline finds them again by
-//! what they hold.
+//! What an alternative of a union is recognised by: its label, its JSON type and its first fields. An alternative has
+//! no property path of its own, so a baseline needs these to find it again.
 
 use std::collections::BTreeSet;
 
-use foldhash::HashMap;
 use heck::ToUpperCamelCase;
 
-use super::outline::{Alternative, TypeNames};
-use super::spelling::legal;
+use super::outline::{NamedAlternative, TypeNames};
 use crate::base::limits;
 use crate::ir::view::{Shape, TypeId, View};
+use crate::model::spelling::legal;
 
-/// Enough of its fields to know an alternative by.
+/// How many field names are stored to recognise an alternative by.
 const MOST_FIELDS: usize = 32;
 
-impl Alternative {
+impl NamedAlternative {
     pub fn new(view: &View<'_>, id: TypeId, label: String, names: TypeNames) -> Self {
         let kind = match view.shape(id) {
             Shape::Scalar(scalar) => scalar.json_type().name(),
@@ -26,8 +25,8 @@ impl Alternative {
     }
 }
 
-/// The first field names of the records that a type is or holds. Unions that hold each other all lead to the same
-/// types, so the search is kept to the nearest.
+/// The first field names of the records that a type is or holds. Only the nearest types are searched, because unions
+/// that hold each other would otherwise all give the same names.
 fn first_fields(view: &View<'_>, id: TypeId) -> Vec<String> {
     const MOST_TYPES: usize = 32;
     let (mut types, mut names, mut done) = (vec![id], BTreeSet::new(), 0);
@@ -48,32 +47,8 @@ fn first_fields(view: &View<'_>, id: TypeId) -> Vec<String> {
     names.into_iter().take(MOST_FIELDS).map(str::to_owned).collect()
 }
 
-/// Which earlier alternative each of `ids` is, where that is clear.
-pub(super) fn pair<'a>(view: &View<'_>, ids: &[TypeId], earlier: &'a [Alternative]) -> Vec<(TypeId, &'a Alternative)> {
-    type Sign = fn(&Alternative) -> Vec<&[String]>;
-    /// Surest first. A sign counts where only one of the earlier alternatives that are left has it.
-    const SIGNS: [Sign; 3] =
-        [|it| vec![&it.fields], |it| vec![std::slice::from_ref(&it.label)], |it| it.fields.chunks(1).collect()];
-    let mut present: Vec<_> =
-        ids.iter().map(|&id| (id, Alternative::new(view, id, label(view, id), TypeNames::default()))).collect();
-    let (mut left, mut pairs) = (Vec::from_iter(earlier.iter().map(Some)), Vec::new());
-    for signs in SIGNS {
-        let mut holders = HashMap::<(&str, &[String]), Option<usize>>::default();
-        for (index, it) in earlier.iter().enumerate().filter(|(index, _)| left[*index].is_some()) {
-            for sign in signs(it) {
-                holders.entry((&it.kind, sign)).and_modify(|sole| *sole = None).or_insert(Some(index));
-            }
-        }
-        present.retain(|(id, it)| {
-            let found = signs(it).into_iter().find_map(|sign| left[(*holders.get(&(&*it.kind, sign))?)?].take());
-            pairs.extend(found.map(|found| (*id, found)));
-            found.is_none()
-        });
-    }
-    pairs
-}
-
-/// A word for one alternative of a union: its definition, its only field, its title or its kind.
+/// The word that an alternative's variant is named after: its definition, its only required field, its title or its
+/// JSON type.
 pub(super) fn label(view: &View<'_>, id: TypeId) -> String {
     let word = match &view[id].shape {
         Shape::Named(named) => &named.name,
@@ -92,9 +67,6 @@ pub(super) fn label(view: &View<'_>, id: TypeId) -> String {
         Shape::Map(_) => "Map",
         Shape::Any(_) | Shape::Union(_) => "Other",
     };
-    if word.starts_with(|first: char| first.is_ascii_uppercase()) {
-        legal(word)
-    } else {
-        legal(&word.to_upper_camel_case())
-    }
+    let is_capitalised = word.starts_with(|first: char| first.is_ascii_uppercase());
+    if is_capitalised { legal(word) } else { legal(&word.to_upper_camel_case()) }
 }

@@ -1,4 +1,4 @@
-//! What a rule says about a pair, before the walk gives it a place, and the wording that all rules share.
+//! A ruling is what a rule says about one pair, before the walk gives it a path. The shared wording is here too.
 
 use std::fmt::Display;
 
@@ -21,15 +21,15 @@ impl From<bool> for Answer {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(super) struct Finding {
+pub(super) struct Ruling {
     pub code: &'static str,
     pub message: String,
-    /// Whether it breaks each audience, in the order of [`DiffAudience::ALL`].
+    /// Whether the change breaks each audience, in the order of [`DiffAudience::ALL`].
     verdicts: [Answer; DiffAudience::ALL.len()],
 }
 
-impl Finding {
-    /// A change that breaks nobody, until it is told otherwise.
+impl Ruling {
+    /// A ruling that breaks nobody until a verdict is set.
     pub fn new(rule: &Explanation, message: impl Into<String>) -> Self {
         Self { code: rule.code, message: message.into(), verdicts: [Answer::No; _] }
     }
@@ -77,7 +77,8 @@ pub(super) fn quote(value: impl Display) -> String {
     text::quoted(if shown.is_empty() { "\"\"" } else { &shown })
 }
 
-/// Quotes an old and a new text. Two that differ only past what a quotation shows are shown from shortly before that.
+/// Quotes an old and a new text. If two long texts would look the same when abbreviated, both are shown from shortly
+/// before their first difference.
 pub(super) fn quote_apart(texts: [Option<impl AsRef<str>>; 2]) -> [Option<String>; 2] {
     const LEAD: usize = 40;
     match texts.each_ref().map(|text| text.as_ref().map(AsRef::as_ref)) {
@@ -90,16 +91,25 @@ pub(super) fn quote_apart(texts: [Option<impl AsRef<str>>; 2]) -> [Option<String
     }
 }
 
-/// "`a`, `b` and `c`", with a count in place of the end of a long list.
+/// Quotes values as in "`a`, `b` and `c`". A count replaces the end of a long list.
 pub(super) fn quote_all(values: impl IntoIterator<Item = impl Display>) -> String {
-    let more = |rest| format!("{} more", text::thousands(rest));
-    text::series(&text::abridged(values.into_iter().map(quote), (8, 8), more), "and")
+    enumerate(values.into_iter().map(quote), "and")
 }
 
-/// "`maxLength` is now `5`, was `9`", and likewise where it was added or removed.
+/// Like [`quote_all`], but returns `None` if there are no values.
+pub(super) fn quote_any(values: impl IntoIterator<Item = impl Display>) -> Option<String> {
+    Some(quote_all(values)).filter(|quoted| !quoted.is_empty())
+}
+
+/// Joins phrases as in "a, b or c". A count replaces the end of a long list.
+pub(super) fn enumerate(phrases: impl IntoIterator<Item = String>, conjunction: &str) -> String {
+    text::series(&text::abridged(phrases, (8, 8), |rest| format!("{} more", text::thousands(rest))), conjunction)
+}
+
+/// Describes an edit as in "`maxLength` is now `5`, was `9`". Either value may be absent.
 pub(super) fn edit(what: &str, old: Option<String>, new: Option<String>) -> String {
     match (old, new) {
-        (Some(old), Some(new)) if old == new => format!("{what} has changed further on than {new}"),
+        (Some(old), Some(new)) if old == new => format!("{what} has changed in the part that follows {new}"),
         (Some(old), Some(new)) => format!("{what} is now {new}, was {old}"),
         (None, Some(new)) => format!("{what} is now {new}, was not set"),
         (Some(old), None) => format!("{what} is no longer set, was {old}"),
