@@ -93,7 +93,9 @@ fn schema_text_stays_text() {
     pointers.sort();
     assert!(pointers.len() >= HOSTILE.len());
     assert_eq!(pointers, expected);
-    assert!(views[1]["messages"].as_array().unwrap().iter().any(|it| it.as_str().unwrap().contains(HOSTILE[1])));
+    assert!(
+        views[1]["messages"].as_array().unwrap().iter().any(|message| message.as_str().unwrap().contains(HOSTILE[1]))
+    );
 }
 
 #[test]
@@ -107,8 +109,9 @@ fn forty_thousand_entries_can_be_charted_searched_filtered_and_paged() {
     ]);
     let entries = entries(&scratch);
     assert_eq!(entries.len(), 40_000, "one for each property, and a note for each type");
-    let code = |at: &str| entries.iter().find(|it| it["pointer"] == at).unwrap()["code"].as_str().unwrap();
-    let [pattern, values, dangling] = ["pattern", "enum", "$ref"].map(|it| code(&format!("/properties/P00000/{it}")));
+    let code = |at: &str| entries.iter().find(|entry| entry["pointer"] == at).unwrap()["code"].as_str().unwrap();
+    let [pattern, values, dangling] =
+        ["pattern", "enum", "$ref"].map(|keyword| code(&format!("/properties/P00000/{keyword}")));
     let note = code("");
     let steps = json!([
         { "click": "next" },

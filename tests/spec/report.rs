@@ -1,4 +1,4 @@
-//! The report's entries, and faults that cost one property only.
+//! The entries of the report. A fault in one property must leave the other properties translated.
 
 use cfnforge::Severity;
 use serde_json::{Value, json};

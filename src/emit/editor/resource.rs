@@ -129,7 +129,7 @@ impl<'r> Definer<'_, 'r> {
     }
 
     /// The name of the definition in [`calls`] that describes this type, if there is one.
-    fn builtin_name(&mut self, id: TypeId) -> Option<Name> {
+    fn builtin_name(&self, id: TypeId) -> Option<Name> {
         let view = self.view;
         let is_bare = |id: TypeId| view[view.resolve(id)].nodes.iter().all(|node| node.constraints.is_empty());
         let is_bare_string = |id: TypeId| is_bare(id) && matches!(view.shape(id), Shape::Scalar(Scalar::String));
@@ -139,9 +139,7 @@ impl<'r> Definer<'_, 'r> {
             Shape::Any(_) => Some("Any".into()),
             Shape::Map(Map { value: None, .. }) if is_bare(id) => Some("Object".into()),
             Shape::List(list) if is_bare(id) && is_bare_string(list.item) => Some("Strings".into()),
-            Shape::Scalar(scalar) if self.scalar_rules(*scalar, id).is_empty() => {
-                Some(calls::unconstrained(scalar.json_type()))
-            }
+            Shape::Scalar(scalar) if is_bare(id) => Some(calls::unconstrained(scalar.json_type())),
             _ => None,
         }
     }
@@ -150,7 +148,11 @@ impl<'r> Definer<'_, 'r> {
         let view = self.view;
         match &view[id].shape {
             Shape::Scalar(scalar) => {
-                let literal = [vec![Keyword::Type(scalar.json_type())], self.scalar_rules(*scalar, id)].concat();
+                let mut literal = self.scalar_rules(*scalar, id);
+                if literal.is_empty() {
+                    return Definition::Exact(reference(calls::unconstrained(scalar.json_type())));
+                }
+                literal.insert(0, Keyword::Type(scalar.json_type()));
                 let mut branches = vec![Schema(literal), calls::converted_to(scalar.json_type())];
                 branches.extend((*scalar == Scalar::String).then(|| reference(calls::DEFERRED_TEXT)));
                 Definition::PlainOrCall(branches, Calls::Scalar)
