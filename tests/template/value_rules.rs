@@ -1,6 +1,6 @@
 //! Runs `tests/value-rules.json` against every part of the compiler that judges a value. The file explains its keys.
 
-use cfnforge::{BuildOptions, Catalog, ConvertOptions, ConvertTo, Emit, Input, Template};
+use cfnforge::{BuildOptions, Catalog, ConvertOptions, ConvertTo, DiffAudience, Emit, Input, Template};
 use serde_json::{Value, json};
 
 use crate::common::{self, Scratch};
@@ -72,5 +72,34 @@ fn the_schema_faults_follow_the_table() {
         schema["default"] = value.clone();
         let output = cfnforge::build(&with_property(&schema), &options).unwrap();
         output.losses().iter().all(|loss| loss.code != "schema-invalid-default")
+    });
+}
+
+/// `diff` sees no values. It accepts one if no template breaks when a schema that is made to fit just that value
+/// becomes the case's schema.
+#[test]
+fn diff_follows_the_table() {
+    assert_follows_table("diff", |_, schema, value| {
+        let fitted = match value {
+            Value::Array(items) => {
+                let texts = items.iter().map(|item| item.as_str().map_or_else(|| item.to_string(), str::to_owned));
+                json!({
+                    "type": "array",
+                    "items": schema.get("items").unwrap_or(&json!({})),
+                    "minItems": items.len(),
+                    "maxItems": items.len(),
+                    "uniqueItems": std::collections::BTreeSet::from_iter(texts).len() == items.len(),
+                })
+            }
+            Value::Object(members) => json!({
+                "type": "object",
+                "additionalProperties": { "type": "string" },
+                "minProperties": members.len(),
+                "maxProperties": members.len(),
+            }),
+            _ => json!({ "enum": [value] }),
+        };
+        let report = cfnforge::diff(&with_property(&fitted), &with_property(schema), &Default::default());
+        !report.breaks(DiffAudience::Templates)
     });
 }

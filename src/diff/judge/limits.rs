@@ -87,7 +87,9 @@ fn limit<'a>(old: &Slot<'a>, new: &Slot<'a>, measure: Measure, end: Edge, keywor
         _ => edit(&keyword(was.or(is)?), was.map(number), is.map(number)),
     };
     if after > before.max(implied(old, measure, end, is_integral)) {
-        let is_certain = applies(measure, old) && (measure != Measure::Value || new.scalar() != Some(Scalar::String));
+        // A listed number or boolean has a known length once the slot takes it as a string.
+        let is_measured = applies(measure, old) || (measure == Measure::Length && allowed_values(old).is_some());
+        let is_certain = is_measured && (measure != Measure::Value || new.scalar() != Some(Scalar::String));
         let refuses = if is_certain { Answer::Yes } else { Answer::Maybe };
         return Some(Ruling::new(rules::LIMIT_NARROWED, message).templates(refuses));
     }
