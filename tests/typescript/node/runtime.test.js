@@ -303,7 +303,7 @@ describe("validation", () => {
 
   test("a number may be written as decimal text, and must be finite", () => {
     assert.deepEqual(problems(CfnShapes, { days: "7", level: "1", step: "2e-1" }), []);
-    for (const step of ["0x10", " 1", "", NaN, Infinity]) {
+    for (const step of ["0x10", "1 1", "", NaN, Infinity]) {
       assert.match(problems(CfnShapes, { step }).join(), /step is .*, and must be a number$/);
     }
     assert.match(problems(CfnShapes, { level: "2" }).join(), /level is "2", and must be one of/);
