@@ -85,9 +85,8 @@ impl Error {
     pub(crate) fn both<T>(first: Result<T>, second: Result<T>) -> Result<[T; 2]> {
         match (first, second) {
             (Ok(first), Ok(second)) => Ok([first, second]),
-            (first, second) => {
-                Err(Self::of(first.err().into_iter().chain(second.err()).flat_map(|error| error.0).collect()))
-            }
+            (Err(first), Err(second)) => Err(Self::of([first.0, second.0].concat())),
+            (Err(error), _) | (_, Err(error)) => Err(error),
         }
     }
 

@@ -20,6 +20,11 @@ pub(crate) fn segments(pointer: &str) -> impl Iterator<Item = Cow<'_, str>> {
     keys.map(|key| if key.contains('~') { key.replace("~1", "/").replace("~0", "~").into() } else { key.into() })
 }
 
+/// The pointer in a schema's `$ref`, if the reference leads to a place in the same file.
+pub(crate) fn local_reference(schema: &serde_json::Value) -> Option<&str> {
+    schema.get("$ref")?.as_str()?.strip_prefix('#')
+}
+
 /// Whether `pointer` is `ancestor` or lies below it.
 pub(crate) fn is_within(pointer: &str, ancestor: &str) -> bool {
     pointer.strip_prefix(ancestor).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))

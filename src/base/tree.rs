@@ -121,11 +121,7 @@ impl<'a> Object<'a> {
     }
 
     pub fn merge(&mut self, other: Self) {
-        if self.is_empty() {
-            *self = other
-        } else {
-            other.into_iter().for_each(|(key, member)| self.insert(key, member))
-        }
+        other.into_iter().for_each(|(key, member)| self.insert(key, member));
     }
 
     /// Returns the object under `key`. If there is no object there, an empty one is put there first.

@@ -234,12 +234,8 @@ impl Catalog {
         };
         // A filtered-out schema is never lowered, but it may still be the one that refers to the file.
         let is_mentioned = |name| self.found.schemas.iter().any(|schema| schema.file.mentions(name));
-        errors.extend(
-            named
-                .iter()
-                .filter(|other| !is_mentioned(source::file_name(&other.file.origin)))
-                .map(|other| say(other, "is")),
-        );
+        let useless = named.iter().filter(|other| !is_mentioned(source::file_name(&other.file.origin)));
+        errors.extend(useless.map(|other| say(other, "is")));
         self.warnings.extend(match skipped[..] {
             [] => None,
             [only] => Some(say(only, "skipped, because it is")),

@@ -155,11 +155,8 @@ impl<'a> Download<'a> {
             return Failure::new(self.diagnostic(format!("TLS failed: {refusal}")).hint(hint), false);
         }
         let hint = self.agent.config().proxy().filter(|proxy| !proxy.is_no_proxy(&self.address.uri)).map(|proxy| {
-            format!(
-                "the request went through the proxy {}:{}; list the host in NO_PROXY to connect directly",
-                proxy.host(),
-                proxy.port()
-            )
+            let (host, port) = (proxy.host(), proxy.port());
+            format!("the request went through the proxy {host}:{port}; list the host in NO_PROXY to connect directly")
         });
         if let Some(status) = proxy::refusal(error) {
             return self.refusal("proxy", status, hint);

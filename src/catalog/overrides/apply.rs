@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use json_patch::jsonptr::Pointer;
 use serde_json::Value;
 
 use super::file::TypePatch;
@@ -42,10 +43,8 @@ fn pay(budget: &Budget, operation: &Operation, schema: &Value) -> Result<(), Str
         }
     }
     if budget.is_spent() {
-        return Err(format!(
-            "makes the patches write more than the limit of {} in total",
-            limits::mebibytes(limits::PATCH_BYTES)
-        ));
+        let limit = limits::mebibytes(limits::PATCH_BYTES);
+        return Err(format!("makes the patches write more than the limit of {limit} in total"));
     }
     Ok(())
 }
@@ -126,34 +125,26 @@ fn why_failed(operation: &Operation, schema: &Value) -> (String, Option<String>)
     }
 }
 
+/// Explains the first step of `path` that the schema lacks.
 fn missing(schema: &Value, path: &str) -> (String, Option<String>) {
-    let (mut at, mut found, mut keys) = (String::new(), schema, pointer::segments(path));
-    let key = loop {
-        let Some(key) = keys.next() else {
-            return ("the path no longer exists once the moved value is removed".to_owned(), None);
-        };
-        let Some(member) = found.pointer(&pointer::join("", &key)) else { break key };
-        pointer::push(&mut at, &key);
-        found = member;
+    let Some(error) = Pointer::parse(path).ok().and_then(|path| path.resolve(schema).err()) else {
+        return ("the path no longer exists once the moved value is removed".to_owned(), None);
     };
-    let rest: Vec<_> = keys.collect();
-    let (place, shown) = (if at.is_empty() { "the schema" } else { &at }, text::abbreviate(&key, 200));
+    let (at, beyond) = path.split_at(error.offset());
+    let (found, mut keys) = (schema.pointer(at).unwrap_or(schema), pointer::segments(beyond));
+    let (key, rest) = (keys.next().unwrap_or_default(), Vec::from_iter(keys));
+    let (place, shown) = (if at.is_empty() { "the schema" } else { at }, text::abbreviate(&key, 200));
     match found {
         Value::Object(members) => {
-            let hint =
-                match members.get("$ref").and_then(Value::as_str).and_then(|reference| reference.strip_prefix('#')) {
-                    Some(target) => Some(format!("a path does not follow `$ref`; try {target}{}", &path[at.len()..])),
-                    None if rest == ["-"] => {
-                        Some(format!("to start the list, add {at}/{shown} with a list as its value"))
-                    }
-                    None => None,
-                };
+            let hint = match pointer::local_reference(found) {
+                Some(target) => Some(format!("a path does not follow `$ref`; try {target}{beyond}")),
+                None if rest == ["-"] => Some(format!("to start the list, add {at}/{shown} with a list as its value")),
+                None => None,
+            };
             let hint = text::suggestion(&key, members.keys().map(String::as_str)).or(hint);
+            let names = Vec::from_iter(members.keys().map(String::as_str)).join(", ");
             let there = match members.values().any(Value::is_object) {
-                true => format!(
-                    "its keys are {}",
-                    text::abbreviate(&members.keys().cloned().collect::<Vec<_>>().join(", "), 400)
-                ),
+                true => format!("its keys are {}", text::abbreviate(&names, 400)),
                 false => format!("it is {}", show(found)),
             };
             (format!("{place} has no `{shown}`; {there}"), hint)
@@ -161,10 +152,8 @@ fn missing(schema: &Value, path: &str) -> (String, Option<String>) {
         Value::Array(items) => {
             let index = items.iter().position(|item| item.as_str() == Some(&key));
             let hint = index.map(|index| format!("list items are addressed by their index, from 0; try {at}/{index}"));
-            (
-                format!("{place} has no item `{shown}`; it has {}: {}", text::count(items.len(), "item"), show(found)),
-                hint,
-            )
+            let count = text::count(items.len(), "item");
+            (format!("{place} has no item `{shown}`; it has {count}: {}", show(found)), hint)
         }
         _ => (format!("{place} has no `{shown}`; it is {}", show(found)), None),
     }

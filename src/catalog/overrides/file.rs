@@ -62,9 +62,8 @@ pub(super) fn read(path: &Path, errors: &mut Vec<Diagnostic>) -> Result<(NameRul
     let (name, content) = (path.display().to_string(), file::read_text(path, limits::DOCUMENT_BYTES)?);
     if !json::parse_within(&name, &content, limits::DOCUMENT_VALUES)?.is_object() {
         let hint = r#"a JSON Patch goes under its type, as in {"Patches": {"Vendor::Service::Resource": [...]}}"#;
-        return Err(
-            Diagnostic::in_file(name, "is not an override file: it must be a JSON object").hint(hint.to_owned())
-        );
+        let error = Diagnostic::in_file(name, "is not an override file: it must be a JSON object");
+        return Err(error.hint(hint.to_owned()));
     }
     let file: OverrideFile = serde_json::from_str(&content).map_err(|error| {
         let diagnostic = json::diagnostic(&name, &content, &error);

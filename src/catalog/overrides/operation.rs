@@ -33,11 +33,8 @@ impl TryFrom<String> for Path {
 
     fn try_from(text: String) -> Result<Self, String> {
         let rule = if text.starts_with('/') { "a `~` in a key is written `~0`" } else { "it must start with `/`" };
-        if Pointer::parse(&text).is_ok() {
-            Ok(Self(text))
-        } else {
-            Err(format!("`{text}` is not a JSON pointer: {rule}"))
-        }
+        Pointer::parse(&text).map_err(|_| format!("`{text}` is not a JSON pointer: {rule}"))?;
+        Ok(Self(text))
     }
 }
 

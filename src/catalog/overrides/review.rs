@@ -36,11 +36,10 @@ fn faults(schema: Value) -> BTreeMap<String, Option<String>> {
 fn bad_keywords(node: &Node) -> impl Iterator<Item = (String, Option<String>)> {
     node.unknown.iter().flat_map(|unknown| unknown.iter()).filter_map(|(key, value)| {
         let at = pointer::join(&node.pointer, key);
-        Some(match text::closest(key, ir::keywords())? {
-            keyword if keyword == key => {
-                (format!("{} at {at}, which is not a valid value for that keyword", show(value)), None)
-            }
-            keyword => (format!("an unknown keyword at {at}"), Some(format!("did you mean `{keyword}`?"))),
+        let keyword = text::closest(key, ir::keywords())?;
+        Some(match keyword == key {
+            true => (format!("{} at {at}, which is not a valid value for that keyword", show(value)), None),
+            false => (format!("an unknown keyword at {at}"), Some(text::did_you_mean(keyword))),
         })
     })
 }

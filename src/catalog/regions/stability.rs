@@ -39,12 +39,9 @@ impl Stability {
             for (name, parts) in side::by_name(section, roots) {
                 let anchor = Anchor { section, name: name.to_owned() };
                 let same = common(parts.iter().map(|(_, schema)| *schema));
-                match same.and_then(|schema| anchors(schema).into_iter().collect::<Option<Vec<_>>>()) {
-                    Some(used) => {
-                        used.into_iter().for_each(|target| users.entry(target).or_default().push(anchor.clone()))
-                    }
-                    None => pending.push(anchor),
-                }
+                let targets = same.and_then(|schema| anchors(schema).into_iter().collect::<Option<Vec<_>>>());
+                pending.extend(targets.is_none().then(|| anchor.clone()));
+                targets.into_iter().flatten().for_each(|target| users.entry(target).or_default().push(anchor.clone()));
             }
         }
         let mut unstable = HashSet::default();
@@ -74,16 +71,9 @@ impl Stability {
 pub(super) fn anchors(value: &Value) -> Vec<Option<Anchor>> {
     let (mut anchors, mut pending) = (Vec::new(), vec![value]);
     while let Some(value) = pending.pop() {
-        match value {
-            Value::Object(members) => {
-                anchors.extend(
-                    members.get("$ref").and_then(|reference| reference.as_str()?.strip_prefix('#')).map(Anchor::of),
-                );
-                pending.extend(members.values());
-            }
-            Value::Array(items) => pending.extend(items),
-            _ => {}
-        }
+        anchors.extend(pointer::local_reference(value).map(Anchor::of));
+        pending.extend(value.as_object().into_iter().flat_map(|members| members.values()));
+        pending.extend(value.as_array().into_iter().flatten());
     }
     anchors
 }

@@ -84,11 +84,8 @@ pub(super) fn extract(entries: &mut Vec<ListedFile>) -> Vec<Bundle> {
             candidates.entry(root.to_owned()).or_default().push(entry);
         }
     }
-    let with_schemas: HashSet<&str> = entries
-        .iter()
-        .filter_map(place)
-        .filter_map(|(root, folder, _)| (folder == "resources").then_some(root))
-        .collect();
+    let schemas = entries.iter().filter_map(place).filter(|(_, folder, _)| *folder == "resources");
+    let with_schemas: HashSet<&str> = schemas.map(|(root, ..)| root).collect();
     let roots = candidates
         .into_iter()
         .filter(|(root, indexes)| with_schemas.contains(&**root) && indexes.iter().any(|index| lists_types(index)));

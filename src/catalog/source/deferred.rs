@@ -40,13 +40,10 @@ impl Deferred {
         self.unpacked.fetch_add(text.len() as u64, Ordering::Relaxed);
         let Some(listed_as) = &self.listed_as else { return Ok(text) };
         let content = document::classify(origin, &text)?;
-        match content.kind {
-            FileKind::Schema(own) if own == *listed_as => Ok(content.text),
-            _ => Err(Diagnostic::in_file(
-                origin,
-                format!("is not a schema of {listed_as}, but the bundle lists it as one"),
-            )),
+        if matches!(&content.kind, FileKind::Schema(own) if own == listed_as) {
+            return Ok(content.text);
         }
+        Err(Diagnostic::in_file(origin, format!("is not a schema of {listed_as}, but the bundle lists it as one")))
     }
 }
 

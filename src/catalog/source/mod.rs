@@ -216,19 +216,17 @@ impl<'a> SourceReader<'a> {
 }
 
 /// Warns of two files in one source that give one type different schemas.
-fn rivals(schemas: &[SchemaFile]) -> Vec<Diagnostic> {
+fn rivals<'a>(schemas: &'a [SchemaFile]) -> Vec<Diagnostic> {
     let mut latest = HashMap::<_, &JsonFile>::default();
-    let rival = |SchemaFile { type_name, file, .. }: &SchemaFile, earlier: &JsonFile| {
+    let rival = |SchemaFile { type_name, file, .. }: &'a SchemaFile| {
+        let earlier = latest.insert((&file.region, type_name), file)?;
         let differs =
             earlier.text_id() != file.text_id() && matches!((earlier.parse(), file.parse()), (Ok(a), Ok(b)) if a != b);
         let place = file.region.as_ref().map(|region| format!(" in {region}")).unwrap_or_default();
         let message = format!("replaces {}, which has another schema for {type_name}{place}", earlier.origin);
         differs.then(|| Diagnostic::in_file(&file.origin, message))
     };
-    let loose = schemas.iter().filter(|schema| !schema.file.is_deferred());
-    loose
-        .filter_map(|schema| rival(schema, latest.insert((&schema.file.region, &schema.type_name), &schema.file)?))
-        .collect()
+    schemas.iter().filter(|schema| !schema.file.is_deferred()).filter_map(rival).collect()
 }
 
 impl FoundFiles {

@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock};
 use fancy_regex::Regex;
 
 use crate::base::diagnostic::Diagnostic;
+use crate::base::text;
 
 /// Whether a name has the form of a region's, such as `us-east-1` or `us-gov-west-1`.
 pub(crate) fn is_region(name: &str) -> bool {
@@ -20,12 +21,8 @@ pub(super) fn is_among(region: &str, selected: &[String]) -> bool {
 
 /// The error for a name that fails [`is_region`].
 pub(crate) fn no_region_name(name: &str) -> Diagnostic {
-    let tidied = tidied(name);
-    let hint = if is_region(&tidied) {
-        format!("did you mean `{tidied}`?")
-    } else {
-        "a region's name looks like us-east-1".to_owned()
-    };
+    let suggestion = Some(tidied(name)).filter(|name| is_region(name)).map(|name| text::did_you_mean(&name));
+    let hint = suggestion.unwrap_or_else(|| "a region's name looks like us-east-1".to_owned());
     Diagnostic::new(format!("`{name}` is not a region's name")).hint(hint)
 }
 
@@ -51,16 +48,13 @@ pub(super) fn doubtful<'a>(names: impl Iterator<Item = &'a str>) -> Option<Strin
 
 /// The warning for a name that is [`doubtful`].
 pub(super) fn doubt(source: &str, name: &str) -> Diagnostic {
-    let (verdict, hint) = match is_region(name) {
-        true => (
-            "is treated as a region, because its name has that form",
-            "rename it if its types are in every region".into(),
-        ),
-        false => {
-            ("is not a region's name, so its types are used for every region", format!("rename it `{}`", tidied(name)))
-        }
-    };
-    Diagnostic::in_file(source, format!("`{name}` {verdict}")).hint(hint)
+    let warning = |verdict| Diagnostic::in_file(source, format!("`{name}` {verdict}"));
+    if is_region(name) {
+        let hint = "rename it if its types are in every region".to_owned();
+        return warning("is treated as a region, because its name has that form").hint(hint);
+    }
+    let hint = format!("rename it `{}`", tidied(name));
+    warning("is not a region's name, so its types are used for every region").hint(hint)
 }
 
 fn stem(name: &str) -> &str {

@@ -1,7 +1,7 @@
 //! The expressions of a plan: a template's values and function calls, with their types decided.
 
 use super::number::Float;
-use crate::template::{Kind, Scalar, ScalarType, Value};
+use crate::template::{Entry, Kind, Scalar, ScalarType, Value};
 
 /// A value whose type has been decided. Type names refer to the model of the resource that holds the value.
 pub(crate) enum Expr<'t> {
@@ -130,10 +130,12 @@ impl<'t> Expr<'t> {
             Kind::Null => Self::Null,
             Kind::Scalar(scalar) => Self::as_written(scalar),
             Kind::List(items) => Self::Array(items.iter().map(Self::literal).collect()),
-            Kind::Object(entries) => {
-                Self::Object(entries.iter().map(|entry| (&*entry.key, Self::literal(&entry.value))).collect())
-            }
+            Kind::Object(entries) => Self::Object(Self::literal_members(entries)),
         }
+    }
+
+    pub fn literal_members(entries: &'t [Entry]) -> Vec<(&'t str, Self)> {
+        entries.iter().map(|entry| (&*entry.key, Self::literal(&entry.value))).collect()
     }
 
     fn as_written(scalar: &'t Scalar) -> Self {
@@ -153,13 +155,9 @@ impl<'t> Expr<'t> {
         let scalar = value.scalar()?;
         let is_exact = |number: &dyn ToString| scalar.ty == ScalarType::Number || number.to_string() == *scalar.text;
         let integer = || {
-            let whole = || {
-                scalar
-                    .number()
-                    .filter(|number| number.fract() == 0.0 && number.abs() < 1e15)
-                    .map(|number| number as i64)
-            };
-            scalar.text.parse().ok().or_else(whole).filter(|integer: &i64| is_exact(integer)).map(Self::Integer)
+            let whole = scalar.number().filter(|number| number.fract() == 0.0 && number.abs() < 1e15);
+            let integer = scalar.text.parse().ok().or(whole.map(|number| number as i64));
+            integer.filter(|integer| is_exact(integer)).map(Self::Integer)
         };
         let float = || Float::of(&scalar.text).filter(|float| is_exact(&float.value)).map(Self::Float);
         match sort {

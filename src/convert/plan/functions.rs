@@ -114,10 +114,8 @@ impl<'t> Fitter<'_, 't> {
         let entry = self.context.find(sections, id);
         self.needs.extend(entry);
         if entry.is_none() {
-            let message = format!(
-                "the template does not declare {}, so the code refers to it by its logical id",
-                text::quoted(id)
-            );
+            let id = text::quoted(id);
+            let message = format!("the template does not declare {id}, so the code refers to it by its logical id");
             self.notes.push(Note { span: at.place.span, message });
         }
         Name { id, entry }

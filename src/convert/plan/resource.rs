@@ -72,10 +72,8 @@ impl<'t> Fitter<'_, 't> {
             ) => Attribute::Policy(key, policy),
             (known, _) => {
                 if !matches!(known, "Metadata" | "CreationPolicy" | "UpdatePolicy" | "Version" | "Description") {
-                    self.under(key, |fitter| {
-                        fitter
-                            .note(value, "is not an attribute that the bindings can express, so it is written untyped")
-                    });
+                    let remark = "is not an attribute that the bindings can express, so it is written untyped";
+                    self.under(key, |fitter| fitter.note(value, remark));
                 }
                 Attribute::Other(entry, self.under(key, |fitter| fitter.untyped(value)))
             }

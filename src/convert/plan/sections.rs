@@ -53,15 +53,11 @@ impl<'t> Fitter<'_, 't> {
             ("Transform", _) if !value.one_or_many().is_empty() => {
                 Body::Transforms(value.one_or_many().iter().map(Expr::literal).collect())
             }
-            ("Metadata", _) if !value.entries().is_empty() => {
-                Body::Metadata(value.entries().iter().map(|entry| (&*entry.key, self.under_key(entry))).collect())
-            }
+            ("Metadata", _) if !value.entries().is_empty() => Body::Metadata(self.untyped_members(value.entries())),
             _ => {
                 if section == Section::Other && !value.entries().is_empty() {
-                    let message = format!(
-                        "{} is not a section that the bindings know, so it is written untyped",
-                        text::quoted(key)
-                    );
+                    let key = text::quoted(key);
+                    let message = format!("{key} is not a section that the bindings know, so it is written untyped");
                     self.notes.push(Note { span: *key_span, message });
                 }
                 Body::Section(self.under_key(source))
@@ -142,8 +138,6 @@ fn mapping(value: &Value) -> Option<Body<'_>> {
     fn table(value: &Value) -> Option<&[Entry]> {
         entries(value).filter(|rows| !rows.is_empty() && !has_function_key(rows))
     }
-    let rows = table(value)?.iter().map(|row| {
-        Some((&*row.key, table(&row.value)?.iter().map(|entry| (&*entry.key, Expr::literal(&entry.value))).collect()))
-    });
+    let rows = table(value)?.iter().map(|row| Some((&*row.key, Expr::literal_members(table(&row.value)?))));
     rows.collect::<Option<_>>().map(Body::Mapping)
 }

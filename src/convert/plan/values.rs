@@ -89,9 +89,7 @@ impl<'c, 't> Fitter<'c, 't> {
                 literal => literal,
             },
             Kind::List(items) => Expr::Array(items.iter().map(|item| self.untyped(item)).collect()),
-            Kind::Object(entries) => {
-                Expr::Object(entries.iter().map(|entry| (&*entry.key, self.under_key(entry))).collect())
-            }
+            Kind::Object(entries) => Expr::Object(self.untyped_members(entries)),
         }
     }
 
@@ -99,10 +97,8 @@ impl<'c, 't> Fitter<'c, 't> {
     /// other becomes a string to keep its digits.
     fn number_in_document(&mut self, value: &Value, digits: &'t str) -> Expr<'t> {
         Float::of(digits).filter(Float::is_whole_as_written).map(Expr::Float).unwrap_or_else(|| {
-            self.note(
-                value,
-                &format!("has the number {}, which is written as text to keep its digits", text::quoted(digits)),
-            );
+            let number = text::quoted(digits);
+            self.note(value, &format!("has the number {number}, which is written as text to keep its digits"));
             Expr::Text(digits)
         })
     }
@@ -111,6 +107,10 @@ impl<'c, 't> Fitter<'c, 't> {
     /// it may be the loop's variable.
     pub fn under_key(&mut self, Entry { key, value, .. }: &'t Entry) -> Expr<'t> {
         if key.starts_with(LOOP_PREFIX) { Expr::literal(value) } else { self.untyped(value) }
+    }
+
+    pub fn untyped_members(&mut self, entries: &'t [Entry]) -> Vec<(&'t str, Expr<'t>)> {
+        entries.iter().map(|entry| (&*entry.key, self.under_key(entry))).collect()
     }
 
     /// Plans an argument of a function. This never fails, since an argument that does not fit is written untyped.
@@ -217,14 +217,14 @@ impl<'c, 't> Fitter<'c, 't> {
 
     fn map(&mut self, entries: &'t [Entry], values: &'t Type) -> Result<Expr<'t>, Misfit> {
         if values.kind == ModelKind::Any {
-            return Ok(Expr::Object(entries.iter().map(|entry| (&*entry.key, self.under_key(entry))).collect()));
+            return Ok(Expr::Object(self.untyped_members(entries)));
         }
         if entries.iter().any(|entry| &*entry.key == "__proto__") {
             return Err("has the key `__proto__`".to_owned());
         }
         let entries = entries
             .iter()
-            .map(|entry| Ok((&*entry.key, self.under(&entry.key, |fitter| fitter.fit(&entry.value, values, &[]))?)));
+            .map(|Entry { key, value, .. }| Ok((&**key, self.under(key, |fitter| fitter.fit(value, values, &[]))?)));
         entries.collect::<Result<_, _>>().map(Expr::Map)
     }
 
@@ -276,10 +276,8 @@ impl<'c, 't> Fitter<'c, 't> {
         }
         let types = Vec::from_iter(field.types().enumerate());
         let fitting = types.iter().rev().find_map(|&(at, ty)| Some((at, self.trial(value, ty, &field.constraints)?)));
-        fitting.map_or_else(
-            || Ok((0, self.escape(value, "fits neither the property's current type nor an earlier one".to_owned())?)),
-            Ok,
-        )
+        let misfit = "fits neither the property's current type nor an earlier one";
+        fitting.map_or_else(|| Ok((0, self.escape(value, misfit.to_owned())?)), Ok)
     }
 
     /// Whether a value has a key such as `bucketName`, which bindings that infer alternatives could mistake for the
@@ -305,6 +303,7 @@ impl<'c, 't> Fitter<'c, 't> {
 
     pub fn sort(&self, ty: &Type) -> Sort {
         let is_listed = ty.constraints.iter().any(|constraint| matches!(constraint, Constraint::Enum(_)));
+        let is_string = |alternative: &model::Alternative| alternative.ty.kind == ModelKind::String;
         match (&ty.kind, self.shape(ty)) {
             (ModelKind::Any, _) => Sort::Any,
             (ModelKind::Boolean, _) => Sort::Boolean,
@@ -315,11 +314,7 @@ impl<'c, 't> Fitter<'c, 't> {
             (ModelKind::Number, _) => Sort::Number,
             (ModelKind::List { items }, _) if items.kind == ModelKind::String => Sort::Texts,
             (_, Some(Shape::Enum(_))) => Sort::TextEnum,
-            (_, Some(Shape::Union(union)))
-                if union.alternatives.iter().any(|option| option.ty.kind == ModelKind::String) =>
-            {
-                Sort::Text
-            }
+            (_, Some(Shape::Union(union))) if union.alternatives.iter().any(is_string) => Sort::Text,
             _ => Sort::Other,
         }
     }
@@ -327,8 +322,7 @@ impl<'c, 't> Fitter<'c, 't> {
     /// Ranks an alternative of a union for a value. Lower ranks are tried first, and go to the types that describe the
     /// value more precisely.
     fn distance(&self, value: &Value, ty: &Type) -> u8 {
-        let shape = self.shape(ty);
-        match (value.scalar().map(|scalar| scalar.ty), &ty.kind, shape) {
+        match (value.scalar().map(|scalar| scalar.ty), &ty.kind, self.shape(ty)) {
             // A string comes first for a version such as `2.0`, whose digits a number would lose.
             (_, ModelKind::String, _) if matches!(Expr::scalar(value, Sort::Text), Some(Expr::Numeral(_))) => 0,
             (Some(ScalarType::String), _, Some(Shape::Enum(_)))
