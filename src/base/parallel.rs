@@ -1,25 +1,12 @@
 //! Running work on several threads, with results that do not depend on which thread is quicker.
 
 use std::collections::BTreeMap;
-use std::error::Error;
-use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
 /// How many items are started at once. This bounds the results that wait in memory behind a slow one.
 const BATCH: usize = 128;
-
-/// Must precede any use of rayon, which panics if it cannot start its threads. The calling thread then does the work.
-pub(crate) fn ensure_pool() {
-    // An error without a cause only says that the pool is running already.
-    static HAS_FAILED: LazyLock<bool> =
-        LazyLock::new(|| ThreadPoolBuilder::new().build_global().is_err_and(|error| error.source().is_some()));
-    if rayon::current_thread_index().is_none() && *HAS_FAILED {
-        // The thread stays this pool's only member for life.
-        std::mem::forget(ThreadPoolBuilder::new().num_threads(1).use_current_thread().build());
-    }
-}
 
 /// Does `work` on all threads, and gives each result to `take` as soon as all earlier ones are taken. Stops at the
 /// first error in that order.
@@ -28,7 +15,6 @@ pub(crate) fn in_order<I: Sync, T: Send, E: Send, F: FnMut(T) -> Result<(), E> +
     work: impl Fn(&I) -> T + Sync,
     take: F,
 ) -> Result<(), E> {
-    ensure_pool();
     let (waiting, taker) = (Mutex::new(BTreeMap::new()), Mutex::new((0, take)));
     let take_waiting = |(next, take): &mut (usize, F)| loop {
         let Some(result) = lock(&waiting).remove(next) else { return Ok(()) };

@@ -26,7 +26,6 @@ use source::FoundFiles;
 use versions::{Patched, Versions};
 
 use crate::base::diagnostic::{Diagnostic, Error, Result};
-use crate::base::parallel;
 use crate::ir::{self, Availability, BadFile, Located, Registry, Resource, TypeAvailability, TypeName, TypeSource};
 
 /// Reads schemas into the IR.
@@ -163,7 +162,6 @@ impl Catalog {
     /// # Errors
     /// Lists every bad file.
     pub fn load(mut self) -> Result<Loaded> {
-        parallel::ensure_pool();
         self.keep_all(|_| true)?;
         let bad_files = self.bad_files();
         let kept = self.types.values_mut().filter_map(|entry| entry.merged.take()?.ok());
@@ -256,11 +254,18 @@ impl TypeSource for Catalog {
     }
 
     fn bad_files(&self) -> Vec<BadFile> {
-        let bad_file = |origin: &String| {
-            let schema = self.found.schemas.iter().find(|schema| schema.file.origin == *origin);
-            BadFile { origin: origin.clone(), type_name: schema.map(|schema| schema.type_name.clone()) }
-        };
-        self.skipped.iter().filter_map(|fault| fault.file.as_ref()).map(bad_file).collect()
+        let schemas = || self.found.faulty.iter().chain(&self.found.schemas);
+        let mut bad_files = Vec::new();
+        for origin in self.skipped.iter().filter_map(|fault| fault.file.as_ref()) {
+            let own = schemas().find(|schema| schema.file.origin == *origin).map(|schema| &schema.type_name);
+            // A file that does not show its type may describe that of its namesake in another source or region.
+            let is_namesake = |other: &str| own.is_none() && source::file_name(other) == source::file_name(origin);
+            let guesses =
+                schemas().filter(|schema| is_namesake(&schema.file.origin)).map(|schema| Some(&schema.type_name));
+            bad_files
+                .extend(guesses.chain([own]).map(|name| BadFile { origin: origin.clone(), type_name: name.cloned() }));
+        }
+        bad_files
     }
 
     fn resource(&self, name: &str, region: Option<&str>) -> Result<Option<&Resource>> {

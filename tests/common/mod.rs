@@ -161,8 +161,3 @@ impl Run {
         serde_json::from_str(&self.stdout).unwrap()
     }
 }
-
-/// Makes every new thread ask for a stack that no machine has.
-pub fn without_threads(command: &mut Command) -> &mut Command {
-    command.env("RUST_MIN_STACK", (1_u64 << 60).to_string())
-}

@@ -324,6 +324,20 @@ fn plain_http_is_handed_to_the_proxy_with_decoded_credentials() {
 }
 
 #[test]
+fn credentials_follow_a_redirect_decoded_and_only_within_the_server() {
+    let (to, refusal) = (|place: &str| answer(302, &format!("Location: {place}\r\n"), b""), answer(401, "", b""));
+    let (scratch, other) = (Scratch::new(), Server::start(vec![refusal.clone(); 2]));
+    let server =
+        Server::start(vec![to("/moved.zip"), refusal, ok("A"), to(&format!("http://127.0.0.1:{}/", other.port))]);
+    let fetch = || Run::of(&mut command(&scratch, &url(&server).replace("//", "//a%40b:c%3Ad@"), "us-east-1"));
+    fetch().exits(0);
+    let last = &server.requests()[2];
+    assert!(last.starts_with("get /moved.zip") && last.contains("\nauthorization: basic yubiomm6za==\n"), "{last}");
+    fetch().exits(2).says("401");
+    assert!(other.requests().iter().all(|request| !request.contains("authorization")));
+}
+
+#[test]
 fn a_request_is_conditional_only_for_the_same_address() {
     let (scratch, server) = (Scratch::new(), Server::start(vec![ok("A"); 5]));
     let plain = url(&server);

@@ -29,6 +29,16 @@ impl Address {
         Some(Self { uri, shown })
     }
 
+    /// The scheme, host and port, with a final slash.
+    pub fn origin(&self) -> String {
+        format!("{}/", self.shown.strip_suffix(self.uri.path()).unwrap_or(&self.shown))
+    }
+
+    /// The address to request. The user and password go into a header instead.
+    pub fn without_user(&self) -> String {
+        self.uri.query().map_or_else(|| self.shown.clone(), |query| format!("{}?{query}", self.shown))
+    }
+
     /// The user and the password, still percent-encoded.
     fn user_info(&self) -> Option<(&str, &str)> {
         let (user_info, _) = self.uri.authority()?.as_str().rsplit_once('@')?;

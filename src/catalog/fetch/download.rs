@@ -24,6 +24,9 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(10);
 /// forever.
 const TIMEOUTS_PER_TRY: u32 = 20;
 
+/// How often one try repeats a request with its credentials after a redirect.
+const MOST_REPEATS: u32 = 5;
+
 /// The progress of a download, for a progress bar and for warnings.
 pub(crate) enum Event<'a> {
     /// The body has started to arrive. The value is its length, if the server states one.
@@ -77,7 +80,7 @@ impl<'a> Download<'a> {
         let cached =
             cached.filter(|old| old.url == self.address.shown && old.hidden_crc32 == self.address.hidden_checksum());
         let pauses = ExponentialBuilder::new().with_min_delay(FIRST_PAUSE).with_max_delay(LONGEST_PAUSE);
-        let downloaded = (|| self.request(cached.as_ref()))
+        let downloaded = (|| self.request(&self.address.without_user(), cached.as_ref(), MOST_REPEATS))
             .retry(pauses.with_max_times(retries as usize))
             .when(|failure| failure.retry_after.is_some())
             .notify(|failure, pause| {
@@ -92,17 +95,22 @@ impl<'a> Download<'a> {
         })
     }
 
-    fn request(&self, cached: Option<&Receipt>) -> Result<Option<(Bytes, Receipt)>, Failure> {
+    fn request(&self, uri: &str, cached: Option<&Receipt>, repeats: u32) -> Result<Option<(Bytes, Receipt)>, Failure> {
         let headers = [
             (header::IF_NONE_MATCH, cached.and_then(|receipt| receipt.etag.clone())),
             (header::IF_MODIFIED_SINCE, cached.and_then(|receipt| receipt.last_modified.clone())),
             (header::AUTHORIZATION, self.address.authorization()),
         ];
         let headers = headers.into_iter().filter_map(|(name, value)| Some((name, value?)));
-        let request =
-            headers.fold(self.agent.get(&self.address.uri), |request, (name, value)| request.header(name, value));
+        let request = headers.fold(self.agent.get(uri), |request, (name, value)| request.header(name, value));
         let response = request.call().map_err(|error| self.transport_failure(&error))?;
         let served_from = Address::of(response.get_uri().clone()).map(|last| last.shown);
+        // ureq drops the credentials at every redirect. A redirect within the same server may still need them.
+        let last = response.get_uri().to_string();
+        let is_refused = response.status().is_client_error() && last != uri && self.address.authorization().is_some();
+        if is_refused && repeats > 0 && last.starts_with(&self.address.origin()) {
+            return self.request(&last, cached, repeats - 1);
+        }
         let (head, body) = response.into_parts();
         let header_text = |name| Some(head.headers.get(name)?.to_str().ok()?.to_owned());
         match (head.status, cached) {
@@ -110,7 +118,7 @@ impl<'a> Download<'a> {
             (StatusCode::NOT_MODIFIED, Some(cached)) => {
                 // If a redirect now leads to another file, the old file's ETag and date say nothing about the new one.
                 let has_moved = cached.served_from.is_some() && cached.served_from != served_from;
-                return if has_moved { self.request(None) } else { Ok(None) };
+                return if has_moved { self.request(uri, None, repeats) } else { Ok(None) };
             }
             (status, _) => {
                 let hint = (status == StatusCode::NOT_FOUND).then(|| "check the region's name, or --url".to_owned());

@@ -33,7 +33,7 @@ pub(crate) use listing::file_name;
 pub(crate) use region::{is_region, no_region_name};
 
 use crate::base::diagnostic::Diagnostic;
-use crate::base::{limits, parallel, text};
+use crate::base::{limits, text};
 use crate::ir::TypeName;
 
 /// Which files of the sources to read.
@@ -57,6 +57,8 @@ pub(crate) struct FoundFiles {
     pub unselected_indexes: Vec<bundle::RegionIndex>,
     /// Whether [`FileSelection::types`] left any type out.
     pub has_unread: bool,
+    /// The schemas that [`without_faulty`](Self::without_faulty) has removed.
+    pub faulty: Vec<SchemaFile>,
     pub errors: Vec<Diagnostic>,
     pub warnings: Vec<Diagnostic>,
 }
@@ -97,7 +99,6 @@ impl<'a> SourceReader<'a> {
         contents: &'a ContentCache,
         work: impl FnOnce(&mut Self) -> Result<(), Diagnostic>,
     ) -> FoundFiles {
-        parallel::ensure_pool();
         let mut reader = Self { selection, found: FoundFiles::default(), contents, files: 0 };
         match work(&mut reader) {
             Ok(()) => reader.found,
@@ -248,7 +249,7 @@ impl FoundFiles {
     pub fn without_faulty(mut self) -> Self {
         let faults = self.faults(|_| true);
         let origins: BTreeSet<_> = faults.iter().filter_map(|fault| fault.file.as_ref()).collect();
-        self.schemas.retain(|schema| !origins.contains(&schema.file.origin));
+        self.faulty.extend(self.schemas.extract_if(.., |schema| origins.contains(&schema.file.origin)));
         self.errors.extend(faults);
         self
     }
