@@ -33,9 +33,9 @@ def data(name: str) -> Path:
 
 
 def cfnforge() -> Path:
-    """The release build, brought up to date."""
-    subprocess.run(["cargo", "build", "--release", "--locked", "--quiet"], cwd=REPOSITORY, check=True)
-    return REPOSITORY / "target" / "release" / "cfnforge"
+    """The build with the `dist` profile, which is what the packages hold, brought up to date."""
+    subprocess.run(["cargo", "build", "--profile", "dist", "--locked", "--quiet"], cwd=REPOSITORY, check=True)
+    return REPOSITORY / "target" / "dist" / "cfnforge"
 
 
 def cdk_tool(name: str) -> Path:

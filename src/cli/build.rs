@@ -5,15 +5,16 @@ use std::path::{Path, PathBuf};
 use super::bindings::BindingFlags;
 use super::config::Config;
 use super::deny::Denied;
+use super::provenance::Provenance;
 use super::schemas::{self, SchemaFlags};
 use super::{Console, Verdict, deny};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::{shell, text};
 use crate::catalog::Catalog;
 use crate::catalog::{Filter, Input};
-use crate::commands::{self, FolderLock, StaleFile};
+use crate::commands::{self, FolderLock, OnType, StaleFile};
 use crate::emit::report::Totals;
-use crate::ir::loss::Loss;
+use crate::ir::loss::{Loss, Severity};
 use crate::languages::{self, Emit};
 use crate::model::history::codes::NOUNS;
 use crate::outputs::BuildOptions;
@@ -30,7 +31,7 @@ const SHOWN: usize = 10;
   cfnforge build my-types --compatible-with out -o out
   cfnforge build my-types --baseline released/spec.json --check -o out")]
 pub(super) struct Build {
-    /// Schema files, saved describe-type output, zips and folders [default: those in cfnforge.toml, or else the fetched regions]
+    /// Schema files, saved describe-type output, zips and folders [default: those in cfnforge.toml, or else AWS's, as fetched or installed]
     #[arg(value_name = "SOURCE")]
     sources: Vec<PathBuf>,
 
@@ -90,18 +91,26 @@ impl Build {
         console.warnings(&idle_breaks(&options)?);
         let input = Input { keep_going: self.keep_going, ..self.schemas.input(&self.sources)? };
         let catalog = schemas::open(&input, None, console)?;
+        Provenance::of(&input).show(console);
 
         let (mut totals, mut denied, mut kept) = (Totals::default(), Denied::default(), [0; NOUNS.len()]);
-        let on_loss = |loss: Loss| {
-            totals.add(&loss);
-            denied.add(&loss, &deny);
-            NOUNS.iter().position(|(kind, ..)| kind.explanation.code == loss.code).inspect(|&index| kept[index] += 1);
+        let mut on_type = |losses: Vec<Loss>| {
+            for loss in losses {
+                totals.add(&loss);
+                denied.add(&loss, &deny);
+                NOUNS
+                    .iter()
+                    .position(|(kind, ..)| kind.explanation.code == loss.code)
+                    .inspect(|&index| kept[index] += 1);
+            }
         };
-        let types = text::count(catalog.names().len(), "resource type");
-        let task = format!("Compiling {types}");
+        let type_count = catalog.names().len();
+        let types = text::count(type_count, "resource type");
         let mut stale = Vec::new();
         if self.check {
-            stale = console.busy(&task, || commands::stale_in(&catalog, &options, target, on_loss))?;
+            stale = with_progress(type_count, console, &mut on_type, |on_type| {
+                commands::stale_files(&catalog, &options, target, on_type)
+            })?;
             match &stale[..] {
                 [] => console.status(&format!("Compiled {types}; {folder} is up to date")),
                 stale => show_stale(stale, console)?,
@@ -109,15 +118,17 @@ impl Build {
         } else {
             let (lock, mut inputs) = (early_lock.map_or_else(lock, Ok)?, self.bindings.inputs(config));
             inputs.add(input.sources.iter().chain(&input.overrides));
-            let files = console.busy(&task, || commands::build_locked(&catalog, &options, &lock, inputs, on_loss))?;
+            let files = with_progress(type_count, console, &mut on_type, |on_type| {
+                commands::build_locked(&catalog, &options, &lock, inputs, on_type)
+            })?;
             console.status(&format!("Compiled {types} into {} in {folder}", text::count(files, "file")));
         }
         if options.compatible_with.is_some() {
             console.warnings(filtered_out(&catalog, &options)?.as_slice());
             console.status(&kept_summary(kept));
         }
-        if options.emit.contains(&Emit::Report) {
-            console.status(&format!("Report: {totals}"));
+        if !self.check && options.emit.contains(&Emit::Report) {
+            report_summary(&totals, &options, &catalog, target).iter().for_each(|line| console.status(line));
         }
         if !catalog.skipped().is_empty() {
             console.status(&format!("Left out {}", text::count(catalog.skipped().len(), "bad file")));
@@ -138,6 +149,45 @@ impl Build {
             ..default
         })
     }
+}
+
+/// Runs `compile`, and meanwhile shows on a terminal how many types are done.
+fn with_progress<T>(
+    type_count: usize,
+    console: &Console,
+    on_type: OnType<'_>,
+    compile: impl FnOnce(OnType<'_>) -> T,
+) -> T {
+    let bar = console.progress("{spinner} Compiling: {human_pos} of {human_len} resource types {wide_bar}");
+    bar.set_length(type_count as u64);
+    let result = compile(&mut |losses| {
+        // A compatible build also goes through the types that only the earlier release has.
+        bar.set_position((bar.position() + 1).min(type_count as u64));
+        on_type(losses);
+    });
+    bar.finish_and_clear();
+    result
+}
+
+/// Says that the report's entries are no failure, and counts them in plain words, the most serious first.
+fn report_summary(totals: &Totals, options: &BuildOptions, catalog: &Catalog, folder: &Path) -> Vec<String> {
+    const MEANINGS: [(Severity, &str, &str); 3] = [
+        (Severity::SchemaFault, "mistake", "in the schemas themselves"),
+        (Severity::LostType, "value", "with a looser type than in the schema, such as Json for a union"),
+        (Severity::LostConstraint, "rule", "that an output's format cannot state, such as a bound or an enum"),
+    ];
+    let mut lines = Vec::new();
+    if catalog.skipped().is_empty() {
+        let has_spec = options.emit.contains(&Emit::Spec);
+        let residue = if has_spec { " What the legacy format cannot state is kept in spec.residue.json." } else { "" };
+        lines.push(format!("The outputs are complete.{residue}"));
+    }
+    lines.push(format!("Report: {}", text::terminal(&folder.join("report.html").to_string_lossy())));
+    for (severity, noun, meaning) in MEANINGS.into_iter().filter(|(severity, ..)| totals.of(*severity) > 0) {
+        let count = totals.of(severity);
+        lines.push(format!("{:>7}  {noun}{} {meaning}", text::thousands(count), if count == 1 { "" } else { "s" }));
+    }
+    lines
 }
 
 /// Warns of each `--allow-break` that can have no effect.

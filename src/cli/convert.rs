@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::bindings::BindingFlags;
+use super::provenance::Provenance;
 use super::schemas::{self, SchemaFlags};
 use super::{Console, Verdict};
 use crate::base::diagnostic::{Diagnostic, Error, Result};
@@ -60,6 +61,7 @@ impl Convert {
             template.0.readable()?;
             let input = self.schemas.input(&self.sources)?;
             catalog = Some(schemas::open(&input, validate::wanted_types(&templates).as_ref(), console)?);
+            Provenance::of(&input).show_unless_named(console);
             options.build = self.bindings.options(self.schemas.config()?)?;
             inputs = self.bindings.inputs(self.schemas.config()?);
             inputs.add(

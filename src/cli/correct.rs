@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use super::provenance::Provenance;
 use super::schemas::{self, SchemaFlags};
 use super::{Console, Verdict};
 use crate::base::diagnostic::Result;
@@ -54,6 +55,7 @@ impl Correct {
         let spec = commands::read_spec(&self.spec)?;
         let input = self.schemas.input(&self.sources)?;
         let catalog = schemas::open(&input, None, console)?;
+        Provenance::of(&input).show(console);
         let files = schemas::files(&input, &catalog);
         let loaded = console.busy("Reading the schemas", || catalog.load())?;
         let options = CorrectOptions { only: self.only, skip: self.skip, pin: self.pin };

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::provenance::Provenance;
 use super::schemas::{self, SchemaFlags};
 use super::{Console, Verdict};
 use crate::base::diagnostic::{Diagnostic, Result};
@@ -76,12 +77,13 @@ impl Explain {
             return Err(Diagnostic::new(message).hint(hint).into());
         }
         let type_name = TypeName::try_from(name.split('.').next().unwrap_or(name).to_owned()).ok();
-        let catalog = schemas::open(&input?, type_name.map(|name| Wanted::only([name].into())).as_ref(), console)?;
+        let input = input?;
+        let catalog = schemas::open(&input, type_name.map(|name| Wanted::only([name].into())).as_ref(), console)?;
         let config = self.schemas.config()?;
         let baseline = commands::read_baseline(self.baseline.as_ref().or(config.baseline.as_ref()))?;
         // The configured release does not exist before the first build.
         let release = self.compatible_with.as_ref().or(config.compatible_with.as_ref().filter(|path| path.exists()));
-        explain(
+        let explained = explain(
             &catalog,
             name,
             &ExplainOptions {
@@ -92,6 +94,12 @@ impl Explain {
                 json: self.format == ExplainFormat::Json,
                 emit: self.schemas.emit(&self.emit)?,
             },
-        )
+        );
+        let provenance = Provenance::of(&input);
+        provenance.show_unless_named(console);
+        if explained.is_err() {
+            provenance.suggest_fetch([name], console);
+        }
+        explained
     }
 }

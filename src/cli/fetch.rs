@@ -1,6 +1,7 @@
 //! `cfnforge fetch`.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::schemas::{self, ConfigFlags};
@@ -14,7 +15,7 @@ use crate::catalog::source::{self, Cache};
 /// Download the enhanced bundle or the schemas of regions, for commands that are given no source
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  cfnforge fetch --enhanced
+  cfnforge fetch                        (the enhanced bundle, or whatever was fetched before)
   cfnforge fetch us-east-1 eu-west-1
   cfnforge fetch us-east-1 --url 'https://mirror.example/{region}.zip'
   cfnforge diff us-east-1 eu-west-1     (a fetched region's name is a source)
@@ -23,7 +24,7 @@ The zips go to the user's cache folder, or to CFNFORGE_CACHE if that is set.
 HTTPS_PROXY, HTTP_PROXY, ALL_PROXY and NO_PROXY apply, as do the system's
 trust store, SSL_CERT_FILE and AWS_CA_BUNDLE.")]
 pub(super) struct Fetch {
-    /// Regions, such as us-east-1 [default: those in cfnforge.toml, or else those fetched before]
+    /// Regions, such as us-east-1 [default: those in cfnforge.toml, or else what was fetched before, or else the bundle]
     #[arg(value_name = "REGION", value_delimiter = ',')]
     regions: Vec<String>,
 
@@ -78,7 +79,7 @@ impl Fetch {
     }
 
     /// The regions to fetch: those on the command line, or else those that the project reads from the cache, or else
-    /// all that the cache holds.
+    /// all that the cache holds, or else the bundle.
     fn regions(&self, cache: &Cache) -> Result<BTreeSet<String>> {
         let malformed = self.regions.iter().filter(|region| !source::is_region(region) && *region != ENHANCED);
         Error::unless_empty(malformed.map(|region| source::no_region_name(region)).collect())?;
@@ -89,7 +90,10 @@ impl Fetch {
         }
         let (config, has_bundle) = (self.config.get()?, cache.zip(ENHANCED).exists());
         names.extend(config.sources.iter().filter_map(|source| schemas::cached_region(source)).map(str::to_owned));
-        if has_bundle && config.sources.is_empty() && !config.regions.is_empty() {
+        let is_bundle = |source: &PathBuf| schemas::cached_region(source).is_none_or(|name| name == ENHANCED);
+        let reads_bundle =
+            || schemas::default_sources(&config.regions).is_ok_and(|sources| sources.iter().any(is_bundle));
+        if config.sources.is_empty() && !config.regions.is_empty() && reads_bundle() {
             names.insert(ENHANCED.to_owned());
         }
         // With the bundle as its source, a project's regions only select within the bundle, and need no download.
@@ -100,8 +104,7 @@ impl Fetch {
             names.extend(cache.regions().into_iter().chain(has_bundle.then(|| ENHANCED.to_owned())));
         }
         if names.is_empty() {
-            let hint = "name one, as in `cfnforge fetch us-east-1`, or give --enhanced".to_owned();
-            return Err(Diagnostic::new("no region to fetch").hint(hint).into());
+            names.insert(ENHANCED.to_owned());
         }
         Ok(names)
     }

@@ -3,6 +3,7 @@
 mod about;
 mod bindings;
 mod build;
+mod carried;
 mod config;
 mod console;
 mod convert;
@@ -13,6 +14,7 @@ mod explain;
 #[cfg(feature = "fetch")]
 mod fetch;
 mod lift;
+mod provenance;
 mod schemas;
 mod validate;
 
@@ -41,10 +43,10 @@ impl Verdict {
 #[derive(Parser)]
 #[command(version, max_term_width = 100)]
 #[command(after_help = "Examples:
-  cfnforge fetch us-east-1
-  cfnforge build -o out
   cfnforge validate stack.yaml
   cfnforge explain AWS::S3::Bucket
+  cfnforge build -o out
+  cfnforge fetch                  (downloads AWS's newest schemas)
 
 Exit status: 0 done, nothing found; 1 findings; 2 could not do the job.")]
 struct Cli {

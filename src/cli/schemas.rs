@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::Console;
 use super::bindings::repeated;
+use super::carried::CarriedBundle;
 use super::config::{self, Config};
 use crate::base::diagnostic::{Diagnostic, Error, Result};
 use crate::catalog::source::cache::ENHANCED;
@@ -98,9 +99,9 @@ impl SchemaFlags {
         };
         let mut sources = or(&sources.iter().map(locate).collect::<Result<Vec<_>>>()?, &config.sources);
         if sources.is_empty() {
-            sources = cached(&regions)?;
+            sources = default_sources(&regions)?;
         }
-        let sources = without_unfetched(sources, &regions)?;
+        let sources = without_unfetched(sources.into_iter().map(or_carried).collect(), &regions)?;
         Ok(Input {
             overrides: or(&self.overrides, &config.overrides),
             regions,
@@ -126,19 +127,33 @@ pub(super) fn cached_region(source: &Path) -> Option<&str> {
         .filter(|name| Cache::locate().is_ok_and(|cache| cache.zip(name) == source))
 }
 
-/// The sources to use if none is given: the enhanced bundle if it has been fetched, or else the zips of these regions,
-/// or else those of all fetched regions.
-fn cached(regions: &[String]) -> Result<Vec<PathBuf>> {
-    let cache = Cache::locate()?;
+/// The sources to use if none is given. They are the first of these that exists: the fetched bundle; the fetched zips
+/// of `regions`, or of any region if that is empty; and the bundle that came with the command.
+pub(super) fn default_sources(regions: &[String]) -> Result<Vec<PathBuf>> {
+    let carried = || CarriedBundle::find().map(|bundle| vec![bundle.zip]);
+    let cache = match Cache::locate() {
+        Ok(cache) => cache,
+        Err(error) => return carried().ok_or(error.into()),
+    };
     if cache.zip(ENHANCED).exists() {
         return Ok(vec![cache.zip(ENHANCED)]);
     }
-    let regions = if regions.is_empty() { cache.regions() } else { regions.to_vec() };
-    if regions.is_empty() {
-        let hint = format!("name a source, list some in {}, or run `cfnforge fetch --enhanced`", config::FILE_NAME);
-        return Err(Diagnostic::new("no schemas: no source was given, and none has been fetched").hint(hint).into());
+    let zips = Vec::from_iter(or(regions, &cache.regions()).iter().map(|region| cache.zip(region)));
+    let is_fetched = !zips.is_empty() && zips.iter().all(|zip| zip.exists());
+    match carried() {
+        Some(bundle) if !is_fetched => Ok(bundle),
+        None if cache.regions().is_empty() => {
+            let hint = "run `cfnforge fetch` to download AWS's schemas".to_owned();
+            Err(Diagnostic::new("no schemas: no source was given, and none has been fetched").hint(hint).into())
+        }
+        _ => Ok(zips),
     }
-    Ok(regions.iter().map(|region| cache.zip(region)).collect())
+}
+
+/// Until the bundle has been fetched, the source `enhanced` means the bundle that came with the command.
+fn or_carried(source: PathBuf) -> PathBuf {
+    let is_unfetched_bundle = cached_region(&source) == Some(ENHANCED) && !source.exists();
+    is_unfetched_bundle.then(CarriedBundle::find).flatten().map_or(source, |bundle| bundle.zip)
 }
 
 /// Drops the sources that name a region which has not been fetched. That is an error if the region is to be read.

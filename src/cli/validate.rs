@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::provenance::Provenance;
 use super::schemas::{self, SchemaFlags};
 use super::{Console, Verdict};
 use crate::base::diagnostic::{Diagnostic, Error, Result};
@@ -42,6 +43,10 @@ pub(super) struct Validate {
     #[arg(long, value_name = "SEVERITY", default_value = "error")]
     fail_on: FailOn,
 
+    /// Skip the named files that are not templates, as is done in a folder; for lists of changed files
+    #[arg(long)]
+    skip_non_templates: bool,
+
     #[command(flatten)]
     schemas: SchemaFlags,
 }
@@ -70,7 +75,8 @@ impl Validate {
         options.verify()?;
         let input = self.schemas.input(&self.sources)?;
         options.regions.clone_from(&input.regions);
-        let (templates, mut failures) = Template::find(self.templates);
+        let (mut templates, mut failures) = Template::find(self.templates);
+        templates.retain(|template| !self.skip_non_templates || template.0.is_template());
         let catalog = schemas::open(&input, validate::wanted_types(&templates).as_ref(), console)?;
         let validator = Validator::from_catalog(&catalog, &options)?;
         let by_template = validator.check_each(&templates);
@@ -92,6 +98,13 @@ impl Validate {
                 text::count(count, "resource")
             ),
         };
+        let provenance = Provenance::of(&input);
+        provenance.show(console);
+        let checked = templates.iter().zip(&by_template);
+        let unknown = checked.flat_map(|(template, findings)| {
+            findings.iter().filter_map(|finding| template.0.type_with_unknown_name(finding))
+        });
+        provenance.suggest_fetch(unknown, console);
         console.status(&format!(
             "checked {}: {}, {}{unchecked}",
             text::count(templates.len(), "template"),

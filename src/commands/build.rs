@@ -13,6 +13,9 @@ use crate::ir::loss::Loss;
 use crate::ir::{BadFile, Registry, TypeName, TypeSource};
 use crate::outputs::{self, BuildOptions};
 
+/// Called when a type is done, with its entries of the report.
+pub(crate) type OnType<'a> = &'a mut (dyn FnMut(Vec<Loss>) + Send);
+
 /// Compiles a registry into files, in memory.
 ///
 /// # Errors
@@ -42,9 +45,12 @@ pub fn build_into(
     catalog: &Catalog,
     options: &BuildOptions,
     folder: impl AsRef<Path>,
-    on_loss: impl FnMut(Loss) + Send,
+    mut on_loss: impl FnMut(Loss) + Send,
 ) -> Result<usize> {
-    build_locked(catalog, options, &FolderLock::acquire(folder.as_ref(), || ())?, InputFiles::default(), on_loss)
+    let lock = FolderLock::acquire(folder.as_ref(), || ())?;
+    build_locked(catalog, options, &lock, InputFiles::default(), &mut |losses| {
+        losses.into_iter().for_each(&mut on_loss)
+    })
 }
 
 /// As [`build_into`], for a caller that holds the folder's lock, and has read `inputs` beside the catalog's files.
@@ -53,12 +59,12 @@ pub(crate) fn build_locked(
     options: &BuildOptions,
     lock: &FolderLock,
     mut inputs: InputFiles,
-    mut on_loss: impl FnMut(Loss) + Send,
+    on_type: OnType<'_>,
 ) -> Result<usize> {
     inputs.add(catalog.files());
     let policy = policy(catalog, options, inputs)?;
     let mut sink = Changes::new(lock.folder(), Folder::new(lock, &policy)?);
-    stream(catalog, options, &mut sink, &mut on_loss)?;
+    stream(catalog, options, &mut sink, on_type)?;
     let file_count = sink.file_count();
     sink.finish().map(|()| file_count)
 }
@@ -73,8 +79,18 @@ pub fn stale_in(
     folder: impl AsRef<Path>,
     mut on_loss: impl FnMut(Loss) + Send,
 ) -> Result<Vec<StaleFile>> {
-    let mut sink = Changes::new(folder.as_ref(), StaleCheck::default());
-    stream(catalog, options, &mut sink, &mut on_loss)?;
+    stale_files(catalog, options, folder.as_ref(), &mut |losses| losses.into_iter().for_each(&mut on_loss))
+}
+
+/// As [`stale_in`], for a caller that follows the progress type by type.
+pub(crate) fn stale_files(
+    catalog: &Catalog,
+    options: &BuildOptions,
+    folder: &Path,
+    on_type: OnType<'_>,
+) -> Result<Vec<StaleFile>> {
+    let mut sink = Changes::new(folder, StaleCheck::default());
+    stream(catalog, options, &mut sink, on_type)?;
     sink.finish()
 }
 
@@ -132,13 +148,8 @@ fn policy(source: &dyn TypeSource, options: &BuildOptions, inputs: InputFiles) -
     Ok(WritePolicy { force: options.force, inputs, lineage })
 }
 
-fn stream(
-    catalog: &Catalog,
-    options: &BuildOptions,
-    sink: &mut dyn Sink,
-    on_loss: &mut (dyn FnMut(Loss) + Send),
-) -> Result<()> {
+fn stream(catalog: &Catalog, options: &BuildOptions, sink: &mut dyn Sink, on_type: OnType<'_>) -> Result<()> {
     let scope = scope(catalog, options)?;
-    let emitted = outputs::begin(&scope, options, sink)?.run(&mut |losses| losses.into_iter().for_each(&mut *on_loss));
+    let emitted = outputs::begin(&scope, options, sink)?.run(on_type);
     emitted.map_err(|error| catalog.with_all_faults(error))
 }

@@ -11,8 +11,8 @@ mod spec_file;
 mod stored;
 pub(crate) mod validate;
 
+pub(crate) use build::{OnType, build_locked, filtered_out, stale_files};
 pub use build::{build, build_into, stale_in};
-pub(crate) use build::{build_locked, filtered_out};
 pub(crate) use release::model_has_history;
 pub use release::read_release;
 pub(crate) use sink::{FolderLock, replace_file};

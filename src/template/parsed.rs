@@ -10,7 +10,7 @@ use super::place::Span;
 use super::search::recognize;
 use super::{codes, distinct, expansions, limits};
 use crate::base::diagnostic::{Diagnostic, Position};
-use crate::base::text;
+use crate::base::{pointer, text};
 use crate::ir::errata::{Errata, TemplateFacts};
 use crate::ir::pattern::Patterns;
 
@@ -73,6 +73,15 @@ impl Parsed {
             Err(_) if self.text.is_empty() => super::search::may_hold_template(self.name.as_ref()),
             Err(_) => recognize::is_broken_template(&self.name, &self.text),
         }
+    }
+
+    /// The resource's type, if a finding says that this type or one of its properties is unknown.
+    pub fn type_with_unknown_name(&self, finding: &Finding) -> Option<&str> {
+        let path = Vec::from_iter(pointer::segments(&finding.pointer).take(3));
+        let [section, logical_id, key] = &path[..] else { return None };
+        let is_unknown = finding.code == codes::UNKNOWN_TYPE.code
+            || (finding.code == codes::UNKNOWN_PROPERTY.code && key == "Properties");
+        self.document.as_ref().ok().filter(|_| is_unknown)?.root.get(section)?.get(logical_id)?.type_name()
     }
 
     fn type_names(&self) -> impl Iterator<Item = &str> {

@@ -142,3 +142,20 @@ fn folders_that_only_have_a_bundle_s_names_keep_their_meaning() {
     assert_eq!(scratch.built_types(), ["Listed", "Provided"]);
     assert!(!scratch.path("out/regions.json").exists());
 }
+
+#[test]
+fn the_wheel_of_cfn_lint_is_a_source_without_a_warning() {
+    let mut members = files();
+    members.push(("version.json", b"{}".into()));
+    members.push(("../AdditionalSpecs/Policies.json", b"{}".into()));
+    let scratch = Scratch::new();
+    for (package, wheel) in [("cfnlint", "cfn_lint-1.0-py3-none-any.whl"), ("other", "other.whl")] {
+        let paths = members.iter().map(|(path, _)| format!("{package}/data/schemas/{path}").replace("schemas/../", ""));
+        let paths = Vec::from_iter(paths);
+        let contents = members.iter().map(|(_, content)| &**content);
+        scratch.write_zip(wheel, &Vec::from_iter(paths.iter().map(String::as_str).zip(contents)));
+    }
+    scratch.build("cfn_lint-1.0-py3-none-any.whl").warns_of_nothing();
+    assert_eq!(scratch.built_types(), ["Everywhere", "Other", "Thing"]);
+    scratch.build("other.whl").exits(0).says("skipped 2 JSON files");
+}

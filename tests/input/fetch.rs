@@ -120,11 +120,19 @@ fn one_failure_does_not_stop_the_other_regions() {
 #[test]
 fn without_arguments_the_regions_are_the_project_s_or_the_cache_s() {
     let (scratch, server) = (Scratch::new(), Server::start(vec![ok("A"); 3]));
-    fetch(&scratch, &server, "").exits(2).says("no region to fetch");
     fetch(&scratch, &server, "us-east-1").exits(0);
     fetch(&scratch, &server, "").exits(0).says("us-east-1 is up to date");
     scratch.write("cfnforge.toml", "sources = ['eu-west-1', 'private']");
     fetch(&scratch, &server, "").exits(0).says("1 schema of eu-west-1");
+}
+
+#[test]
+fn a_first_fetch_without_arguments_gets_the_bundle() {
+    let files = crate::bundle::files();
+    let bundle = zip_of(&Vec::from_iter(files.iter().map(|(path, content)| (*path, &**content))));
+    let (scratch, server) = (Scratch::new(), Server::start(vec![answer(200, "", &bundle)]));
+    fetch(&scratch, &server, "").exits(0).says("3 schemas of the enhanced bundle");
+    assert_eq!(cached_types(&scratch), ["Everywhere", "Other", "Thing"]);
 }
 
 #[test]

@@ -26,15 +26,23 @@ fn it_writes_what_is_asked_for_and_sums_up() {
     let run = scratch.run("build in --emit spec --spec-version 7.1 -o out").exits(0);
     assert_eq!(listing(&scratch, "out"), [RECORD, "spec.json", "spec.residue.json"]);
     assert_eq!(scratch.read_json("out/spec.json")["ResourceSpecificationVersion"], "7.1");
-    let summary = "Compiled 1 resource type into 2 files in out\nNext: the same command with --check tells when this is out of date\n";
+    let summary = "Schemas: in\nCompiled 1 resource type into 2 files in out\nNext: the same command with --check tells when this is out of date\n";
     assert_eq!((run.stdout.as_str(), run.stderr.as_str()), ("", summary));
-    let totals = "Report: 0 schema faults, 0 lost types, 1 lost constraint, 1 note\n";
+    let totals = "The outputs are complete. What the legacy format cannot state is kept in spec.residue.json.\n\
+        Report: both/report.html\n      1  rule that an output's format cannot state, such as a bound or an enum\nNext";
     scratch.run("build in --emit spec,report -o both").exits(0).says(totals);
     assert_eq!(scratch.run("build in --emit report -o out --quiet").exits(0).stderr, "");
     assert_eq!(
         listing(&scratch, "out"),
         [RECORD, "report.html", "report.json", "report.md", "spec.json", "spec.residue.json"]
     );
+}
+
+#[test]
+fn a_build_that_left_a_file_out_is_not_called_complete() {
+    let scratch = with_schema();
+    let run = scratch.write("in/b.json", r#"{"typeName": "A::B::C""#).run("build in -o out --keep-going").exits(1);
+    assert!(!run.says("Left out 1 bad file").stderr.contains("complete"));
 }
 
 #[test]

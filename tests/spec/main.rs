@@ -12,6 +12,7 @@ mod faults;
 mod golden;
 mod histories;
 mod history_stays;
+mod installed;
 mod kills;
 mod layers;
 mod library;

@@ -90,14 +90,24 @@ pub(super) fn extract(entries: &mut Vec<ListedFile>) -> Vec<Bundle> {
         .into_iter()
         .filter(|(root, indexes)| with_schemas.contains(&**root) && indexes.iter().any(|index| lists_types(index)));
     let mut bundles: BTreeMap<String, Bundle> = roots.map(|(root, _)| (root, Bundle::default())).collect();
+    let cfn_lint_folders = Vec::from_iter(bundles.keys().filter_map(|root| cfn_lint_folder(root)).map(str::to_owned));
     for entry in std::mem::take(entries) {
         match place(&entry).and_then(|(root, folder, stem)| Some((bundles.get_mut(root)?, folder, stem))) {
             Some((bundle, folder, stem)) if is_index(folder, stem) => bundle.add_index(stem.into(), entry),
             Some((bundle, "resources", stem)) => drop(bundle.schemas.insert(stem.to_owned(), entry.into())),
+            _ if cfn_lint_folders.iter().any(|folder| entry.origin.starts_with(folder)) => {}
             _ => entries.push(entry),
         }
     }
     bundles.into_values().collect()
+}
+
+/// cfn-lint's package folder, if this is the root of the bundle inside it, as in its wheel. The other JSON files in
+/// that folder are data for cfn-lint's rules, and none is a resource schema.
+fn cfn_lint_folder(root: &str) -> Option<&str> {
+    const BELOW_PACKAGE: &str = "data/schemas/";
+    let package_length = root.replace('\\', "/").strip_suffix(BELOW_PACKAGE)?.len();
+    Some(&root[..package_length]).filter(|folder| folder.trim_end_matches(['/', '\\']).ends_with("cfnlint"))
 }
 
 /// Whether a file starts like an index, with a type name, a colon and a string. Only the start is checked, so that a

@@ -13,11 +13,15 @@ impl Totals {
     pub fn add(&mut self, loss: &Loss) {
         self.0[loss.severity as usize] += 1;
     }
+
+    pub fn of(&self, severity: Severity) -> usize {
+        self.0[severity as usize]
+    }
 }
 
 /// Writes the counts, as in "2 schema faults, 31 lost types, 1,204 lost constraints, 77 notes".
 impl fmt::Display for Totals {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&Severity::ALL.map(|severity| text::count(self.0[severity as usize], &severity.noun())).join(", "))
+        f.write_str(&Severity::ALL.map(|severity| text::count(self.of(severity), &severity.noun())).join(", "))
     }
 }
