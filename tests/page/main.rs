@@ -114,6 +114,7 @@ fn forty_thousand_entries_can_be_charted_searched_filtered_and_paged() {
         ["pattern", "enum", "$ref"].map(|keyword| code(&format!("/properties/P00000/{keyword}")));
     let note = code("");
     let steps = json!([
+        { "click": "clear" },
         { "click": "next" },
         { "click": "service:Example::Depot" },
         { "fill": "code", "value": values },
@@ -123,9 +124,13 @@ fn forty_thousand_entries_can_be_charted_searched_filtered_and_paged() {
         { "address": "#severity=schema-fault" },
         { "click": "severity:schema-fault" },
     ]);
-    let views: [Value; 9] = visit(&scratch, steps).try_into().unwrap();
+    let views: [Value; 10] = visit(&scratch, steps).try_into().unwrap();
     assert!(views.iter().all(|view| view["elements"].as_u64().unwrap() < 2_000), "one page of rows at a time");
-    let [first, second, depot, shelf, cleared, searched, unmatched, faults, unfiltered] = views;
+    let [opened, first, second, depot, shelf, cleared, searched, unmatched, faults, unfiltered] = views;
+
+    assert_eq!(opened["range"], "1–50 of 50 entries (39,950 more with other severities)");
+    assert_eq!(bars(&opened["byCode"]), [format!("{dangling} 50")]);
+    assert_eq!(opened["severities"], first["severities"]);
 
     assert!(first["totals"].as_str().unwrap().contains("40,000 entries in 4 of 4 types"));
     assert_eq!(first["severities"], json!(["50", "0", "39,946", "4"]));
@@ -156,6 +161,6 @@ fn forty_thousand_entries_can_be_charted_searched_filtered_and_paged() {
         (&json!("1–10 of 10 entries"), &json!(["previous", "next"]))
     );
     assert_eq!(unmatched["range"], "No entry matches.");
-    assert_eq!(faults["range"], "1–50 of 50 entries");
+    assert_eq!(faults["range"], opened["range"]);
     assert_eq!(unfiltered["range"], first["range"]);
 }

@@ -14,6 +14,17 @@ const PAGE_SIZE = 100;
 /** @type {Facet[]} */
 const FACETS = ["severity", "code", "service"];
 
+/** The page opens on these severities. The others are mostly bounds and patterns, which no legacy spec can hold. */
+const NEEDS_ATTENTION = ["schema-fault", "lost-type"];
+
+/** @type {Record<string, string>} */
+const MEANINGS = {
+  "schema-fault": "Mistakes in the schemas",
+  "lost-type": "Values with a looser type",
+  "lost-constraint": "Rules that a format cannot state",
+  note: "Nothing that limits values",
+};
+
 /**
  * @template {HTMLElement} T
  * @param {string} id
@@ -81,10 +92,14 @@ const entries = data.entries
 
 const lowerCase = data.strings.map((text) => text.toLowerCase());
 
+/** The chosen value of each filter, or "" for any. Several severities are separated by commas. */
 const filters = { search: "", severity: "", code: "", service: "" };
 /** @type {Entry[]} */
 let shown = [];
 let firstRow = 0;
+
+/** @param {Facet} facet */
+const chosenValues = (facet) => filters[facet].split(",");
 
 /** The entries that contain every word of the search. Each distinct string is searched once. */
 function searched() {
@@ -102,8 +117,8 @@ function searched() {
  * @param {Facet[]} facets
  */
 function narrowed(found, facets) {
-  const chosen = facets.filter((facet) => filters[facet]);
-  return found.filter((entry) => chosen.every((facet) => entry[facet] === filters[facet]));
+  const chosen = facets.filter((facet) => filters[facet]).map((facet) => ({ facet, values: chosenValues(facet) }));
+  return found.filter((entry) => chosen.every(({ facet, values }) => values.includes(entry[facet])));
 }
 
 /**
@@ -135,7 +150,7 @@ function tally(found, facet) {
 function toggle(facet, value, ...children) {
   const button = element("button", facet === "severity" ? value : "", ...children);
   button.id = `${facet}:${value}`;
-  button.ariaPressed = String(filters[facet] === value);
+  button.ariaPressed = String(chosenValues(facet).includes(value));
   button.addEventListener("click", () => {
     choose({ [facet]: filters[facet] === value ? "" : value });
     document.getElementById(button.id)?.focus({ preventScroll: true });
@@ -147,7 +162,7 @@ function toggle(facet, value, ...children) {
 function drawSeverities(counts) {
   const cards = data.severities.map((severity) => {
     const total = element("span", "count", thousands(sum(counts.get(severity) ?? [])));
-    return toggle("severity", severity, total, severity);
+    return toggle("severity", severity, total, severity, element("span", "meaning", MEANINGS[severity]));
   });
   find("severities", HTMLElement).replaceChildren(...cards);
 }
@@ -198,8 +213,10 @@ function drawRows(first) {
   const page = shown.slice(first, first + PAGE_SIZE);
   find("rows", HTMLElement).replaceChildren(...page.map(tableRow));
   const range = `${thousands(first + 1)}–${thousands(first + page.length)} of ${count(shown.length, "entry", "entries")}`;
+  const otherSeverities = narrowed(searched(), ["code", "service"]).length - shown.length;
+  const hidden = otherSeverities > 0 ? ` (${thousands(otherSeverities)} more with other severities)` : "";
   const none = entries.length === 0 ? "Nothing was lost." : "No entry matches.";
-  find("range", HTMLElement).textContent = page.length > 0 ? range : none;
+  find("range", HTMLElement).textContent = (page.length > 0 ? range : none) + hidden;
   find("previous", HTMLButtonElement).disabled = first === 0;
   find("next", HTMLButtonElement).disabled = first + PAGE_SIZE >= shown.length;
 }
@@ -235,6 +252,9 @@ function readAddress() {
   const address = new URLSearchParams(location.hash.slice(1));
   filters.search = address.get("search") ?? "";
   for (const facet of FACETS) filters[facet] = address.get(facet) ?? "";
+  if (location.hash === "" && entries.some((entry) => NEEDS_ATTENTION.includes(entry.severity))) {
+    filters.severity = NEEDS_ATTENTION.join();
+  }
   draw();
 }
 
