@@ -8,6 +8,7 @@ mod server;
 use std::process::Command;
 
 use crate::common::{Run, Scratch, repository};
+use crate::installed::Installation;
 use server::{Server, answer};
 
 /// The content of a page's code blocks in one language.
@@ -76,28 +77,35 @@ fn the_weekly_update() {
     run(check).exits(0);
 }
 
+/// Runs the README's examples in order, with an installed command whose bundle has a stand-in for AWS's queue. A line
+/// `...` stands for any output.
 #[test]
-fn the_readme_s_three_jobs_print_what_it_shows() {
-    let scratch = Scratch::new();
+fn the_readme_s_examples_print_what_it_shows() {
+    let (scratch, installation) = (Scratch::new(), Installation::dated("2026-12-17"));
     for folder in ["specs", "examples", "golden"] {
         std::os::unix::fs::symlink(repository(folder), scratch.path(folder)).unwrap();
     }
-    let jobs = blocks("README.md", "console");
-    assert_eq!(jobs.len(), 3);
-    for job in jobs {
-        let (command, shown) = job.split_once('\n').unwrap();
-        let run = shell(&scratch, 0, command.trim_start_matches("$ "));
-        assert!(run.stdout.contains(shown) || run.stderr.contains(shown), "{run:?}");
-    }
-}
+    let run = |command: &str| {
+        let arguments = shlex::split(command).unwrap();
+        Run::of(installation.command(&scratch).args(arguments))
+    };
+    let start = &blocks("README.md", "sh")[0];
+    run(start.lines().find_map(|line| line.strip_prefix("cargo run -- ")).unwrap()).exits(0);
 
-#[test]
-fn the_readme_tour() {
-    let scratch = Scratch::new();
-    std::os::unix::fs::symlink(repository("specs"), scratch.path("specs")).unwrap();
-    let [start, tour, ..] = &blocks("README.md", "sh")[..] else { panic!("the README has other commands now") };
-    let build = start.lines().find_map(|line| line.strip_prefix("cargo run --")).unwrap();
-    scratch.write("stack.yaml", &blocks("README.md", "yaml")[0]);
-    let run = shell(&scratch, 0, &format!("cfnforge {build}\n{tour}")).exits(1);
-    assert!(run.stdout.contains(blocks("README.md", "text")[0].trim()), "{}", run.stdout);
+    let template = &blocks("README.md", "yaml")[0];
+    scratch.write("stack.yaml", template);
+    let sessions = blocks("README.md", "console").concat();
+    let examples = Vec::from_iter(sessions.split("$ cfnforge ").skip(1));
+    assert!(examples.len() >= 7);
+    for example in examples {
+        let (command, shown) = example.split_once('\n').unwrap();
+        let run = run(command);
+        let output = run.stdout + &run.stderr;
+        let mut printed = output.lines();
+        for line in shown.lines().filter(|line| *line != "...") {
+            assert!(printed.any(|printed| printed == line), "`{command}` does not print `{line}`:\n{output}");
+        }
+        // The reader is told to mend the template after the first example.
+        scratch.write("stack.yaml", template.replace("DelaySecond:", "DelaySeconds:"));
+    }
 }
