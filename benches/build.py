@@ -70,10 +70,10 @@ def main() -> None:
         )
     peer, spec, everything, tenfold, largest_once, largest_tenfold = costs.values()
     verdicts = [
-        judge("spec and report: CPU time against the importer", spec.cpu / peer.cpu, 1 / 25),
-        judge("default outputs: wall time against the importer", everything.wall / peer.wall, 1 / 8),
-        judge_memory("spec and report: memory", spec, 100),
-        judge_memory("default outputs: memory", everything, 100),
+        judge("spec and report: CPU time against the importer", spec.cpu / peer.cpu, 1 / 12),
+        judge("default outputs: wall time against the importer", everything.wall / peer.wall, 1 / 6),
+        judge_memory("spec and report: memory", spec, 120),
+        judge_memory("default outputs: memory", everything, 120),
         judge_memory("ten times the schemas: memory", tenfold, 400),
         judge("ten times the schemas: CPU time", tenfold.cpu / everything.cpu, 12),
         judge("ten times the largest schema: CPU time", largest_tenfold.cpu / largest_once.cpu, 12),

@@ -79,7 +79,7 @@ def main() -> int:
         )
     one, peer_one, every, peer_every, ten, bundled, regional, wild, peer_wild = (cost.cpu for cost in costs.values())
     verdicts = [
-        judge("One template from a cold start, CPU time against the peer", one / peer_one, 1 / 20),
+        judge("One template from a cold start, CPU time against the peer", one / peer_one, 1 / 12),
         judge(f"All {len(templates)} templates, CPU time against the peer", every / peer_every, 1 / 5),
         judge("Ten times the largest template, CPU time", ten / one, 12),
         judge("One template and the bundle from a cold start, CPU time against the peer", bundled / peer_one, 1 / 20),

@@ -95,15 +95,15 @@ fn any_spec_is_corrected_in_one_run_and_serves_as_a_baseline() {
     for_each_seed(|rng| {
         let (other, schema, scratch) =
             (Built::of(random::schema(rng), &options(&[Emit::Spec])), random::schema(rng), Scratch::new());
-        let correct = |spec: &str| {
+        let correct = |spec: &str, folder: &str| {
             let output = cfnforge::read_spec(scratch.path(spec)).unwrap().correct(&registry(&schema)).unwrap();
-            output.write_to(scratch.path("corrected")).unwrap();
-            scratch.read_json("corrected/spec.patch.json")
+            output.write_to(scratch.path(folder)).unwrap();
+            scratch.read_json(&format!("{folder}/spec.patch.json"))
         };
         other.output.write_to(scratch.path("")).unwrap();
-        let patch = correct("spec.json");
+        let patch = correct("spec.json", "corrected");
         assert_eq!(crate::correct::patched(other.spec, &patch), scratch.read_json("corrected/spec.json"));
-        assert_eq!(keys(&correct("corrected/spec.json")), [""; 0]);
+        assert_eq!(keys(&correct("corrected/spec.json", "again")), [""; 0]);
 
         let mut options = options(&[Emit::Spec, Emit::Rust]);
         options.baseline = cfnforge::read_spec(scratch.path("spec.json")).unwrap().baseline();
