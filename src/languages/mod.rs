@@ -2,10 +2,16 @@
 //!
 //! A language is a folder here that implements [`Language`]: its identifiers, its package and runtime, what it offers
 //! to `diff` and `explain`, and its printer for `convert`. No other module names a language, and no language imports
-//! another. To add one, declare its module below and add it to the list.
+//! another. What they share is in the files beside this one.
+//!
+//! To add a language, declare its module below and add it to the list.
 
+mod docs;
 mod language;
+mod losses;
 mod rust;
+mod source;
+mod surface;
 mod typescript;
 
 use std::path::Path;

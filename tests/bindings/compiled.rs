@@ -147,8 +147,8 @@ fn the_compiler_refuses_mistakes() {
     let run = cargo("check --examples --keep-going --message-format json");
     let messages: Vec<Value> = run.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     for (index, (sound, _, complaint)) in MISTAKES.iter().enumerate() {
-        let own = messages.iter().filter(|it| it["target"]["name"] == format!("mistake{index}"));
-        let said: String = own.filter_map(|it| it["message"]["rendered"].as_str()).collect();
+        let own = messages.iter().filter(|message| message["target"]["name"] == format!("mistake{index}"));
+        let said: String = own.filter_map(|message| message["message"]["rendered"].as_str()).collect();
         let first_lines = said.lines().take(14).collect::<String>();
         assert!(said.starts_with("error") && first_lines.contains(complaint), "{sound}:\n{said}");
     }

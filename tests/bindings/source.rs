@@ -115,7 +115,7 @@ fn renames_and_fallbacks_are_reported() {
     let report = scratch.read_json("out/report.json");
     let text = |value: &Value| value.as_str().unwrap().to_owned();
     let entries =
-        report["entries"].as_array().unwrap().iter().map(|it| text(&it["code"]) + " " + &text(&it["pointer"]));
+        report["entries"].as_array().unwrap().iter().map(|entry| text(&entry["code"]) + " " + &text(&entry["pointer"]));
     let mut ours: Vec<_> = entries.filter(|entry| entry.starts_with("rust-")).collect();
     ours.sort();
     let expected = [

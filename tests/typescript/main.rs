@@ -54,7 +54,8 @@ fn renames_and_loose_types_are_reported() {
     };
     let loaded = cfnforge::load(&cfnforge::Input::new([scratch.path("in.json")])).unwrap();
     let output = cfnforge::build(&loaded.registry, &options).unwrap();
-    let entries = output.losses().iter().filter_map(|it| Some((it.code.strip_prefix("typescript-")?, &*it.pointer)));
+    let entries =
+        output.losses().iter().filter_map(|loss| Some((loss.code.strip_prefix("typescript-")?, &*loss.pointer)));
     assert_eq!(
         Vec::from_iter(entries),
         [

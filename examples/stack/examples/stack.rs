@@ -13,7 +13,7 @@ use cfn_resources::aws::elasticloadbalancingv2::listener_rule::{self, RuleCondit
 use cfn_resources::aws::elasticloadbalancingv2::{CfnListener, CfnListenerRule, CfnLoadBalancer, CfnTargetGroup};
 use cfn_resources::aws::iam::CfnRole;
 use cfn_resources::aws::logs::CfnLogGroup;
-use cfn_resources::prelude::v2::*;
+use cfn_resources::prelude::*;
 
 fn main() -> Result<(), Error> {
     let mut stack = Template::new();

@@ -1,7 +1,8 @@
-//! What the bindings report.
+//! The codes that the Rust bindings add to the report.
 
 use crate::base::codes::catalogue;
 use crate::ir::loss::{LossKind, Severity};
+use crate::languages::losses::LossWording;
 
 catalogue! {
     RENAMED = "rust-renamed", Note,
@@ -19,7 +20,17 @@ catalogue! {
         "An enum of numbers or booleans is its plain Rust type. Its values are only documented.",
         r#""Days": { "type": "integer", "enum": [1, 7] }  ->  pub days: Option<Value<i64>>"#;
     PLACEHOLDER = "rust-placeholder", Note,
-        "A schema that stands for a whole class of types gets no struct. Use `RawResource`, or load the \
-         type's own schema.",
+        "A placeholder schema stands for a whole family of types, so it gets no struct. Use `RawResource`, or load \
+         the type's own schema.",
         r#""typeName": "Module"  ->  nothing"#;
 }
+
+pub(super) const WORDING: &LossWording = &LossWording {
+    language: "Rust",
+    renamed: RENAMED,
+    untyped: UNTYPED,
+    free_form: FREE_FORM,
+    plain_enum: (PLAIN_ENUM, "its values are only documented in Rust"),
+    any_value: "Json",
+    any_object: "Map<Json>",
+};

@@ -1,65 +1,40 @@
-//! What the rustdoc of a resource, type or field says.
+//! Writes the rustdoc of generated resources, types, fields and setters.
 
-use super::items::Property;
-use super::plan::Plan;
-use crate::base::prose::{self, code};
-use crate::model::markdown::{self, regions, with_facts};
-use crate::model::{Attribute, Definition, Resource};
+use super::items::TypedProperty;
+use super::plan::ModulePlan;
+use crate::base::prose;
+use crate::languages::docs::{described, key_fact};
+use crate::model::markdown::{self, with_facts};
+use crate::model::{Definition, Resource};
 
-pub(super) fn resource(plan: &Plan<'_>) -> String {
-    let resource = plan.resource;
-    let mut doc = format!("The properties of `{}`.", plan.type_name);
-    prose::paragraphs(&mut doc, resource.description.as_deref().unwrap_or_default());
-    with_facts(doc, &markdown::of_resource(resource))
+pub(super) fn resource(plan: &ModulePlan<'_>) -> String {
+    let doc = described(format!("The properties of `{}`.", plan.type_name), plan.resource.description.as_deref());
+    with_facts(doc, &markdown::of_resource(plan.resource))
 }
 
-/// `fallback` is said of a type that has no description.
+/// The docs of a named type. `fallback` stands in for a missing description.
 pub(super) fn item(resource: &Resource, definition: &Definition, fallback: &str) -> String {
-    let mut doc = String::new();
-    prose::paragraphs(&mut doc, definition.description.as_deref().unwrap_or_default());
-    if doc.is_empty() {
-        doc.push_str(fallback);
-    }
-    with_facts(doc, &markdown::of_definition(resource, definition))
+    let doc = described(String::new(), definition.description.as_deref());
+    with_facts(if doc.is_empty() { fallback.to_owned() } else { doc }, &markdown::of_definition(resource, definition))
 }
 
-/// What is said of a field, and in short of its setter, which is what an editor shows while a stack is written.
-pub(super) struct FieldDocs<'m> {
-    description: &'m str,
-    facts: String,
-}
-
-impl<'m> FieldDocs<'m> {
-    pub fn new(resource: &Resource, property: Property<'m>) -> Self {
-        let description = property.field.description.as_deref().unwrap_or_default();
-        Self { description, facts: facts_of_field(resource, property) }
-    }
-
-    pub fn of_field(&self) -> String {
-        let mut doc = String::with_capacity(self.description.len() + 2 * self.facts.len());
-        prose::paragraphs(&mut doc, self.description);
-        with_facts(doc, &self.facts)
-    }
-
-    pub fn of_setter(&self, owner: &str, field: &str) -> String {
-        let mut doc = with_facts(prose::summary(self.description), &self.facts);
-        doc.extend(["\n- Field: [`field@", owner, "::", field, "`]"]);
-        doc
-    }
-}
-
-fn facts_of_field(resource: &Resource, property: Property<'_>) -> String {
-    let Property { key, field, later } = property;
-    let need = if field.required || field.now_required { " (required)" } else { "" };
-    let mut facts = ["\n- Key: ", &code(key), need].concat();
-    if !later.map_or_else(|| field.later_types.iter().all(|it| !it.is_current), |it| it.is_current) {
-        facts.push_str("\n- Today's schema has another type: see the fields whose names end in `_v2` and on");
+/// The list of facts that ends the docs of a field and of its setter.
+pub(super) fn facts(resource: &Resource, property: TypedProperty<'_>) -> String {
+    let TypedProperty { key, field, later } = property;
+    let mut facts = key_fact(key, field);
+    if !later.map_or_else(|| field.later_types.iter().all(|other| !other.is_current), |own| own.is_current) {
+        facts.push_str("\n- Today's schema has another type: see the fields whose names end in `_v2`, `_v3` and so on");
     }
     facts + &markdown::of_field(resource, field, property.ty())
 }
 
-pub(super) fn attribute(name: &str, attribute: &Attribute) -> String {
-    let mut doc = format!("`Fn::GetAtt` of {}.", code(name));
-    prose::paragraphs(&mut doc, attribute.description.as_deref().unwrap_or_default());
-    with_facts(doc, &attribute.regions.as_ref().map(regions).unwrap_or_default())
+pub(super) fn field(property: TypedProperty<'_>, facts: &str) -> String {
+    with_facts(described(String::new(), property.field.description.as_deref()), facts)
+}
+
+/// The docs of a setter, which an editor shows while a stack is written. They have only the description's first
+/// sentence, and link to the field for the rest.
+pub(super) fn setter(property: TypedProperty<'_>, facts: &str, owner: &str, field: &str) -> String {
+    let summary = prose::summary(property.field.description.as_deref().unwrap_or_default());
+    format!("{}\n- Field: [`field@{owner}::{field}`]", with_facts(summary, facts))
 }

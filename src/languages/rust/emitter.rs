@@ -1,7 +1,7 @@
-//! Writing the package, one resource at a time.
+//! Writes the crate: first its shared files, and then one module for each resource type.
 
 use super::package::Package;
-use super::plan::Plan;
+use super::plan::ModulePlan;
 use super::{FOLDER, codes, print};
 use crate::base::diagnostic::Result;
 use crate::base::sink::{File, Sink};
@@ -11,7 +11,7 @@ use crate::ir::loss::Loss;
 use crate::model::Resource;
 
 impl Emitter for Package<'_> {
-    /// The resource's module.
+    /// The file of the resource's module. None for a placeholder schema, which has no module.
     type Part = Option<File>;
     type State = ();
 
@@ -24,18 +24,17 @@ impl Emitter for Package<'_> {
         let type_name = subject.naming.type_name();
         let model = subject.model()?;
         if model.is_none() {
-            let message = "this schema stands for no one resource type, so it has no struct".to_owned();
+            let message = "this schema stands for no single resource type, so it has no struct".to_owned();
             losses.push(Loss::of_type(type_name, "/typeName".to_owned(), codes::PLACEHOLDER, message));
         }
         Ok(self.kept_part(type_name, model, losses).flatten())
     }
 
     fn kept_part(&self, type_name: &TypeName, model: Option<&Resource>, losses: &mut Vec<Loss>) -> Option<Self::Part> {
-        let (place, resource) = self.place(type_name).zip(model)?;
-        let plan = Plan::new(type_name, resource, &place.type_name);
-        let source = print::resource(&plan);
-        losses.extend(place.losses(type_name).chain(plan.losses));
-        Some(Some((place.file(), source)))
+        let plan = ModulePlan::new(type_name, model?, self.place(type_name)?.clone());
+        let module = (plan.place.file(), print::resource(&plan));
+        losses.extend(plan.losses);
+        Some(Some(module))
     }
 
     fn write(&self, (): &mut (), module: Self::Part, sink: &mut dyn Sink) -> Result<()> {

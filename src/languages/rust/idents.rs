@@ -1,11 +1,10 @@
-//! From a schema's names to distinct Rust identifiers.
+//! Turns a schema's names into legal Rust identifiers.
 
 use std::fmt::Write;
 
 use heck::{ToSnakeCase, ToUpperCamelCase};
 
-use crate::base::idents::Rules;
-pub(crate) use crate::base::idents::{Ident, Namespace, Wish};
+use crate::base::idents::{Ident, Rules};
 
 #[rustfmt::skip]
 const KEYWORDS: &[&str] = &[
@@ -23,24 +22,26 @@ const PRELUDE: &[&str] = &[
     "Result", "Send", "Sized", "Some", "String", "Sync", "ToOwned", "ToString", "TryFrom", "TryInto", "Unpin", "Vec",
 ];
 
-/// The modules, crates and tools that the crate's root knows, and the names that cargo looks for in `src`.
+/// The names that a vendor's module cannot have: the crate root's own modules, the crates and tools that it refers to,
+/// and the names that cargo looks for in `src`.
 #[rustfmt::skip]
 const ROOT_NAMES: &[&str] = &[
     "bin", "clippy", "core", "diagnostic", "fns", "indexmap", "lib", "main", "miri", "prelude", "pseudo", "runtime",
     "rustdoc", "rustfmt", "serde", "serde_json", "std",
 ];
 
-/// The variant for a value that its enum does not list. The runtime's `string_enum!` knows it.
-pub(crate) const UNLISTED: &str = "Unlisted";
-/// The field of an open record for its other keys, and the builder's method that adds one.
-pub(crate) const REST_FIELD: &str = "other_properties";
-pub(crate) const REST_SETTER: &str = "other_property";
+/// The variant for a value that its enum does not list. The runtime's `string_enum!` uses the same name.
+pub(super) const UNLISTED: &str = "Unlisted";
+/// The field that holds the keys that the schema allows but does not name, and the builder's method that adds such a
+/// key.
+pub(super) const REST_FIELD: &str = "other_properties";
+pub(super) const REST_SETTER: &str = "other_property";
 /// The private field for read-only properties and macro keys.
-pub(crate) const KEPT_FIELD: &str = "passed_through";
+pub(super) const KEPT_FIELD: &str = "passed_through";
 
-/// What an identifier names.
+/// The kind of thing that an identifier names, which decides the words that it must avoid.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Role {
+pub(super) enum Role {
     Vendor,
     Module,
     Type,
@@ -80,7 +81,7 @@ impl Rules for Role {
             Self::EnumValue if !name.is_empty() => {
                 Ident::plain(name.replace(|sign: char| !sign.is_ascii_alphanumeric(), "_"))
             }
-            // These differ from the first choice only where that kept an acronym whole.
+            // The fallback splits at every capital, so `TargetGroupARNs` can stand beside `TargetGroupArns`.
             Self::Field => Ident::snake(name),
             Self::Method => accessor(name),
             _ => return None,
@@ -89,11 +90,11 @@ impl Rules for Role {
     }
 }
 
-pub(crate) fn is_keyword(name: &str) -> bool {
-    KEYWORDS.binary_search(&name).is_ok()
+pub(super) fn is_keyword(name: &str) -> bool {
+    KEYWORDS.contains(&name)
 }
 
-/// Rust's cases.
+/// Conversions to Rust's snake case and Pascal case.
 impl Ident {
     pub fn snake(name: &str) -> Self {
         Self::cased(name, str::to_snake_case)
@@ -101,10 +102,10 @@ impl Ident {
 
     pub fn pascal(name: &str) -> Self {
         Self::cased(name, |words| {
-            let mut text = String::with_capacity(words.len());
-            for word in words.split(|it: char| !it.is_ascii_alphanumeric()) {
-                // `python3.11` and `python31.1` must not meet.
-                if text.ends_with(|it: char| it.is_ascii_digit()) && starts_with_digit(word) {
+            let mut text = String::new();
+            for word in words.split(|sign: char| !sign.is_ascii_alphanumeric()) {
+                // Without a separator, `python3.11` and `python31.1` would get the same identifier.
+                if text.ends_with(|sign: char| sign.is_ascii_digit()) && starts_with_digit(word) {
                     text.push('_');
                 }
                 text.push_str(&word.to_upper_camel_case());
@@ -146,7 +147,8 @@ fn symbol_name(symbol: char) -> Option<&'static str> {
     NAMES.iter().find(|(known, _)| *known == symbol).map(|(_, name)| *name)
 }
 
-/// A dot becomes two underscores, so that `Dock.Gate` and `DockGate` keep their names whichever came first.
+/// The name of the method that reads an attribute. A dot becomes two underscores, so `Dock.Gate` and `DockGate` never
+/// conflict.
 pub(super) fn accessor(attribute: &str) -> Ident {
     let mut name = Ident::plain("attr".to_owned());
     for (index, level) in attribute.split('.').filter(|level| !level.is_empty()).map(Ident::snake).enumerate() {
@@ -163,9 +165,9 @@ const MIXED_CASE_WORDS: &[&str] = &[
     "XRay",
 ];
 
-/// A name in which each capital that would split a word is small, if it has any: `TargetGroupArns` for
-/// `TargetGroupARNs`, `Ipv6Address` for `IPv6Address`, `MemoryMib` for `MemoryMiB`.
-pub(crate) fn with_whole_words(name: &str) -> Option<String> {
+/// Lowers the capitals that would split an acronym or a unit: `TargetGroupARNs` becomes `TargetGroupArns`,
+/// `IPv6Address` becomes `Ipv6Address`, and `MemoryMiB` becomes `MemoryMib`. None if the name has no such word.
+pub(super) fn with_whole_words(name: &str) -> Option<String> {
     let (bytes, mut mended, mut start) = (name.as_bytes(), None::<String>, 0);
     let ends_word = |rest: &[u8]| !rest.first().is_some_and(u8::is_ascii_lowercase);
     while start < bytes.len() {
@@ -196,15 +198,11 @@ mod tests {
     use foldhash::HashSet;
 
     use super::*;
+    use crate::base::idents::{Namespace, Wish};
 
     fn variants(values: &[&str]) -> Vec<String> {
         let wishes = values.iter().map(|value| Wish::new(value, Ident::pascal(value), 0));
         Namespace::new(Role::EnumValue).grant(wishes).into_iter().map(|ident| ident.text).collect()
-    }
-
-    #[test]
-    fn keywords_are_sorted_for_binary_search() {
-        assert!(KEYWORDS.is_sorted());
     }
 
     #[test]
@@ -217,7 +215,7 @@ mod tests {
 
     #[test]
     fn acronyms_and_units_stay_whole() {
-        let natural = |name| with_whole_words(name).map(|it| Ident::snake(&it).text);
+        let natural = |name| with_whole_words(name).map(|whole| Ident::snake(&whole).text);
         for (name, expected) in [
             ("CNAMEs", "cnames"),
             ("TargetGroupARNs", "target_group_arns"),

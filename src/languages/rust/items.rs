@@ -1,61 +1,62 @@
-//! The named types of a resource's module, as its plan has them.
+//! The structs, enums and aliases of one resource's module, as its plan describes them.
 
 use indexmap::IndexMap;
 
-use super::types::RustType;
-use crate::model::{self, Definition, EnumValue, Field, LaterType, Type};
+use crate::model::{self, Definition, EnumValue, Field, Kind, LaterType, Type};
 
-/// By name in the model.
-pub(crate) type Items<'m> = IndexMap<&'m str, Item<'m>, foldhash::fast::RandomState>;
+/// The items of a module, by their names in the model.
+pub(super) type ModuleItems<'m> = IndexMap<&'m str, ModuleItem<'m>>;
 
-pub(crate) struct Item<'m> {
+pub(super) struct ModuleItem<'m> {
     pub name: String,
-    /// None for the root.
+    /// None for the struct of the resource itself.
     pub definition: Option<&'m Definition>,
-    pub body: Body<'m>,
-    /// The first generation in which a template could write it.
+    pub body: ItemBody<'m>,
+    /// The first generation in which a template could use this type.
     pub since: u32,
 }
 
-pub(crate) enum Body<'m> {
+pub(super) enum ItemBody<'m> {
     Struct(Struct<'m>),
-    /// Each variant's name, and its value.
+    /// A string enum. Each variant has its identifier and the value that it stands for.
     Enum(Vec<(String, &'m EnumValue)>),
-    Union(Vec<(&'m model::Alternative, Member<'m>)>),
-    Alias(RustType<'m>),
-    /// A collection that no alias can stand for.
-    Newtype(RustType<'m>),
+    Union(Vec<UnionVariant<'m>>),
+    Alias(&'m Type),
+    /// A struct around a list or map that contains itself, since a type alias cannot be recursive.
+    Newtype(&'m Type),
 }
 
-pub(crate) struct Struct<'m> {
+pub(super) type UnionVariant<'m> = (&'m model::Alternative, ItemMember<'m>);
+
+pub(super) struct Struct<'m> {
     pub builder: String,
-    /// The fields that are no `Option` and then the others, each sorted by key.
-    pub fields: Vec<(Property<'m>, Member<'m>)>,
+    /// The fields that are not an `Option` come first. Each of the two groups is sorted by key.
+    pub fields: Vec<(TypedProperty<'m>, ItemMember<'m>)>,
     pub read_only: Vec<&'m str>,
-    /// The type of the values of other keys, if it takes any.
-    pub rest: Option<RustType<'m>>,
+    /// The type of the values under keys that the schema does not name. None if the record allows no such keys.
+    pub rest: Option<&'m Type>,
 }
 
-/// What a field of a struct holds. A property has one field for each type that it has had.
+/// A property together with one of its types. A struct has one field for each type that the property has had.
 #[derive(Clone, Copy)]
-pub(crate) struct Property<'m> {
+pub(super) struct TypedProperty<'m> {
     pub key: &'m str,
     pub field: &'m Field,
-    /// None for the type that it was first published with.
+    /// The type that a later release gave the property. None for the type that it was first published with.
     pub later: Option<&'m LaterType>,
 }
 
 /// A field of a struct or a variant of a union.
-pub(crate) struct Member<'m> {
+pub(super) struct ItemMember<'m> {
     pub name: String,
-    pub ty: RustType<'m>,
+    pub ty: &'m Type,
     pub is_boxed: bool,
     pub since: u32,
 }
 
-impl Member<'_> {
-    /// What stands around the value of this member as the field of `property`, with `_` for the value.
-    pub fn wrapper(&self, property: Property<'_>) -> &'static str {
+impl ItemMember<'_> {
+    /// The `Option` and `Box` around this field's value, with `_` for the value, such as `Option<Box<_>>`.
+    pub fn wrapper(&self, property: TypedProperty<'_>) -> &'static str {
         match (property.is_bare(), self.is_boxed) {
             (true, false) => "_",
             (true, true) => "Box<_>",
@@ -65,8 +66,9 @@ impl Member<'_> {
     }
 }
 
-impl<'m> Property<'m> {
-    /// Whether its field is no `Option`. That stays so once the property need not be set.
+impl<'m> TypedProperty<'m> {
+    /// Whether the field is not an `Option`. A property that was once required keeps such a field, so old code
+    /// compiles.
     pub fn is_bare(self) -> bool {
         self.later.is_none() && (self.field.required || self.field.was_required)
     }
@@ -74,4 +76,20 @@ impl<'m> Property<'m> {
     pub fn ty(self) -> &'m Type {
         self.later.map_or(&self.field.ty, |later| &later.ty)
     }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Collection {
+    List,
+    Map,
+}
+
+/// Whether a type is `Map<Json>`: an object whose keys the schema does not describe.
+pub(super) fn is_free_form(ty: &Type) -> bool {
+    matches!(&ty.kind, Kind::Map { values } if values.kind == Kind::Any)
+}
+
+/// Whether a type is a map, or is a list with a map somewhere inside.
+pub(super) fn has_map(ty: &Type) -> bool {
+    matches!(ty.kind, Kind::Map { .. }) || ty.inner().is_some_and(has_map)
 }

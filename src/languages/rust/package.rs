@@ -1,27 +1,26 @@
-//! The crate around the resources: where each goes, the manifest, the module tree and the runtime.
+//! Lays out the crate: the module path of each resource type, the manifest, the module tree and the copied runtime.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use foldhash::HashMap;
-
-use super::idents::{self, Ident, Namespace, Role, Wish};
-use super::{FOLDER, MARKER, plan};
+use super::FOLDER;
+use super::idents::{self, Role};
 use crate::base::diagnostic::Diagnostic;
+use crate::base::idents::{Ident, Namespace, Wish};
 use crate::base::sink::File;
 use crate::emit::Scope;
 use crate::ir::TypeName;
 use crate::ir::errata::Errata;
-use crate::ir::loss::Loss;
+use crate::languages::source::MARKER;
 
-/// Each file's path below the crate's `src`, and its text.
+/// Lists source files to copy into the crate, each as its path below the crate's `src` and its text.
 macro_rules! copies {
     ($($from:literal => $to:literal: $($name:literal)*;)*) => {
         &[$($((concat!($to, $name), include_str!(concat!($from, $name, ".rs")))),*),*]
     };
 }
 
-/// The runtime, and the rules that it shares with the compiler.
+/// The runtime, and the files of cfnforge itself that the runtime needs too.
 const HAND_WRITTEN: &[(&str, &str)] = copies! {
     "runtime/" => "runtime/":
         "check/circles" "check/identifiers" "check/mod" "check/names" "collections" "condition" "convert" "document"
@@ -32,10 +31,10 @@ const HAND_WRITTEN: &[(&str, &str)] = copies! {
     "../../ir/" => "": "identifier_kind";
 };
 
-/// The crate's name in the runtime's doctests.
+/// The crate's name as the runtime's doctests spell it. The copy gets the name that the user chose.
 const USUAL_NAME: &str = "cfn_resources";
 
-/// The names that the crate's own code and doctests need for other crates.
+/// The crates that the bindings and their doctests refer to. The bindings cannot have one of these names.
 const OTHER_CRATES: [&str; 10] =
     ["alloc", "core", "indexmap", "libyaml_safer", "proc_macro", "serde", "serde_core", "serde_json", "std", "test"];
 
@@ -52,13 +51,16 @@ libyaml-safer = { version = "0.3", optional = true }
 # The traits of serde without its derive macros, which nothing here uses.
 serde = { package = "serde_core", version = "1.0.220" }
 serde_json = { version = "1.0.145", features = ["float_roundtrip", "preserve_order"] }
+
+[features]
+yaml = ["dep:libyaml-safer"]
 "#;
 
-/// `cargo fmt --all` reaches path dependencies, and `build --check` would then find the crate out of date.
+/// Turns rustfmt off. `cargo fmt --all` would otherwise format the crate, and `build --check` would find it changed.
 const RUSTFMT: &str = "disable_all_formatting = true\n";
 
 const CRATE_DOCS: &str = "\
-//! Write, read and edit CloudFormation templates with the compiler on your side.
+//! Write, read and edit CloudFormation templates with names and types checked by the compiler.
 //!
 //! Each service is a module behind a cargo feature named `vendor-service`; the feature `all` enables every one. A
 //! resource type is a struct whose name starts with `Cfn`, and the types of its properties are in the module beside
@@ -67,7 +69,10 @@ const CRATE_DOCS: &str = "\
 //! `Template::to_yaml`.
 ";
 
-/// Schemas choose these names and shapes, and no lint can improve them.
+const CRATE_ITEMS: &str = "#![forbid(unsafe_code)]\n#![recursion_limit = \"1024\"]\n\nmod identifier_kind;\n\
+    #[macro_use]\nmod runtime;\n#[cfg(feature = \"yaml\")]\nmod yaml_rules;\n\npub use runtime::*;\n";
+
+/// The lints that generated modules would set off. The schemas decide the names and shapes that they complain of.
 const ALLOWED_LINTS: &str = "\
 #[allow(deprecated, non_camel_case_types, non_snake_case, rustdoc::bare_urls)]
 #[allow(clippy::doc_nested_refdefs, clippy::enum_variant_names, clippy::large_enum_variant, clippy::module_inception)]
@@ -75,8 +80,9 @@ const ALLOWED_LINTS: &str = "\
 #[allow(clippy::self_named_constructors, clippy::wrong_self_convention)]
 ";
 
-/// Where a resource type is in the crate.
-pub(crate) struct CratePath {
+/// The module path, the struct name and the cargo feature of a resource type.
+#[derive(Clone)]
+pub(super) struct CratePath {
     pub feature: String,
     pub vendor: Ident,
     pub service: Ident,
@@ -85,16 +91,16 @@ pub(crate) struct CratePath {
 }
 
 impl CratePath {
-    /// The place of a type that has no rival for its names.
+    /// The path that a type gets if no other type's name conflicts with its own.
     pub fn alone(name: &TypeName) -> Self {
         Self::of_service(&[(name, 0)]).remove(0)
     }
 
-    /// The places of the types that share a feature, each given with its generation.
+    /// The paths of the types of one service. Each type comes with its generation, which settles conflicts.
     fn of_service(names: &[(&TypeName, u32)]) -> Vec<Self> {
         let grant = |role, wish: fn(&str) -> Ident| {
             let wishes = names.iter().map(|&(name, since)| {
-                // Only the name of a custom type can hold signs.
+                // Only the name of a `Custom::` type can contain punctuation.
                 let own =
                     if name.is_custom() { Ident::pascal(name.resource()).text } else { name.resource().to_owned() };
                 let word = format!("{own}{}", if name.is_module() { "Module" } else { "" });
@@ -107,15 +113,15 @@ impl CratePath {
         let places = names.iter().zip(modules).zip(structs).map(|(((name, _), module), type_name)| {
             let (vendor, service) = vendor_and_service(name);
             let legal = |role, name| Namespace::new(role).grant_one(Ident::plain(name));
-            Self {
-                feature: feature(name),
-                vendor: legal(Role::Vendor, vendor),
-                service: legal(Role::Module, service),
-                module,
-                type_name,
-            }
+            let (vendor, service) = (legal(Role::Vendor, vendor), legal(Role::Module, service));
+            Self { feature: feature(name), vendor, service, module, type_name }
         });
         places.collect()
+    }
+
+    /// The attribute that compiles an item only if the type's feature is on.
+    fn gate(&self) -> String {
+        format!("#[cfg(feature = \"{}\")]", self.feature)
     }
 
     pub fn service_path(&self) -> String {
@@ -129,20 +135,10 @@ impl CratePath {
     pub fn file(&self) -> String {
         format!("{FOLDER}/src/{}/{}/{}.rs", self.vendor.text, self.service.text, self.module.text)
     }
-
-    pub fn losses(&self, name: &TypeName) -> impl Iterator<Item = Loss> {
-        let parts = [
-            (&self.vendor, "the vendor", name.vendor()),
-            (&self.service, "the service", name.service()),
-            (&self.module, "the module of", name.resource()),
-            (&self.type_name, "the resource", name.resource()),
-        ];
-        parts.into_iter().filter_map(move |(ident, what, part)| plan::renamed(name, ident, "/typeName", what, part))
-    }
 }
 
-/// The cargo feature that has a type.
-pub(crate) fn feature(name: &TypeName) -> String {
+/// The cargo feature that enables a type, such as `aws-s3`.
+pub(super) fn feature(name: &TypeName) -> String {
     let (vendor, service) = vendor_and_service(name);
     if [&vendor, &service] == ["custom"; 2] { vendor } else { format!("{vendor}-{service}") }
 }
@@ -151,16 +147,14 @@ fn vendor_and_service(name: &TypeName) -> (String, String) {
     (name.vendor().to_lowercase(), name.service().to_lowercase())
 }
 
-/// The types of one feature, sorted. Never empty.
+/// The types of one service, sorted by name. The list is never empty.
 type Service<'r> = Vec<(&'r TypeName, CratePath)>;
 
-/// The crate for one registry.
-pub(crate) struct Package<'r> {
+/// The layout of the whole crate.
+pub(super) struct Package<'r> {
     name: &'r str,
     /// Sorted by vendor and service.
     services: Vec<Service<'r>>,
-    /// Where in `services` each type is.
-    indexes: HashMap<&'r TypeName, [usize; 2]>,
     errata: &'static Errata,
 }
 
@@ -169,7 +163,7 @@ impl<'r> Package<'r> {
         check_name(name).map(|()| Self { name, ..Self::unnamed(scope) })
     }
 
-    /// The package without a name, on which no path within it depends.
+    /// The layout without a crate name. That is enough for `diff`, since no path inside the crate depends on the name.
     pub fn unnamed(scope: &Scope<'r>) -> Self {
         let mut by_service = BTreeMap::<_, Vec<_>>::new();
         for (type_name, since) in scope.modelled() {
@@ -178,18 +172,14 @@ impl<'r> Package<'r> {
         let placed = |names: Vec<(&'r TypeName, u32)>| {
             names.iter().map(|&(name, _)| name).zip(CratePath::of_service(&names)).collect()
         };
-        let services: Vec<Service> = by_service.into_values().map(placed).collect();
-        let indexes = services.iter().enumerate().flat_map(|(service, types)| {
-            types.iter().enumerate().map(move |(own, &(type_name, _))| (type_name, [service, own]))
-        });
-        Self { name: "", indexes: indexes.collect(), services, errata: scope.source.errata() }
+        Self { name: "", services: by_service.into_values().map(placed).collect(), errata: scope.source.errata() }
     }
 
     pub fn place(&self, name: &TypeName) -> Option<&CratePath> {
-        self.indexes.get(name).map(|&[service, own]| &self.services[service][own].1)
+        self.services.iter().flatten().find(|(own, _)| *own == name).map(|(_, place)| place)
     }
 
-    /// Every file but those of the resources.
+    /// All files of the crate except the modules of the resource types.
     pub fn files(&self) -> Vec<File> {
         let source = |path: &str, text: &str| (format!("{FOLDER}/src/{path}.rs"), format!("{MARKER}\n\n{text}"));
         let own_name = self.name.replace('-', "_");
@@ -218,45 +208,29 @@ impl<'r> Package<'r> {
 
     fn manifest(&self) -> String {
         let features = || self.services.iter().map(|service| &service[0].1.feature);
-        let mut text = format!("[package]\nname = \"{}\"\n{MANIFEST}\n[features]\n", self.name);
-        text.push_str("yaml = [\"dep:libyaml-safer\"]\nall = [\n");
-        text.extend(features().map(|feature| format!("    \"{feature}\",\n")));
-        text.push_str("]\n");
-        text.extend(features().map(|feature| format!("{feature} = []\n")));
-        text
+        let all = String::from_iter(features().map(|feature| format!("    \"{feature}\",\n")));
+        let each = String::from_iter(features().map(|feature| format!("{feature} = []\n")));
+        format!("[package]\nname = \"{}\"\n{MANIFEST}all = [\n{all}]\n{each}", self.name)
     }
 
     fn root(&self) -> String {
-        let mut text = format!("{CRATE_DOCS}\n#![forbid(unsafe_code)]\n#![recursion_limit = \"1024\"]\n\n");
-        text.push_str(
-            "mod identifier_kind;\n#[macro_use]\nmod runtime;\n#[cfg(feature = \"yaml\")]\nmod yaml_rules;\n",
-        );
-        text.push_str("\npub use runtime::*;\n");
+        let mut text = format!("{CRATE_DOCS}\n{CRATE_ITEMS}");
         for services in self.vendors() {
             let _ = write!(text, "\n{ALLOWED_LINTS}#[rustfmt::skip]\npub mod {};\n", services[0][0].1.vendor.text);
         }
-        let tables =
-            [("const SERVICES: &[&[runtime::KnownType]]", "TYPES"), ("static FACTS: &[&[runtime::Facts]]", "FACTS")];
-        for (table, part) in tables {
-            let _ = writeln!(text, "\n{table} = &[");
-            for place in self.services.iter().map(|service| &service[0].1) {
-                let _ = writeln!(
-                    text,
-                    "    #[cfg(feature = \"{}\")]\n    {}::{part},",
-                    place.feature,
-                    place.service_path()
-                );
-            }
-            text.push_str("];\n");
-        }
-        text
+        let rows = |table: &str| {
+            let row = |place: &CratePath| format!("    {}\n    {}::{table},\n", place.gate(), place.service_path());
+            String::from_iter(self.services.iter().map(|service| row(&service[0].1)))
+        };
+        let _ = writeln!(text, "\nconst SERVICES: &[&[runtime::KnownType]] = &[\n{}];", rows("TYPES"));
+        text + &format!("\nstatic FACTS: &[&[runtime::Facts]] = &[\n{}];\n", rows("FACTS"))
     }
 }
 
 fn vendor_module(services: &[Service<'_>]) -> String {
     let mut text = format!("//! The services of `{}`, each behind its feature.\n", services[0][0].0.vendor());
     for place in services.iter().map(|service| &service[0].1) {
-        let _ = write!(text, "\n#[cfg(feature = \"{}\")]\npub mod {};\n", place.feature, place.service.text);
+        let _ = write!(text, "\n{}\npub mod {};\n", place.gate(), place.service.text);
     }
     text
 }
@@ -267,7 +241,8 @@ fn service_module(service: &Service<'_>, errata: &Errata) -> String {
     let mut text = format!("//! `{prefix}`, with the feature `{feature}`.\n\n");
     text.extend(service.iter().map(|(_, place)| format!("pub mod {};\n", place.module.text)));
     text.push('\n');
-    text.extend(service.iter().map(|(_, it)| format!("pub use self::{}::{};\n", it.module.text, it.type_name.text)));
+    let export = |place: &CratePath| format!("pub use self::{}::{};\n", place.module.text, place.type_name.text);
+    text.extend(service.iter().map(|(_, place)| export(place)));
     text.push_str("\npub(crate) const TYPES: &[crate::runtime::KnownType] = &[\n");
     for &(name, ref place) in service {
         for name in std::iter::once(&**name).chain(errata.prefixes_served_by(name)) {

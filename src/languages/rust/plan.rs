@@ -1,52 +1,62 @@
-//! Everything about one resource's module that must be decided before it is printed.
+//! Decides the types, names and boxes of one resource's module, so that printing it needs no decisions.
 //!
-//! Names and boxes are given one generation of the model after another. What an earlier release had is therefore
-//! decided exactly as it was then, and a newcomer gives way.
+//! Names and boxes are assigned one generation of the model after another, the oldest first. Whatever an earlier
+//! release published therefore stays as it was, and in a conflict the newer item is renamed.
 
 use std::collections::BTreeMap;
 
-use super::idents::{self, Ident, Namespace, Role, Wish};
-use super::items::{Body, Item, Items, Member, Property, Struct};
-use super::types::{Layer, Leaf, RustType};
+use super::idents::{self, Role};
+use super::items::{Collection, ItemBody, ItemMember, ModuleItem, ModuleItems, Struct, TypedProperty};
+use super::package::CratePath;
 use super::{boxing, codes};
-use crate::base::text;
+use crate::base::idents::{Ident, Namespace, Wish};
 use crate::ir::TypeName;
-use crate::ir::loss::{Loss, LossKind};
-use crate::model::{self, Attribute, Definition, EnumValue, Gap, LaterType, Resource, Shape, Type};
+use crate::ir::loss::Loss;
+use crate::languages::losses::LossLog;
+use crate::model::{Alternative, Attribute, Definition, EnumValue, Kind, LaterType, Record, Resource, Shape, Type};
+
+/// The prefix by which generated code reaches the runtime.
+pub(super) const RUNTIME: &str = "cfn::";
 
 /// The key of the resource's own struct among the items.
-pub(crate) const ROOT: &str = "";
+pub(super) const ROOT: &str = "";
 
-pub(crate) struct Plan<'m> {
+pub(super) struct ModulePlan<'m> {
     pub type_name: &'m TypeName,
     pub resource: &'m Resource,
-    /// The named types that a template can write: the oldest first, and of those the nearest the root.
-    pub items: Items<'m>,
-    /// The struct that the resource's handle dereferences to.
+    pub place: CratePath,
+    /// The named types that a template can write, the oldest generation first. Within a generation, the types nearest
+    /// to the resource's own struct come first. Where boxes go depends on this order, so it must not change.
+    pub items: ModuleItems<'m>,
+    /// The name of the struct that has the `attr_` methods. The resource's handle dereferences to it.
     pub attributes_name: String,
     pub accessors: Vec<Accessor<'m>>,
     pub losses: Vec<Loss>,
 }
 
-/// A method of the resource's handle.
-pub(crate) struct Accessor<'m> {
+/// An `attr_` method of the resource's handle.
+pub(super) struct Accessor<'m> {
     pub name: String,
     pub reads: Reads<'m>,
-    /// None if it could be anything.
-    pub result: Option<RustType<'m>>,
+    pub ty: &'m Type,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Reads<'m> {
+pub(super) enum Reads<'m> {
     Attribute(&'m str, &'m Attribute),
-    /// Any attribute whose name starts with this.
+    /// Any attribute whose name starts with this prefix. The method takes the rest of the name.
     Prefix(&'m str),
 }
 
-impl<'m> Plan<'m> {
-    pub fn new(type_name: &'m TypeName, resource: &'m Resource, root_name: &Ident) -> Self {
-        let mut planner = Planner { type_name, resource, due: [(0, vec![ROOT])].into(), losses: Vec::new() };
-        let mut items = Items::default();
+impl<'m> ModulePlan<'m> {
+    pub fn new(type_name: &'m TypeName, resource: &'m Resource, place: CratePath) -> Self {
+        let mut log = LossLog { type_name, wording: codes::WORDING, losses: Vec::new() };
+        log.accept(place.vendor.clone(), "/typeName", "the vendor", type_name.vendor());
+        log.accept(place.service.clone(), "/typeName", "the service", type_name.service());
+        log.accept(place.module.clone(), "/typeName", "the module of", type_name.resource());
+        log.accept(place.type_name.clone(), "/typeName", "the resource", type_name.resource());
+        let mut planner = Planner { resource, due: [(0, vec![ROOT])].into(), log };
+        let mut items = ModuleItems::default();
         while let Some((since, names)) = planner.due.pop_first() {
             for name in names {
                 if !items.contains_key(name) {
@@ -55,71 +65,105 @@ impl<'m> Plan<'m> {
             }
         }
         boxing::place_boxes(&mut items);
-        let attributes_name = planner.name_items(&mut items, root_name);
+        let attributes_name = planner.name_items(&mut items, &place.type_name);
         let accessors = planner.accessors();
-        Self { type_name, resource, items, attributes_name, accessors, losses: planner.losses }
+        Self { type_name, resource, place, items, attributes_name, accessors, losses: planner.log.losses }
     }
 
     /// The identifier of an item, given its name in the model.
     pub fn name(&self, name: &str) -> &str {
         &self.items[name].name
     }
+
+    /// The methods that read an attribute: one for each type that it has had, the oldest first.
+    pub fn accessors_of(&self, attribute: &str) -> impl Iterator<Item = &Accessor<'m>> {
+        self.accessors.iter().filter(move |method| matches!(method.reads, Reads::Attribute(own, _) if own == attribute))
+    }
+
+    /// A type as generated code spells it.
+    pub fn spell(&self, ty: &Type) -> String {
+        spell(ty, self.name(ty.leaf().name().unwrap_or(ROOT)))
+    }
+
+    /// The type of the expression that reads an attribute. Attributes use no generated types: an enum is a `String`, and
+    /// any other named type is `Json`.
+    pub fn spell_result(&self, ty: &Type) -> String {
+        let named = if self.resource.is_text(ty.leaf()) { "String" } else { "cfn::Json" };
+        if ty.kind == Kind::Any { "cfn::Untyped".to_owned() } else { spell(ty, named) }
+    }
+
+    /// The kind of collection that a type is, directly or through an alias.
+    pub fn collection(&self, ty: &Type) -> Option<Collection> {
+        match &ty.kind {
+            Kind::List { .. } => Some(Collection::List),
+            Kind::Map { .. } => Some(Collection::Map),
+            _ => matches!(self.items[ty.name()?].body, ItemBody::Alias(_)).then_some(Collection::Map),
+        }
+    }
+}
+
+/// Spells a type, with `named` in place of the named type in it, if it has one.
+fn spell(ty: &Type, named: &str) -> String {
+    match &ty.kind {
+        Kind::List { items } => format!("{RUNTIME}List<{}>", spell(items, named)),
+        Kind::Map { values } => format!("{RUNTIME}Map<{}>", spell(values, named)),
+        Kind::Any => format!("{RUNTIME}Json"),
+        Kind::String => "String".to_owned(),
+        Kind::Boolean => "bool".to_owned(),
+        Kind::Integer | Kind::Long => "i64".to_owned(),
+        Kind::Number => "f64".to_owned(),
+        Kind::Named { .. } => named.to_owned(),
+    }
 }
 
 struct Planner<'m> {
-    type_name: &'m TypeName,
     resource: &'m Resource,
-    /// The items that members name, by generation. An item may stand here several times.
+    /// The items that are still to be planned, by generation. An item may be listed several times, and the first
+    /// counts.
     due: BTreeMap<u32, Vec<&'m str>>,
-    losses: Vec<Loss>,
+    log: LossLog<'m>,
 }
 
 impl<'m> Planner<'m> {
-    fn item(&mut self, name: &str, since: u32) -> Item<'m> {
+    fn item(&mut self, name: &str, since: u32) -> ModuleItem<'m> {
         let definition = self.resource.types.get(name);
-        let body = match definition.map(|it| (&it.shape, &it.pointer)) {
-            None => Body::Struct(self.record(&self.resource.properties, since)),
-            Some((Shape::Record(record), _)) => Body::Struct(self.record(record, since)),
-            Some((Shape::Enum(values), pointer)) => Body::Enum(self.variants(&values.values, pointer)),
-            Some((Shape::Union(union), _)) => Body::Union(self.alternatives(&union.alternatives, since)),
-            Some((Shape::Alias(alias), _)) if alias.is_recursive => Body::Newtype(self.type_of(&alias.ty, since)),
-            Some((Shape::Alias(alias), _)) => Body::Alias(self.type_of(&alias.ty, since)),
+        let body = match definition.map(|named| (&named.shape, &named.pointer)) {
+            None => ItemBody::Struct(self.record(&self.resource.properties, since)),
+            Some((Shape::Record(record), _)) => ItemBody::Struct(self.record(record, since)),
+            Some((Shape::Enum(values), pointer)) => ItemBody::Enum(self.variants(&values.values, pointer)),
+            Some((Shape::Union(union), _)) => ItemBody::Union(self.alternatives(&union.alternatives, since)),
+            Some((Shape::Alias(alias), _)) if alias.is_recursive => ItemBody::Newtype(self.type_of(&alias.ty, since)),
+            Some((Shape::Alias(alias), _)) => ItemBody::Alias(self.type_of(&alias.ty, since)),
         };
-        Item { name: String::new(), definition, body, since }
+        ModuleItem { name: String::new(), definition, body, since }
     }
 
-    /// Queues the item that a type names, or reports what the type does not state.
-    fn type_of(&mut self, ty: &'m Type, since: u32) -> RustType<'m> {
+    /// Queues the named type inside `ty` for planning, and records a loss if `ty` is looser than its schema.
+    fn type_of(&mut self, ty: &'m Type, since: u32) -> &'m Type {
         if let Some(name) = ty.leaf().name() {
             self.due.entry(since).or_default().push(name);
         }
-        if let Some(looseness) = &ty.leaf().looseness {
-            let (kind, message) = match looseness.gap {
-                Gap::PlainEnum => (codes::PLAIN_ENUM, "its values are only documented in Rust".into()),
-                Gap::FreeForm => (codes::FREE_FORM, "an object without described keys is `Map<Json>` in Rust".into()),
-                Gap::Untyped(why) => (codes::UNTYPED, format!("it is `Json` in Rust: {}", why.cause())),
-                Gap::TooDeep => (codes::UNTYPED, "it is `Json` in Rust: unnamed collections nest too deeply".into()),
-            };
-            self.report(&looseness.pointer, kind, message);
-        }
-        RustType::of(ty)
+        self.log.add_if_loose(ty);
+        ty
     }
 
-    fn member(&mut self, name: String, ty: &'m Type, since: u32) -> Member<'m> {
-        Member { name, ty: self.type_of(ty, since), is_boxed: false, since }
+    fn member(&mut self, name: String, ty: &'m Type, since: u32) -> ItemMember<'m> {
+        ItemMember { name, ty: self.type_of(ty, since), is_boxed: false, since }
     }
 
-    fn record(&mut self, record: &'m model::Record, since: u32) -> Struct<'m> {
-        let mut inputs = Vec::with_capacity(record.fields.len());
+    fn record(&mut self, record: &'m Record, since: u32) -> Struct<'m> {
+        let mut inputs = Vec::new();
         for (key, field) in record.inputs() {
             let wishes = versions(key, Ident::snake, field.since, &field.later_types);
-            inputs.extend(wishes.map(|(wish, later)| (Property { key, field, later }, wish)));
+            inputs.extend(wishes.into_iter().map(|(wish, later)| (TypedProperty { key, field, later }, wish)));
         }
         inputs.sort_by_key(|(property, _)| !property.is_bare());
         let (properties, wishes): (Vec<_>, Vec<_>) = inputs.into_iter().unzip();
-        let fields = properties.into_iter().zip(Namespace::new(Role::Field).grant(wishes)).map(|(it, ident)| {
-            let name = self.accept(ident, &it.field.pointer, "the property", it.key);
-            (it, self.member(name, it.ty(), it.later.map_or(it.field.since, |later| later.since).max(since)))
+        let idents = Namespace::new(Role::Field).grant(wishes);
+        let fields = properties.into_iter().zip(idents).map(|(property, ident)| {
+            let name = self.log.accept(ident, &property.field.pointer, "the property", property.key);
+            let joined = property.later.map_or(property.field.since, |later| later.since);
+            (property, self.member(name, property.ty(), joined.max(since)))
         });
         Struct {
             builder: String::new(),
@@ -130,23 +174,23 @@ impl<'m> Planner<'m> {
     }
 
     fn variants(&mut self, values: &'m [EnumValue], pointer: &str) -> Vec<(String, &'m EnumValue)> {
-        let wishes = values.iter().map(|it| Wish::new(&it.value, Ident::pascal(&it.value), it.since));
-        let idents = Namespace::new(Role::EnumValue).grant(wishes).into_iter();
-        idents.zip(values).map(|(ident, it)| (self.accept(ident, pointer, "the value", &it.value), it)).collect()
+        let wishes = values.iter().map(|listed| Wish::new(&listed.value, Ident::pascal(&listed.value), listed.since));
+        let granted = Namespace::new(Role::EnumValue).grant(wishes).into_iter().zip(values);
+        granted.map(|(ident, listed)| (self.log.accept(ident, pointer, "the value", &listed.value), listed)).collect()
     }
 
-    fn alternatives(&mut self, all: &'m [model::Alternative], since: u32) -> Vec<(&'m model::Alternative, Member<'m>)> {
-        let wishes = all.iter().map(|it| Wish::new(&it.label, Ident::capitalized(&it.label), it.since));
-        let members = Namespace::new(Role::Alternative).grant(wishes).into_iter().zip(all).map(|(ident, it)| {
-            let name = self.accept(ident, &it.pointer, "the alternative", &it.label);
-            (it, self.member(name, &it.ty, it.since.max(since)))
+    fn alternatives(&mut self, all: &'m [Alternative], since: u32) -> Vec<(&'m Alternative, ItemMember<'m>)> {
+        let wishes = all.iter().map(|form| Wish::new(&form.label, Ident::capitalized(&form.label), form.since));
+        let members = Namespace::new(Role::Alternative).grant(wishes).into_iter().zip(all).map(|(ident, form)| {
+            let name = self.log.accept(ident, &form.pointer, "the alternative", &form.label);
+            (form, self.member(name, &form.ty, form.since.max(since)))
         });
         members.collect()
     }
 
-    /// Names the schema's types first, so that a builder is the one renamed in a clash within a generation. Returns
-    /// the name of the struct for the attributes.
-    fn name_items(&mut self, items: &mut Items<'m>, root_name: &Ident) -> String {
+    /// Gives every item and builder its identifier, and returns that of the attributes' struct. Within a generation the
+    /// schema's types are named first, so in a conflict a builder is renamed and not a type.
+    fn name_items(&mut self, items: &mut ModuleItems<'m>, root_name: &Ident) -> String {
         let (mut namespace, mut attributes_name) = (Namespace::new(Role::Type), String::new());
         items[ROOT].name = namespace.grant_one(root_name.clone()).text;
         for generation in Vec::from_iter(items.iter_mut()).chunk_by_mut(|a, b| a.1.since == b.1.since) {
@@ -155,17 +199,18 @@ impl<'m> Planner<'m> {
             let wishes = types.iter().map(|&(&name, _)| Wish::new(name, Ident::capitalized(name), 0));
             for (mut ident, (name, item)) in namespace.grant(wishes).into_iter().zip(types) {
                 let mut wished = **name;
-                if let Some((suggested, why)) = item.definition.and_then(|it| it.instead_of.as_ref()) {
+                if let Some((suggested, why)) = item.definition.and_then(|named| named.instead_of.as_ref()) {
                     (wished, ident.renamed) = (suggested, Some(why.cause()));
                 }
-                item.name = self.accept(ident, item.definition.map_or("", |it| &it.pointer), "the type", wished);
+                item.name =
+                    self.log.accept(ident, item.definition.map_or("", |named| &named.pointer), "the type", wished);
             }
             let mut derived = |definition: Option<&Definition>, text: String| {
                 let ident = namespace.grant_one(Ident::plain(text.clone()));
-                self.accept(ident, definition.map_or("", |it| &it.pointer), "the type", &text)
+                self.log.accept(ident, definition.map_or("", |named| &named.pointer), "the type", &text)
             };
             for (_, item) in generation {
-                if let Body::Struct(record) = &mut item.body {
+                if let ItemBody::Struct(record) = &mut item.body {
                     record.builder = derived(item.definition, format!("{}Builder", item.name.trim_end_matches('_')));
                 }
             }
@@ -177,62 +222,51 @@ impl<'m> Planner<'m> {
     }
 
     fn accessors(&mut self) -> Vec<Accessor<'m>> {
-        let mut all = Vec::new();
+        let (mut all, mut wishes) = (Vec::new(), Vec::new());
         for (name, attribute) in &self.resource.attributes {
-            all.extend(versions(name, idents::accessor, attribute.since, &attribute.later_types).map(
-                |(wish, later)| ((Reads::Attribute(name, attribute), later.map_or(&attribute.ty, |it| &it.ty)), wish),
-            ));
+            for (wish, later) in versions(name, idents::accessor, attribute.since, &attribute.later_types) {
+                all.push((Reads::Attribute(name, attribute), later.map_or(&attribute.ty, |later| &later.ty)));
+                wishes.push(wish);
+            }
         }
-        for it in &self.resource.attribute_prefixes {
-            all.push(((Reads::Prefix(&it.prefix), &it.ty), Wish::new(&it.prefix, idents::accessor(&it.prefix), 0)));
+        for open in &self.resource.attribute_prefixes {
+            all.push((Reads::Prefix(&open.prefix), &open.ty));
+            wishes.push(Wish::new(&open.prefix, idents::accessor(&open.prefix), 0));
         }
-        let (all, wishes): (Vec<_>, Vec<_>) = all.into_iter().unzip();
         let accessors = all.into_iter().zip(Namespace::new(Role::Method).grant(wishes)).map(|((reads, ty), ident)| {
             let (name, pointer) = match reads {
                 Reads::Attribute(name, attribute) => (name, attribute.pointer.as_str()),
                 Reads::Prefix(prefix) => (prefix, ""),
             };
-            let result = RustType::of_attribute(self.resource, ty);
-            if result.as_ref().is_none_or(|ty| ty.leaf == Leaf::Json && ty.layers.last() != Some(&Layer::Map)) {
+            let leaf = ty.leaf();
+            let is_json = leaf.kind == Kind::Any || (leaf.name().is_some() && !self.resource.is_text(leaf));
+            let mut levels = std::iter::successors(Some(ty), |outer| outer.inner());
+            let is_in_map = levels.any(|level| matches!(&level.kind, Kind::Map { values } if values.inner().is_none()));
+            if is_json && !is_in_map {
                 let message = format!("what `{}` reads has no Rust type of its own", ident.text);
-                self.report(pointer, codes::UNTYPED, message);
+                self.log.add(pointer, codes::UNTYPED, message);
             }
-            Accessor { name: self.accept(ident, pointer, "the attribute", name), reads, result }
+            Accessor { name: self.log.accept(ident, pointer, "the attribute", name), reads, ty }
         });
         accessors.collect()
     }
-
-    fn accept(&mut self, ident: Ident, pointer: &str, what: &str, name: &str) -> String {
-        self.losses.extend(renamed(self.type_name, &ident, pointer, what, name));
-        ident.text
-    }
-
-    fn report(&mut self, pointer: &str, kind: &LossKind, message: String) {
-        self.losses.push(Loss::of_type(self.type_name, pointer.to_owned(), kind, message));
-    }
 }
 
-/// A wish for each type that a property or attribute has had: `size`, `size_v2`, `size_v3`.
+/// The preferred identifier for each type that a property or attribute has had: `size`, `size_v2`, `size_v3`.
 fn versions<'m>(
     name: &'m str,
     spell: fn(&str) -> Ident,
     since: u32,
     later_types: &'m [LaterType],
-) -> impl Iterator<Item = (Wish<'m>, Option<&'m LaterType>)> {
+) -> Vec<(Wish<'m>, Option<&'m LaterType>)> {
     let whole_words = idents::with_whole_words(name);
     let ident = spell(whole_words.as_deref().unwrap_or(name));
-    // Within one generation, `TargetGroupArns` has the better claim to `target_group_arns` than `TargetGroupARNs` has.
+    // Within one generation, `TargetGroupArns` gets `target_group_arns` before `TargetGroupARNs` does.
     let rank = |since: u32| since.saturating_mul(2) | u32::from(whole_words.is_some());
-    let later = later_types.iter().zip(2..).map(|(later, number)| {
-        (Wish::new(name, Ident::plain(format!("{}_v{number}", ident.text)), rank(later.since)), Some(later))
-    });
-    let later = Vec::from_iter(later);
-    [(Wish::new(name, ident, rank(since)), None)].into_iter().chain(later)
-}
-
-/// The report's entry for an identifier that took more than a change of case.
-pub(super) fn renamed(type_name: &TypeName, ident: &Ident, pointer: &str, what: &str, name: &str) -> Option<Loss> {
-    let why = ident.renamed?;
-    let message = format!("{what} {} is `{}` in Rust: {why}", text::quoted(name), ident.text);
-    Some(Loss::of_type(type_name, pointer.to_owned(), codes::RENAMED, message))
+    let mut wishes = vec![(Wish::new(name, ident.clone(), rank(since)), None)];
+    for (later, number) in later_types.iter().zip(2..) {
+        let numbered = Ident::plain(format!("{}_v{number}", ident.text));
+        wishes.push((Wish::new(name, numbered, rank(later.since)), Some(later)));
+    }
+    wishes
 }

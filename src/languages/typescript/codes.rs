@@ -1,12 +1,13 @@
-//! What the TypeScript package reports.
+//! The codes that the TypeScript package adds to the report.
 
 use crate::base::codes::catalogue;
 use crate::ir::loss::{LossKind, Severity};
+use crate::languages::losses::LossWording;
 
 catalogue! {
     RENAMED = "typescript-renamed", Note,
-        "A name is not what the CDK's rule gives, since that is taken or reserved. Templates keep the schema's \
-         spelling.",
+        "A name differs from the CDK's usual spelling, because that spelling is taken or reserved. Templates keep the \
+         schema's spelling.",
         r#""Node": { "type": "string" }  ->  the prop node, and the member nodeProperty"#;
     UNTYPED = "typescript-untyped", LostType,
         "No TypeScript type could be given to a value, so neither the compiler nor the construct checks it. An \
@@ -24,7 +25,17 @@ catalogue! {
          `cfnforge validate` checks it in the synthesised template.",
         r#""Name": { "type": "string", "pattern": "^\\p{L}+$" }  ->  any string passes"#;
     PLACEHOLDER = "typescript-placeholder", Note,
-        "A schema that stands for a whole class of types gets no class. Use `CfnResource`, or load the type's own \
-         schema.",
+        "A placeholder schema stands for a whole family of types, so it gets no class. Use `CfnResource`, or load the \
+         type's own schema.",
         r#""typeName": "Module"  ->  nothing"#;
 }
+
+pub(super) const WORDING: &LossWording = &LossWording {
+    language: "TypeScript",
+    renamed: RENAMED,
+    untyped: UNTYPED,
+    free_form: FREE_FORM,
+    plain_enum: (LOOSE_TYPE, "its TypeScript type does not list its values"),
+    any_value: "unknown",
+    any_object: "JsonObject",
+};

@@ -1,9 +1,9 @@
-//! Writing the package, one resource at a time.
+//! Writes the npm package. Each resource type adds its class to the two files of its service.
 
 use std::collections::BTreeMap;
 
-use super::package::{Module, Package};
-use super::plan::Plan;
+use super::package::{Package, ServiceSource};
+use super::plan::ClassPlan;
 use super::{FOLDER, codes, print};
 use crate::base::diagnostic::Result;
 use crate::base::sink::Sink;
@@ -13,49 +13,43 @@ use crate::ir::loss::Loss;
 use crate::model::Resource;
 
 impl Emitter for Package<'_> {
-    /// The resource's subpath, and what it adds there.
-    type Part = Option<(String, Module)>;
-    /// By subpath: how many classes are still to come, and the text so far.
-    type State = BTreeMap<String, (usize, Module)>;
+    /// The subpath of the resource's service, and the text that the class adds to it.
+    type Part = Option<(String, ServiceSource)>;
+    /// The text of each service so far, by subpath.
+    type State = BTreeMap<String, ServiceSource>;
 
     fn begin(&self, sink: &mut dyn Sink) -> Result<Self::State> {
         sink.own(FOLDER);
         self.files().try_for_each(|(path, text)| sink.add(&path, &text))?;
-        Ok(self.sizes().into_iter().map(|(subpath, size)| (subpath, (size, Module::default()))).collect())
+        Ok(BTreeMap::new())
     }
 
     fn part(&self, subject: &Subject<'_>, losses: &mut Vec<Loss>) -> Result<Self::Part> {
         let type_name = subject.naming.type_name();
         if type_name.is_placeholder() {
-            let message = "this schema stands for no one resource type, so it has no class".to_owned();
+            let message = "this schema stands for no single resource type, so it has no class".to_owned();
             losses.push(Loss::of_type(type_name, "/typeName".to_owned(), codes::PLACEHOLDER, message));
         }
         Ok(self.kept_part(type_name, subject.model()?, losses).flatten())
     }
 
     fn kept_part(&self, type_name: &TypeName, model: Option<&Resource>, losses: &mut Vec<Loss>) -> Option<Self::Part> {
-        let plan = Plan::new(type_name, model?, self.class(type_name)?.clone());
-        let module = Module { script: print::script(&plan, losses), declarations: print::declarations(&plan) };
+        let plan = ClassPlan::new(type_name, model?, self.class(type_name)?.clone());
+        let module = ServiceSource { script: print::script(&plan, losses), declarations: print::declarations(&plan) };
         losses.extend(plan.losses);
         Some(Some((plan.class.subpath, module)))
     }
 
-    fn write(&self, open: &mut Self::State, part: Self::Part, sink: &mut dyn Sink) -> Result<()> {
-        let Some((subpath, part)) = part else { return Ok(()) };
-        let Some((due, module)) = open.get_mut(&subpath) else { return Ok(()) };
-        module.script.push_str(&part.script);
-        module.declarations.push_str(&part.declarations);
-        *due -= 1;
-        if *due == 0 { write_module(&subpath, &std::mem::take(module), sink) } else { Ok(()) }
+    fn write(&self, services: &mut Self::State, part: Self::Part, _: &mut dyn Sink) -> Result<()> {
+        let Some((subpath, class)) = part else { return Ok(()) };
+        let service = services.entry(subpath).or_default();
+        service.script.push_str(&class.script);
+        service.declarations.push_str(&class.declarations);
+        Ok(())
     }
 
-    /// A type that was left out for a fault leaves its service open.
-    fn finish(&self, open: Self::State, sink: &mut dyn Sink) -> Result<()> {
-        let mut open = open.iter().filter(|(_, (_, module))| !module.script.is_empty());
-        open.try_for_each(|(subpath, (_, module))| write_module(subpath, module, sink))
+    fn finish(&self, services: Self::State, sink: &mut dyn Sink) -> Result<()> {
+        let mut files = services.into_iter().flat_map(|(subpath, service)| service.files(&subpath));
+        files.try_for_each(|(path, text)| sink.add(&path, &text))
     }
-}
-
-fn write_module(subpath: &str, module: &Module, sink: &mut dyn Sink) -> Result<()> {
-    module.files(subpath).iter().try_for_each(|(path, text)| sink.add(path, text))
 }

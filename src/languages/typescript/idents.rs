@@ -1,13 +1,13 @@
-//! From a schema's names to the CDK's.
+//! Turns a schema's names into the identifiers that aws-cdk-lib uses for them.
 
 use crate::base::idents::{Ident, Rules};
 
-/// What every object has. Sorted.
+/// The members that every JavaScript object has.
 #[rustfmt::skip]
 const OBJECT_MEMBERS: &[&str] =
     &["constructor", "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable", "toLocaleString", "toString", "valueOf"];
 
-/// The members of `CfnResource`, private ones included, and of the runtime's class. Sorted.
+/// The members of `CfnResource`, private ones included, and of the runtime's base class.
 #[rustfmt::skip]
 const BASE_MEMBERS: &[&str] = &[
     "addDeletionOverride", "addDependency", "addDependsOn", "addMetadata", "addOverride",
@@ -19,11 +19,11 @@ const BASE_MEMBERS: &[&str] = &[
     "synthesizeLogicalId", "updatedProperites", "updatedProperties", "validateProperties", "with",
 ];
 
-/// The CDK's exceptions to its rule: whole names, and endings.
+/// The names and the endings that the CDK spells differently from its usual camel case.
 const WHOLE_NAMES: [(&str, &str); 3] = [("Equals", "equalTo"), ("GetObject", "objectAccess"), ("VPCs", "vpcs")];
 const ENDINGS: [(&str, &str); 3] = [("ARNs", "Arns"), ("AZs", "AZs"), ("MBs", "MBs")];
 
-/// What an identifier names. A prop or a member may be any text, since it can stand in quotes.
+/// The kind of thing that an identifier names. A prop or a member may be any text, since it can stand in quotes.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Role {
     /// A class or a type.
@@ -35,7 +35,7 @@ pub(super) enum Role {
 
 impl Rules for Role {
     fn legal(self, mut ident: Ident) -> Ident {
-        let is_inherited = |name| is_object_member(name) || BASE_MEMBERS.binary_search(&name).is_ok();
+        let is_inherited = |name| is_object_member(name) || BASE_MEMBERS.contains(&name);
         if self == Self::Member && is_inherited(&ident.text) {
             ident.text.push_str("Property");
             ident.renamed = Some("the base class has a member of that name");
@@ -43,19 +43,20 @@ impl Rules for Role {
         ident
     }
 
-    /// A prop falls back to its key, unless an object with only that key would be a function.
+    /// In a conflict, a prop falls back to its key as the template spells it. `Ref` cannot, since an object with only
+    /// that key is an intrinsic function.
     fn second_choice(self, name: &str) -> Option<String> {
         let is_word = name.starts_with(|first: char| first.is_ascii_alphabetic()) && is_identifier(name);
         (self == Self::Prop && is_word && name != "Ref").then(|| name.to_owned())
     }
 }
 
-pub(crate) fn is_object_member(name: &str) -> bool {
-    OBJECT_MEMBERS.binary_search(&name).is_ok()
+pub(super) fn is_object_member(name: &str) -> bool {
+    OBJECT_MEMBERS.contains(&name)
 }
 
 /// Whether a name needs no quotes as a key.
-pub(crate) fn is_identifier(name: &str) -> bool {
+pub(super) fn is_identifier(name: &str) -> bool {
     name.starts_with(|first: char| !first.is_ascii_digit())
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }
@@ -65,9 +66,9 @@ pub(super) fn camel(key: &str) -> String {
     if let Some((_, spelling)) = WHOLE_NAMES.iter().find(|(whole, _)| *whole == key) {
         return (*spelling).to_owned();
     }
-    let mut name = String::with_capacity(key.len());
+    let mut name = String::new();
     let (mut characters, mut previous) = (key.chars().peekable(), '_');
-    let is_separator = |it: char| matches!(it, '_' | '.' | '-') || it.is_whitespace();
+    let is_separator = |sign: char| matches!(sign, '_' | '.' | '-') || sign.is_whitespace();
     while let Some(character) = characters.next() {
         let starts_word = is_separator(previous)
             || (previous.is_ascii_digit() && character.is_ascii_alphabetic())
@@ -96,11 +97,6 @@ pub(super) fn getter(attribute: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn reserved_names_are_sorted_for_binary_search() {
-        assert!(OBJECT_MEMBERS.is_sorted() && BASE_MEMBERS.is_sorted());
-    }
 
     #[test]
     fn keys_are_spelt_as_in_the_cdk() {

@@ -1,4 +1,4 @@
-//! What the emitter knows of aws-cdk-lib, from `library.toml`.
+//! The facts about aws-cdk-lib that the generator needs. They are read from `library.toml`.
 //!
 //! A class's counterpart is the class that the installed library has for the same resource type. The runtime and the
 //! declarations find out whether there is one, so the emitter only says where to look.
@@ -16,13 +16,13 @@ pub(super) struct Library {
     timestamps: Vec<Timestamps>,
 }
 
-/// A second module that has classes for the types of one service.
+/// A second module of aws-cdk-lib that also has classes for the types of one service.
 #[derive(Deserialize)]
 pub(super) struct Copies {
     /// The subpath of the service.
     of: String,
     pub library: String,
-    /// What follows the usual name of each class there.
+    /// The suffix that the second module adds to each class's name.
     #[serde(default)]
     pub suffix: String,
 }
@@ -41,7 +41,7 @@ impl Library {
         &LIBRARY
     }
 
-    /// The library's module for one of our subpaths, if the library covers that vendor.
+    /// The module of aws-cdk-lib for one of our subpaths. None if the library has no types of that vendor.
     pub fn module<'s>(&self, subpath: &'s str) -> Option<&'s str> {
         let (vendor, _) = subpath.split_once('-')?;
         let renamed = Errata::builtin().cdk_modules().find(|&(own, _)| own == subpath);

@@ -1,13 +1,13 @@
-//! The package around the classes: where each goes, the manifest and the runtime.
+//! Lays out the package: the subpath and class name of each resource type, the manifest and the copied runtime.
 
 use std::collections::BTreeMap;
 
 use serde_json::json;
 
+use super::FOLDER;
 use super::idents::Role;
 use super::library::Library;
-use super::print::quoted;
-use super::{FOLDER, MARKER};
+use super::literals::quoted;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::idents::{Ident, Namespace, Wish};
 use crate::base::sink::File;
@@ -15,6 +15,7 @@ use crate::base::{json_text, text};
 use crate::emit::Scope;
 use crate::ir::TypeName;
 use crate::ir::errata::Errata;
+use crate::languages::source::MARKER;
 
 macro_rules! lib_files {
     ($($name:literal)*) => { &[$(($name, include_str!(concat!("lib/", $name)))),*] };
@@ -26,7 +27,7 @@ const RUNTIME: &[(&str, &str)] = lib_files!(
     "runtime/shapes.js" "runtime/tag-manager.js" "runtime/tags.js" "runtime/validation.js" "runtime/values.js"
 );
 
-/// With the oldest versions that have all that the runtime uses.
+/// The peer dependencies, each with the oldest version that has all that the runtime uses.
 const PEERS: [(&str, &str); 2] = [("aws-cdk-lib", "^2.150.0"), ("constructs", "^10.0.0")];
 
 const SCRIPT_HEAD: &str = "\"use strict\";\n\nconst { Resource } = require(\"./runtime/resource.js\");\n";
@@ -38,40 +39,40 @@ import { Construct } from \"constructs\";
 import { Absent, Exclusive, Given, JsonObject, Unlisted } from \"./index.js\";
 ";
 
-/// Where a resource type is in the package.
+/// The subpath that exports a resource type's class, and the names of the class and of its props.
 #[derive(Clone)]
-pub(crate) struct Class {
-    /// What follows the package's name in an import.
+pub(super) struct ClassNames {
+    /// What follows the package's name in an import, such as `aws-s3`.
     pub subpath: String,
     pub name: Ident,
-    /// The type of its constructor's third argument.
+    /// The name of the props' type, such as `CfnBucketProps`.
     pub props: Ident,
 }
 
-impl Class {
-    /// The class of a type that has no rival for its names.
+impl ClassNames {
+    /// The names that a type gets if no other type's names conflict with its own.
     pub fn alone(name: &TypeName) -> Self {
         Self::of_service(&subpath(name), &[(name, 0)]).remove(0)
     }
 
-    /// The classes of the types that share a subpath, each with its generation.
+    /// The names for the types of one subpath. Each type comes with its generation, which settles conflicts.
     fn of_service(subpath: &str, types: &[(&TypeName, u32)]) -> Vec<Self> {
         let wishes = types.iter().flat_map(|&(name, since)| {
             let resource =
                 name.resource().split(['_', '@', '-']).map(|word| Ident::capitalized(word).text).collect::<String>();
             let class = format!("Cfn{resource}{}", if name.is_module() { "Module" } else { "" });
-            // Within a generation, props give way to a class.
+            // If a class and a type of props from the same generation want one name, the class gets it.
             let props = Wish::new(name, Ident::plain(format!("{class}Props")), since.saturating_mul(2) | 1);
             [Wish::new(name, Ident::plain(class), since.saturating_mul(2)), props]
         });
-        let idents = Namespace::new(Role::Type).grant(wishes);
-        let class =
-            |[name, props]: &[Ident; 2]| Self { subpath: subpath.into(), name: name.clone(), props: props.clone() };
-        idents.as_chunks().0.iter().map(class).collect()
+        let mut idents = Namespace::new(Role::Type).grant(wishes).into_iter();
+        let next_class = || Some(Self { subpath: subpath.into(), name: idents.next()?, props: idents.next()? });
+        std::iter::from_fn(next_class).collect()
     }
 }
 
-/// A vendor and a service have no hyphen, so two services meet only if they differ in case alone.
+/// The subpath of a type's service. Vendors and services have no hyphens in their names, so only names that differ in
+/// case alone share a subpath.
 fn subpath(name: &TypeName) -> String {
     let own = if name.is_custom() { name.vendor().to_owned() } else { format!("{}-{}", name.vendor(), name.service()) };
     let own = own.to_lowercase();
@@ -79,17 +80,17 @@ fn subpath(name: &TypeName) -> String {
     same.map_or(own, |(subpath, _)| subpath.to_owned())
 }
 
-/// The two files of one subpath, less their heads.
+/// The classes in the `.js` file and the `.d.ts` file of one subpath, without the imports at the top.
 #[derive(Default)]
-pub(crate) struct Module {
+pub(super) struct ServiceSource {
     pub script: String,
     pub declarations: String,
 }
 
-/// The npm package for one registry.
-pub(crate) struct Package<'r> {
+/// The layout of the whole npm package.
+pub(super) struct Package<'r> {
     name: &'r str,
-    classes: BTreeMap<&'r TypeName, Class>,
+    classes: BTreeMap<&'r TypeName, ClassNames>,
 }
 
 impl<'r> Package<'r> {
@@ -97,28 +98,22 @@ impl<'r> Package<'r> {
         check_name(name).map(|()| Self { name, ..Self::unnamed(scope) })
     }
 
-    /// The package without a name, on which no path within it depends.
+    /// The layout without a package name. That is enough for `diff`, since no path inside the package depends on the
+    /// name.
     pub fn unnamed(scope: &Scope<'r>) -> Self {
         let mut by_subpath = BTreeMap::<_, Vec<_>>::new();
-        scope.modelled().into_iter().for_each(|it| by_subpath.entry(subpath(it.0)).or_default().push(it));
-        let classes = by_subpath
-            .iter()
-            .flat_map(|(subpath, types)| types.iter().map(|&(name, _)| name).zip(Class::of_service(subpath, types)));
+        scope.modelled().into_iter().for_each(|entry| by_subpath.entry(subpath(entry.0)).or_default().push(entry));
+        let classes = by_subpath.iter().flat_map(|(subpath, types)| {
+            types.iter().map(|&(name, _)| name).zip(ClassNames::of_service(subpath, types))
+        });
         Self { name: "", classes: classes.collect() }
     }
 
-    pub fn class(&self, name: &TypeName) -> Option<&Class> {
+    pub fn class(&self, name: &TypeName) -> Option<&ClassNames> {
         self.classes.get(name)
     }
 
-    /// How many classes each subpath has.
-    pub(super) fn sizes(&self) -> BTreeMap<String, usize> {
-        let mut sizes = BTreeMap::new();
-        self.classes.values().for_each(|class| *sizes.entry(class.subpath.clone()).or_default() += 1);
-        sizes
-    }
-
-    /// Every file but those of the services.
+    /// The manifest and the runtime's files.
     pub(super) fn files(&self) -> impl Iterator<Item = File> {
         let runtime = RUNTIME.iter().map(|(name, text)| source(name, &[text]));
         [(format!("{FOLDER}/package.json"), self.manifest())].into_iter().chain(runtime)
@@ -135,7 +130,7 @@ impl<'r> Package<'r> {
             "main": "lib/index.js",
             "types": "lib/index.d.ts",
             "exports": { ".": entry("index"), "./package.json": "./package.json", "./*": entry("*") },
-            // For projects whose module resolution does not read `exports`.
+            // This serves projects whose module resolution does not read `exports`.
             "typesVersions": { "*": { "lib/*": ["lib/*"], "*": ["lib/*.d.ts"] } },
             "files": ["lib"],
             "engines": { "node": ">=18" },
@@ -144,8 +139,9 @@ impl<'r> Package<'r> {
     }
 }
 
-impl Module {
-    /// Its files, and those of the subpath that the CDK has for it, if that is another.
+impl ServiceSource {
+    /// The two files of a subpath. If the CDK has another name for the service, two more files re-export them under
+    /// that name.
     pub(super) fn files(&self, subpath: &str) -> Vec<File> {
         let library_head = Library::get().module(subpath).map(library_head).unwrap_or_default();
         let mut files = vec![
@@ -160,8 +156,8 @@ impl Module {
     }
 }
 
-/// What the declarations of a service start with if its classes may have counterparts in this module of aws-cdk-lib.
-/// The empty export keeps the types that link them out of the service's exports.
+/// The imports for a service whose classes may have counterparts in `module` of aws-cdk-lib. The empty export keeps the
+/// helper types that link the classes from being exported.
 fn library_head(module: &str) -> String {
     format!(
         "import type * as library from \"./runtime/library.js\";\n\

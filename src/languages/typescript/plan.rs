@@ -1,25 +1,25 @@
-//! Everything about one resource's class that must be decided before it is printed.
+//! Decides the names in one resource's class, so that printing it needs no decisions.
 //!
-//! Names are given one generation of the model after another, so that a newcomer gives way.
+//! Names are assigned one generation of the model after another, so in a conflict the newer name is changed.
 
 use std::collections::BTreeMap;
 
 use super::codes;
 use super::idents::{self, Role};
 use super::library::Library;
-use super::package::Class;
+use super::package::ClassNames;
 use crate::base::idents::{Ident, Namespace, Wish};
-use crate::base::text;
 use crate::ir::TypeName;
 use crate::ir::errata::{Errata, TemplateFacts};
-use crate::ir::loss::{Loss, LossKind};
+use crate::ir::loss::Loss;
+use crate::languages::losses::LossLog;
 use crate::model::choices::{self, Choices};
-use crate::model::{Attribute, Definition, Field, Gap, Kind, Record, Resource, Shape, Type};
+use crate::model::{Attribute, Definition, Field, Kind, Record, Resource, Shape, Type};
 
-pub(crate) struct Plan<'m> {
+pub(super) struct ClassPlan<'m> {
     pub type_name: &'m TypeName,
     pub resource: &'m Resource,
-    pub class: Class,
+    pub class: ClassNames,
     /// The module of aws-cdk-lib that may have a class for the same type.
     pub library: Option<String>,
     /// The transform that the class adds to its stack.
@@ -27,8 +27,8 @@ pub(crate) struct Plan<'m> {
     /// The constructor's props.
     pub root: Interface<'m>,
     /// The named types that a template can write, by name in the model.
-    pub items: BTreeMap<&'m str, Item<'m>>,
-    /// The member that holds each of the root's props, in their order.
+    pub items: BTreeMap<&'m str, NamespaceItem<'m>>,
+    /// For each prop of `root`, in the same order, the name of the class's member that holds it.
     pub members: Vec<String>,
     pub getters: Vec<Getter<'m>>,
     pub reference: Option<Reference<'m>>,
@@ -36,59 +36,59 @@ pub(crate) struct Plan<'m> {
 }
 
 /// A type in the namespace of the class.
-pub(crate) struct Item<'m> {
+pub(super) struct NamespaceItem<'m> {
     pub name: String,
     pub definition: &'m Definition,
-    /// For a record.
+    /// The props, if the type is a record.
     pub interface: Option<Interface<'m>>,
 }
 
-pub(crate) struct Interface<'m> {
+pub(super) struct Interface<'m> {
     pub record: &'m Record,
     /// Sorted by key.
     pub props: Vec<Prop<'m>>,
-    /// What the type says about which props go together.
+    /// The rules about which props go together, as far as the TypeScript type states them.
     pub choices: Choices<'m>,
 }
 
-pub(crate) struct Prop<'m> {
-    /// It may need quotes.
+pub(super) struct Prop<'m> {
+    /// The prop's name, which may need quotes.
     pub name: String,
     pub key: &'m str,
     pub field: &'m Field,
-    /// Whether aws-cdk-lib takes a `Date` for it, although the schema does not call it a timestamp.
+    /// Whether aws-cdk-lib takes a `Date` for this prop, although the schema does not call it a timestamp.
     pub is_library_timestamp: bool,
 }
 
-/// Reads an attribute as one of the types that it has had.
-pub(crate) struct Getter<'m> {
+/// The getter of an attribute. An attribute has one getter for each type that it has had.
+pub(super) struct Getter<'m> {
     pub name: String,
-    /// What `Fn::GetAtt` takes.
+    /// The attribute's name, as `Fn::GetAtt` takes it.
     pub key: &'m str,
     pub attribute: &'m Attribute,
     pub ty: &'m Type,
 }
 
-/// The getter by which the CDK's own constructs take a resource: `bucketRef`.
-pub(crate) struct Reference<'m> {
+/// A getter such as `bucketRef`, which the CDK's own constructs read when they are given this resource.
+pub(super) struct Reference<'m> {
     pub getter: String,
     pub fields: BTreeMap<String, ReferenceField<'m>>,
     /// The static method that gives the ARN, and the field that it reads.
     pub arn: Option<(String, String)>,
 }
 
-pub(crate) struct ReferenceField<'m> {
+pub(super) struct ReferenceField<'m> {
     pub key: &'m str,
-    /// Otherwise it is a property that `Ref` returns.
+    /// Whether `key` is an attribute. If not, it is the property whose value `Ref` returns.
     pub is_attribute: bool,
 }
 
-/// The type that a token poses as where it is read, as in the CDK's own classes.
+/// The type as which a member returns a token. The CDK can encode a token as any of these, and its own classes do so.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Encoding {
+pub(super) enum Encoding {
     String,
     Number,
-    /// Of strings.
+    /// A list of strings.
     List,
 }
 
@@ -102,7 +102,7 @@ impl Encoding {
         }
     }
 
-    /// The CDK gives no number for an attribute with a fraction.
+    /// The encoding of an attribute. The CDK encodes only integer attributes as numbers.
     pub fn of_attribute(resource: &Resource, ty: &Type) -> Option<Self> {
         Self::of_member(resource, ty).filter(|_| ty.kind != Kind::Number)
     }
@@ -113,19 +113,20 @@ impl<'m> Interface<'m> {
         Some(&self.props[self.props.binary_search_by_key(&key, |prop| prop.key).ok()?])
     }
 
-    /// Whether `{}` is a value of it.
+    /// Whether `{}` is a valid value of this interface.
     pub fn may_be_empty(&self) -> bool {
         self.props.iter().all(|prop| !prop.field.required)
             && self.choices.iter().all(|cases| cases.iter().any(|case| case.values().all(|is_given| !is_given)))
     }
 }
 
-impl<'m> Plan<'m> {
-    pub fn new(type_name: &'m TypeName, resource: &'m Resource, class: Class) -> Self {
+impl<'m> ClassPlan<'m> {
+    pub fn new(type_name: &'m TypeName, resource: &'m Resource, class: ClassNames) -> Self {
         let timestamps = Library::get().timestamps(type_name).filter_map(|path| Some(resource.field_at(&path)?.1));
-        let mut planner = Planner { type_name, resource, timestamps: timestamps.collect(), losses: Vec::new() };
-        planner.accept(class.name.clone(), "/typeName", "the class of", type_name);
-        planner.accept(class.props.clone(), "/typeName", "the type of the props of", type_name);
+        let log = LossLog { type_name, wording: codes::WORDING, losses: Vec::new() };
+        let mut planner = Planner { resource, timestamps: timestamps.collect(), log };
+        planner.log.accept(class.name.clone(), "/typeName", "the class of", type_name);
+        planner.log.accept(class.props.clone(), "/typeName", "the type of the props of", type_name);
         let root = planner.interface(&resource.properties, "");
         let items = planner.items();
         let noun = &class.name.text["Cfn".len()..];
@@ -133,7 +134,7 @@ impl<'m> Plan<'m> {
         let (members, getters) = planner.members(&root, &reference_getter);
         let reference = reference(resource, noun, reference_getter);
         let transform = TemplateFacts::builtin().transform_of(type_name);
-        let (library, losses) = (Library::get().module(&class.subpath).map(str::to_owned), planner.losses);
+        let (library, losses) = (Library::get().module(&class.subpath).map(str::to_owned), planner.log.losses);
         Self { type_name, resource, class, library, transform, root, items, members, getters, reference, losses }
     }
 
@@ -144,39 +145,38 @@ impl<'m> Plan<'m> {
 }
 
 struct Planner<'m> {
-    type_name: &'m TypeName,
     resource: &'m Resource,
     /// The fields for which aws-cdk-lib takes a `Date`.
     timestamps: Vec<&'m Field>,
-    losses: Vec<Loss>,
+    log: LossLog<'m>,
 }
 
 impl<'m> Planner<'m> {
-    fn items(&mut self) -> BTreeMap<&'m str, Item<'m>> {
-        let (type_name, resource) = (self.type_name, self.resource);
+    fn items(&mut self) -> BTreeMap<&'m str, NamespaceItem<'m>> {
+        let (type_name, resource) = (self.log.type_name, self.resource);
         let generations = resource.input_types();
         let wishes = generations.iter().map(|(&name, &since)| {
             let stem = Ident::capitalized(Errata::builtin().cdk_type(type_name, name).unwrap_or(name)).text;
             Wish::new(name, Ident::plain(stem + "Property"), since)
         });
-        let items =
-            Namespace::new(Role::Type).grant(wishes).into_iter().zip(generations.keys()).map(|(mut ident, &key)| {
-                let (definition, mut wished) = (&resource.types[key], key);
-                if let Some((suggested, why)) = &definition.instead_of {
-                    (wished, ident.renamed) = (suggested, Some(why.cause()));
-                } else if Errata::builtin().cdk_type(type_name, key).is_some() {
-                    ident.renamed.get_or_insert("the CDK keeps an older name");
+        let idents = Namespace::new(Role::Type).grant(wishes).into_iter();
+        let items = idents.zip(generations.keys()).map(|(mut ident, &key)| {
+            let (definition, mut wished) = (&resource.types[key], key);
+            if let Some((suggested, why)) = &definition.instead_of {
+                (wished, ident.renamed) = (suggested, Some(why.cause()));
+            } else if Errata::builtin().cdk_type(type_name, key).is_some() {
+                ident.renamed.get_or_insert("the CDK keeps an older name");
+            }
+            let name = self.log.accept(ident, &definition.pointer, "the type", wished);
+            let interface = match &definition.shape {
+                Shape::Record(record) => Some(self.interface(record, &definition.pointer)),
+                Shape::Enum(_) | Shape::Union(_) | Shape::Alias(_) => {
+                    definition.parts().into_iter().for_each(|ty| self.report_gap(ty));
+                    None
                 }
-                let name = self.accept(ident, &definition.pointer, "the type", wished);
-                let interface = match &definition.shape {
-                    Shape::Record(record) => Some(self.interface(record, &definition.pointer)),
-                    Shape::Enum(_) | Shape::Union(_) | Shape::Alias(_) => {
-                        definition.parts().into_iter().for_each(|ty| self.report_gap(ty));
-                        None
-                    }
-                };
-                (key, Item { name, definition, interface })
-            });
+            };
+            (key, NamespaceItem { name, definition, interface })
+        });
         items.collect()
     }
 
@@ -186,29 +186,30 @@ impl<'m> Planner<'m> {
         let props = props.map(|(ident, (key, field))| {
             field.types().for_each(|ty| self.report_gap(ty));
             let is_library_timestamp = self.timestamps.iter().any(|&timestamp| std::ptr::eq(timestamp, field));
-            Prop { name: self.accept(ident, &field.pointer, "the property", key), key, field, is_library_timestamp }
+            Prop { name: self.log.accept(ident, &field.pointer, "the property", key), key, field, is_library_timestamp }
         });
         let props = props.collect();
         record.other_keys.iter().for_each(|ty| self.report_gap(ty));
         let (choices, is_whole) = choices::of(record);
         if !is_whole {
-            self.report(
-                pointer,
-                codes::LOOSE_TYPE,
-                "its TypeScript type does not say which properties go together".into(),
-            );
+            let message = "its TypeScript type does not say which properties go together";
+            self.log.add(pointer, codes::LOOSE_TYPE, message.to_owned());
         }
         Interface { record, props, choices }
     }
 
-    /// Props and attributes share the names of the class's members. That of the reference is kept free even if there
-    /// is none, since a later release may have one.
+    /// Names the members for the props and the getters for the attributes, which share one namespace. The name of the
+    /// reference getter is reserved even if the class has none, since a later release may add it.
     fn members(&mut self, root: &Interface<'m>, reference_getter: &str) -> (Vec<String>, Vec<Getter<'m>>) {
         let of_prop = |prop: &Prop<'m>| Wish::new(prop.key, Ident::plain(prop.name.clone()), prop.field.since);
         let (mut wishes, mut getters) = (Vec::from_iter(root.props.iter().map(of_prop)), Vec::new());
         for (key, attribute) in &self.resource.attributes {
-            let name = idents::getter(Errata::builtin().cdk_attribute(self.type_name, key).unwrap_or(key));
-            let later = attribute.later_types.iter().zip(2..).map(|(it, n)| (format!("{name}V{n}"), &it.ty, it.since));
+            let name = idents::getter(Errata::builtin().cdk_attribute(self.log.type_name, key).unwrap_or(key));
+            let later = attribute
+                .later_types
+                .iter()
+                .zip(2..)
+                .map(|(later, count)| (format!("{name}V{count}"), &later.ty, later.since));
             for (name, ty, since) in [(name.clone(), &attribute.ty, attribute.since)].into_iter().chain(later) {
                 wishes.push(Wish::new(key, Ident::plain(name), since));
                 getters.push(Getter { name: String::new(), key, attribute, ty });
@@ -218,68 +219,44 @@ impl<'m> Planner<'m> {
         namespace.grant_one(Ident::plain(reference_getter.to_owned()));
         let mut idents = namespace.grant(wishes).into_iter();
         let members = root.props.iter().zip(idents.by_ref());
-        let members =
-            members.map(|(it, ident)| self.accept(ident, &it.field.pointer, "the member for", it.key)).collect();
+        let members = members
+            .map(|(prop, ident)| self.log.accept(ident, &prop.field.pointer, "the member for", prop.key))
+            .collect();
         for (getter, ident) in getters.iter_mut().zip(idents) {
-            getter.name = self.accept(ident, &getter.attribute.pointer, "the attribute", getter.key);
+            getter.name = self.log.accept(ident, &getter.attribute.pointer, "the attribute", getter.key);
         }
         (members, getters)
     }
 
+    /// Reports what a type does not state. An enum of numbers that TypeScript lists as literals loses nothing.
     fn report_gap(&mut self, ty: &Type) {
-        let Some(looseness) = &ty.leaf().looseness else { return };
-        let (kind, message) = match looseness.gap {
-            Gap::PlainEnum if ty.leaf().literals().is_some() => return,
-            Gap::PlainEnum => (codes::LOOSE_TYPE, "its TypeScript type does not list its values".into()),
-            Gap::FreeForm => {
-                (codes::FREE_FORM, "an object without described keys is `JsonObject` in TypeScript".into())
-            }
-            Gap::Untyped(why) => (codes::UNTYPED, format!("it is `unknown` in TypeScript: {}", why.cause())),
-            Gap::TooDeep => {
-                (codes::UNTYPED, "it is `unknown` in TypeScript: unnamed collections nest too deeply".into())
-            }
-        };
-        self.report(&looseness.pointer, kind, message);
-    }
-
-    fn accept(&mut self, ident: Ident, pointer: &str, what: &str, name: &str) -> String {
-        if let Some(why) = ident.renamed {
-            let message =
-                format!("{what} {} is {} in TypeScript: {why}", text::quoted(name), text::quoted(&ident.text));
-            self.report(pointer, codes::RENAMED, message);
+        if ty.leaf().literals().is_none() {
+            self.log.add_if_loose(ty);
         }
-        ident.text
-    }
-
-    fn report(&mut self, pointer: &str, kind: &LossKind, message: String) {
-        self.losses.push(Loss::of_type(self.type_name, pointer.to_owned(), kind, message));
     }
 }
 
-/// What `Ref` returns, and the attributes that are the resource's own ARN or id. `noun` is the class less `Cfn`.
+/// Plans the reference getter. Its fields are what `Ref` returns, and the attributes that are the resource's own ARN or
+/// id. `noun` is the class's name without `Cfn`.
 fn reference<'m>(resource: &'m Resource, noun: &str, getter: String) -> Option<Reference<'m>> {
     let field = |key: &str| match ["Arn", "Id", "Name"].into_iter().find(|bare| bare.eq_ignore_ascii_case(key)) {
         Some(bare) => idents::camel(&format!("{noun}{bare}")),
         None => idents::camel(key),
     };
-    // `Arn`, `TapePoolArn` and `PoolARN` are a tape pool's own.
+    // For a `TapePool`, the keys `Arn`, `TapePoolArn` and `PoolARN` all name the resource's own ARN.
     let is_own = |key: &str, ending| {
         key.to_ascii_lowercase().strip_suffix(ending).is_some_and(|stem| noun.to_ascii_lowercase().ends_with(stem))
     };
-    let mut own = Vec::from_iter(
-        resource
-            .attributes
-            .iter()
-            .filter(|(key, attribute)| attribute.ty.kind == Kind::String && (is_own(key, "arn") || is_own(key, "id"))),
-    );
+    let strings = resource.attributes.iter().filter(|(_, attribute)| attribute.ty.kind == Kind::String);
+    let mut own = Vec::from_iter(strings.filter(|(key, _)| is_own(key, "arn") || is_own(key, "id")));
     own.sort_by_key(|(_, attribute)| attribute.since);
     let own = own.into_iter().map(|(key, _)| (key.as_str(), true));
-    // Code against an earlier release keeps the fields that it knew, unless an attribute now gives one more surely.
+    // The fields of earlier releases stay, so that old code compiles. An attribute that gives the same field wins over
+    // them.
     let earlier = resource.earlier_refs.iter().map(|key| (key.as_str(), false));
     let (mut fields, mut arn) = (BTreeMap::new(), None);
-    for (key, is_attribute) in
-        resource.ref_value.property().map(|key| (key, false)).into_iter().chain(own).chain(earlier)
-    {
+    let of_ref = resource.ref_value.property().map(|key| (key, false));
+    for (key, is_attribute) in of_ref.into_iter().chain(own).chain(earlier) {
         fields.entry(field(key)).or_insert(ReferenceField { key, is_attribute });
         arn = arn.or_else(|| is_own(key, "arn").then(|| (format!("arnFor{noun}"), field(key))));
     }

@@ -1,15 +1,17 @@
-//! What code can use of a resource's class, read from its plan.
+//! Tells `diff` which names and types of a resource's class users' code can depend on.
 
 use std::collections::BTreeMap;
 
 use super::package::Package;
-use super::plan::{Interface, Plan};
-use super::print::types::Speller;
-use crate::emit::surface::{Item, Layer, Leaf, Member, ROOT, Source, Surface, Surfaces};
+use super::plan::{ClassPlan, Interface};
+use super::speller::Speller;
+use crate::emit::surface::{Item, Leaf, Member, ROOT, Source, Surface, Surfaces};
 use crate::ir::TypeName;
-use crate::model::{Kind, Resource, Shape, Type};
+use crate::languages::surface;
+use crate::model::{Resource, Shape, Type};
 
-/// Sets the fields of the reference apart from the getters of the attributes that they read.
+/// The version number given to the fields of the reference getter, so that they differ from the getters of the same
+/// attributes.
 const IN_REFERENCE: u32 = u32::MAX;
 
 impl Surfaces for Package<'_> {
@@ -18,38 +20,39 @@ impl Surfaces for Package<'_> {
     }
 
     fn surface<'m>(&self, type_name: &'m TypeName, resource: &'m Resource) -> Option<Surface<'m>> {
-        let plan = Plan::new(type_name, resource, self.class(type_name)?.clone());
-        let items = plan.items.iter().filter_map(|(&key, it)| {
-            let (kind, members) = match (&it.interface, &it.definition.shape) {
+        let plan = ClassPlan::new(type_name, resource, self.class(type_name)?.clone());
+        let items = plan.items.iter().filter_map(|(&key, item)| {
+            let (kind, members) = match (&item.interface, &item.definition.shape) {
                 (Some(interface), _) => ("record", props(&plan, interface)),
-                (None, Shape::Enum(it)) => {
+                (None, Shape::Enum(listed)) => {
                     let value = |value| (Source::Value(value), Member::new(value, Leaf::Plain(String::new())));
-                    ("enum", it.values.iter().map(|it| value(it.value.as_str())).collect())
+                    ("enum", listed.values.iter().map(|entry| value(entry.value.as_str())).collect())
                 }
-                (None, Shape::Union(it)) => {
-                    let each = it.alternatives.iter();
-                    (
-                        "union",
-                        each.map(|it| (Source::Alternative(&it.label), member(&plan, &it.label, &it.ty))).collect(),
-                    )
+                (None, Shape::Union(union)) => {
+                    let alternatives = union.alternatives.iter().map(|form| (&*form.label, &form.ty));
+                    let members =
+                        alternatives.map(|(label, ty)| (Source::Alternative(label), member(&plan, label, ty)));
+                    ("union", members.collect())
                 }
-                (None, Shape::Alias(it)) if it.is_recursive => {
-                    ("alias", [(Source::Contents, member(&plan, "", &it.ty))].into())
+                (None, Shape::Alias(alias)) if alias.is_recursive => {
+                    ("alias", [(Source::Contents, member(&plan, "", &alias.ty))].into())
                 }
-                // It is only a name of the collection that it stands for.
+                // An alias is left out, since code can use the collection in its place.
                 (None, Shape::Alias(_) | Shape::Record(_)) => return None,
             };
-            let choices_of = it.interface.as_ref().map(|interface| interface.record);
-            Some((key, Item { kind, name: it.name.clone(), companions: Vec::new(), members, choices_of }))
+            let choices_of = item.interface.as_ref().map(|interface| interface.record);
+            Some((key, Item { kind, name: item.name.clone(), companions: Vec::new(), members, choices_of }))
         });
         Some(items.chain([(ROOT, class(&plan))]).collect())
     }
 }
 
-fn class<'m>(plan: &Plan<'m>) -> Item<'m> {
+fn class<'m>(plan: &ClassPlan<'m>) -> Item<'m> {
     let mut members = props(plan, &plan.root);
     for (prop, name) in plan.root.props.iter().zip(&plan.members).filter(|(prop, name)| prop.name != **name) {
-        members.entry(Source::Property(prop.key, 0)).and_modify(|it| it.identifier = format!("{} ({name})", prop.name));
+        members
+            .entry(Source::Property(prop.key, 0))
+            .and_modify(|member| member.identifier = format!("{} ({name})", prop.name));
     }
     for versions in plan.getters.chunk_by(|a, b| a.key == b.key) {
         members.extend(versions.iter().zip(0..).map(|(getter, version)| {
@@ -67,38 +70,21 @@ fn class<'m>(plan: &Plan<'m>) -> Item<'m> {
     Item { kind: "class", name: plan.class.name.text.clone(), companions, members, choices_of: Some(plan.root.record) }
 }
 
-fn props<'m>(plan: &Plan<'m>, interface: &Interface<'m>) -> BTreeMap<Source<'m>, Member<'m>> {
+fn props<'m>(plan: &ClassPlan<'m>, interface: &Interface<'m>) -> BTreeMap<Source<'m>, Member<'m>> {
     let mut members = BTreeMap::new();
     for prop in &interface.props {
         let (field, member) = (prop.field, |ty| member(plan, &prop.name, ty));
         let wrapper = if field.required || field.was_required { "_" } else { "_ | undefined" };
-        members.insert(
-            Source::Property(prop.key, 0),
-            Member { wrapper, is_required: field.required, ..member(&field.ty) },
-        );
-        members.extend(field.later_types.iter().map(|it| (Source::Property(prop.key, it.since), member(&it.ty))));
+        let first = Member { wrapper, is_required: field.required, ..member(&field.ty) };
+        members.insert(Source::Property(prop.key, 0), first);
+        members
+            .extend(field.later_types.iter().map(|later| (Source::Property(prop.key, later.since), member(&later.ty))));
     }
     members.extend(interface.record.other_keys.iter().map(|ty| (Source::OtherKeys, member(plan, "[key: string]", ty))));
     members
 }
 
-fn member<'m>(plan: &Plan<'m>, identifier: &str, mut ty: &'m Type) -> Member<'m> {
-    let (mut layers, mut alias) = (Vec::new(), None);
-    let leaf = loop {
-        match &ty.kind {
-            Kind::List { items: inner } | Kind::Map { values: inner } => {
-                let form = if matches!(ty.kind, Kind::List { .. }) { "Array<_>" } else { "Record<string, _>" };
-                layers.push(Layer { form, alias: alias.take() });
-                ty = inner;
-            }
-            Kind::Named { name } => match &plan.items[name.as_str()].definition.shape {
-                Shape::Alias(it) if !it.is_recursive => {
-                    (ty, alias) = (&it.ty, Some(plan.items[name.as_str()].name.clone()))
-                }
-                _ => break Leaf::Item(name),
-            },
-            scalar => break Leaf::Plain(Speller::inside(plan).literal(&scalar.clone().into())),
-        }
-    };
-    Member { layers, literals_of: Some(ty), ..Member::new(identifier, leaf) }
+fn member<'m>(plan: &ClassPlan<'m>, identifier: &str, ty: &'m Type) -> Member<'m> {
+    let spell = |ty: &Type| Speller::inside(plan).literal(ty);
+    surface::member(plan.resource, identifier, ty, ["Array<_>", "Record<string, _>"], spell)
 }

@@ -3,7 +3,7 @@
 use cfn_resources::example::container::CfnService;
 use cfn_resources::odd::kinds::host::Card;
 use cfn_resources::odd::kinds::{CfnHost, CfnNet};
-use cfn_resources::prelude::v2::*;
+use cfn_resources::prelude::*;
 
 use crate::service;
 
@@ -14,8 +14,12 @@ fn using(value: impl IntoValue<String>) -> CfnService {
 /// Each problem without its Rust line.
 fn problems(stack: &Template) -> Vec<String> {
     let Err(error) = stack.check() else { return Vec::new() };
-    let line = |it: &Error| it.location().map(|location| format!("{location}: ")).unwrap_or_default();
-    error.problems().iter().map(|it| format!("{:?} {}", it.kind(), it.to_string().replace(&line(it), ""))).collect()
+    let line = |problem: &Error| problem.location().map(|location| format!("{location}: ")).unwrap_or_default();
+    error
+        .problems()
+        .iter()
+        .map(|problem| format!("{:?} {}", problem.kind(), problem.to_string().replace(&line(problem), "")))
+        .collect()
 }
 
 fn problems_of(yaml: &str) -> Vec<String> {
@@ -29,7 +33,12 @@ fn every_problem_has_the_line_that_added_its_entry() -> Result<(), Error> {
     stack.add("Web", using(fns::reference("web")).depends_on("Gone"))?;
     stack.output("Arn", fns::get_att("Web", "Urn"))?;
     let error = stack.check().unwrap_err();
-    let places: Vec<_> = error.problems().iter().filter_map(Error::location).map(|it| (it.file(), it.line())).collect();
+    let places: Vec<_> = error
+        .problems()
+        .iter()
+        .filter_map(Error::location)
+        .map(|location| (location.file(), location.line()))
+        .collect();
     assert_eq!(places, [(file!(), line + 1), (file!(), line + 1), (file!(), line + 2)]);
     let first = format!("the template has 3 problems\n  {}:{}:11: /Resources/Web/DependsOn: ", file!(), line + 1);
     assert!(error.to_string().starts_with(&first), "{error}");
@@ -102,27 +111,30 @@ fn a_handle_from_another_template_is_found_under_the_same_id() -> Result<(), Err
         let (size, live, table, web) = handles;
         let joined = fns::join("", [web.attr_arn()]);
         let uses: [Use<'_>; 12] = [
-            &|it| it.add("It", using(web)).map(drop),
-            &|it| it.add("It", using(&joined)).map(drop),
-            &|it| it.add("It", using(sub!("{web}/*"))).map(drop),
-            &|it| it.add("It", using(size)).map(drop),
-            &|it| it.add("It", using(table.find("a", "b"))).map(drop),
-            &|it| it.add("It", using(fns::if_else(live, "a", "b"))).map(drop),
-            &|it| it.add("It", service().condition(live)).map(drop),
-            &|it| it.add("It", service().depends_on(web)).map(drop),
-            &|it| it.add("It", service().metadata(json!({ "Arn": web.attr_arn() }))).map(drop),
-            &|it| it.output("It", web.attr_arn()),
-            &|it| it.condition("It", fns::not(live)).map(drop),
-            &|it| {
-                it.add("It", service())?;
-                it.get_mut::<CfnService>("It").map(|it| it.image.set(web))
+            &|stack| stack.add("It", using(web)).map(drop),
+            &|stack| stack.add("It", using(&joined)).map(drop),
+            &|stack| stack.add("It", using(sub!("{web}/*"))).map(drop),
+            &|stack| stack.add("It", using(size)).map(drop),
+            &|stack| stack.add("It", using(table.find("a", "b"))).map(drop),
+            &|stack| stack.add("It", using(fns::if_else(live, "a", "b"))).map(drop),
+            &|stack| stack.add("It", service().condition(live)).map(drop),
+            &|stack| stack.add("It", service().depends_on(web)).map(drop),
+            &|stack| stack.add("It", service().metadata(json!({ "Arn": web.attr_arn() }))).map(drop),
+            &|stack| stack.output("It", web.attr_arn()),
+            &|stack| stack.condition("It", fns::not(live)).map(drop),
+            &|stack| {
+                stack.add("It", service())?;
+                stack.get_mut::<CfnService>("It").map(|service| service.image.set(web))
             },
         ];
         for (number, add) in uses.iter().enumerate() {
             let mut stack = stack.clone();
             add(&mut stack)?;
             let found = problems(&stack);
-            assert!(found.len() == expected && found.iter().all(|it| it.starts_with("Foreign")), "{number}: {found:?}");
+            assert!(
+                found.len() == expected && found.iter().all(|problem| problem.starts_with("Foreign")),
+                "{number}: {found:?}"
+            );
         }
     }
     Ok(())
@@ -143,7 +155,8 @@ fn looking_at_another_template_is_no_use_of_its_handles() -> Result<(), Error> {
 #[test]
 fn a_circle_is_reported_once_unless_conditions_may_break_it() {
     let of = |values: [&str; 3]| {
-        let resources = ["A", "B", "C"].iter().zip(values).map(|(id, it)| format!("  {id}: {{Type: a::b::c, {it}}}\n"));
+        let resources =
+            ["A", "B", "C"].iter().zip(values).map(|(id, value)| format!("  {id}: {{Type: a::b::c, {value}}}\n"));
         problems_of(&format!("Conditions: {{X: !Equals [a, b]}}\nResources:\n{}", String::from_iter(resources)))
     };
     let expected = ["Circle /Resources/A: it depends on itself: A -> B -> C -> A"];
@@ -187,7 +200,7 @@ fn expressions_must_stand_where_they_are_evaluated() -> Result<(), Error> {
     stack.output("Count", fns::length(["a"]))?;
     stack.output("Url", format!("https://{web:?}"))?;
     stack.output("Arn", format!("{:?}/*", web.attr_arn()))?;
-    let places: Vec<_> = problems(&stack).iter().map(|it| it.split(':').next().unwrap().to_owned()).collect();
+    let places: Vec<_> = problems(&stack).iter().map(|problem| problem.split(':').next().unwrap().to_owned()).collect();
     let expected = [
         "NotLiteral /Parameters/Zones/Default/0",
         "NotLiteral /Parameters/Name/Default",

@@ -3,7 +3,7 @@
 use cfn_resources::Predicate;
 use cfn_resources::example::container::service::{CfnService, PortMapping};
 use cfn_resources::odd::test::CfnEdge;
-use cfn_resources::prelude::v2::*;
+use cfn_resources::prelude::*;
 
 use crate::{service, written};
 
@@ -11,14 +11,14 @@ use crate::{service, written};
 fn collections_of_handles_and_iterators_are_lists() -> Result<(), Error> {
     let mut stack = Template::new();
     let handles = (0..2).map(|n| stack.add(format!("Web{n}"), service())).collect::<Result<Vec<_>, _>>()?;
-    let (borrowed, arns): (Vec<_>, Vec<_>) = handles.iter().map(|it| (it, it.attr_arn())).unzip();
+    let (borrowed, arns): (Vec<_>, Vec<_>) = handles.iter().map(|handle| (handle, handle.attr_arn())).unzip();
     let refs = json!([{ "Ref": "Web0" }, { "Ref": "Web1" }]);
     assert_eq!(written::<List<String>>(&handles), refs);
     assert_eq!(written::<List<String>>(&handles[..]), refs);
     assert_eq!(written::<List<String>>(handles.iter()), refs);
     assert_eq!(written::<List<String>>(borrowed.iter().filter(|_| true)), refs);
     assert_eq!(written::<List<String>>(handles.iter().collect::<List<_>>()), refs);
-    assert_eq!(written::<List<String>>(handles.iter().map(|it| it.attr_arn())), json!(arns));
+    assert_eq!(written::<List<String>>(handles.iter().map(|handle| handle.attr_arn())), json!(arns));
     assert_eq!(written::<List<String>>(arns.iter().take(1).chain(&arns[1..])), json!(arns));
     assert_eq!(written::<List<String>>(handles), refs);
     let ports = (80..82).map(|port| PortMapping::builder().container_port(port).build());

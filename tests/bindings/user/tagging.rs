@@ -3,7 +3,7 @@
 use cfn_resources::example::container::CfnService;
 use cfn_resources::odd::tags::{CfnFlagged, CfnFree, CfnMapped, CfnRenamed, CfnWrapped};
 use cfn_resources::odd::test::CfnPair;
-use cfn_resources::prelude::v2::*;
+use cfn_resources::prelude::*;
 
 fn tags(stack: &Template, id: &str) -> Json {
     json!(stack)["Resources"][id]["Properties"]["Tags"].take()

@@ -1,7 +1,7 @@
 //! Reading and writing YAML.
 
 use cfn_resources::example::container::CfnService;
-use cfn_resources::prelude::v2::*;
+use cfn_resources::prelude::*;
 
 const TIDY: &str = "AWSTemplateFormatVersion: '2010-09-09'
 

@@ -141,7 +141,7 @@ test("the example app synthesises templates that validate, and cdk-nag checks it
   const project = new Project("example");
   fs.cpSync(repository("examples/cdk-app"), project.folder, {
     recursive: true,
-    filter: (it) => !/node_modules|generated/.test(it),
+    filter: (source) => !/node_modules|generated/.test(source),
   });
   project.build("generated");
   project.run(compiler(7));

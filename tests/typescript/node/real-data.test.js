@@ -69,7 +69,7 @@ describe("the whole registry", { skip: !data && "needs CFNFORGE_DATA" }, () => {
     const below = (folder) => fs.readdirSync(folder, { recursive: true }).map((file) => path.join(folder, file));
     const files = [data("templates"), project.path("outside")]
       .flatMap(below)
-      .filter((it) => /\.(json|ya?ml)$/.test(it));
+      .filter((file) => /\.(json|ya?ml)$/.test(file));
     const alarms = [];
     let count = 0;
     for (const file of files) {
@@ -93,18 +93,23 @@ describe("the whole registry", { skip: !data && "needs CFNFORGE_DATA" }, () => {
     const assembly = path.join(path.dirname(tool.resolve("aws-cdk-lib")), ".jsii.gz");
     const { types } = JSON.parse(gunzipSync(fs.readFileSync(assembly)));
     const pairs = [];
-    for (const theirs of Object.values(types).filter((it) => it.kind === "class" && it.name.startsWith("Cfn"))) {
+    for (const theirs of Object.values(types).filter((type) => type.kind === "class" && type.name.startsWith("Cfn"))) {
       const { definition, Class } = classOf(theirs.docs?.custom?.cloudformationResource) ?? {};
       if (!definition) continue;
       pairs.push([Class.name, theirs.name]);
       const getters = new Map(Object.entries(definition.attributes ?? {}).map(([getter, [key]]) => [key, getter]));
-      pairs.push(...theirs.properties.map((it) => [getters.get(it.docs?.custom?.cloudformationAttribute), it.name]));
+      pairs.push(
+        ...theirs.properties.map((property) => [
+          getters.get(property.docs?.custom?.cloudformationAttribute),
+          property.name,
+        ]),
+      );
       for (const [name, shape] of Object.entries(definition.shapes())) {
         const fields = Object.entries((shape.is ?? shape).fields ?? {});
         const names = new Map(fields.map(([name, [key]]) => [key.toLowerCase(), name]));
         // The CDK records a property's key only at the end of the link to its docs.
         const props = types[name === "props" ? `${theirs.fqn}Props` : `${theirs.fqn}.${name}`]?.properties ?? [];
-        pairs.push(...props.map((it) => [names.get(it.docs?.see?.split("-").pop()), it.name]));
+        pairs.push(...props.map((property) => [names.get(property.docs?.see?.split("-").pop()), property.name]));
       }
     }
     const shared = pairs.filter(([ours]) => ours !== undefined);

@@ -141,8 +141,8 @@ describe("the class", () => {
     assert.deepEqual(propertiesOf(thing), { Node: "d", Stack: 1, Ref: "b", ToString: "c", MaxSize: 2, Max_Size: 3 });
 
     const inherited = Object.keys(make(CfnService, { image: "a" }));
-    for (let it = Object.getPrototypeOf(CfnService.prototype); it; it = Object.getPrototypeOf(it)) {
-      inherited.push(...Object.getOwnPropertyNames(it));
+    for (let base = Object.getPrototypeOf(CfnService.prototype); base; base = Object.getPrototypeOf(base)) {
+      inherited.push(...Object.getOwnPropertyNames(base));
     }
     const names = inherited.filter((name) => !name.startsWith("_"));
     const properties = Object.fromEntries(names.map((name) => [name, { type: "string" }]));
@@ -243,7 +243,7 @@ describe("validation", () => {
     const message = "Stack/It (Example::Container::Service): ports[0].containerPort is 0, and must be at least 1";
     assert.throws(
       () => render(CfnService, { image: "a", ports: [{ containerPort: 0 }] }),
-      (it) => it.message.includes(message),
+      (error) => error.message.includes(message),
     );
   });
 

@@ -72,11 +72,13 @@ class Project {
 
   /** Compiles programs of tests/typescript/programs into `js`. The package's declarations are checked too. */
   compile(version, programs, options = {}) {
-    programs.forEach((it) => fs.cpSync(repository("tests/typescript/programs", it), this.path(`src/${it}`)));
+    programs.forEach((program) =>
+      fs.cpSync(repository("tests/typescript/programs", program), this.path(`src/${program}`)),
+    );
     const usual = { strict: true, module: "node16", target: "es2022", rootDir: "src", outDir: "js", types: ["node"] };
     this.write("tsconfig.json", {
       compilerOptions: { ...usual, ...options },
-      files: programs.map((it) => `src/${it}`),
+      files: programs.map((program) => `src/${program}`),
     });
     this.run(compiler(version));
     return this;

@@ -8,7 +8,9 @@ const { cdk, newStack, propertiesOf, tool, usualProject } = require("./support.j
 const project = usualProject("tags");
 const classes = Object.assign(
   {},
-  ...["odd-tags", "datadog-slos", "dynatrace-environment"].map((it) => project.require(`cfn-resources/${it}`)),
+  ...["odd-tags", "datadog-slos", "dynatrace-environment"].map((subpath) =>
+    project.require(`cfn-resources/${subpath}`),
+  ),
 );
 const { CfnPairs, CfnMap } = classes;
 

@@ -1,13 +1,13 @@
-//! Intrinsic functions, references and predicates.
+//! Prints intrinsic functions, references and the predicates of conditions as Rust code.
 
 use super::values::text;
 use super::{Printer, entries, literals, snake};
 use crate::convert::layout::Code;
 use crate::convert::plan::{Body, Call, Expr, Function, Gap, Name, Predicate, Sort};
 use crate::languages::rust::plan::Reads;
-use crate::languages::rust::types::{Layer, Leaf, RustType};
+use crate::model::{Kind, Resource, Type};
 
-/// Whether the bindings take an expression of one sort for another without `.untyped()`.
+/// Whether the bindings accept an expression of the sort `given` where `wanted` is expected, without `.untyped()`.
 fn accepts(wanted: Sort, given: Sort) -> bool {
     match (wanted, given) {
         (Sort::Any, _) | (_, Sort::Any) => true,
@@ -17,15 +17,16 @@ fn accepts(wanted: Sort, given: Sort) -> bool {
     }
 }
 
-fn sort_of(result: Option<&RustType<'_>>) -> Sort {
-    match result.map(|ty| (&ty.layers[..], ty.leaf)) {
-        None => Sort::Any,
-        Some(([], Leaf::String)) => Sort::Text,
-        Some(([], Leaf::Integer)) => Sort::Integer,
-        Some(([], Leaf::Number)) => Sort::Number,
-        Some(([], Leaf::Boolean)) => Sort::Boolean,
-        Some(([Layer::List], Leaf::String)) => Sort::Texts,
-        Some(_) => Sort::Other,
+/// The sort of value that reading an attribute of this type gives.
+fn sort_of(resource: &Resource, ty: &Type) -> Sort {
+    match &ty.kind {
+        _ if resource.is_text(ty) => Sort::Text,
+        Kind::Any => Sort::Any,
+        Kind::Integer | Kind::Long => Sort::Integer,
+        Kind::Number => Sort::Number,
+        Kind::Boolean => Sort::Boolean,
+        Kind::List { items } if resource.is_text(items) => Sort::Texts,
+        _ => Sort::Other,
     }
 }
 
@@ -33,7 +34,8 @@ impl<'p> Printer<'p> {
     pub(super) fn call(&mut self, call: &'p Call<'p>, wanted: Sort) -> Code {
         let (code, given) = match call {
             Call::Ref(name) if let Some(variable) = self.script.handle(*name) => {
-                let (given, method) = self.parameter_sort(*name).map_or((Sort::Text, ".reference()"), |it| (it, ""));
+                let (given, method) =
+                    self.parameter_sort(*name).map_or((Sort::Text, ".reference()"), |sort| (sort, ""));
                 if accepts(wanted, given) {
                     return format!("&{variable}").into();
                 }
@@ -80,7 +82,7 @@ impl<'p> Printer<'p> {
         if accepts(wanted, given) { code } else { code.before(".untyped()") }
     }
 
-    /// The variable that a call is no more than.
+    /// The variable of the entry that a `Ref` names. None for any other call, and if the variable is not declared yet.
     pub(super) fn variable_of(&mut self, call: &Call<'_>) -> Option<String> {
         if let Call::Ref(name) = call { self.script.handle(*name) } else { None }
     }
@@ -90,28 +92,30 @@ impl<'p> Printer<'p> {
     }
 
     fn parameter_sort(&self, name: Name<'_>) -> Option<Sort> {
-        if let Body::Parameter(it) = self.body_of(name)? { Some(entries::parameter_sort(it)) } else { None }
+        if let Body::Parameter(parameter) = self.body_of(name)? {
+            Some(entries::parameter_sort(parameter))
+        } else {
+            None
+        }
     }
 
     fn attribute(&mut self, name: Name<'_>, attribute: &str) -> (Code, Sort) {
         let Some(variable) = self.script.handle(name) else {
             return (Code::call("fns::get_att", [text(name.id), text(attribute)]), Sort::Any);
         };
-        let class = self.body_of(name).and_then(Body::model).map(|(name, _)| &self.classes[name]);
-        let accessors = || class.iter().flat_map(|class| &class.plan.accessors);
-        // Of the types that an attribute has had, the last is the newest.
-        let named = accessors().rev().find(|it| matches!(it.reads, Reads::Attribute(own, _) if own == attribute));
-        let prefixed = accessors().find_map(|it| match it.reads {
-            Reads::Prefix(prefix) => Some((it, Some(text(attribute.strip_prefix(prefix)?)))),
-            Reads::Attribute(..) => None,
+        let model = self.body_of(name).and_then(Body::model);
+        let typed = model.and_then(|(name, resource)| {
+            let plan = &self.classes[name].plan;
+            let mut prefixed = plan.accessors.iter().filter_map(|method| match method.reads {
+                Reads::Prefix(prefix) => Some((method, Some(text(attribute.strip_prefix(prefix)?)))),
+                Reads::Attribute(..) => None,
+            });
+            let newest = plan.accessors_of(attribute).last().map(|method| (method, None));
+            let (method, argument) = newest.or_else(|| prefixed.next())?;
+            Some((Code::call(&format!("{variable}.{}", method.name), argument), sort_of(resource, method.ty)))
         });
-        match named.map(|accessor| (accessor, None)).or(prefixed) {
-            Some((accessor, argument)) => {
-                let method = &accessor.name;
-                (Code::call(&format!("{variable}.{method}"), argument), sort_of(accessor.result.as_ref()))
-            }
-            None => (Code::call("fns::get_att", [format!("{variable}.id()").into(), text(attribute)]), Sort::Any),
-        }
+        let by_name = || Code::call("fns::get_att", [format!("{variable}.id()").into(), text(attribute)]);
+        typed.unwrap_or_else(|| (by_name(), Sort::Any))
     }
 
     fn find_in_map(&mut self, name: Name<'_>, arguments: &'p [Expr<'p>]) -> (Code, Sort) {
@@ -119,7 +123,7 @@ impl<'p> Printer<'p> {
         let suffix = if arguments.len() > 2 { "_or" } else { "" };
         let sort =
             if let Some(Body::Mapping(rows)) = self.body_of(name) { entries::mapping_sort(rows) } else { Sort::Any };
-        // The handle takes only a default of the mapping's own type.
+        // The mapping's `find_or` takes only a default of the mapping's own type. Any other needs the untyped function.
         let is_typed = arguments.get(2).is_none_or(|default| sort == Sort::Text && matches!(default, Expr::Text(_)));
         match self.script.handle(Name { entry: name.entry.filter(|_| is_typed), ..name }) {
             Some(variable) => (Code::call(&format!("{variable}.find{suffix}"), codes), sort),
@@ -130,10 +134,14 @@ impl<'p> Printer<'p> {
         }
     }
 
-    /// Variables are captured. Any other reference is an argument, which has a name where there are several.
+    /// Prints a `sub!`. The format string captures the variables of declared entries. Other references become
+    /// arguments, which get names if there are several.
     fn interpolation(&mut self, gaps: &'p [Gap<'p>], last: &str) -> Code {
         let escaped = |piece: &str| piece.replace('{', "{{").replace('}', "}}");
-        let is_captured = |it: &Self, gap: &Gap<'_>| matches!(gap.call, Call::Ref(name) if it.script.is_declared(name) && it.parameter_sort(name) != Some(Sort::Texts));
+        let is_captured = |printer: &Self, gap: &Gap<'_>| match gap.call {
+            Call::Ref(name) => printer.script.is_declared(name) && printer.parameter_sort(name) != Some(Sort::Texts),
+            _ => false,
+        };
         let has_names = gaps.iter().filter(|gap| !is_captured(self, gap)).count() > 1;
         let (mut format, mut arguments) = (String::new(), indexmap::IndexMap::<String, (&str, Code)>::new());
         for gap in gaps {
@@ -164,7 +172,7 @@ impl<'p> Printer<'p> {
             && !self.script.is_variable(name)
     }
 
-    /// A `&Condition`.
+    /// Prints a `&Condition`.
     pub(super) fn condition(&mut self, name: Name<'_>) -> Code {
         match self.script.handle(name) {
             Some(variable) => format!("&{variable}").into(),
@@ -172,12 +180,14 @@ impl<'p> Printer<'p> {
         }
     }
 
-    /// Something that converts to a `Predicate`.
+    /// Prints an expression that converts to a `Predicate`.
     pub(super) fn predicate(&mut self, predicate: &'p Predicate<'p>) -> Code {
         match predicate {
             Predicate::Condition(name) => self.condition(*name),
-            Predicate::And(operands) => Code::group("and![", operands.iter().map(|it| self.predicate(it)), ']'),
-            Predicate::Or(operands) => Code::group("or![", operands.iter().map(|it| self.predicate(it)), ']'),
+            Predicate::And(operands) => {
+                Code::group("and![", operands.iter().map(|operand| self.predicate(operand)), ']')
+            }
+            Predicate::Or(operands) => Code::group("or![", operands.iter().map(|operand| self.predicate(operand)), ']'),
             Predicate::Not(operand) => Code::call("fns::not", [self.predicate(operand)]),
             Predicate::Test(name, operands) => Code::call(&format!("fns::{}", snake(name)), self.values(operands)),
             Predicate::Raw(json) => Code::call(&format!("{}::Predicate::raw", self.crate_name), [self.json(json)]),

@@ -1,4 +1,4 @@
-//! A statement for each entry.
+//! Prints one Rust statement for each entry of the template, such as a parameter or a resource.
 
 use super::values::text;
 use super::{Printer, STACK, snake};
@@ -8,7 +8,7 @@ use crate::convert::plan::{
 };
 use crate::convert::script::Statement;
 
-/// What `Template::new` states.
+/// The format version that `Template::new` writes, which therefore needs no statement.
 const FORMAT_VERSION: &str = "2010-09-09";
 
 type Rows<'t> = [(&'t str, Vec<(&'t str, Expr<'t>)>)];
@@ -21,7 +21,8 @@ fn link(method: &str, arguments: impl IntoIterator<Item = Code>) -> Code {
     Code::call(&format!(".{method}"), arguments)
 }
 
-/// What its `Ref` gives. A string that is `true` or `false` has a constructor of its own.
+/// The sort of value that a parameter's `Ref` gives. A `String` that allows only `true` and `false` counts as a
+/// boolean.
 pub(super) fn parameter_sort(parameter: &Parameter<'_>) -> Sort {
     let is_truth = |value: &Expr<'_>| matches!(value, Expr::Text("true" | "false"));
     let get = |key| parameter.keys.iter().find(|(own, _)| *own == key).map(|(_, value)| value);
@@ -43,7 +44,7 @@ fn is_typed_list(items: &[Expr<'_>], sort: Sort) -> bool {
     sort != Sort::Texts && !items.is_empty() && !(sort == Sort::Number && has_numeral)
 }
 
-/// What is found in it.
+/// The sort of value that a lookup in this mapping gives.
 pub(super) fn mapping_sort(rows: &Rows<'_>) -> Sort {
     let all = |test: fn(&Expr<'_>) -> bool| rows.iter().flat_map(|(_, cells)| cells).all(|(_, value)| test(value));
     match () {
@@ -64,12 +65,13 @@ impl<'p> Printer<'p> {
             Body::FormatVersion(version) => set(Code::macro_call("json!", text(version))),
             Body::Description(words) => on_stack("description", [text(words)]).into(),
             Body::Transforms(all) => {
-                let names = all.iter().filter_map(|it| if let Expr::Text(name) = it { Some(*name) } else { None });
+                let names =
+                    all.iter().filter_map(|entry| if let Expr::Text(name) = entry { Some(*name) } else { None });
                 match indexmap::IndexSet::<&str>::from_iter(names) {
                     names if names.len() == all.len() => {
                         several(names.into_iter().map(|name| on_stack("transform", [text(name)])).collect())
                     }
-                    _ => set(Code::call("Json::from", [Code::group("vec![", all.iter().map(|it| self.json(it)), ']')])),
+                    _ => set(self.json_from_items(all)),
                 }
             }
             Body::Metadata(keys) => {
@@ -115,13 +117,12 @@ impl<'p> Printer<'p> {
                 | ("Default" | "MinValue" | "MaxValue", _, Sort::Integer | Sort::Number)
                 | ("Default", _, Sort::Text)
                 | ("AllowedPattern" | "Description" | "ConstraintDescription", ..) => Some(self.value(value)),
-                (_, Expr::List(items), _) => {
-                    let items = Code::macro_call("json!", Code::group("[", self.values(items), ']'));
-                    links.push(link("other_key", [text(key), items]));
-                    continue;
-                }
                 _ => {
-                    links.push(link("other_key", [text(key), self.json(value)]));
+                    let json = match value {
+                        Expr::List(items) => Code::macro_call("json!", Code::group("[", self.values(items), ']')),
+                        _ => self.json(value),
+                    };
+                    links.push(link("other_key", [text(key), json]));
                     continue;
                 }
             };
@@ -145,13 +146,13 @@ impl<'p> Printer<'p> {
     }
 
     fn rule(&mut self, rule: &'p Rule<'p>) -> Code {
-        let mut predicate = |it: &'p Predicate<'p>| match it {
-            Predicate::Condition(_) => Code::call("From::from", [self.predicate(it)]),
-            _ => self.predicate(it),
+        let mut predicate = |test: &'p Predicate<'p>| match test {
+            Predicate::Condition(_) => Code::call("From::from", [self.predicate(test)]),
+            _ => self.predicate(test),
         };
         let mut links = vec![Code::from("Rule::new()")];
-        links.extend(rule.condition.iter().map(|it| link("when", [predicate(it)])));
-        links.extend(rule.assertions.iter().map(|(it, words)| link("assert", [predicate(it), text(words)])));
+        links.extend(rule.condition.iter().map(|test| link("when", [predicate(test)])));
+        links.extend(rule.assertions.iter().map(|(test, words)| link("assert", [predicate(test), text(words)])));
         Code::chain(links)
     }
 
@@ -177,11 +178,11 @@ impl<'p> Printer<'p> {
                 links
             }
             Properties::Untyped(given) => {
-                let properties = given.as_ref().map_or_else(|| "json!({})".into(), |it| self.json(it));
+                let properties = given.as_ref().map_or_else(|| "json!({})".into(), |json| self.json(json));
                 vec![Code::call("RawResource::of_type", [text(resource.type_name), properties])]
             }
         };
-        let is_retain = |it: &&Attribute<'_>| matches!(it, Attribute::Policy(_, "Retain"));
+        let is_retain = |attribute: &&Attribute<'_>| matches!(attribute, Attribute::Policy(_, "Retain"));
         let is_retained = resource.attributes.iter().filter(is_retain).count() == 2;
         for attribute in &resource.attributes {
             match attribute {

@@ -1,13 +1,14 @@
-//! Text and numbers as Rust literals.
+//! Writes text and numbers as Rust literals.
 
 use crate::base::text;
+use crate::languages::source::{escaped, has_lines};
 
-/// The most `#` around a raw string that anybody can count.
+/// The most `#` signs around a raw string. A text that needs more is easier to read with escapes.
 const MOST_HASHES: usize = 3;
 
-/// Any text, with its lines kept as lines.
+/// A string literal for any text. A text of several lines keeps its line breaks.
 pub(super) fn string(content: &str) -> String {
-    let has_lines = content.trim_end_matches('\n').contains('\n');
+    let has_lines = has_lines(content);
     let stays = |character: char| !text::is_control(character) || (has_lines && matches!(character, '\n' | '\t'));
     if content.contains(['"', '\\']) && content.chars().all(stays) {
         let mut fences = (0..=MOST_HASHES).map(|count| "#".repeat(count));
@@ -15,18 +16,10 @@ pub(super) fn string(content: &str) -> String {
             return format!("r{fence}\"{content}\"{fence}");
         }
     }
-    let mut literal = String::from('"');
-    for character in content.chars() {
-        match character {
-            '"' | '\\' => literal.extend(['\\', character]),
-            _ if stays(character) => literal.push(character),
-            _ => literal.extend(character.escape_default()),
-        }
-    }
-    literal + "\""
+    format!("\"{}\"", escaped(content, '"', has_lines, |control| control.escape_default().to_string()))
 }
 
-/// The compiler would take a literal in `json!` for an `i32`.
+/// An integer literal. A large one gets a suffix, because inside `json!` the compiler would take it for an `i32`.
 pub(super) fn integer(number: i64) -> String {
     if i32::try_from(number).is_ok() { number.to_string() } else { format!("{number}_i64") }
 }

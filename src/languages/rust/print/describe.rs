@@ -1,51 +1,53 @@
-//! A line or two of Rust about one resource or property.
+//! Prints the line or two of Rust that `explain` shows for a resource or a property.
 
-use super::{RUNTIME, record, resource, spell};
-use crate::languages::rust::items::{Body, Member, Property};
-use crate::languages::rust::package::CratePath;
-use crate::languages::rust::plan::{Accessor, Plan, ROOT, Reads};
-use crate::languages::rust::types::{Leaf, RustType};
+use super::record;
+use crate::languages::rust::items::{ItemBody, ItemMember, TypedProperty};
+use crate::languages::rust::plan::{ModulePlan, ROOT, RUNTIME};
+use crate::model::Type;
 
-pub(crate) fn describe(plan: &Plan<'_>, place: &CratePath, path: &[&str]) -> Option<String> {
+pub(in crate::languages::rust) fn describe(plan: &ModulePlan<'_>, path: &[&str]) -> Option<String> {
     if path.is_empty() {
-        let (module, name) = (place.service_path(), plan.name(ROOT));
-        return Some(format!("{module}::{name} // feature \"{}\"", place.feature));
+        return Some(format!(
+            "{}::{} // feature \"{}\"",
+            plan.place.service_path(),
+            plan.name(ROOT),
+            plan.place.feature
+        ));
     }
     let mut lines = Vec::new();
     if let Some((owner, field, member)) = find(plan, path) {
-        let ty = record::field_type(field, member, &spell(plan, &member.ty));
+        let ty = record::field_type(field, member, &plan.spell(member.ty));
         lines.push(format!("pub {}: {ty} // in {}", member.name, plan.name(owner)));
-        lines.extend(definition(plan, &member.ty));
+        lines.extend(definition(plan, member.ty));
     }
-    let name = path.join(".");
-    let accessor =
-        plan.accessors.iter().find(|accessor| matches!(accessor.reads, Reads::Attribute(read, _) if read == name));
-    let signature =
-        |accessor: &Accessor<'_>| format!("{}(&self) -> {}", accessor.name, resource::result(plan, accessor));
-    lines.extend(accessor.map(|accessor| format!("pub fn {} // on its handle", signature(accessor))));
+    if let Some(accessor) = plan.accessors_of(&path.join(".")).next() {
+        let result = plan.spell_result(accessor.ty);
+        lines.push(format!("pub fn {}(&self) -> Expr<{result}> // on its handle", accessor.name));
+    }
     (!lines.is_empty()).then(|| lines.join("\n").replace(RUNTIME, ""))
 }
 
-/// The item that has the property at a path, and its field there.
-fn find<'p>(plan: &'p Plan<'_>, path: &[&str]) -> Option<(&'p str, Property<'p>, &'p Member<'p>)> {
+/// Finds the field for the property at a path of keys, and the name of the struct that has the field.
+fn find<'p>(plan: &'p ModulePlan<'_>, path: &[&str]) -> Option<(&'p str, TypedProperty<'p>, &'p ItemMember<'p>)> {
     let (owner, _) = plan.resource.field_at(path)?;
-    let Body::Struct(body) = &plan.items.get(owner)?.body else { return None };
+    let ItemBody::Struct(body) = &plan.items.get(owner)?.body else { return None };
     let (property, member) = body.fields.iter().find(|(property, _)| Some(&property.key) == path.last())?;
     Some((owner, *property, member))
 }
 
-/// The type that a field names, unless it is a struct, whose fields have paths of their own.
-fn definition(plan: &Plan<'_>, ty: &RustType<'_>) -> Option<String> {
+/// A one-line definition of the named type inside `ty`. None for a struct, whose fields the user can ask about one by
+/// one.
+fn definition(plan: &ModulePlan<'_>, ty: &Type) -> Option<String> {
     const MOST_VARIANTS: usize = 6;
-    let Leaf::Item(id) = ty.leaf else { return None };
+    let id = ty.leaf().name()?;
     let name = plan.name(id);
     let variants: Vec<_> = match &plan.items[id].body {
-        Body::Struct(_) => return None,
-        Body::Alias(ty) => return Some(format!("pub type {name} = {};", spell(plan, ty))),
-        Body::Newtype(ty) => return Some(format!("pub struct {name}(pub {});", spell(plan, ty))),
-        Body::Enum(variants) => variants.iter().map(|(variant, _)| variant.clone()).collect(),
-        Body::Union(variants) => {
-            variants.iter().map(|(_, variant)| format!("{}({})", variant.name, spell(plan, &variant.ty))).collect()
+        ItemBody::Struct(_) => return None,
+        ItemBody::Alias(ty) => return Some(format!("pub type {name} = {};", plan.spell(ty))),
+        ItemBody::Newtype(ty) => return Some(format!("pub struct {name}(pub {});", plan.spell(ty))),
+        ItemBody::Enum(variants) => variants.iter().map(|(variant, _)| variant.clone()).collect(),
+        ItemBody::Union(variants) => {
+            variants.iter().map(|(_, variant)| format!("{}({})", variant.name, plan.spell(variant.ty))).collect()
         }
     };
     Some(format!("pub enum {name} {{ {}, .. }}", variants[..variants.len().min(MOST_VARIANTS)].join(", ")))

@@ -1,16 +1,15 @@
-//! The fields of the runtime's `Facts`: the tables that `Template::check` and `Template::tag_all` go by.
+//! Prints the fields of the runtime's `Facts`: the tables that `Template::check` and `Template::tag_all` read.
 
 use foldhash::{HashMap, HashSet};
 
 use super::source::{commas, literal};
 use crate::ir::IdentifierKinds;
 use crate::ir::identifier_kind::IdentifierKind;
-use crate::languages::rust::items::{Body, Member, Property};
-use crate::languages::rust::plan::{Plan, ROOT};
-use crate::languages::rust::types::{Layer, Leaf};
+use crate::languages::rust::items::{ItemBody, ItemMember, TypedProperty, has_map};
+use crate::languages::rust::plan::{ModulePlan, ROOT};
 use crate::model::{TagShape, Tags};
 
-pub(super) fn fields(plan: &Plan<'_>) -> String {
+pub(super) fn fields(plan: &ModulePlan<'_>) -> String {
     let resource = plan.resource;
     let names = std::iter::once(&**plan.type_name).chain(resource.type_prefixes.iter().map(String::as_str));
     let place = resource.tags.as_ref().filter(|tags| tags.deprecated.is_none());
@@ -49,20 +48,21 @@ fn kinds(kinds: Option<&IdentifierKinds>) -> String {
     format!("&[{}]", commas(kinds.iter().map(kind)))
 }
 
-/// The table of the properties that take identifiers. It has a row for each record with one in it or below it.
-fn inputs(plan: &Plan<'_>) -> String {
-    // Keys and lists make a path that a template can be searched by. Maps and unions do not.
+/// The table of the properties that take an identifier, such as a VPC's id. It has a row for each record that has such
+/// a property, directly or in a record below it.
+fn inputs(plan: &ModulePlan<'_>) -> String {
+    // The runtime follows only fixed keys and list items, so the table leaves out what is inside maps and unions.
     let fields = |name: &str| {
-        let all = if let Body::Struct(body) = &plan.items[name].body { &body.fields[..] } else { &[] };
-        all.iter().filter(|(property, member)| property.later.is_none() && !member.ty.layers.contains(&Layer::Map))
+        let all = if let ItemBody::Struct(body) = &plan.items[name].body { &body.fields[..] } else { &[] };
+        all.iter().filter(|(property, member)| property.later.is_none() && !has_map(member.ty))
     };
     let (mut holders, mut pending) = (HashMap::<_, Vec<_>>::default(), Vec::new());
     for &name in plan.items.keys() {
         for (property, member) in fields(name) {
-            match (&property.field.identifier, member.ty.leaf) {
+            match (&property.field.identifier, member.ty.leaf().name()) {
                 (Some(_), _) => pending.push(name),
-                (None, Leaf::Item(held)) => holders.entry(held).or_default().push(name),
-                (None, _) => {}
+                (None, Some(held)) => holders.entry(held).or_default().push(name),
+                (None, None) => {}
             }
         }
     }
@@ -75,11 +75,11 @@ fn inputs(plan: &Plan<'_>) -> String {
     let mut rows = indexmap::IndexSet::<&str>::from_iter(useful.get(ROOT).copied());
     let (mut index, mut text) = (0, String::new());
     while let Some(&name) = rows.get_index(index) {
-        let entry = |(property, member): &(Property<'_>, Member<'_>)| {
-            let input = match (&property.field.identifier, member.ty.leaf) {
+        let entry = |(property, member): &(TypedProperty<'_>, ItemMember<'_>)| {
+            let input = match (&property.field.identifier, member.ty.leaf().name()) {
                 (Some(taken), _) => format!("Identifier({})", kinds(Some(taken))),
-                (None, Leaf::Item(held)) => format!("Record({})", rows.insert_full(useful.get(held)?).0),
-                (None, _) => return None,
+                (None, Some(held)) => format!("Record({})", rows.insert_full(useful.get(held)?).0),
+                (None, None) => return None,
             };
             Some(format!("({}, {input})", literal(property.key)))
         };

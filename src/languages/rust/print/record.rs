@@ -1,4 +1,4 @@
-//! A struct and its builder.
+//! Prints a struct and its builder.
 //!
 //! A builder holds its struct, and has one constant parameter per required field that says whether it is set.
 
@@ -7,46 +7,45 @@ use std::collections::BTreeSet;
 use codegen::{Function, Scope};
 
 use super::source::{arguments, commas, deprecated, literal};
-use super::spell;
-use crate::languages::rust::docs::FieldDocs;
+use crate::languages::rust::docs;
 use crate::languages::rust::idents::{KEPT_FIELD, REST_FIELD, REST_SETTER};
-use crate::languages::rust::items::{Body, Item, Member, Property, Struct};
-use crate::languages::rust::plan::Plan;
-use crate::languages::rust::types::Leaf;
-use crate::model::{TagShape, Tags};
+use crate::languages::rust::items::{ItemBody, ItemMember, ModuleItem, Struct, TypedProperty};
+use crate::languages::rust::plan::ModulePlan;
+use crate::model::{Kind, TagShape, Tags};
 
 /// The most required fields that a builder tracks in its type. Each of their setters spells out all the parameters, so
 /// the source grows with the square of their number. Further required fields are arguments of `builder`.
-pub(crate) const MOST_PARAMETERS: usize = 64;
+pub(in crate::languages::rust) const MOST_PARAMETERS: usize = 64;
 
-/// One field, with the type and the docs that it shares with its setter.
-struct Field<'a> {
-    property: Property<'a>,
-    member: &'a Member<'a>,
+/// One field, with the spelled type and the list of facts that the field and its setter both print.
+struct PrintedField<'a> {
+    property: TypedProperty<'a>,
+    member: &'a ItemMember<'a>,
     ty: String,
-    docs: FieldDocs<'a>,
+    facts: String,
 }
 
-struct Record<'a> {
-    plan: &'a Plan<'a>,
+struct StructPrinter<'a> {
+    plan: &'a ModulePlan<'a>,
     name: &'a str,
     body: &'a Struct<'a>,
-    fields: &'a [Field<'a>],
-    /// The leading `fields`, whose types are not `Option`.
-    required: &'a [Field<'a>],
+    fields: &'a [PrintedField<'a>],
+    /// The first part of `fields`: those whose types are not `Option`.
+    required: &'a [PrintedField<'a>],
 }
 
-pub(super) fn print(scope: &mut Scope, plan: &Plan<'_>, item: &Item<'_>, body: &Struct<'_>, doc: String) {
-    let fields = Vec::from_iter(body.fields.iter().map(|&(property, ref member)| Field {
+pub(super) fn print(scope: &mut Scope, plan: &ModulePlan<'_>, item: &ModuleItem<'_>, body: &Struct<'_>, doc: String) {
+    let fields = Vec::from_iter(body.fields.iter().map(|&(property, ref member)| PrintedField {
         property,
         member,
-        ty: spell(plan, &member.ty),
-        docs: FieldDocs::new(plan.resource, property),
+        ty: plan.spell(member.ty),
+        facts: docs::facts(plan.resource, property),
     }));
     let required = &fields[..fields.partition_point(|field| field.property.is_bare())];
-    let record = Record { plan, name: &item.name, body, fields: &fields, required };
+    let record = StructPrinter { plan, name: &item.name, body, fields: &fields, required };
     let is_root = item.definition.is_none();
-    // Only the root stays a struct when a macro key stands among its properties.
+    // The resource's own struct must keep a key such as `Fn::Transform`. A nested value with such a key is read as an
+    // expression instead.
     let keeps_keys = is_root || !body.read_only.is_empty();
 
     let definition = scope.new_struct(&item.name).vis("pub").doc(doc).derive("Clone").attr("non_exhaustive");
@@ -57,10 +56,10 @@ pub(super) fn print(scope: &mut Scope, plan: &Plan<'_>, item: &Item<'_>, body: &
     scope.raw(record.macro_call(keeps_keys));
 }
 
-/// Adds the empty types whose names tell, in the compiler's message, which required property is missing.
-pub(super) fn print_required_names(scope: &mut Scope, plan: &Plan<'_>) {
+/// Adds an empty type named after each required property, so that the compiler's message can name the missing one.
+pub(super) fn print_required_names(scope: &mut Scope, plan: &ModulePlan<'_>) {
     let fields = plan.items.values().flat_map(|item| match &item.body {
-        Body::Struct(body) => &body.fields[..body.fields.len().min(MOST_PARAMETERS)],
+        ItemBody::Struct(body) => &body.fields[..body.fields.len().min(MOST_PARAMETERS)],
         _ => &[],
     });
     let required = fields.filter(|(property, _)| property.is_bare() && property.field.required);
@@ -72,19 +71,19 @@ pub(super) fn print_required_names(scope: &mut Scope, plan: &Plan<'_>) {
 }
 
 /// The type of a struct's field, given the type of the literals that it holds.
-pub(super) fn field_type(property: Property<'_>, member: &Member<'_>, literal: &str) -> String {
-    member.wrapper(property).replace('_', &["cfn::Value<", literal, ">"].concat())
+pub(super) fn field_type(property: TypedProperty<'_>, member: &ItemMember<'_>, literal: &str) -> String {
+    member.wrapper(property).replace('_', &format!("cfn::Value<{literal}>"))
 }
 
-impl<'a> Record<'a> {
+impl<'a> StructPrinter<'a> {
     fn add_fields(&self, definition: &mut codegen::Struct, keeps_keys: bool) {
-        for Field { property, member, ty, docs } in self.fields {
+        for PrintedField { property, member, ty, facts } in self.fields {
             let field = definition.new_field(&member.name, field_type(*property, member, ty)).vis("pub");
-            field.documentation = docs.of_field();
+            field.documentation = docs::field(*property, facts);
             field.annotation.extend(deprecated(property.field.deprecated, "property").map(|text| format!("#[{text}]")));
         }
         if let Some(rest) = &self.body.rest {
-            let field = definition.new_field(REST_FIELD, format!("cfn::Map<{}>", spell(self.plan, rest)));
+            let field = definition.new_field(REST_FIELD, format!("cfn::Map<{}>", self.plan.spell(rest)));
             field.vis("pub").doc("The keys that the schema allows and does not name.");
         }
         if keeps_keys {
@@ -97,7 +96,7 @@ impl<'a> Record<'a> {
         let start = scope.new_impl(name).new_fn("builder").vis("pub").attr("inline").ret(builder);
         start.doc("Starts a builder, whose `build` needs every required property to be set.");
         start.line(format!("{builder}(Self::blank())"));
-        for Field { member, ty, .. } in self.required.iter().skip(MOST_PARAMETERS) {
+        for PrintedField { member, ty, .. } in self.required.iter().skip(MOST_PARAMETERS) {
             start.arg(&member.name, format!("impl cfn::IntoValue<{ty}>")).line(format!("    .{0}({0})", member.name));
         }
         if self.required.is_empty() {
@@ -119,18 +118,19 @@ impl<'a> Record<'a> {
         }
     }
 
-    /// The calls that make the struct from a key and a value. None if it needs more than those and the flags.
+    /// The setter calls that build a tag's struct from `key` and `value`, with each of `flags` set to true. None if the
+    /// struct lacks one of these fields or requires another.
     fn setters_for_pair(&self, key: &str, value: &str, flags: &[String]) -> Option<String> {
-        let call = |key: &str, leaf, argument| {
+        let call = |key: &str, kind, argument| {
             let field = self.fields.iter().find(|field| field.property.key == key && field.property.later.is_none())?;
-            field.member.ty.is(leaf).then(|| format!(".{}({argument})", field.member.name))
+            (field.member.ty.kind == kind).then(|| format!(".{}({argument})", field.member.name))
         };
         let is_given = |name: &str| name == key || name == value || flags.iter().any(|flag| flag == name);
         if !self.required.iter().all(|field| is_given(field.property.key)) || self.required.len() > MOST_PARAMETERS {
             return None;
         }
-        let pair = call(key, Leaf::String, "key")? + &call(value, Leaf::String, "value")?;
-        flags.iter().try_fold(pair, |calls, flag| Some(calls + &call(flag, Leaf::Boolean, "true")?))
+        let pair = call(key, Kind::String, "key")? + &call(value, Kind::String, "value")?;
+        flags.iter().try_fold(pair, |calls, flag| Some(calls + &call(flag, Kind::Boolean, "true")?))
     }
 
     fn builder(&self, scope: &mut Scope) {
@@ -148,36 +148,34 @@ impl<'a> Record<'a> {
         for (index, field) in self.fields.iter().enumerate() {
             let after =
                 parameters.iter().enumerate().map(|(other, unchanged)| if other == index { "true" } else { unchanged });
-            methods.push_fn(
-                self.setter(field, (index < parameters.len()).then(|| format!("{builder}<{}>", commas(after)))),
-            );
+            let next = (index < parameters.len()).then(|| format!("{builder}<{}>", commas(after)));
+            methods.push_fn(self.setter(field, next));
         }
         if let Some(rest) = &self.body.rest {
             (methods.new_fn(REST_SETTER).vis("pub").doc("Sets a key that the schema does not name."))
-                .arg(after_mut_self("key"), "&str")
-                .arg("value", format!("impl cfn::IntoValue<{}>", spell(self.plan, rest)))
+                .arg("mut self, key", "&str")
+                .arg("value", format!("impl cfn::IntoValue<{}>", self.plan.spell(rest)))
                 .ret("Self")
                 .line(format!("self.0.{REST_FIELD}.insert(key, value);\nself"));
         }
-        let build = methods.new_fn("build").vis("pub").doc("Finishes it.").attr("inline").arg_self().ret(name);
-        for (parameter, field) in
-            parameters.iter().zip(self.required).filter(|(_, field)| field.property.field.required)
-        {
+        let build =
+            methods.new_fn("build").vis("pub").doc("Returns the finished struct.").attr("inline").arg_self().ret(name);
+        let tracked = parameters.iter().zip(self.required);
+        for (parameter, field) in tracked.filter(|(_, field)| field.property.field.required) {
             build.bound(format!("cfn::Required<{parameter}>"), format!("cfn::Given<required::{}>", field.member.name));
         }
         build.line("self.0");
     }
 
-    /// `next` is the builder's type afterwards, if the setter changes it.
-    fn setter(&self, Field { property, member, ty, docs }: &Field<'a>, next: Option<String>) -> Function {
+    /// The setter of one field. `next` is the type that the builder has afterwards, if the setter changes that type.
+    fn setter(&self, field: &PrintedField<'a>, next: Option<String>) -> Function {
+        let PrintedField { property, member, ty, facts } = field;
         let mut setter = Function::new(&member.name);
-        setter.vis("pub").doc(docs.of_setter(self.name, &member.name));
+        setter.vis("pub").doc(docs::setter(*property, facts, self.name, &member.name));
         deprecated(property.field.deprecated, "property").inspect(|text| _ = setter.attr(text));
         // A property that has had several types has a field for each, and only one of them may hold a value.
-        let rivals = if property.field.later_types.is_empty() { &[] } else { self.fields };
-        for other in
-            rivals.iter().filter(|other| other.property.key == property.key && other.member.name != member.name)
-        {
+        let versions = self.fields.iter().filter(|other| other.property.key == property.key);
+        for other in versions.filter(|other| other.member.name != member.name) {
             setter.line(format!("self.0.{} = cfn::Blank::blank();", other.member.name));
         }
         let (accepted, set) = if property.is_bare() {
@@ -187,7 +185,8 @@ impl<'a> Record<'a> {
             setter.generic("_F");
             (format!("impl cfn::IntoOption<{ty}, _F>"), "set_option")
         };
-        setter.arg(after_mut_self("value"), accepted).line(format!("cfn::{set}(&mut self.0.{}, value);", member.name));
+        // `codegen` has no `mut self`, so that receiver is written as part of the first argument's name.
+        setter.arg("mut self, value", accepted).line(format!("cfn::{set}(&mut self.0.{}, value);", member.name));
         match next {
             Some(next) => setter.ret(next).line(format!("{}(self.0)", self.body.builder)),
             None => setter.ret("Self").line("self"),
@@ -213,9 +212,4 @@ impl<'a> Record<'a> {
         }
         text + "\n}"
     }
-}
-
-/// `codegen` has no `mut self`, so that receiver is written as part of the first argument's name.
-fn after_mut_self(argument: &str) -> String {
-    ["mut self, ", argument].concat()
 }

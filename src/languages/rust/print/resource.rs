@@ -1,14 +1,14 @@
-//! What only the struct of a resource type has: its type name, its facts and its attributes.
+//! Prints what only the struct of a resource type has: its type name, its tables of facts and its attributes.
 
 use codegen::Scope;
 
+use super::facts;
 use super::source::{deprecated, literal};
-use super::{facts, spell};
 use crate::base::prose::code;
-use crate::languages::rust::docs;
-use crate::languages::rust::plan::{Accessor, Plan, ROOT, Reads};
+use crate::languages::docs;
+use crate::languages::rust::plan::{ModulePlan, ROOT, Reads};
 
-pub(super) fn print(scope: &mut Scope, plan: &Plan<'_>) {
+pub(super) fn print(scope: &mut Scope, plan: &ModulePlan<'_>) {
     let (name, attributes) = (plan.name(ROOT), &plan.attributes_name);
     scope.raw(format!("resource!({name}, {}, {attributes},\n{});", literal(plan.type_name), facts::fields(plan)));
     if let Some(prefix) = plan.resource.type_prefixes.first() {
@@ -18,15 +18,15 @@ pub(super) fn print(scope: &mut Scope, plan: &Plan<'_>) {
     }
 
     let definition = scope.new_struct(attributes).vis("pub").tuple_field("cfn::LogicalId");
-    definition
-        .doc(format!("What `Fn::GetAtt` reads from a [`{name}`]. Its [`Handle`](crate::Handle) has these methods."));
+    definition.doc(format!("The attributes of a [`{name}`]. Call these methods on its [`Handle`](crate::Handle)."));
     if plan.accessors.is_empty() {
         definition.allow("dead_code");
         return;
     }
     let methods = scope.new_impl(attributes);
     for accessor in &plan.accessors {
-        let method = methods.new_fn(&accessor.name).vis("pub").arg_ref_self().ret(result(plan, accessor));
+        let result = format!("cfn::Expr<{}>", plan.spell_result(accessor.ty));
+        let method = methods.new_fn(&accessor.name).vis("pub").arg_ref_self().ret(result);
         let argument = match accessor.reads {
             Reads::Attribute(name, attribute) => {
                 method.doc(docs::attribute(name, attribute));
@@ -44,8 +44,4 @@ pub(super) fn print(scope: &mut Scope, plan: &Plan<'_>) {
         };
         method.attr("inline").line(format!("self.0.get_att({argument})"));
     }
-}
-
-pub(super) fn result(plan: &Plan<'_>, accessor: &Accessor<'_>) -> String {
-    format!("cfn::Expr<{}>", accessor.result.as_ref().map_or_else(|| "cfn::Untyped".to_owned(), |ty| spell(plan, ty)))
 }

@@ -68,8 +68,8 @@ impl<'a, T> IntoIterator for &'a List<T> {
     }
 }
 
-// This is compiled once per item type, so it keeps clear of closures and of iterators over `T`, which
-// bring many functions each.
+// This impl is compiled once for each item type. It avoids closures and iterators over `T`, since each would add many
+// functions to compile.
 impl<T: Kind> Kind for List<T> {
     fn read(json: &Json, reader: &mut Reader) -> Option<Self> {
         let Json::Array(items) = json else {
@@ -117,7 +117,7 @@ impl<T> Map<T> {
         self.0.get(key)
     }
 
-    /// The value of a key.
+    /// The value of a key, for editing.
     pub fn get_mut(&mut self, key: &str) -> Option<&mut Value<T>> {
         self.0.get_mut(key)
     }

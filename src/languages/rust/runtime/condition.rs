@@ -1,10 +1,11 @@
-//! What conditions and rules are made of.
+//! Predicates, from which conditions and rules are made.
 
 use super::convert::to_json;
 use super::origin::{Mentions, Trace};
 use super::{Expr, IntoValue, Json, List, Untyped};
 
-/// A test that is true or false, from [`fns::equals`](equals) and its kin. A `&Condition` converts to one.
+/// A test that is true or false, made by a function such as [`fns::equals`](equals). A `&Condition` converts to a
+/// predicate.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Predicate(pub(super) Expr<Untyped>);
 
@@ -21,13 +22,13 @@ impl Predicate {
 pub struct Condition(pub(super) String, pub(super) Mentions);
 
 impl Condition {
-    /// A condition by name, for one that a template already has.
+    /// Refers to a condition by its name, such as one in a template that was read from text.
     #[inline]
     pub fn named(name: &str) -> Self {
         Self(name.to_owned(), Mentions::default())
     }
 
-    /// Its logical id.
+    /// The condition's logical id.
     #[inline]
     pub fn name(&self) -> &str {
         &self.0
@@ -50,7 +51,7 @@ impl From<&Condition> for Predicate {
 /// `Fn::And` of any number of predicates and `&Condition`s.
 ///
 /// ```
-/// use cfn_resources::prelude::v2::*;
+/// use cfn_resources::prelude::*;
 ///
 /// let (live, big) = (Condition::named("Live"), Condition::named("Big"));
 /// Template::new().condition("Guarded", and![&live, &big, fns::equals(pseudo::region(), "eu-west-1")])?;
@@ -71,24 +72,25 @@ macro_rules! or {
     };
 }
 
-/// `Fn::And` of a collection. That of none is true.
+/// `Fn::And` of a collection. An empty collection gives true.
 pub fn all(predicates: impl IntoIterator<Item = impl Into<Predicate>>) -> Predicate {
     join("Fn::And", &predicates.into_iter().map(Into::into).collect::<Vec<_>>())
 }
 
-/// `Fn::Or` of a collection. That of none is false.
+/// `Fn::Or` of a collection. An empty collection gives false.
 pub fn any(predicates: impl IntoIterator<Item = impl Into<Predicate>>) -> Predicate {
     join("Fn::Or", &predicates.into_iter().map(Into::into).collect::<Vec<_>>())
 }
 
-/// CloudFormation takes 2 to 10 operands, so more are nested and fewer are spelled otherwise.
+/// Calls `Fn::And` or `Fn::Or`. CloudFormation takes 2 to 10 operands, so more are nested, and fewer are written
+/// without the function.
 #[inline]
 fn join(function: &str, predicates: &[Predicate]) -> Predicate {
     const MOST_OPERANDS: usize = 10;
     let (trace, mut operands) = (Trace::start(), Vec::new());
     match predicates {
         [] => return Predicate(trace.call("Fn::Equals", [true, function == "Fn::And"])),
-        // A condition cannot be just `{ "Condition": .. }`.
+        // CloudFormation refuses a condition that is only `{ "Condition": .. }`, so the operand is repeated.
         [only] if only.0.to_json().get("Condition").is_some() => operands = vec![only.0.to_json(); 2],
         [only] => return only.clone(),
         _ => {
@@ -105,12 +107,12 @@ pub fn equals(left: impl IntoValue<Json>, right: impl IntoValue<Json>) -> Predic
     Predicate(Trace::start().call("Fn::Equals", [to_json(left), to_json(right)]))
 }
 
-/// `Fn::And` of two. [`and!`](macro@crate::and) takes more.
+/// `Fn::And` of two predicates. [`and!`](macro@crate::and) takes any number.
 pub fn and(left: impl Into<Predicate>, right: impl Into<Predicate>) -> Predicate {
     Predicate(Trace::start().call("Fn::And", [left.into().0.to_json(), right.into().0.to_json()]))
 }
 
-/// `Fn::Or` of two. [`or!`](macro@crate::or) takes more.
+/// `Fn::Or` of two predicates. [`or!`](macro@crate::or) takes any number.
 pub fn or(left: impl Into<Predicate>, right: impl Into<Predicate>) -> Predicate {
     Predicate(Trace::start().call("Fn::Or", [left.into().0.to_json(), right.into().0.to_json()]))
 }

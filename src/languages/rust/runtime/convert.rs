@@ -1,4 +1,5 @@
-//! What may be given for a property. Only [`IntoValue`] and [`IntoOption`] are public; the rest state their rules.
+//! Defines which Rust values a setter accepts. Users see only [`IntoValue`] and [`IntoOption`]; the other traits
+//! implement their rules.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, btree_map, btree_set};
 use std::{array, iter, slice, vec};
@@ -25,11 +26,11 @@ use super::{Expr, Json, Kind, List, Map, Untyped, Value};
     message = "`{Self}` cannot be given where `{T}` is wanted",
     label = "a builder needs `.build()`, and text for an enum `Enum::from(text)`; for anything else, see the notes",
     note = "a list is `[item]`, or `list![a, b]` for mixed types; an enum is a variant, or `Enum::from(text)`",
-    note = "a number for a string needs `.to_string()`, an integer other than `i64` `&`, a borrowed struct `.clone()`",
+    note = "write `.to_string()` on a number for a string, `&` before a non-`i64` integer, `.clone()` on a `&Struct`",
     note = "`.untyped()` lets an expression stand for anything; a required property takes no `Option`"
 )]
 pub trait IntoValue<T> {
-    /// Converts it.
+    /// Converts this value to a literal or an expression of the type `T`.
     fn into_value(self) -> Value<T>;
 }
 
@@ -39,11 +40,11 @@ pub trait IntoValue<T> {
     message = "`{Self}` cannot be given where `{T}` is wanted",
     label = "a builder needs `.build()`, and text for an enum `Enum::from(text)`; for anything else, see the notes",
     note = "a list is `[item]`, or `list![a, b]` for mixed types; an enum is a variant, or `Enum::from(text)`",
-    note = "a number for a string needs `.to_string()`, an integer other than `i64` `&`, a borrowed struct `.clone()`",
-    note = "`.untyped()` lets an expression stand for anything; `Option<u16>` and its kin need `.as_ref()`"
+    note = "write `.to_string()` on a number for a string, `&` before a non-`i64` integer, `.clone()` on a `&Struct`",
+    note = "`.untyped()` lets an expression stand for anything; an `Option` of a non-`i64` integer needs `.as_ref()`"
 )]
 pub trait IntoOption<T, Form> {
-    /// Converts it.
+    /// Converts this value. `None` means that the property stays unset.
     fn into_optional_value(self) -> Option<Value<T>>;
 }
 
@@ -65,27 +66,27 @@ impl<T, V: IntoValue<T> + Clone> IntoOption<T, Option<()>> for &Option<V> {
     }
 }
 
-/// Can be made from a literal `T`.
+/// A property type that can be made from a literal of the type `T`.
 pub trait Holds<T>: Sized {
     fn hold(literal: T) -> Value<Self>;
 }
 
-/// Can be the result of an `Expr<R>`.
+/// A property type that accepts an expression whose result is an `R`.
 #[diagnostic::on_unimplemented(
     message = "an expression of `{R}` cannot be given where `{Self}` is wanted",
     note = "`.untyped()` lets an expression stand for anything"
 )]
 pub trait Accepts<R> {}
 
-/// Can be made from a sequence of `I`.
+/// A property type that can be made from a sequence of `I`.
 pub trait Collects<I> {
     fn collect(items: impl Iterator<Item = I>) -> Self;
 }
 
-/// May be written with `json!`.
+/// A property type that accepts the result of `json!`.
 pub trait Takes: Kind {}
 
-/// A record that needs only a key and a value.
+/// A struct, such as a tag, that can be made from just a key and a value.
 pub trait KeyValue {
     fn pair(key: Value<String>, value: Value<String>) -> Self;
 }
@@ -102,7 +103,7 @@ impl<T: Clone> IntoValue<T> for &Value<T> {
     }
 }
 
-// The message on the trait says more than one about `Kind` or `Holds` would.
+// The attribute makes the compiler show the message on `IntoValue`, and not a less helpful one about `Kind` or `Holds`.
 #[diagnostic::do_not_recommend]
 impl<L: Kind, T: Holds<L>> IntoValue<T> for L {
     fn into_value(self) -> Value<T> {
@@ -110,8 +111,8 @@ impl<L: Kind, T: Holds<L>> IntoValue<T> for L {
     }
 }
 
-// Only by reference: given a choice of integer types, the compiler takes a bare literal for an `i32`, and so refuses
-// `5_000_000_000` and lets `size * 1024 * 1024` overflow.
+// Other integer types are accepted only by reference. If several were accepted by value, the compiler would take a bare
+// literal for an `i32`, refuse `5_000_000_000`, and let `size * 1024 * 1024` overflow.
 macro_rules! integers {
     ($($integer:ty)*) => {$(
         impl<T: Holds<i64>> IntoValue<T> for &$integer {
@@ -153,7 +154,7 @@ impl<R, T: Accepts<R>> IntoValue<T> for &Expr<R> {
     }
 }
 
-// What `.iter()` gives over a collection of references.
+// A double reference is what `.iter()` gives for a collection of borrowed expressions.
 impl<R, T: Accepts<R>> IntoValue<T> for &&Expr<R> {
     fn into_value(self) -> Value<T> {
         Value::Expr(self.untyped())
@@ -270,7 +271,7 @@ impl<K, V, T: Collects<(K, V)>> IntoValue<T> for BTreeMap<K, V> {
 }
 
 impl<K: Ord, V, S, T: Collects<(K, V)>> IntoValue<T> for HashMap<K, V, S> {
-    // Sorted, so that a program writes the same template on every run.
+    // The keys are sorted, so that a program writes the same template on every run.
     fn into_value(self) -> Value<T> {
         BTreeMap::from_iter(self).into_value()
     }
@@ -301,7 +302,7 @@ impl Takes for Map<Json> {}
 impl Takes for Map<String> {}
 
 impl<T: Takes> Holds<Json> for T {
-    // `json!` can make any value. What does not fit is written as given, for CloudFormation to judge.
+    // `json!` can make any value. A value that does not fit the type is written unchanged, for CloudFormation to judge.
     fn hold(json: Json) -> Value<T> {
         Value::from_json(&json).unwrap_or_else(|_| Value::Expr(Expr::new(json)))
     }
@@ -318,7 +319,7 @@ macro_rules! json_holds {
 }
 json_holds!([] String, [] i64, [] f64, [] bool, [T] List<T>, [T] Map<T>);
 
-// For the entries of a mixed mapping.
+// This impl lets `Mapping::mixed` take a literal of any type.
 impl<L: Kind> Holds<L> for Untyped {
     fn hold(literal: L) -> Value<Self> {
         Value::Expr(Expr::new(literal.write()))
@@ -358,7 +359,7 @@ impl Accepts<Json> for Map<Json> {}
 impl<R, T: Accepts<R>> Accepts<List<R>> for List<T> {}
 impl<R, T: Accepts<R>> Accepts<Map<R>> for Map<T> {}
 
-/// An argument as it stands in a template.
+/// Converts a function's argument to the JSON that a template has for it.
 pub(super) fn to_json<T: Kind>(value: impl IntoValue<T>) -> Json {
     value.into_value().to_json()
 }

@@ -1,4 +1,4 @@
-//! A whole template to and from JSON.
+//! Reads a whole template from JSON, and writes it as JSON.
 
 use std::cell::Cell;
 
@@ -29,21 +29,22 @@ impl Template {
             return Err(Error::new(ErrorKind::Syntax, message));
         }
         let (mut deserializer, duplicate) = (serde_json::Deserializer::from_str(text), Cell::new(None));
-        let sections = parse::sections(&mut deserializer, &duplicate).and_then(|it| deserializer.end().map(|()| it));
+        let sections =
+            parse::sections(&mut deserializer, &duplicate).and_then(|read| deserializer.end().map(|()| read));
         let malformed = |error: serde_json::Error| Error::new(ErrorKind::Syntax, error.to_string());
         let sections = sections.map_err(|error| duplicate.take().unwrap_or_else(|| malformed(error)))?;
         let numerals = Numerals::read(text, &sections)?;
         Self::read(sections, numerals, crate::SERVICES)
     }
 
-    /// The template on one line.
+    /// The template as JSON, on one line.
     #[inline]
     pub fn to_json(&self) -> String {
         let json = self.to_value();
         self.numerals.restore(json.to_string(), &json)
     }
 
-    /// The template, indented.
+    /// The template as indented JSON.
     #[inline]
     pub fn to_json_pretty(&self) -> String {
         let json = self.to_value();
@@ -105,9 +106,10 @@ impl Template {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Transforms {
     None,
-    /// AWS's own read resource attributes of their own, and leave the properties of registry types alone.
+    /// Only AWS's transforms are declared. They may read extra resource attributes, but leave the properties of
+    /// registry types alone.
     Amazon,
-    /// A macro can turn anything into a valid resource.
+    /// Someone else's macro is declared, which can turn anything into a valid resource.
     Macros,
 }
 
@@ -122,7 +124,7 @@ impl Transforms {
     }
 }
 
-/// The names in `Transform`. An entry that has none gives the empty string.
+/// The names in the `Transform` section. An entry without a name gives the empty string.
 #[inline]
 pub(super) fn declared_transforms(sections: &Object) -> Vec<&str> {
     let declared = match sections.get("Transform") {

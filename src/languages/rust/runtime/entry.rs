@@ -12,7 +12,7 @@ use super::spelling::Spelling;
 use super::tags::{self, Missed};
 use super::{Error, ErrorKind, Json, Kind, Object, RawResource, Resource, ResourceAttributes, ResourceType, Value};
 
-/// The struct of any resource type.
+/// The struct of any resource type, with its concrete type erased.
 pub(crate) trait AnyProperties: Any + Send + Sync {
     fn to_json(&self) -> Json;
 }
@@ -25,7 +25,8 @@ impl<T: ResourceType> AnyProperties for T {
 
 type Read = fn(&Json, &mut Reader) -> Option<Box<dyn AnyProperties>>;
 
-/// A type name, or the beginning of one if it ends in `::`, and how to read such a resource.
+/// A type name and the function that reads its properties. A name that ends in `::` stands for all names that start
+/// with it.
 pub(crate) type KnownType = (&'static str, Read);
 
 /// The types of each enabled service.
@@ -57,10 +58,11 @@ fn reader_of(type_name: &str, services: Services) -> Option<Read> {
 #[derive(Clone)]
 pub(super) struct Entry {
     pub type_name: String,
-    /// Shared with the template's clones until one edits it, since only then is its type known.
+    /// Clones of a template share the properties. `get_mut` copies them, because only there is their concrete type
+    /// known.
     properties: Arc<dyn AnyProperties>,
     pub attributes: ResourceAttributes,
-    /// Why the properties of an enabled type are not in its struct.
+    /// If the type is enabled but its properties are a `RawResource`, the reason why they do not fit its struct.
     pub misfit: Option<Error>,
     spelling: Option<Arc<Spelling>>,
 }
@@ -82,7 +84,7 @@ impl Entry {
         (Arc::get_mut(&mut self.properties)? as &mut dyn Any).downcast_mut()
     }
 
-    /// None if the value is macro syntax for a resource rather than one.
+    /// Reads one entry of `Resources`. Returns None if the entry is a macro's syntax and not a resource.
     #[inline]
     pub fn read(
         json: &Json,
@@ -115,7 +117,8 @@ impl Entry {
             }
         }
         if let Some(read) = read {
-            // A macro beside `Properties` may supply them, and one among them may supply the rest.
+            // A macro beside `Properties` may supply the properties, and a macro among them may supply those that are
+            // missing.
             let may_change =
                 transforms == Transforms::Macros || is_call(object) || properties.as_object().is_some_and(is_call);
             match read_properties(read, properties, digits) {
@@ -131,7 +134,8 @@ impl Entry {
         Ok(Some(entry))
     }
 
-    /// The resource with its overrides and tags, and then `common_tags`. Adds to `problems` what cannot be applied.
+    /// Writes the resource, and applies its overrides, its own tags and then `common_tags`. Whatever cannot be applied
+    /// is added to `problems`.
     #[inline]
     pub fn write(&self, common_tags: &Object, problems: &mut Vec<Error>) -> Json {
         let mut json = self.to_json();
@@ -156,7 +160,7 @@ impl Entry {
     #[inline]
     fn to_json(&self) -> Json {
         let attributes = &self.attributes;
-        let properties = Some(self.properties.to_json()).filter(|it| !it.as_object().is_some_and(Object::is_empty));
+        let properties = Some(self.properties.to_json()).filter(|json| !json.as_object().is_some_and(Object::is_empty));
         let keys = [
             ("Type", Some(self.type_name.as_str().into())),
             ("Condition", attributes.condition.as_deref().map(Json::from)),
@@ -186,7 +190,8 @@ impl Entry {
     }
 }
 
-/// None if an `Fn::If` supplies the properties, and its branches are sound.
+/// Reads the properties into their struct. If an `Fn::If` supplies them, this only checks its branches, and returns
+/// None.
 #[inline]
 fn read_properties(read: Read, json: &Json, digits: &Digits) -> Result<Option<Box<dyn AnyProperties>>, Error> {
     let Some(branches) = branches(json) else {

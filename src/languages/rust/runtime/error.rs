@@ -1,4 +1,4 @@
-//! The one error type.
+//! The error type of the whole crate.
 
 use std::fmt;
 use std::panic::Location;
@@ -7,7 +7,8 @@ use std::panic::Location;
 #[derive(Clone, PartialEq, Eq)]
 pub struct Error {
     kind: ErrorKind,
-    /// Innermost first, since it grows as the error travels outwards.
+    /// The keys that lead to the error's place. The innermost is first, since keys are added as the error is passed
+    /// outwards.
     path: Vec<String>,
     message: String,
     location: Option<&'static Location<'static>>,
@@ -50,7 +51,7 @@ pub enum ErrorKind {
     MissingTransform,
     /// A string holds the `Debug` output of an expression or a handle.
     FormattedExpression,
-    /// An override or a tag has no place in its resource.
+    /// An override or a tag could not be applied to its resource.
     NotApplied,
 }
 
@@ -74,7 +75,7 @@ impl Error {
         Self { location, ..self }
     }
 
-    /// The same error, seen from the value that holds its place under `key`.
+    /// Puts `key` in front of the error's path.
     #[inline]
     pub(super) fn under(mut self, key: &str) -> Self {
         self.path.push(key.to_owned());
@@ -86,7 +87,7 @@ impl Error {
         self.path.len()
     }
 
-    /// The cause.
+    /// The cause of the error.
     #[inline]
     pub fn kind(&self) -> ErrorKind {
         self.kind
@@ -98,13 +99,14 @@ impl Error {
         &self.problems
     }
 
-    /// For one of those problems, the Rust line that added its entry. An entry that was read from text has none.
+    /// For a problem that `check` found, the Rust line that added the faulty entry. None if the entry was read from
+    /// text.
     #[inline]
     pub fn location(&self) -> Option<&'static Location<'static>> {
         self.location
     }
 
-    /// The place, as a JSON pointer into the template.
+    /// The place of the error, as a JSON pointer into the template.
     #[inline]
     pub fn pointer(&self) -> String {
         let mut pointer = String::new();
@@ -139,7 +141,7 @@ impl fmt::Display for Error {
     }
 }
 
-// This is what `main` prints when it returns an error.
+// `main` prints the `Debug` form of an error that it returns, so that form is readable too.
 impl fmt::Debug for Error {
     #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -21,7 +21,7 @@ pub struct Expr<R> {
     result: PhantomData<fn() -> R>,
 }
 
-/// The result of an expression that may stand for any type.
+/// The result type of an expression that is accepted for a property of any type.
 #[derive(Debug, Clone)]
 pub enum Untyped {}
 
@@ -32,7 +32,7 @@ impl<R> Expr<R> {
         Self { json: Some(share(json, Mentions::default())), result: PhantomData }
     }
 
-    /// A call that holds no handle. [`Trace::call`] makes any other.
+    /// A function call whose argument holds no handle. For any other, use [`Trace::call`].
     pub(super) fn call(function: &str, argument: impl Into<Json>) -> Self {
         Self::new(call(function, argument.into()))
     }
@@ -41,7 +41,8 @@ impl<R> Expr<R> {
         Expr { json: self.json.clone(), result: PhantomData }
     }
 
-    /// The same expression, free to stand for any type: a string parameter for a port, say.
+    /// The same expression without its type, so that any property accepts it. Use it to pass a string parameter for a
+    /// port, for example.
     pub fn untyped(&self) -> Expr<Untyped> {
         self.cast()
     }
@@ -53,7 +54,8 @@ impl<R> Expr<R> {
 }
 
 impl Trace {
-    /// A call that knows the handles in its argument, which must be written after the trace starts.
+    /// Makes a function call that remembers the handles in its argument. The argument must be converted to JSON after
+    /// the trace starts.
     pub(super) fn call<R>(self, function: &str, argument: impl Into<Json>) -> Expr<R> {
         Expr { json: Some(share(call(function, argument.into()), self.finish())), result: PhantomData }
     }

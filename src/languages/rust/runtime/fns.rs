@@ -31,7 +31,8 @@ pub fn get_att(id: &str, attribute: &str) -> Expr<Untyped> {
     Expr::call("Fn::GetAtt", [id, attribute])
 }
 
-/// `Fn::Sub` of a text in its own syntax, such as `"${Logs.Arn}/*"`. [`sub!`](macro@crate::sub) takes handles instead.
+/// `Fn::Sub` of a text in CloudFormation's syntax, such as `"${Logs.Arn}/*"`. To use handles, see
+/// [`sub!`](macro@crate::sub).
 pub fn sub(text: impl IntoText) -> Expr<String> {
     Expr::call("Fn::Sub", text.into_text())
 }
@@ -159,7 +160,7 @@ impl StackOutput {
         self.with("RoleArn", arn)
     }
 
-    /// The same expression, free to stand for any type.
+    /// The same expression without its type, so that any property accepts it.
     #[inline]
     pub fn untyped(&self) -> Expr<Untyped> {
         self.0.untyped()

@@ -1,7 +1,7 @@
 //! [`sub!`](macro@crate::sub), and how expressions behave in Rust's formatting.
 //!
-//! Only `Display` lets a format string capture a variable, so expressions have it. They have no text, though: inside
-//! `sub!` they leave a gap in it, and anywhere else they panic.
+//! A format string can capture only a variable that implements `Display`, so expressions implement it, although they
+//! have no text. Inside `sub!` an expression leaves a gap for a variable of `Fn::Sub`. Anywhere else it panics.
 
 use std::cell::Cell;
 use std::fmt;
@@ -9,7 +9,8 @@ use std::fmt;
 use super::origin::Trace;
 use super::{Expr, Json, Object};
 
-/// Known by its address, so that no text can pass for it.
+/// The marker that an expression writes inside `sub!`. It is recognised by its address, so no user's text can be
+/// mistaken for it.
 static GAP: &str = "\u{fffc}";
 
 /// What the `Debug` output of an expression and of a handle starts with. `Template::check` looks for them in strings.
@@ -17,7 +18,7 @@ pub(super) const DEBUG_EXPR: &str = "cfn::Expr(";
 pub(super) const DEBUG_HANDLE: &str = "cfn::Handle(";
 
 thread_local! {
-    /// What fills the gaps so far, while `sub!` runs.
+    /// While `sub!` runs, the expressions that it has met so far, one for each gap in the text. None at other times.
     static FILLINGS: Cell<Option<Vec<Json>>> = const { Cell::new(None) };
 }
 
@@ -48,7 +49,7 @@ pub fn interpolate(arguments: fmt::Arguments<'_>) -> Expr<String> {
     let fillings = swap(None).unwrap_or_default();
     assert!(
         is_written && fillings.len() + 1 == pieces.texts.len(),
-        "in `sub!`, a `Display` made text of an expression"
+        "an argument of `sub!` turned an expression into a string; pass the expression itself"
     );
 
     // CloudFormation reads `${!` as `${`.
@@ -56,7 +57,7 @@ pub fn interpolate(arguments: fmt::Arguments<'_>) -> Expr<String> {
     let (mut text, mut variables, mut unused) = (escaped(&pieces.texts[0]), Object::new(), 1);
     for (filling, piece) in fillings.iter().zip(&pieces.texts[1..]) {
         let name = name_of(filling).unwrap_or_else(|| {
-            // No logical id has an underscore, so this hides none.
+            // No logical id has an underscore, so this variable cannot hide a resource or a parameter.
             let name = format!("_{unused}");
             variables.insert(name.clone(), filling.clone());
             unused += 1;
@@ -70,7 +71,8 @@ pub fn interpolate(arguments: fmt::Arguments<'_>) -> Expr<String> {
     )
 }
 
-/// The name by which `Fn::Sub` knows a `Ref` or an `Fn::GetAtt` without a variable.
+/// The short form of a `Ref` or an `Fn::GetAtt` inside `${..}`, such as `Logs.Arn`. None if the expression needs a
+/// variable.
 #[inline]
 fn name_of(expression: &Json) -> Option<String> {
     let name = match (&expression["Ref"], expression["Fn::GetAtt"].as_array().map(Vec::as_slice)) {
@@ -86,10 +88,10 @@ fn swap(fillings: Option<Vec<Json>>) -> Option<Vec<Json>> {
     FILLINGS.try_with(|cell| cell.replace(fillings)).unwrap_or_default()
 }
 
-/// The texts around the gaps.
+/// Collects the pieces of text between the expressions of a `sub!`.
 struct Pieces {
     texts: Vec<String>,
-    /// The fillings of a `sub!` that this one runs inside.
+    /// The expressions of an enclosing `sub!`, which are put back when this one ends.
     outer: Option<Vec<Json>>,
 }
 
@@ -111,7 +113,7 @@ impl Drop for Pieces {
     }
 }
 
-/// None outside `sub!`.
+/// Records an expression and writes the marker for it. Returns None if no `sub!` is running.
 #[inline]
 fn leave_gap(expression: &Json, f: &mut fmt::Formatter<'_>) -> Option<fmt::Result> {
     let mut fillings = swap(None)?;
@@ -127,7 +129,7 @@ pub(super) fn display(expression: &Json, f: &mut fmt::Formatter<'_>) -> fmt::Res
     })
 }
 
-/// Inside `sub!`, `{:?}` does what `{}` does.
+/// Formats an expression for `{:?}`. Inside `sub!`, that gives the same result as `{}`.
 #[inline]
 pub(super) fn debug(opening: &str, expression: &dyn Fn() -> Json, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     let trace = Trace::start();

@@ -1,4 +1,5 @@
-//! The trait impls of generated types. Each expands to as little code as it can, since it does so thousands of times.
+//! The macros `list!` and `map!`, and those that implement the traits of generated types. The latter are used thousands
+//! of times, so each expands to as little code as it can.
 
 /// A list whose items are of different Rust types, such as literals beside expressions.
 ///
@@ -32,7 +33,8 @@ macro_rules! map {
     };
 }
 
-/// Reading and writing for a struct. Comparing and showing go through JSON, since deriving them costs time per field.
+/// Implements reading and writing for a struct. `PartialEq` and `Debug` go through JSON, since deriving them costs
+/// compile time for each field.
 macro_rules! record {
     (
         $name:ident,
@@ -65,15 +67,15 @@ macro_rules! record {
             #[inline]
             fn read(json: &cfn::Json, reader: &mut cfn::Reader) -> Option<Self> {
                 #[allow(unused_mut)]
-                let mut it = Self::blank();
+                let mut record = Self::blank();
                 let fits = Self::LAYOUT.read(
                     json,
                     reader,
-                    &mut [$(&mut it.$required,)* $(&mut it.$optional,)*],
-                    some!($(&mut it.$rest)?),
-                    some!($(&mut it.$kept)?),
+                    &mut [$(&mut record.$required,)* $(&mut record.$optional,)*],
+                    some!($(&mut record.$rest)?),
+                    some!($(&mut record.$kept)?),
                 );
-                if fits { Some(it) } else { None }
+                if fits { Some(record) } else { None }
             }
 
             #[inline]
@@ -111,7 +113,7 @@ macro_rules! some {
     };
 }
 
-/// The texts of an enum whose last variant is `Unlisted(String)`.
+/// Implements the conversions to and from text for an enum whose last variant is `Unlisted(String)`.
 macro_rules! string_enum {
     ($name:ident { $($variant:ident: $text:literal),* }) => {
         impl $name {
@@ -162,7 +164,7 @@ macro_rules! string_enum {
     };
 }
 
-/// Reading and writing for an enum with one variant per alternative.
+/// Implements reading and writing for an enum with one variant per alternative.
 macro_rules! one_of {
     ($name:ident { $($variant:ident),* }) => {
         impl cfn::Kind for $name {
@@ -181,7 +183,7 @@ macro_rules! one_of {
     };
 }
 
-/// Reading and writing for a struct around one collection.
+/// Implements reading and writing for a struct around one collection.
 macro_rules! newtype {
     ($name:ident) => {
         impl cfn::Kind for $name {
@@ -198,8 +200,8 @@ macro_rules! newtype {
     };
 }
 
-/// Lets what converts to `$part` convert to the union or newtype that `$wrap` makes of it. The underscores keep the
-/// type parameters from shadowing a schema's types.
+/// Lets a union or a newtype accept whatever its part `$part` accepts. `$wrap` is the constructor that takes the part.
+/// The underscores keep the type parameters from shadowing a schema's types.
 macro_rules! converts {
     (literal $part:ty => $name:ident, $wrap:expr) => {
         impl cfn::Holds<$part> for $name {

@@ -1,6 +1,6 @@
 //! The hand-written part of the bindings, which is the same for every set of schemas.
 //!
-//! What is `pub` here is the crate's API. Generated modules know this one as `cfn` and reach every outside name
+//! What is `pub` here is the crate's API. Generated modules import this module as `cfn` and reach every outside name
 //! through it, so that no type from a schema can shadow one. The crate's root supplies `SERVICES`, `FACTS` and the
 //! two modules that cfnforge itself also runs, `identifier_kind` and `yaml_rules`.
 //!

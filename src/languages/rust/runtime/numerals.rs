@@ -1,5 +1,5 @@
-//! Keeping the digits of numbers from text to text. `serde_json` forgets that 1.1 was `1.10`, which as a version is
-//! another value.
+//! Keeps the digits of numbers when a template is read and written again. `serde_json` turns `1.10` into 1.1, which as
+//! a version number means something else.
 //!
 //! The numbers in a template's text are those in its JSON, in the same order, so the two are walked side by side.
 
@@ -12,13 +12,13 @@ use serde_json::Number;
 
 use super::{Error, ErrorKind, Json, Object};
 
-/// By [`key`], how the numbers of one value under one path were written, last first. Empty if all are as `serde_json`
-/// writes them.
+/// How the numbers of a template were written. Each [`key`] has the spellings of one value under one path, in reverse
+/// order. It is empty if `serde_json` would write every number the same way.
 #[derive(Clone, Default)]
 pub(super) struct Numerals(Object);
 
-/// How the numbers that `serde_json` respells were written, by their address in the JSON that is being read. A string
-/// field that is given such a number takes its text from here.
+/// The original digits of each number that `serde_json` would write differently, by the number's address in the JSON
+/// that is being read. A string field that is given such a number takes its text from here.
 #[derive(Clone, Default)]
 pub(super) struct Digits(Arc<HashMap<usize, String>>);
 
@@ -38,7 +38,8 @@ fn key(path: Path, number: &Number) -> String {
 type Path = u64;
 
 impl Numerals {
-    /// `text` is what `sections` was parsed from, or just its numbers.
+    /// Records the spellings of the numbers in `sections`. `text` is the source of `sections`, or only the numbers from
+    /// it.
     #[inline]
     pub fn read(text: &str, sections: &Object) -> Result<(Self, Digits), Error> {
         let (mut numerals, mut tokens, mut respelt) = (Object::new(), tokens(text), HashMap::new());
@@ -64,7 +65,7 @@ impl Numerals {
         Ok((if respelt.is_empty() { Self::default() } else { Self(numerals) }, Digits(respelt.into())))
     }
 
-    /// `text`, which was printed from `json`, with the digits that its numbers were read with.
+    /// Puts the original digits back into `text`, which was printed from `json`.
     #[inline]
     pub fn restore(&self, text: String, json: &Json) -> String {
         if self.0.is_empty() {
@@ -110,7 +111,7 @@ fn each_number_in(object: &Object, path: Path, visit: &mut Visit<'_>) -> Result<
     Ok(())
 }
 
-/// Where the numbers are in well-formed JSON.
+/// The byte ranges of the numbers in well-formed JSON.
 pub(super) fn tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
     let mut bytes = text.bytes().enumerate().peekable();
     std::iter::from_fn(move || {

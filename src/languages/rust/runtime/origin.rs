@@ -1,7 +1,8 @@
-//! Which template a handle came from. JSON has room only for its logical id, so the rest travels beside it.
+//! Tracks which template each handle came from, so that `Template::check` can find a handle from another template. The
+//! JSON of a handle has room only for its logical id.
 //!
-//! Whatever writes a handle as JSON notes it in a log of the thread. A [`Trace`] collects what is noted while it lives.
-//! `json!` writes outside any trace, so its notes stay in the log until the next entry is added to a template.
+//! Writing a handle as JSON adds it to a thread-local log, and a [`Trace`] collects the entries that are added while it
+//! lives. `json!` runs outside any trace, so its handles stay in the log until the next entry is added to a template.
 
 use std::cell::RefCell;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -10,7 +11,7 @@ thread_local! {
     static LOG: RefCell<Vec<Mention>> = const { RefCell::new(Vec::new()) };
 }
 
-/// Tells a template and its clones from every other.
+/// A number that a template shares with its clones and with no other template.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Serial(usize);
 
@@ -22,7 +23,7 @@ impl Serial {
     }
 }
 
-/// The entry that a handle stands for.
+/// One use of a handle: the template, the section and the id of the entry that it stands for.
 #[derive(Clone, PartialEq)]
 pub(super) struct Mention {
     pub template: Serial,
@@ -30,7 +31,8 @@ pub(super) struct Mention {
     pub id: String,
 }
 
-/// The handles that a value was made from, each once. They are no part of its meaning, so all are equal.
+/// The handles that a value was made from, without duplicates. They do not affect the value's meaning, so any two lists
+/// compare equal.
 #[derive(Clone, Default)]
 pub(super) struct Mentions(pub Vec<Mention>);
 
@@ -40,7 +42,7 @@ impl Mentions {
         Self(vec![Mention { template, section, id: id.to_owned() }])
     }
 
-    /// Everything that was noted outside a trace.
+    /// Takes from the log all handles that were written outside any trace, such as by `json!`.
     #[inline]
     pub fn take_loose() -> Self {
         Trace(0).finish()
@@ -70,7 +72,8 @@ impl std::fmt::Debug for Mentions {
     }
 }
 
-/// The length of the log when it started. Dropping it forgets what was noted since.
+/// Collects the handles that are written while it lives. It holds the length that the log had when it started, and
+/// dropping it removes the later entries.
 pub(super) struct Trace(usize);
 
 impl Trace {
@@ -104,6 +107,6 @@ impl Drop for Trace {
 
 #[inline]
 fn with_log(change: &mut dyn FnMut(&mut Vec<Mention>)) {
-    // The log is gone only while the thread ends.
+    // Access to the log fails only while the thread is ending.
     let _ = LOG.try_with(|log| change(&mut log.borrow_mut()));
 }

@@ -1,4 +1,4 @@
-//! Setting one property by its path, past the struct and its checks.
+//! Sets one property by its path, bypassing the struct and its checks.
 
 use super::read::is_call;
 use super::{Error, ErrorKind, Json, Object, Value};

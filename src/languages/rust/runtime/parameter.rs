@@ -14,19 +14,19 @@ pub struct Parameter<T> {
 }
 
 impl Parameter<String> {
-    /// A `String`.
+    /// A parameter of the type `String`.
     #[inline]
     pub fn string() -> Self {
         Self::of_type("String")
     }
 
-    /// The least length.
+    /// Sets `MinLength`.
     #[inline]
     pub fn min_length(self, length: usize) -> Self {
         self.with("MinLength", length)
     }
 
-    /// The greatest length.
+    /// Sets `MaxLength`.
     #[inline]
     pub fn max_length(self, length: usize) -> Self {
         self.with("MaxLength", length)
@@ -34,7 +34,7 @@ impl Parameter<String> {
 }
 
 impl Parameter<i64> {
-    /// A `Number` that is to be used as an integer.
+    /// A parameter of the type `Number`, whose `Ref` is used as an integer.
     #[inline]
     pub fn integer() -> Self {
         Self::of_type("Number")
@@ -42,7 +42,7 @@ impl Parameter<i64> {
 }
 
 impl Parameter<f64> {
-    /// A `Number`.
+    /// A parameter of the type `Number`.
     #[inline]
     pub fn number() -> Self {
         Self::of_type("Number")
@@ -50,7 +50,7 @@ impl Parameter<f64> {
 }
 
 impl Parameter<bool> {
-    /// A `String` that allows only `true` and `false`.
+    /// A parameter of the type `String` that allows only `true` and `false`.
     #[inline]
     pub fn boolean() -> Self {
         Self::of_type("String").with("AllowedValues", ["true", "false"])
@@ -58,7 +58,7 @@ impl Parameter<bool> {
 }
 
 impl Parameter<List<String>> {
-    /// A `CommaDelimitedList`.
+    /// A parameter of the type `CommaDelimitedList`.
     #[inline]
     pub fn string_list() -> Self {
         Self::of_type("CommaDelimitedList")
@@ -66,7 +66,7 @@ impl Parameter<List<String>> {
 }
 
 impl Parameter<List<i64>> {
-    /// A `List<Number>` that is to be used as integers.
+    /// A parameter of the type `List<Number>`, whose items are used as integers.
     #[inline]
     pub fn integer_list() -> Self {
         Self::of_type("List<Number>")
@@ -74,7 +74,7 @@ impl Parameter<List<i64>> {
 }
 
 impl Parameter<List<f64>> {
-    /// A `List<Number>`.
+    /// A parameter of the type `List<Number>`.
     #[inline]
     pub fn number_list() -> Self {
         Self::of_type("List<Number>")
@@ -88,12 +88,12 @@ impl Number for i64 {}
 impl Number for f64 {}
 
 impl<T: Number> Parameter<T> {
-    /// The least value.
+    /// Sets `MinValue`.
     pub fn min_value(self, value: impl IntoValue<T>) -> Self {
         self.with("MinValue", to_json(value))
     }
 
-    /// The greatest value.
+    /// Sets `MaxValue`.
     pub fn max_value(self, value: impl IntoValue<T>) -> Self {
         self.with("MaxValue", to_json(value))
     }
@@ -105,12 +105,12 @@ impl<T: Kind> Parameter<T> {
         Self { keys: Object::new(), result: PhantomData }.with("Type", parameter_type)
     }
 
-    /// The value if none is given.
+    /// Sets `Default`, the value that is used if none is given.
     pub fn default(self, value: impl IntoValue<T>) -> Self {
         self.with("Default", spelled(to_json(value)))
     }
 
-    /// The only values that may be given. For a list, these are lists of one item each.
+    /// Sets `AllowedValues`. For a list parameter, give each allowed item as a list of one.
     pub fn allowed_values(self, values: impl IntoIterator<Item = impl IntoValue<T>>) -> Self {
         self.with("AllowedValues", values.into_iter().map(|value| spelled(to_json(value))).collect::<Json>())
     }
@@ -120,12 +120,12 @@ impl<T: Kind> Parameter<T> {
         self.with("AllowedPattern", pattern)
     }
 
-    /// What the parameter is for.
+    /// Sets `Description`.
     pub fn description(self, text: &str) -> Self {
         self.with("Description", text)
     }
 
-    /// What to say when a value breaks a constraint.
+    /// Sets `ConstraintDescription`, the message for a value that breaks a constraint.
     pub fn constraint_description(self, text: &str) -> Self {
         self.with("ConstraintDescription", text)
     }
@@ -146,11 +146,12 @@ impl<T: Kind> Parameter<T> {
     }
 }
 
-/// A parameter's value is a number or a string. A list is one string, with commas.
+/// Converts a value to the form that a parameter takes, which is a number or a string. A list becomes one string with
+/// commas.
 #[inline]
 fn spelled(json: Json) -> Json {
     match json {
-        // An expression stays one, for `Template::check` to find.
+        // A list that holds an expression is left alone, so that `Template::check` can report it.
         Json::Array(items) if !items.iter().any(Json::is_object) => {
             let (mut text, mut separator) = (String::new(), "");
             for item in &items {

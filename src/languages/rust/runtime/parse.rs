@@ -1,5 +1,5 @@
-//! From any deserializer to a template's JSON. Unlike `serde_json`, which keeps the last, it refuses a key that stands
-//! twice.
+//! Reads a template's JSON from any deserializer. A duplicate key is an error here, while `serde_json` would keep the
+//! last value.
 
 use std::cell::Cell;
 use std::fmt;
@@ -10,7 +10,8 @@ use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use super::template::{CONDITIONS, MAPPINGS, OUTPUTS, PARAMETERS, RESOURCES, RULES};
 use super::{Error, ErrorKind, Json, Object};
 
-/// The sections of a template. A duplicate key is also left in `duplicate`, since the deserializer's error is only text.
+/// Reads the sections of a template. The error for a duplicate key is also stored in `duplicate`, since a
+/// deserializer's error keeps only its text.
 pub(super) fn sections<'de, D: Deserializer<'de>>(
     deserializer: D,
     duplicate: &Cell<Option<Error>>,
@@ -22,7 +23,7 @@ pub(super) fn holds_logical_ids(section: &str) -> bool {
     [PARAMETERS, RULES, MAPPINGS, CONDITIONS, RESOURCES, OUTPUTS].contains(&section)
 }
 
-/// Reads the value at one place.
+/// Reads one value, and knows the path to it for error messages.
 #[derive(Clone, Copy)]
 struct ValueReader<'a> {
     parent: Option<(&'a ValueReader<'a>, Step<'a>)>,
@@ -115,7 +116,7 @@ impl<'de> Visitor<'de> for ValueReader<'_> {
     }
 }
 
-/// Reads a place that must hold an object.
+/// Reads a value that must be an object.
 struct Keys<'a>(ValueReader<'a>);
 
 impl<'de> Visitor<'de> for Keys<'_> {

@@ -1,7 +1,7 @@
 //! `CreationPolicy` and `UpdatePolicy`. Their builders give the JSON that [`IntoResource`](super::IntoResource) takes.
 //!
 //! ```
-//! use cfn_resources::prelude::v2::*;
+//! use cfn_resources::prelude::*;
 //!
 //! let policy = CreationPolicy::builder().signal_count(2).signal_timeout("PT15M").build();
 //! assert_eq!(policy, json!({ "ResourceSignal": { "Count": 2, "Timeout": "PT15M" } }));
@@ -18,7 +18,7 @@ macro_rules! policy {
         pub struct $name(Json);
 
         impl $name {
-            /// Starts a policy that says nothing.
+            /// Starts an empty policy.
             pub fn builder() -> Self {
                 Self(Object::new().into())
             }
@@ -32,7 +32,7 @@ macro_rules! policy {
                 }
             )*
 
-            /// Finishes it.
+            /// Returns the policy as JSON.
             pub fn build(self) -> Json {
                 self.0
             }
@@ -51,7 +51,7 @@ policy! {
     CreationPolicy {
         /// How many success signals to wait for.
         signal_count: i64 => "ResourceSignal"."Count",
-        /// How long to wait for them, as an ISO 8601 duration such as `PT15M`.
+        /// How long to wait for the signals, as an ISO 8601 duration such as `PT15M`.
         signal_timeout: String => "ResourceSignal"."Timeout",
         /// The share of a group's instances that must signal success.
         min_successful_instances_percent: i64 => "AutoScalingCreationPolicy"."MinSuccessfulInstancesPercent",
@@ -73,7 +73,7 @@ policy! {
         min_successful_instances_percent: i64 => "AutoScalingRollingUpdate"."MinSuccessfulInstancesPercent",
         /// The wait after each batch, as an ISO 8601 duration such as `PT5M`.
         pause_time: String => "AutoScalingRollingUpdate"."PauseTime",
-        /// The scaling processes that rest during a rolling update.
+        /// The scaling processes that are suspended during a rolling update.
         suspend_processes: List<String> => "AutoScalingRollingUpdate"."SuspendProcesses",
         /// Whether a rolling update waits for a signal from each new instance.
         wait_on_resource_signals: bool => "AutoScalingRollingUpdate"."WaitOnResourceSignals",
@@ -81,18 +81,18 @@ policy! {
         will_replace: bool => "AutoScalingReplacingUpdate"."WillReplace",
         /// How an instance refresh updates a group: `Rolling` or `ReplaceRootVolume`.
         instance_refresh_strategy: String => "AutoScalingInstanceRefresh"."Strategy",
-        /// The settings of that refresh.
+        /// The settings of an instance refresh.
         instance_refresh_preferences: Map<Json> => "AutoScalingInstanceRefresh"."Preferences",
         /// Whether an update keeps the sizes that scheduled actions set.
         ignore_unmodified_group_size_properties: bool
             => "AutoScalingScheduledAction"."IgnoreUnmodifiedGroupSizeProperties",
         /// The CodeDeploy application that shifts an alias to a new version.
         application_name: String => "CodeDeployLambdaAliasUpdate"."ApplicationName",
-        /// Its deployment group.
+        /// The CodeDeploy deployment group that shifts the alias.
         deployment_group_name: String => "CodeDeployLambdaAliasUpdate"."DeploymentGroupName",
         /// The function that runs before traffic shifts.
         before_allow_traffic_hook: String => "CodeDeployLambdaAliasUpdate"."BeforeAllowTrafficHook",
-        /// The function that runs after it has.
+        /// The function that runs after traffic has shifted.
         after_allow_traffic_hook: String => "CodeDeployLambdaAliasUpdate"."AfterAllowTrafficHook",
         /// Whether a new engine version upgrades a domain in place.
         enable_version_upgrade: bool => "EnableVersionUpgrade",
@@ -100,7 +100,7 @@ policy! {
         use_online_resharding: bool => "UseOnlineResharding",
         /// Whether to stop a fleet before an update.
         stop_before_update: bool => "StopBeforeUpdate",
-        /// Whether to start it afterwards.
+        /// Whether to start a fleet after an update.
         start_after_update: bool => "StartAfterUpdate",
     }
 }

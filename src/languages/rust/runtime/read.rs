@@ -1,4 +1,5 @@
-//! From JSON to typed values. All the logic is here and not generic, so that each type adds little code.
+//! Reads JSON into typed values. The logic is here and is not generic, so that each generated type adds little code to
+//! compile.
 
 use std::any::TypeId;
 use std::collections::HashMap;
@@ -14,24 +15,25 @@ pub struct Reader {
     error: Option<Error>,
     leniency: Leniency,
     pub(super) digits: Digits,
-    /// How each union was read. Without it, unions within unions would be tried in exponential time.
+    /// The alternative that was chosen for each value of a union. Without this cache, nested unions would take
+    /// exponential time.
     choices: HashMap<Attempt, Result<Choice, Error>>,
 }
 
-/// How far a value may be from its type. A union takes the alternative that needs the least.
+/// How far a value may differ from its type. A union takes the alternative that needs the least leniency.
 #[derive(Default, Clone, Copy, PartialEq, Eq, PartialOrd, Hash)]
 enum Leniency {
     Exact,
-    /// `"80"` for 80, and the other way round.
+    /// Allows `"80"` for 80, and 80 for `"80"`.
     Coerced,
-    /// Also a value that an enum does not list.
+    /// Also allows a value that an enum does not list.
     #[default]
     Unlisted,
 }
 
 /// The address of a JSON value, and the union that it is read as.
 type Attempt = (usize, TypeId, Leniency);
-/// The index of an alternative.
+/// The index of the chosen alternative, and the leniency that it needed.
 type Choice = (usize, Leniency);
 
 /// Whether a key is that of an intrinsic function or of a macro, such as `Fn::ForEach::Name`.
@@ -46,7 +48,7 @@ fn is_macro_key(key: &str) -> bool {
     key == "Fn::Transform" || key.starts_with("Fn::ForEach::")
 }
 
-/// Whether an object is a call, or holds one that will add keys to it.
+/// Whether an object is a function call, or has a macro key that will add other keys to it.
 #[inline]
 pub(super) fn is_call(object: &Object) -> bool {
     let is_alone = object.len() == 1;
@@ -60,7 +62,8 @@ pub(super) fn crowded_function(object: &Object) -> Option<Error> {
     Some(Error::new(ErrorKind::UnknownProperty, "a function cannot have other keys beside it").under(key))
 }
 
-/// Whether a value that does not fit its type may still become one: a dynamic reference, or another tool's function.
+/// Whether a value is only resolved later, so that its type cannot be judged: a dynamic reference, or another tool's
+/// function.
 #[inline]
 fn is_deferred(json: &Json) -> bool {
     let is_qualified = |key: &String| {
@@ -73,7 +76,7 @@ fn is_deferred(json: &Json) -> bool {
     }
 }
 
-/// The key and the value of an object that has just one, as a call does.
+/// The key and the value of an object with exactly one entry, such as a function call.
 #[inline]
 pub(super) fn only_entry(json: &Json) -> Option<(&str, &Json)> {
     let (key, value) = json.as_object().filter(|object| object.len() == 1)?.iter().next()?;
@@ -132,7 +135,7 @@ impl Reader {
         false
     }
 
-    /// Passes on the failure of the value under `key`.
+    /// Puts `key` in front of the path of the current error, and returns false.
     #[inline]
     pub(super) fn fail_under(&mut self, key: &str) -> bool {
         let error = self.take_error().under(key);
@@ -171,7 +174,7 @@ impl Reader {
     /// Reads a property that has had several types into the first of its slots that fits.
     #[inline]
     pub(super) fn any_version(&mut self, json: &Json, versions: &[usize], slots: &mut [&mut dyn Slot]) -> bool {
-        // The branches of an `Fn::If` may be of different versions.
+        // The branches of an `Fn::If` may have different types, so a function call is stored unchecked.
         if json.as_object().is_some_and(is_call) {
             return slots[versions[0]].read(json, None);
         }
@@ -188,7 +191,7 @@ impl Reader {
         self.value(json, slot) || self.fail_under(&index.to_string())
     }
 
-    /// The text of an enum's value.
+    /// Reads the text of a string enum's value.
     #[inline]
     pub(crate) fn choice(&mut self, json: &Json, listed: &[&str]) -> Option<String> {
         let text = String::read(json, self)?;
@@ -239,7 +242,8 @@ impl Reader {
     ) -> Result<Choice, Error> {
         let allowed = self.leniency;
         let mut errors = Vec::new();
-        for leniency in [Leniency::Exact, Leniency::Coerced, Leniency::Unlisted].into_iter().filter(|it| *it <= allowed)
+        for leniency in
+            [Leniency::Exact, Leniency::Coerced, Leniency::Unlisted].into_iter().filter(|level| *level <= allowed)
         {
             errors.clear();
             for index in 0..count {

@@ -6,10 +6,11 @@ use super::origin::Trace;
 use super::read::{Reader, crowded_function, is_function_key, wrong_kind};
 use super::{Error, ErrorKind, Expr, IntoOption, Json, Kind, Object, Property, Value};
 
-/// Whether a builder has been given one required property.
+/// A type that tells the compiler whether a builder has been given one required property.
 pub struct Required<const IS_GIVEN: bool>;
 
-/// The bound that `build` puts on each required property. `Setter` is a type that is only there for its name.
+/// The bound that `build` puts on each required property. `Setter` is an empty type whose name shows in the compiler's
+/// message.
 #[diagnostic::on_unimplemented(
     message = "a required property is missing: `{Setter}`",
     label = "set every required property before this call"
@@ -19,7 +20,7 @@ pub trait Given<Setter> {}
 #[diagnostic::do_not_recommend]
 impl<Setter> Given<Setter> for Required<true> {}
 
-/// What the setter of an optional property does.
+/// Sets an optional field, or clears it if the value is `None`. The setters of optional properties call this.
 pub(crate) fn set_option<P: Property, Form>(field: &mut Option<P>, value: impl IntoOption<P::Literal, Form>) {
     match value.into_optional_value() {
         Some(value) => field.set(value),
@@ -27,7 +28,7 @@ pub(crate) fn set_option<P: Property, Form>(field: &mut Option<P>, value: impl I
     }
 }
 
-/// What a field holds until it is read or set.
+/// Gives the placeholder value that a field holds until it is read or set.
 pub trait Blank {
     fn blank() -> Self;
 }
@@ -50,16 +51,16 @@ impl<T> Blank for Option<T> {
     }
 }
 
-/// A field or item of any type.
+/// A field or a list item with its type erased, so that the code that reads and writes it need not be generic.
 pub(crate) trait Slot {
-    /// Reads a literal or, without a reader, takes `json` as an expression.
+    /// Reads `json` as a literal. Without a reader, stores `json` as an expression.
     fn read(&mut self, json: &Json, reader: Option<&mut Reader>) -> bool;
 
     fn write(&self) -> Option<Json>;
 }
 
-/// Spells out each form of a field. Impls that deferred to each other would be shorter, but every function that
-/// they call is compiled once per type.
+/// Implements `Slot` separately for each form of a field. Impls that called each other would be shorter, but each
+/// function that they call would be compiled once per type.
 macro_rules! slot {
     ($($field:ty: |$value:ident| $wrap:expr, |$this:ident| $unwrap:expr;)*) => {$(
         impl<T: Kind> Slot for $field {
@@ -94,7 +95,7 @@ slot! {
     Option<Box<Value<T>>>: |value| Some(Box::new(value)), |field| field.as_deref();
 }
 
-/// The keys of an open record that are not among its fields.
+/// The entries of a map, or those of a record under keys that its schema does not name.
 pub(crate) trait Rest {
     fn slot(&mut self, key: &str) -> &mut dyn Slot;
 
@@ -109,12 +110,12 @@ impl PassedThrough {
     pub const NONE: Self = Self(None);
 }
 
-/// The keys of a record, each list sorted. Its slots are the required fields and then the optional ones. A
-/// property that has had several types has a slot for each, the oldest first.
+/// The keys of a struct, with each list sorted. The struct's slots are its required fields and then its optional ones.
+/// A property that has had several types has a slot for each, the oldest first.
 pub(crate) struct Layout {
     pub required: &'static [&'static str],
     pub optional: &'static [&'static str],
-    /// Those of `required` that only an earlier release required.
+    /// The keys in `required` that only an earlier release required. A template may leave them out.
     pub waived: &'static [&'static str],
     pub read_only: &'static [&'static str],
 }
@@ -148,11 +149,12 @@ impl Layout {
         mut kept: Option<&mut PassedThrough>,
     ) -> bool {
         let Json::Object(object) = json else { return reader.fail(wrong_kind("an object", json)) };
-        // The keys of a map may be anything.
+        // A map may have any keys, so this check is skipped for maps.
         if let Some(error) = crowded_function(object).filter(|_| rest.is_none() || kept.is_some()) {
             return reader.fail(error);
         }
-        // Keys come before values, so that a union passes over the wrong alternative without descending.
+        // All keys are checked before any value is read, so that a union can reject a wrong alternative without
+        // descending into it.
         let is_unknown = |key: &&String| self.slots_of(key).is_empty() && !self.passes_through(key);
         if let (None, Some(key)) = (&rest, object.keys().find(is_unknown)) {
             return reader.fail(self.unknown(key));

@@ -1,4 +1,4 @@
-//! A resource on its way into a template, and the handle that the template gives back for it.
+//! Resources with their attributes, such as `DependsOn`, and the handles that a template returns for them.
 
 use std::fmt;
 use std::ops::Deref;
@@ -27,7 +27,7 @@ pub trait ResourceType: Kind + Clone + Send + Sync {
     fn attributes(id: LogicalId) -> Self::Attributes;
 }
 
-/// The resource that a struct of attributes reads from.
+/// The logical id of a resource, together with the template that has it.
 #[derive(Clone)]
 pub struct LogicalId {
     id: String,
@@ -46,7 +46,8 @@ impl LogicalId {
     }
 }
 
-/// A resource in a template. It has an `attr_` method per attribute, and stands for its `Ref`.
+/// Refers to a resource in a template. It has an `attr_` method for each attribute, and passing it as a value gives the
+/// resource's `Ref`.
 pub struct Handle<T: ResourceType> {
     id: LogicalId,
     attributes: T::Attributes,
@@ -58,12 +59,12 @@ impl<T: ResourceType> Handle<T> {
         Self { attributes: T::attributes(id.clone()), id }
     }
 
-    /// Its logical id.
+    /// The resource's logical id.
     pub fn id(&self) -> &str {
         &self.id.id
     }
 
-    /// Its `Ref`.
+    /// The resource's `Ref`.
     pub fn reference(&self) -> Expr<String> {
         Trace::start().call("Ref", self.id.note())
     }
@@ -155,17 +156,18 @@ impl ResourceType for RawResource {
     fn attributes(_: LogicalId) {}
 }
 
-/// What becomes of a resource that is deleted or replaced.
+/// What CloudFormation does with a resource that is deleted or replaced.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Policy {
-    /// It is deleted.
+    /// The resource is deleted.
     Delete,
-    /// It is kept.
+    /// The resource is kept.
     Retain,
-    /// It is kept, unless the operation that created it is rolled back. Only for deletion.
+    /// The resource is kept, unless the operation that created it is rolled back. Only `DeletionPolicy` allows this
+    /// value.
     RetainExceptOnCreate,
-    /// It is deleted after a snapshot is taken. Only some types can do this.
+    /// The resource is deleted after a snapshot is taken. Only some types support this.
     Snapshot,
     /// A value that is not listed here.
     Unlisted(String),
@@ -205,20 +207,21 @@ pub struct ResourceAttributes {
 }
 
 impl ResourceAttributes {
-    /// What [`IntoResource::override_property`] does, for a resource that a template already has.
+    /// Sets one property unchecked, as [`IntoResource::override_property`] does, on a resource that is already in a
+    /// template.
     pub fn override_property(&mut self, path: impl IntoText, value: impl IntoValue<Json>) {
         self.overrides.push(Override { path: path.into_text(), value: value.into_value() });
     }
 }
 
-/// Properties together with resource attributes. The methods of [`IntoResource`] make one.
+/// A resource's properties together with its resource attributes. The methods of [`IntoResource`] return this type.
 #[derive(Debug, Clone, PartialEq)]
 #[must_use = "it has no effect until it is added to a template"]
 pub struct Resource<T> {
     pub(super) type_name: String,
     /// `Properties`.
     pub properties: T,
-    /// The other keys.
+    /// The keys beside `Type` and `Properties`, such as `DependsOn`.
     pub attributes: ResourceAttributes,
 }
 
@@ -231,28 +234,28 @@ impl<T> Resource<T> {
 /// What a template can add: the struct of a resource type, with or without resource attributes.
 #[diagnostic::on_unimplemented(message = "`{Self}` is no resource; a builder needs `.build()`")]
 pub trait IntoResource: Sized {
-    /// The struct.
+    /// The struct of the resource's properties.
     type Properties: ResourceType;
 
-    /// Converts it.
+    /// Converts this value to a resource with attributes.
     fn into_resource(self) -> Resource<Self::Properties>;
 
     /// Creates the resource only if the condition holds.
     fn condition(self, condition: &Condition) -> Resource<Self::Properties> {
-        with(self, |it| {
-            it.condition = Some(condition.name().to_owned());
-            it.mentions.0.extend_from_slice(&condition.1.0);
+        with(self, |attributes| {
+            attributes.condition = Some(condition.name().to_owned());
+            attributes.mentions.0.extend_from_slice(&condition.1.0);
         })
     }
 
     /// Adds a handle or a logical id to `DependsOn`.
     fn depends_on(self, resource: impl AsRef<str>) -> Resource<Self::Properties> {
-        with(self, |it| {
+        with(self, |attributes| {
             let trace = Trace::start();
-            if !it.depends_on.iter().any(|id| id == resource.as_ref()) {
-                it.depends_on.push(resource.as_ref().to_owned());
+            if !attributes.depends_on.iter().any(|id| id == resource.as_ref()) {
+                attributes.depends_on.push(resource.as_ref().to_owned());
             }
-            it.mentions.0.extend(trace.finish().0);
+            attributes.mentions.0.extend(trace.finish().0);
         })
     }
 
@@ -263,36 +266,36 @@ pub trait IntoResource: Sized {
 
     /// Sets `DeletionPolicy`.
     fn deletion_policy(self, policy: impl IntoValue<Policy>) -> Resource<Self::Properties> {
-        with(self, |it| it.deletion_policy = Some(policy.into_value()))
+        with(self, |attributes| attributes.deletion_policy = Some(policy.into_value()))
     }
 
     /// Sets `UpdateReplacePolicy`.
     fn update_replace_policy(self, policy: impl IntoValue<Policy>) -> Resource<Self::Properties> {
-        with(self, |it| it.update_replace_policy = Some(policy.into_value()))
+        with(self, |attributes| attributes.update_replace_policy = Some(policy.into_value()))
     }
 
     /// Sets `CreationPolicy`, which [`CreationPolicy`](crate::policies::CreationPolicy) builds.
     fn creation_policy(self, policy: Json) -> Resource<Self::Properties> {
-        with(self, |it| it.creation_policy = Some(policy))
+        with(self, |attributes| attributes.creation_policy = Some(policy))
     }
 
     /// Sets `UpdatePolicy`, which [`UpdatePolicy`](crate::policies::UpdatePolicy) builds.
     fn update_policy(self, policy: Json) -> Resource<Self::Properties> {
-        with(self, |it| it.update_policy = Some(policy))
+        with(self, |attributes| attributes.update_policy = Some(policy))
     }
 
     /// Sets `Metadata`.
     fn metadata(self, metadata: Json) -> Resource<Self::Properties> {
-        with(self, |it| it.metadata = Some(metadata))
+        with(self, |attributes| attributes.metadata = Some(metadata))
     }
 
     /// Sets any other key beside `Properties`, such as `Version` or one that a transform reads.
     fn other_attribute(self, key: &str, value: Json) -> Resource<Self::Properties> {
-        with(self, |it| _ = it.other.insert(key.to_owned(), value))
+        with(self, |attributes| _ = attributes.other.insert(key.to_owned(), value))
     }
 
-    /// Adds tags in whatever shape this type has for them, so that one list serves every type. Tags that the struct
-    /// holds win.
+    /// Adds tags in whatever shape this type has for them, so that one list serves every type. A tag in the struct wins
+    /// over one with the same key here.
     fn tagged<K, V>(
         self,
         tags: impl IntoIterator<Item = impl std::borrow::Borrow<(K, V)>>,
@@ -301,20 +304,20 @@ pub trait IntoResource: Sized {
         K: IntoText + Clone,
         V: IntoValue<String> + Clone,
     {
-        with(self, |it| {
+        with(self, |attributes| {
             for tag in tags {
                 let (key, value) = tag.borrow().clone();
-                it.tags.set(key.into_text(), value.into_value());
+                attributes.tags.set(key.into_text(), value.into_value());
             }
         })
     }
 
     /// Sets one property unchecked, such as one that is newer than the schema. It wins over the struct.
     ///
-    /// The path has dots between its steps, as in `Rules.0.Status`, and `\.` is a dot in a key. What is missing along
-    /// it is made, and the index just past a list's end appends.
+    /// The path has dots between its steps, as in `Rules.0.Status`, and `\.` is a dot in a key. Missing objects and
+    /// lists on the path are created, and the index just past a list's end appends an item.
     fn override_property(self, path: impl IntoText, value: impl IntoValue<Json>) -> Resource<Self::Properties> {
-        with(self, |it| it.override_property(path, value))
+        with(self, |attributes| attributes.override_property(path, value))
     }
 }
 

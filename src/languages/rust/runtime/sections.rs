@@ -15,7 +15,7 @@ pub struct Mapping<T> {
     result: PhantomData<fn() -> T>,
 }
 
-/// What a mapping can hold: one type, or as `Untyped` any.
+/// The value type of a mapping: either one type, or `Untyped` for a mix.
 pub trait Mapped: Sized {
     fn write_value(value: Value<Self>) -> Json;
 }
@@ -41,7 +41,8 @@ impl<T: Kind> Mapping<T> {
 }
 
 impl Mapping<Untyped> {
-    /// An empty table for strings, numbers and booleans side by side. What is found in it may stand for any type.
+    /// An empty table that can mix strings, numbers and booleans. The result of a lookup in it is accepted for any
+    /// type.
     #[inline]
     pub fn mixed() -> Self {
         Self { table: Object::new().into(), result: PhantomData }
@@ -123,7 +124,7 @@ impl Rule {
         Self { condition: Some(predicate), ..self }
     }
 
-    /// Adds an assertion, with what to say if it fails.
+    /// Adds an assertion, with the message to show if it fails.
     #[inline]
     pub fn assert(mut self, predicate: Predicate, description: &str) -> Self {
         self.assertions.push(json!({ "Assert": predicate.0.to_json(), "AssertDescription": description }));
@@ -150,7 +151,7 @@ impl Output {
         Self(json!({ "Value": to_json(value) }))
     }
 
-    /// What the output is.
+    /// Sets the output's `Description`.
     #[inline]
     pub fn description(mut self, text: &str) -> Self {
         self.0["Description"] = text.into();

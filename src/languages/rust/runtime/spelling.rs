@@ -1,4 +1,4 @@
-//! Writing a resource the way its author did, wherever it has not been edited.
+//! Writes the unedited parts of a resource the way that its author wrote them.
 //!
 //! A struct forgets the order of keys, whether 80 was quoted, and whether `DependsOn` was a list. Only such forms are
 //! restored here: every value that is written comes from the struct.
@@ -46,7 +46,7 @@ fn restore_keys(mut written: Object, unedited: &Object, original: &Object) -> Ob
         let value = match (written.get_mut(key).map(Json::take), unedited.get(key)) {
             (Some(value), Some(unedited)) => restore(value, unedited, original),
             (Some(value), None) => value,
-            // Such as `"Properties": {}`, which a resource leaves out.
+            // An empty value that the struct does not write, such as `"Properties": {}`, is put back.
             (None, None) if is_empty(original) => original.clone(),
             (None, _) => continue,
         };
@@ -56,7 +56,7 @@ fn restore_keys(mut written: Object, unedited: &Object, original: &Object) -> Ob
     restored
 }
 
-/// An item that has moved is found by its value, and one that was edited by its place.
+/// Matches each item with its original: by value if the item has moved, and by position if it was edited.
 #[inline]
 fn restore_items(written: Vec<Json>, unedited: &[Json], original: &[Json]) -> Vec<Json> {
     let (mut places, mut restored) = (Object::new(), Vec::new());

@@ -1,5 +1,5 @@
-//! Adding tags to a resource, in whatever shape its type has for them. It is done to the JSON as that is written, so
-//! it takes no code per type, and reaches the branches of `Fn::If`.
+//! Adds tags to a resource, in whatever shape its type has for them. This works on the JSON while it is written, so it
+//! needs no code for each type and reaches the branches of `Fn::If`.
 
 use super::facts::{Facts, TagPlace, TagShape};
 use super::read::{branches, is_call, is_no_value};
@@ -8,8 +8,8 @@ use super::{IntoText, IntoValue, Json, Object, Template};
 impl Template {
     /// Tags every resource that takes tags, also those that are added later. A resource's own tag with that key wins.
     ///
-    /// The tag shows in the template as written, and not in the structs. [`untagged`](Self::untagged) says whom it
-    /// misses.
+    /// The tag is added when the template is written, so the structs do not show it. [`untagged`](Self::untagged)
+    /// lists the resources that cannot get it.
     pub fn tag_all(&mut self, key: impl IntoText, value: impl IntoValue<String>) -> &mut Self {
         self.tags.set(key.into_text(), value.into_value());
         self
@@ -48,7 +48,7 @@ impl Missed {
     }
 }
 
-/// Adds those of `tags` whose keys a resource lacks.
+/// Adds each of `tags` to the resource, unless the resource has a tag with that key.
 #[inline]
 pub(super) fn add(resource: &mut Json, type_name: &str, tags: &Object) -> Result<(), Missed> {
     let TagPlace(path, shape) =
@@ -95,7 +95,7 @@ fn add_below(json: &mut Json, path: &[&str], shape: TagShape, tags: &Object) -> 
     }
 }
 
-/// An item that `AWS::NoValue` leaves out stays out.
+/// Adds tags below one item of a list. An item that is `AWS::NoValue` is left alone.
 #[inline]
 fn add_to_item(item: &mut Json, path: &[&str], shape: TagShape, tags: &Object) -> Result<(), Missed> {
     if branches(item).is_some() {
@@ -141,8 +141,10 @@ fn add_as_text(present: &mut Vec<Json>, separator: &str, tags: &Object) {
     }
 }
 
-/// Also if only one branch of an `Fn::If` has it, since a key that stands twice fails the deployment.
+/// Whether a list has a tag with this key. One branch of an `Fn::If` is enough, since a duplicate key fails the
+/// deployment.
 #[inline]
 fn has_key(tags: &[Json], field: &str, key: &str) -> bool {
-    tags.iter().any(|tag| tag[field] == key || tag["Fn::If"].as_array().is_some_and(|it| has_key(it, field, key)))
+    tags.iter()
+        .any(|tag| tag[field] == key || tag["Fn::If"].as_array().is_some_and(|branches| has_key(branches, field, key)))
 }

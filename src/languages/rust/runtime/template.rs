@@ -1,4 +1,4 @@
-//! Building and editing a template.
+//! The `Template` type, and its methods for adding and editing entries.
 
 use std::fmt;
 use std::panic::Location;
@@ -52,23 +52,23 @@ pub(super) const OUTPUTS: &str = "Outputs";
 /// ```
 #[derive(Clone)]
 pub struct Template {
-    /// The template as JSON. In `Resources`, each entry of `resources` has only a `null` that holds its place.
+    /// The template as JSON. Each resource that is in `resources` is only a `null` here, which keeps its position.
     pub(super) sections: Object,
     pub(super) resources: IndexMap<String, Entry>,
     pub(super) numerals: Numerals,
-    /// Those of `tag_all`.
+    /// The tags that `tag_all` was given.
     pub(super) tags: Map<String>,
     pub(super) serial: Serial,
     added: Vec<Added>,
 }
 
-/// What is known of an entry that Rust code added.
+/// Where and with which handles Rust code added an entry. `Template::check` uses this.
 #[derive(Clone)]
 pub(super) struct Added {
     section: String,
     id: String,
     pub location: &'static Location<'static>,
-    /// The handles that were written as JSON since the entry before.
+    /// The handles that `json!` wrote since the previous entry was added. They probably belong to this entry.
     pub loose: Mentions,
 }
 
@@ -184,7 +184,8 @@ impl Template {
         Ok(Handle::new(id, self.serial))
     }
 
-    /// The properties of a resource, by its handle or logical id. [`RawResource`] gets those that have no struct.
+    /// The properties of a resource, by its handle or logical id. For a resource without a struct, ask for
+    /// [`RawResource`].
     ///
     /// # Errors
     /// If there is no such resource, or it is not a `T`.
@@ -303,11 +304,11 @@ impl Template {
         self.added.iter().rev().find(|added| added.id == id && added.section == section)
     }
 
-    /// The section, which is added in its usual place if it is missing.
+    /// Returns a section. A missing section is first added in its usual position, with the value `initial`.
     #[inline]
     fn ensure(&mut self, name: &str, initial: Json) -> &mut Json {
         if !self.sections.contains_key(name) {
-            let is_later = |key: &String| SECTIONS.iter().skip_while(|it| **it != name).any(|it| it == key);
+            let is_later = |key: &String| SECTIONS.iter().skip_while(|known| **known != name).any(|known| known == key);
             let place = self.sections.keys().position(is_later).unwrap_or(self.sections.len());
             let mut present = std::mem::take(&mut self.sections).into_iter();
             for (key, section) in present.by_ref().take(place) {
@@ -346,7 +347,7 @@ impl Template {
         Ok(())
     }
 
-    /// Checks that an id meant for `section` is not in `holder`.
+    /// Fails if the section `holder` already has the id, which is about to be added to `section`.
     #[inline]
     pub(super) fn check_free(&self, section: &str, holder: &str, id: &str) -> Result<(), Error> {
         if self.sections.get(holder).and_then(|entries| entries.get(id)).is_none() {
@@ -366,7 +367,7 @@ pub(super) fn check_id(section: &str, id: &str) -> Result<(), Error> {
     Err(Error::new(ErrorKind::InvalidId, "a logical id is 1 to 255 letters and digits").under(id).under(section))
 }
 
-/// Looking a resource up is no use of its handle.
+/// The logical id of a handle. The trace is dropped, so that a lookup is not recorded as a use of the handle.
 fn id_of(resource: &impl AsRef<str>) -> &str {
     let _quiet = Trace::start();
     resource.as_ref()

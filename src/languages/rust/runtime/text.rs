@@ -2,10 +2,10 @@
 
 use std::ops::Deref;
 
-/// A `String`, or whatever the compiler would coerce to a `&str`.
+/// Text that is given as a `String`, a `&str`, or a reference to either.
 #[diagnostic::on_unimplemented(message = "`{Self}` cannot be given where text is wanted")]
 pub trait IntoText {
-    /// Converts it.
+    /// Converts the text to a `String`.
     fn into_text(self) -> String;
 }
 
@@ -22,7 +22,7 @@ impl IntoText for &str {
     }
 }
 
-// `AsRef<str>` would refuse what a `&str` takes, such as a `&Rc<String>` or a `&LazyLock<String>`.
+// This takes `&String` and `&&str`. A bound of `AsRef<str>` would also take a handle, and write its id as plain text.
 #[diagnostic::do_not_recommend]
 impl<'a, T: Deref> IntoText for &'a T
 where
@@ -30,15 +30,5 @@ where
 {
     fn into_text(self) -> String {
         T::deref(self).into_text()
-    }
-}
-
-#[diagnostic::do_not_recommend]
-impl<'a, T: ?Sized> IntoText for &'a mut T
-where
-    &'a T: IntoText,
-{
-    fn into_text(self) -> String {
-        <&T>::into_text(self)
     }
 }

@@ -1,4 +1,4 @@
-//! A value that is either written out or left to CloudFormation, and the scalars that can be written out.
+//! [`Value`], which is a literal or an expression, and the traits for reading and changing one.
 
 use serde::{Serialize, Serializer};
 
@@ -19,7 +19,7 @@ pub enum Value<T> {
 ///
 /// It cannot be implemented outside this crate.
 pub trait Kind: Sized + 'static {
-    /// Reads a literal, or leaves in the reader why it cannot.
+    /// Reads a literal. On failure, the error is stored in the reader.
     #[doc(hidden)]
     fn read(json: &Json, reader: &mut Reader) -> Option<Self>;
 
@@ -71,7 +71,7 @@ pub trait Property: Blank {
     /// The value, if the field is set.
     fn value(&self) -> Option<&Value<Self::Literal>>;
 
-    /// The value, if the field is set.
+    /// The value for editing, if the field is set.
     fn value_mut(&mut self) -> Option<&mut Value<Self::Literal>>;
 
     /// Sets the field to a literal or an expression.
@@ -85,7 +85,7 @@ pub trait Property: Blank {
         }
     }
 
-    /// The literal, unless the field is unset or holds an expression.
+    /// The literal for editing, unless the field is unset or holds an expression.
     fn literal_mut(&mut self) -> Option<&mut Self::Literal> {
         match self.value_mut()? {
             Value::Literal(literal) => Some(literal),
@@ -142,7 +142,7 @@ impl<P: Property> Property for Option<P> {
     }
 }
 
-/// Up to here, an `f64` holds every whole number.
+/// An `f64` holds every whole number up to this one exactly.
 const EXACT_FLOATS: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 
 #[inline]
@@ -189,7 +189,9 @@ impl Kind for f64 {
     fn read(json: &Json, reader: &mut Reader) -> Option<Self> {
         let number = match json {
             Json::Number(number) => number.as_f64(),
-            Json::String(text) if reader.coerces() => text.trim().parse().ok().filter(|it: &f64| it.is_finite()),
+            Json::String(text) if reader.coerces() => {
+                text.trim().parse().ok().filter(|number: &f64| number.is_finite())
+            }
             _ => None,
         };
         number.or_else(|| reader.expected("a number", json))
@@ -200,7 +202,7 @@ impl Kind for f64 {
         match whole(*self) {
             Some(integer) => Json::from(integer),
             None if self.is_finite() => Json::from(*self),
-            // JSON has no such number. As text it at least shows in CloudFormation's complaint.
+            // JSON has no infinity or NaN. As a string, the value at least shows in CloudFormation's error message.
             None => Json::String(self.to_string()),
         }
     }

@@ -1,4 +1,4 @@
-//! A whole template to and from YAML. What scalars and tags mean is settled in `yaml_rules`.
+//! Reads a whole template from YAML, and writes it as YAML. `yaml_rules` decides what scalars and tags mean.
 
 use std::collections::{HashMap, HashSet};
 
@@ -7,10 +7,10 @@ use super::read::wrong_kind;
 use super::{Error, ErrorKind, Json, Object, Template, parse};
 use crate::yaml_rules::{self, Content, Event, Events, Guarded, Malformed, Meaning, Node};
 
-/// Lists and objects inside each other, as `serde_json` limits them.
+/// How deeply lists and objects may nest. `serde_json` has the same limit.
 const DEEPEST: usize = 128;
 
-/// What aliases may copy in all, counted as bytes of text and 32 for each value.
+/// How much all aliases together may copy. Text counts by its bytes, and each value counts as 32 bytes more.
 const MOST_COPIED: usize = 64 << 20;
 
 impl Template {
@@ -45,7 +45,8 @@ fn sections(text: &str) -> Result<(Object, (Numerals, Digits)), Error> {
         Json::Object(sections) => sections,
         other => return Err(wrong_kind("a template", &other)),
     };
-    if let Some((name, section)) = sections.iter().find(|(name, it)| parse::holds_logical_ids(name) && !it.is_object())
+    if let Some((name, section)) =
+        sections.iter().find(|(name, json)| parse::holds_logical_ids(name) && !json.is_object())
     {
         return Err(wrong_kind("an object of logical ids", section).under(name));
     }
@@ -55,16 +56,17 @@ fn sections(text: &str) -> Result<(Object, (Numerals, Digits)), Error> {
 
 fn syntax_error(text: &str, Malformed { offset, message, hint }: Malformed) -> Error {
     let before = &text[..text.floor_char_boundary(offset)];
-    let (line, column) = (before.split('\n').count(), before.chars().rev().take_while(|it| *it != '\n').count() + 1);
+    let (line, column) =
+        (before.split('\n').count(), before.chars().rev().take_while(|sign| *sign != '\n').count() + 1);
     let hint = hint.map(|hint| format!("; {hint}")).unwrap_or_default();
     Error::new(ErrorKind::Syntax, format!("line {line}, column {column}: {message}{hint}"))
 }
 
 #[derive(Clone)]
 enum Tree {
-    /// As written, and what it means.
+    /// A scalar's text as written, and its value.
     Scalar(String, Json),
-    /// As JSON writes it.
+    /// A number, in JSON's syntax.
     Number(String),
     List(Vec<Tree>),
     Object(Vec<(String, Tree)>),
@@ -91,7 +93,7 @@ impl Tree {
         Self::Object(vec![(function, split.unwrap_or(argument))])
     }
 
-    /// Its size as [`MOST_COPIED`] counts, and how many levels it has below it.
+    /// The tree's size as [`MOST_COPIED`] counts it, and the number of levels below its root.
     fn measure(&self) -> (usize, usize) {
         let join = |(size, depth): (usize, usize), (key, inner): (usize, &Self)| {
             let inner = inner.measure();
@@ -126,7 +128,7 @@ struct Reader<'t> {
 }
 
 impl Reader<'_> {
-    /// None at the end of a list, an object or the text. With each value comes its offset.
+    /// Reads the next value and its offset in the text. None at the end of a list, an object or the text.
     fn next(&mut self, depth: usize) -> Result<Option<(Tree, usize)>, Malformed> {
         let (event, bytes) = self.events.read()?;
         self.value(event, bytes.start, depth).map(|tree| Some((tree?, bytes.start)))

@@ -1,4 +1,4 @@
-//! Intrinsic functions, references and predicates.
+//! Prints intrinsic functions, references and the predicates of conditions as TypeScript code.
 //!
 //! Several of the CDK's functions work out at once what they can, which would change the template. Those calls are
 //! written as a template has them.
@@ -6,9 +6,11 @@
 use heck::ToShoutySnakeCase;
 
 use super::Printer;
-use super::values::{has_lines, in_backticks, literal, looks_like_token, object};
+use super::values::{literal, looks_like_token, object};
 use crate::convert::layout::Code;
 use crate::convert::plan::{Body, Call, Expr, Function, Gap, Name, Predicate, Sort};
+use crate::languages::source::has_lines;
+use crate::languages::typescript::literals::in_backticks;
 use crate::languages::typescript::plan::Encoding;
 
 fn is_token(expr: &Expr<'_>) -> bool {
@@ -16,7 +18,8 @@ fn is_token(expr: &Expr<'_>) -> bool {
 }
 
 impl Printer<'_> {
-    /// The code, and what its token poses as: text, a number, a list of text, or else `Any` for an `IResolvable`.
+    /// Prints a call, and returns the type of its token too: text, a number, a list of text, or `Any` for an
+    /// `IResolvable`.
     pub(super) fn call(&mut self, call: &Call<'_>, wanted: Sort) -> (Code, Sort) {
         match call {
             Call::Ref(name) => self.reference(*name, wanted),
@@ -60,28 +63,22 @@ impl Printer<'_> {
                 ("Fn.select", vec![self.strictly(index, Sort::Number), self.strictly(items, Sort::Texts)], Sort::Text)
             }
             (Function::Cidr, [block, count, bits]) => {
-                let bits = if let Expr::Integer(it) = bits {
-                    literal(&it.to_string())
-                } else {
-                    self.strictly(bits, Sort::Text)
+                let bits = match bits {
+                    Expr::Integer(bits) => literal(&bits.to_string()),
+                    _ => self.strictly(bits, Sort::Text),
                 };
-                (
-                    "Fn.cidr",
-                    vec![self.strictly(block, Sort::Text), self.strictly(count, Sort::Number), bits],
-                    Sort::Texts,
-                )
+                let (block, count) = (self.strictly(block, Sort::Text), self.strictly(count, Sort::Number));
+                ("Fn.cidr", vec![block, count, bits], Sort::Texts)
             }
             (Function::SubWith, [text, Expr::Map(variables)]) => {
                 let variables = object(variables.iter().map(|(name, value)| (*name, self.strictly(value, Sort::Text))));
                 ("Fn.sub", vec![self.value(text), variables], Sort::Text)
             }
             (Function::Length | Function::ToJsonString, [operand]) => {
-                let code = self.value(operand);
-                let code = if is_token(operand) { code } else { self.raw(code) };
-                if function == Function::Length {
-                    ("Fn.len", vec![code], Sort::Number)
-                } else {
-                    ("Fn.toJsonString", vec![code], Sort::Text)
+                let code = if is_token(operand) { self.value(operand) } else { self.raw_value(operand) };
+                match function {
+                    Function::Length => ("Fn.len", vec![code], Sort::Number),
+                    _ => ("Fn.toJsonString", vec![code], Sort::Text),
                 }
             }
             (Function::GetAzs, [Expr::Text("")]) => ("Fn.getAzs", Vec::new(), Sort::Texts),
@@ -132,13 +129,13 @@ impl Printer<'_> {
     }
 
     fn attribute(&mut self, name: Name<'_>, attribute: &str) -> (Code, Sort) {
-        // To a construct, the attribute `Ref` is its `Ref`.
+        // A construct's `getAtt("Ref")` writes a `Ref`, so an attribute with that name needs `Fn.getAtt`.
         let entry = name.entry.filter(|_| attribute != "Ref");
         let Some((variable, entry)) = self.script.handle(Name { entry, ..name }).zip(entry) else {
             return (Code::call(self.cdk("Fn.getAtt"), [self.logical_id(name), self.text(attribute)]), Sort::Any);
         };
         let plan = self.plan.entries[entry].body.model().map(|(name, _)| &self.classes[name].plan);
-        // Of the types that an attribute has had, the last is the newest.
+        // An attribute has a getter for each type that it has had, and the last getter has the newest type.
         match plan.and_then(|plan| Some((plan, plan.getters.iter().rfind(|getter| getter.key == attribute)?))) {
             Some((plan, getter)) => {
                 let given = match Encoding::of_attribute(plan.resource, getter.ty) {
@@ -153,10 +150,10 @@ impl Printer<'_> {
         }
     }
 
-    /// Whether a mapping's own method takes these keys: it throws for a literal that it lacks.
+    /// Whether `CfnMapping.findInMap` accepts these keys. It throws for a literal key that the mapping lacks.
     fn is_found(&self, name: Name<'_>, arguments: &[Expr<'_>]) -> bool {
         let Some(Body::Mapping(rows)) = name.entry.map(|entry| &self.plan.entries[entry].body) else { return false };
-        let is = |key: &str, given: &Expr<'_>| matches!(given, Expr::Text(it) | Expr::Numeral(it) if *it == key);
+        let is = |key: &str, given: &Expr<'_>| matches!(given, Expr::Text(text) | Expr::Numeral(text) if *text == key);
         match arguments {
             [top, second] if !is_token(top) => rows
                 .iter()
@@ -180,7 +177,7 @@ impl Printer<'_> {
         (code + &in_backticks(last, has_lines) + "`").into()
     }
 
-    /// Anything but a list.
+    /// Prints a call for a place that takes no array, such as a variable of `sub`.
     fn scalar(&mut self, call: &Call<'_>) -> Code {
         match self.call(call, Sort::Text) {
             (code, Sort::Texts) => Code::call(self.cdk("Token.asAny"), [code]),
@@ -192,19 +189,15 @@ impl Printer<'_> {
         let (name, operands) = match predicate {
             Predicate::Condition(name) => match self.script.handle(*name) {
                 Some(variable) => return variable.into(),
-                None => {
-                    let code = object([("Condition", self.text(name.id))]);
-                    return self.raw(code);
-                }
+                None => return self.raw_value(&Expr::Object(vec![("Condition", Expr::Text(name.id))])),
             },
-            Predicate::Raw(json) => {
-                let code = self.value(json);
-                return self.raw(code);
-            }
-            Predicate::And(operands) => ("And", operands.iter().map(|it| self.predicate(it)).collect()),
-            Predicate::Or(operands) => ("Or", operands.iter().map(|it| self.predicate(it)).collect()),
+            Predicate::Raw(json) => return self.raw_value(json),
+            Predicate::And(operands) => ("And", operands.iter().map(|operand| self.predicate(operand)).collect()),
+            Predicate::Or(operands) => ("Or", operands.iter().map(|operand| self.predicate(operand)).collect()),
             Predicate::Not(operand) => ("Not", vec![self.predicate(operand)]),
-            Predicate::Test("Equals", operands) => ("Equals", operands.iter().map(|it| self.value(it)).collect()),
+            Predicate::Test("Equals", operands) => {
+                ("Equals", operands.iter().map(|operand| self.value(operand)).collect())
+            }
             Predicate::Test(name, [list, other]) => {
                 let sort = if *name == "EachMemberIn" { Sort::Texts } else { Sort::Text };
                 (*name, vec![self.strictly(list, Sort::Texts), self.strictly(other, sort)])

@@ -1,4 +1,5 @@
-//! A construct for each entry, or a fragment of the template where the CDK's own would refuse or change it.
+//! Prints a construct for each entry of the template. Where the CDK's construct would refuse or change an entry, a
+//! `TemplateFragment` is printed instead.
 
 use super::values::{literal, object};
 use super::{Printer, camel, local_paths};
@@ -9,20 +10,22 @@ use crate::convert::script::Statement;
 use crate::languages::typescript::idents::is_object_member;
 use crate::template::Value;
 
-/// Whether the CDK takes a key for one that a section already has. It can only be among a section's first.
+/// Whether an entry's id is a member of every JavaScript object, such as `toString`. The CDK would take the id for a
+/// duplicate, unless it is added before all other entries of its section.
 fn is_inherited(entry: &Entry<'_>) -> bool {
     !entry.section.key().is_empty() && (is_object_member(entry.id) || entry.id.starts_with("__"))
 }
 
 fn is_alphanumeric(text: &str, others: &[char]) -> bool {
-    text.chars().all(|it| it.is_ascii_alphanumeric() || others.contains(&it))
+    text.chars().all(|sign| sign.is_ascii_alphanumeric() || others.contains(&sign))
 }
 
 impl<'p> Printer<'p> {
     pub(super) fn entries(&mut self) {
         let entries = &self.plan.entries;
         // Resources keep their own ids, which show in the construct tree.
-        self.construct_ids.extend(entries.iter().filter(|it| it.section == Section::Resources).map(|it| it.id.into()));
+        let resources = entries.iter().filter(|entry| entry.section == Section::Resources);
+        self.construct_ids.extend(resources.map(|entry| entry.id.into()));
         let inherited = Vec::from_iter((0..entries.len()).filter(|&index| is_inherited(&entries[index])));
         for run in inherited.chunk_by(|&one, &other| entries[one].section == entries[other].section) {
             let run_entries = || run.iter().map(|&index| &entries[index]);
@@ -49,7 +52,8 @@ impl<'p> Printer<'p> {
                 return option("metadata", self.object(keys));
             }
             Body::Transforms(all) => {
-                let mut calls = all.iter().map(|it| Code::call("this.addTransform", [self.strictly(it, Sort::Text)]));
+                let mut calls =
+                    all.iter().map(|name| Code::call("this.addTransform", [self.strictly(name, Sort::Text)]));
                 return Statement { code: calls.next().expect("there is a transform"), sequels: calls.collect() };
             }
             Body::Metadata(keys) => {
@@ -77,9 +81,8 @@ impl<'p> Printer<'p> {
             Body::Output(output) => ("CfnOutput", self.output(output)),
         };
         let Some(mut props) = props else {
-            self.script
-                .notes
-                .push(format!("the CDK's {class} cannot state {}, so it is passed as it is", text::quoted(entry.id)));
+            let id = text::quoted(entry.id);
+            self.script.notes.push(format!("the CDK's {class} cannot state {id}, so it is passed as it is"));
             return self.raw_entry(entry, &Expr::literal(entry.value));
         };
         let id = self.construct_id(entry.id, entry.section.noun());
@@ -92,7 +95,7 @@ impl<'p> Printer<'p> {
         self.declare(index, &id, code)
     }
 
-    /// Gives an entry its variable, and its logical id where that is not the construct's.
+    /// Declares an entry's variable, and overrides its logical id if the construct's id had to differ.
     pub(super) fn declare(&mut self, index: usize, construct_id: &str, code: Code) -> Statement {
         let entry = &self.plan.entries[index];
         self.script.declare(index);
@@ -102,7 +105,8 @@ impl<'p> Printer<'p> {
         Statement { code, sequels: Vec::from_iter(rename) }
     }
 
-    /// An id that no other child of the stack has. The CDK leaves `Default` out of logical ids.
+    /// Picks a construct id that no other child of the stack has. It avoids `Default`, which the CDK leaves out of
+    /// logical ids.
     pub(super) fn construct_id(&mut self, wish: &str, noun: &str) -> String {
         let longer = format!("{wish}{}", crate::base::idents::Ident::capitalized(noun).text);
         let numbered = (self.construct_ids.len()..).map(|number| format!("{longer}{number}"));
@@ -119,7 +123,7 @@ impl<'p> Printer<'p> {
     }
 
     fn fragment(&mut self, name: &str, section: &str, value: Code) -> Statement {
-        let id = self.construct_id(&name.replace(|it: char| !it.is_ascii_alphanumeric(), ""), "fragment");
+        let id = self.construct_id(&name.replace(|sign: char| !sign.is_ascii_alphanumeric(), ""), "fragment");
         let class = format!("new {}", self.own("TemplateFragment"));
         Code::call(&class, ["this".into(), literal(&id), object([(section, value)])]).into()
     }
@@ -148,8 +152,8 @@ impl<'p> Printer<'p> {
     }
 
     fn rule(&mut self, rule: &Rule<'_>) -> Vec<(String, Code)> {
-        let mut props =
-            Vec::from_iter(rule.condition.iter().map(|it| ("ruleCondition".to_owned(), self.predicate(it))));
+        let mut props = Vec::new();
+        props.extend(rule.condition.iter().map(|test| ("ruleCondition".to_owned(), self.predicate(test))));
         let assertions = rule.assertions.iter().map(|(assert, description)| {
             object([("assert", self.predicate(assert)), ("assertDescription", self.text(description))]).spread()
         });
@@ -162,7 +166,7 @@ impl<'p> Printer<'p> {
         let mut props = Vec::from_iter(output.description.map(|words| ("description", self.text(words))));
         props.push(("value", self.strictly(&output.value, Sort::Text)));
         props.extend(output.export.as_ref().map(|name| match name {
-            // The construct would refuse it.
+            // `CfnOutput` would refuse this export name as a literal, so it is passed as a token.
             Expr::Text(text) | Expr::Numeral(text)
                 if !(1..=255).contains(&text.len()) || !is_alphanumeric(text, &['-', ':']) =>
             {
@@ -177,10 +181,10 @@ impl<'p> Printer<'p> {
 
 /// Whether a value is the same after the CDK has capitalized its keys, as it does in rules and policies.
 pub(super) fn survives_capitals(value: &Value) -> bool {
-    !value.holds(&|it| {
+    !value.holds(&|part| {
         let is_changed = |key: &str| !key.starts_with(|first: char| first.is_ascii_uppercase());
-        matches!(it.kind, crate::template::Kind::Null)
-            || it.text().is_some_and(super::values::looks_like_token)
-            || it.entries().iter().any(|entry| is_changed(&entry.key))
+        matches!(part.kind, crate::template::Kind::Null)
+            || part.text().is_some_and(super::values::looks_like_token)
+            || part.entries().iter().any(|entry| is_changed(&entry.key))
     })
 }

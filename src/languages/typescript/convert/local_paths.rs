@@ -13,18 +13,18 @@ use crate::template::Value;
 /// The contents of `local_paths.toml`.
 #[derive(Deserialize)]
 struct Table {
-    places: Vec<Places>,
+    places: Vec<PathGroup>,
 }
 
 /// The paths of keys at which a local path may stand.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Places {
-    /// Below `Properties`, by resource type.
+struct PathGroup {
+    /// The paths below `Properties`, by resource type.
     resources: BTreeMap<String, Vec<String>>,
-    /// Below a top-level key.
+    /// The paths below a top-level key of the template, by that key.
     sections: BTreeMap<String, Vec<String>>,
-    /// Below the `Parameters` of an `Fn::Transform`, by the macro's name.
+    /// The paths below the `Parameters` of an `Fn::Transform`, by the macro's name.
     macros: BTreeMap<String, Vec<String>>,
 }
 
@@ -34,14 +34,11 @@ static TABLE: LazyLock<Table> =
 /// A warning for each local path in an entry.
 pub(super) fn warnings(entry: &Entry<'_>) -> Vec<String> {
     let mut found = Vec::new();
-    if entry.section == Section::Resources {
-        if let Some((type_name, properties)) =
-            entry.value.get("Type").and_then(Value::text).zip(entry.value.get("Properties"))
-        {
-            let in_errata = TemplateFacts::builtin().packageable.get(type_name).into_iter().flatten();
-            let in_table = TABLE.places.iter().filter_map(|places| places.resources.get(type_name)).flatten();
-            in_errata.chain(in_table).for_each(|path| look_at(properties, path, &mut found));
-        }
+    let resource = entry.value.get("Type").and_then(Value::text).zip(entry.value.get("Properties"));
+    if let Some((type_name, properties)) = resource.filter(|_| entry.section == Section::Resources) {
+        let in_errata = TemplateFacts::builtin().packageable.get(type_name).into_iter().flatten();
+        let in_table = TABLE.places.iter().filter_map(|places| places.resources.get(type_name)).flatten();
+        in_errata.chain(in_table).for_each(|path| look_at(properties, path, &mut found));
     } else if entry.section.key().is_empty() {
         let paths = TABLE.places.iter().filter_map(|places| places.sections.get(entry.id)).flatten();
         paths.for_each(|path| look_at(entry.value, path, &mut found));
@@ -70,7 +67,7 @@ fn look_at(holder: &Value, path: &str, found: &mut Vec<String>) {
     }
 }
 
-/// Looks at every `Fn::Transform` in a value.
+/// Adds the warnings for every `Fn::Transform` in a value, at any depth.
 fn look_for_macros(value: &Value, found: &mut Vec<String>) {
     for entry in value.entries() {
         if &*entry.key == "Fn::Transform" {
@@ -81,7 +78,7 @@ fn look_for_macros(value: &Value, found: &mut Vec<String>) {
     value.list().into_iter().flatten().for_each(|item| look_for_macros(item, found));
 }
 
-/// `calls` is one call of a macro, or a list of them.
+/// Adds the warnings for one call of a macro, or for a list of calls.
 fn look_at_macros(calls: &Value, found: &mut Vec<String>) {
     for call in calls.one_or_many() {
         let Some((name, parameters)) = call.get("Name").and_then(Value::text).zip(call.get("Parameters")) else {

@@ -1,4 +1,4 @@
-//! A plan as a TypeScript file with one stack.
+//! The TypeScript printer of `convert`: writes a planned template as a file with one CDK stack.
 
 mod calls;
 mod entries;
@@ -12,14 +12,14 @@ use heck::{ToLowerCamelCase, ToUpperCamelCase};
 
 use crate::base::diagnostic::Result;
 use crate::convert::layout::{Code, Page, Style};
-use crate::convert::plan::{Demands, Note, Plan};
+use crate::convert::plan::{Note, Plan};
 use crate::convert::script::{Naming, Script};
 use crate::convert::{BINDINGS_FOLDER, Bindings};
 use crate::ir::TypeName;
-use crate::languages::typescript::print::quoted;
-use crate::languages::typescript::{self as emitted, package::Package};
-
-pub(super) const DEMANDS: Demands = Demands { enforces_rules: true, adds_transforms: true, guesses_alternatives: true };
+use crate::languages::source::header;
+use crate::languages::typescript::literals::quoted;
+use crate::languages::typescript::plan::ClassPlan;
+use crate::languages::typescript::{FOLDER, package::Package};
 
 const STYLE: Style = Style { indent: 2, longest_run: usize::MAX, opens_after_arguments: true };
 
@@ -36,7 +36,8 @@ the flags below keep the CDK from adding a parameter, a rule and metadata, so th
 
 This synthesizer needs `cdk bootstrap`, and makes the stack use the CDK's execution role from then on.";
 
-/// What the language and Node keep, the constructor's parameters, and what the package exports.
+/// The names that a variable cannot have: the reserved words of JavaScript and Node, the constructor's parameters, and
+/// the package's exports.
 #[rustfmt::skip]
 const RESERVED: &[&str] = &[
     "arguments", "await", "break", "case", "catch", "class", "const", "continue", "debugger", "default", "delete", "do",
@@ -47,20 +48,20 @@ const RESERVED: &[&str] = &[
     "yield",
 ];
 
-/// A resource type as the package has it.
-struct Class<'p> {
-    plan: emitted::plan::Plan<'p>,
-    /// With the namespace of its service.
+/// A resource type that the template uses, with its names in the package.
+struct UsedType<'p> {
+    plan: ClassPlan<'p>,
+    /// The class with the namespace of its service, such as `s3.CfnBucket`.
     path: String,
 }
 
 struct Printer<'p> {
     plan: &'p Plan<'p>,
-    classes: &'p BTreeMap<&'p TypeName, Class<'p>>,
-    /// That of the resource that is being printed.
-    class: Option<&'p Class<'p>>,
+    classes: &'p BTreeMap<&'p TypeName, UsedType<'p>>,
+    /// The type of the resource that is being printed.
+    class: Option<&'p UsedType<'p>>,
     script: Script<'p>,
-    /// What is used of the CDK, and of the package's root.
+    /// The names that the file must import from the CDK, and from the package's root.
     from_cdk: BTreeSet<&'static str>,
     from_package: BTreeSet<&'static str>,
     /// The types whose classes are used.
@@ -71,17 +72,18 @@ struct Printer<'p> {
 
 pub(super) fn print<'p>(plan: &'p Plan<'p>, file_name: &str, bindings: &Bindings<'_>) -> Result<(String, Vec<Note>)> {
     let package = Package::new(bindings.name, bindings.scope)?;
-    // The subpath for each namespace.
+    // The subpath that each `import * as` reads, by the name that the file gives it.
     let mut subpaths = BTreeMap::new();
     let classes = BTreeMap::from_iter(plan.typed()).into_iter().map(|(name, model)| {
         let class = package.class(name).expect("the scope has every type that has a model");
-        let is_free = |it: &String| is_variable_name(it) && subpaths.get(it).is_none_or(|own| *own == &class.subpath);
+        let is_free =
+            |wish: &String| is_variable_name(wish) && subpaths.get(wish).is_none_or(|own| *own == &class.subpath);
         let service = class.subpath.split_once('-').map(|(_, service)| service.to_owned());
         let wishes = service.into_iter().chain([camel(&class.subpath), camel(&format!("the-{}", class.subpath))]);
         let namespace = wishes.chain((2..).map(|number| format!("service{number}"))).find(is_free).unwrap_or_default();
         let path = format!("{namespace}.{}", class.name.text);
         subpaths.insert(namespace, &class.subpath);
-        (name, Class { plan: emitted::plan::Plan::new(name, model, class.clone()), path })
+        (name, UsedType { plan: ClassPlan::new(name, model, class.clone()), path })
     });
     let classes = BTreeMap::from_iter(classes);
 
@@ -95,7 +97,11 @@ pub(super) fn print<'p>(plan: &'p Plan<'p>, file_name: &str, bindings: &Bindings
     let Printer { script, from_cdk, from_package, used, .. } = printer;
 
     let mut page = Page::new(&STYLE);
-    header(&mut page, plan, file_name, bindings);
+    let build = format!("  {} --emit typescript -o {BINDINGS_FOLDER}", bindings.build_command);
+    let install = format!("  npm install ./{BINDINGS_FOLDER}/{FOLDER}");
+    let deployment = DEPLOYMENT.replace("CLASS", &class_name(file_name));
+    let setup = ["Generate the constructs, and install them:", "", &build, &install, ""];
+    header(&mut page, plan, file_name, &Vec::from_iter(setup.into_iter().chain(deployment.lines())));
     let import = |names: &BTreeSet<&str>, from: &str| {
         let mut names = Vec::from_iter(names.iter().copied());
         names.sort_by_key(|name| name.trim_start_matches("type ").to_ascii_lowercase());
@@ -122,7 +128,7 @@ pub(super) fn print<'p>(plan: &'p Plan<'p>, file_name: &str, bindings: &Bindings
 }
 
 fn camel(words: &str) -> String {
-    words.replace(|it: char| !it.is_ascii_alphanumeric(), " ").to_lower_camel_case()
+    words.replace(|sign: char| !sign.is_ascii_alphanumeric(), " ").to_lower_camel_case()
 }
 
 fn is_variable_name(name: &str) -> bool {
@@ -131,35 +137,21 @@ fn is_variable_name(name: &str) -> bool {
         && !RESERVED.contains(&name)
 }
 
-/// `WebAppStack` for `web-app.template.yaml`.
+/// The name of the stack's class: `WebAppStack` for `web-app.template.yaml`.
 fn class_name(file_name: &str) -> String {
     let name = camel(file_name.split('.').next().unwrap_or_default()).to_upper_camel_case();
     let stem = name.trim_end_matches("Stack");
     format!("{}{stem}Stack", if stem.starts_with(char::is_alphabetic) { "" } else { "Converted" })
 }
 
-fn header(page: &mut Page, plan: &Plan<'_>, file_name: &str, bindings: &Bindings<'_>) {
-    page.comment(0, &format!("Converted from {file_name} by cfnforge. Generate the constructs, and install them:"));
-    page.comment(0, "");
-    page.comment(0, &format!("  {} --emit typescript -o {BINDINGS_FOLDER}", bindings.build_command));
-    page.comment(0, &format!("  npm install ./{BINDINGS_FOLDER}/{}", emitted::FOLDER));
-    page.comment(0, "");
-    DEPLOYMENT.replace("CLASS", &class_name(file_name)).lines().for_each(|line| page.comment(0, line));
-    page.blank_line();
-    if !plan.comments.is_empty() {
-        plan.comments.iter().for_each(|comment| page.comment(0, comment));
-        page.blank_line();
-    }
-}
-
 impl Printer<'_> {
-    /// A name that the CDK exports, perhaps with a member.
+    /// Returns a path such as `Fn.sub`, and records that its first name must be imported from the CDK.
     fn cdk(&mut self, path: &'static str) -> &'static str {
         self.from_cdk.extend(path.split('.').next());
         path
     }
 
-    /// A name that the package exports.
+    /// Returns a name, and records that it must be imported from the generated package.
     fn own(&mut self, name: &'static str) -> &'static str {
         self.from_package.insert(name);
         name

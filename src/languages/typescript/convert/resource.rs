@@ -1,4 +1,4 @@
-//! A resource's construct, and the statements that set its attributes.
+//! Prints a resource's construct, and the statements that set its resource attributes and overrides.
 
 use heck::ToShoutySnakeCase;
 
@@ -10,7 +10,7 @@ use crate::convert::plan::{Attribute, Expr, Override, Properties, Resource, Sort
 use crate::convert::script::Statement;
 use crate::template::Value;
 
-/// The keys that the CDK's interfaces for policies have, each below its group.
+/// The keys that the CDK's `CfnCreationPolicy` and `CfnUpdatePolicy` have, each after the key that holds it.
 const POLICY_KEYS: [(&str, &str, Sort); 18] = [
     ("AutoScalingCreationPolicy", "MinSuccessfulInstancesPercent", Sort::Integer),
     ("AutoScalingReplacingUpdate", "WillReplace", Sort::Boolean),
@@ -32,7 +32,8 @@ const POLICY_KEYS: [(&str, &str, Sort); 18] = [
     ("UpdatePolicy", "UseOnlineResharding", Sort::Boolean),
 ];
 
-/// The policy in the CDK's spelling, with its scalars converted. None if its interface lacks something.
+/// A creation or update policy in the CDK's spelling. None if it has a key or a value that the CDK's interface cannot
+/// state.
 fn typed_policy<'e, 't>(
     group: &str,
     source: &'t Value,
@@ -92,9 +93,12 @@ impl<'p> Printer<'p> {
             }
         };
         let code = Code::call(&format!("new {class}"), arguments);
-        // Each is what follows the variable. They are made first, so that none takes that for declared.
-        let mut sequels = Vec::from_iter(resource.attributes.iter().flat_map(|it| self.attribute_of(it)));
-        sequels.extend(resource.overrides.iter().map(|it| self.overriding("addPropertyOverride", &it.path, &it.value)));
+        // These statements are printed before the variable is declared, so that a reference to the resource itself goes
+        // by its id. The variable is put in front of each afterwards.
+        let mut sequels = Vec::from_iter(resource.attributes.iter().flat_map(|attribute| self.attribute_of(attribute)));
+        for Override { path, value } in &resource.overrides {
+            sequels.push(self.overriding("addPropertyOverride", path, value));
+        }
         let mut statement = self.declare(index, &id, code);
         statement.sequels.extend(sequels.into_iter().map(|code| code.after(self.script.variable(index))));
         statement
@@ -141,16 +145,16 @@ impl<'p> Printer<'p> {
         }))
     }
 
-    /// The CDK merges an object into the template key by key, and loses empty objects and some keys on the way.
+    /// Prints an override. The CDK merges an object into the template key by key, and drops empty objects and some
+    /// keys. Such a value is wrapped in `raw`.
     fn overriding(&mut self, method: &str, path: &[impl AsRef<str>], value: &Expr<'_>) -> Code {
-        let is_lossy = |it: &Expr<'_>| match it {
+        let is_lossy = |part: &Expr<'_>| match part {
             Expr::Object(keys) | Expr::Map(keys) => {
                 keys.is_empty() || keys.iter().any(|(key, _)| matches!(*key, "constructor" | "prototype" | "__proto__"))
             }
             _ => false,
         };
-        let code = self.value(value);
-        let code = if value.holds(&is_lossy) { self.raw(code) } else { code };
+        let code = if value.holds(&is_lossy) { self.raw_value(value) } else { self.value(value) };
         Code::call(&format!(".{method}"), [literal(&Override::dotted(path)), code])
     }
 }

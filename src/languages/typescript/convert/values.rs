@@ -1,15 +1,13 @@
-//! Values as props, and as free JSON.
+//! Prints values, both as typed props and as untyped JSON.
 
-use std::fmt::Write;
-
-use super::{Class, Printer};
-use crate::base::text;
+use super::{Printer, UsedType};
 use crate::convert::layout::Code;
 use crate::convert::plan::{Call, Expr, Record, Sort};
-use crate::languages::typescript::print::{key, quoted};
+use crate::languages::source::has_lines;
+use crate::languages::typescript::literals::{in_backticks, key, quoted};
 use crate::model::Shape;
 
-/// Up to here, a JavaScript number holds every integer.
+/// A JavaScript number holds every integer up to this one exactly.
 const MOST_SAFE_INTEGER: u64 = (1 << 53) - 1;
 
 /// Whether the CDK would look for one of its tokens in a text.
@@ -17,26 +15,7 @@ pub(super) fn looks_like_token(content: &str) -> bool {
     content.contains("{Token[") || content.contains("e+289")
 }
 
-/// Any text as it stands between backticks.
-pub(super) fn in_backticks(content: &str, has_lines: bool) -> String {
-    let mut escaped = String::with_capacity(content.len());
-    for character in content.chars() {
-        match character {
-            '`' | '\\' => escaped.extend(['\\', character]),
-            '\n' | '\t' if has_lines => escaped.push(character),
-            '\n' => escaped.push_str("\\n"),
-            _ if text::is_control(character) => _ = write!(escaped, "\\u{:04x}", u32::from(character)),
-            _ => escaped.push(character),
-        }
-    }
-    escaped.replace("${", "\\${")
-}
-
-pub(super) fn has_lines(content: &str) -> bool {
-    content.trim_end_matches('\n').contains('\n')
-}
-
-/// A string literal, with its lines kept as lines.
+/// A string literal for any text. A text of several lines keeps its line breaks.
 pub(super) fn literal(content: &str) -> Code {
     let has_quotes = content.contains('"') && !content.contains(['`', '$']);
     match has_lines(content) {
@@ -47,7 +26,7 @@ pub(super) fn literal(content: &str) -> Code {
 
 pub(super) fn object<'k>(members: impl IntoIterator<Item = (&'k str, Code)>) -> Code {
     let members = members.into_iter().map(|(name, value)| match name {
-        // Without brackets it would set the prototype.
+        // Without brackets, this key would set the object's prototype.
         "__proto__" => value.after("[\"__proto__\"]: "),
         _ => value.after(format!("{}: ", key(name))),
     });
@@ -55,7 +34,7 @@ pub(super) fn object<'k>(members: impl IntoIterator<Item = (&'k str, Code)>) -> 
 }
 
 impl<'p> Printer<'p> {
-    /// A value that fits the place that it was planned for.
+    /// Prints a value with the type that the plan expects in this place.
     pub(super) fn value(&mut self, expr: &Expr<'_>) -> Code {
         match expr {
             Expr::Null => "null".into(),
@@ -76,19 +55,13 @@ impl<'p> Printer<'p> {
                 let code = self.object(entries);
                 if entries.iter().any(|(key, _)| *key == "__proto__") { self.raw(code) } else { code }
             }
-            Expr::Variant { name, value } => {
-                let shape = self.class().plan.resource.types.get(*name).map(|definition| &definition.shape);
-                match shape {
-                    Some(Shape::Enum(listed)) if listed.values.iter().any(|it| it.value == *value) => literal(value),
-                    _ => Code::call(self.own("unlisted"), [self.text(value)]),
-                }
-            }
+            Expr::Variant { name, value } => match &self.class().plan.items[name].definition.shape {
+                Shape::Enum(listed) if listed.values.iter().any(|known| known.value == *value) => literal(value),
+                _ => Code::call(self.own("unlisted"), [self.text(value)]),
+            },
             Expr::Record(record) => self.record(record),
             Expr::Alternative { value, .. } => self.value(value),
-            Expr::Raw(json) => {
-                let code = self.value(json);
-                self.raw(code)
-            }
+            Expr::Raw(json) => self.raw_value(json),
             Expr::Call(call, wanted) => match (self.call(call, *wanted), wanted) {
                 ((code, Sort::Any), _)
                 | ((code, _), Sort::Any)
@@ -101,7 +74,8 @@ impl<'p> Printer<'p> {
         }
     }
 
-    /// A `string`, a `number` or a `string[]`, for the CDK's own functions, which take no `IResolvable`.
+    /// Prints a value as a `string`, a `number` or a `string[]`, for the CDK's own functions, which take no
+    /// `IResolvable`.
     pub(super) fn strictly(&mut self, expr: &Expr<'_>, wanted: Sort) -> Code {
         let (code, given) = match expr {
             Expr::Text(_) | Expr::Numeral(_) => (self.value(expr), Sort::Text),
@@ -121,12 +95,13 @@ impl<'p> Printer<'p> {
         }
     }
 
-    /// A value for a place that takes anything. The compiler still checks the records in it.
+    /// Prints a value for a parameter of the type `any`. A record gets `satisfies`, so that the compiler still checks
+    /// it.
     pub(super) fn loosely(&mut self, expr: &Expr<'_>) -> Code {
         match expr {
             Expr::Call(call, wanted) => self.call(call, *wanted).0,
             Expr::Record(record) => {
-                let Class { plan, path } = self.class();
+                let UsedType { plan, path } = self.class();
                 self.record(record).before(format!(" satisfies {path}.{}", plan.items[record.name].name))
             }
             Expr::Alternative { value, .. } => self.loosely(value),
@@ -143,6 +118,10 @@ impl<'p> Printer<'p> {
         Code::call(self.own("raw"), [code])
     }
 
+    pub(super) fn raw_value(&mut self, expr: &Expr<'_>) -> Code {
+        Code::call(self.own("raw"), [self.value(expr)])
+    }
+
     pub(super) fn object(&mut self, entries: &[(&str, Expr<'_>)]) -> Code {
         object(entries.iter().map(|(key, value)| (*key, self.value(value))))
     }
@@ -152,7 +131,8 @@ impl<'p> Printer<'p> {
         object(record.members.iter().map(|member| {
             let name = member.version.and_then(|_| interface.prop(member.key)).map_or(member.key, |prop| &prop.name);
             match &member.value {
-                // In a choice between properties, a string counts as given, whatever token it holds.
+                // Where props exclude each other, the types count any string as given. `AWS::NoValue` must be an
+                // `IResolvable` to count as absent.
                 Expr::Call(call, _) if matches!(**call, Call::Pseudo("NoValue")) && !interface.choices.is_empty() => {
                     (name, Code::call(self.cdk("Token.asAny"), [self.cdk("Aws.NO_VALUE").into()]))
                 }
@@ -161,7 +141,7 @@ impl<'p> Printer<'p> {
         }))
     }
 
-    fn class(&self) -> &'p Class<'p> {
+    fn class(&self) -> &'p UsedType<'p> {
         self.class.expect("only a resource's properties have named types")
     }
 }

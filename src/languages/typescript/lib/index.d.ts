@@ -28,7 +28,7 @@ export declare function join(
 /** Passes any value for any property, in CloudFormation's spelling. It is not checked, renamed or pruned. */
 export declare function raw(value: unknown): IResolvable;
 
-/** Passes a text that the CDK would take for one of its tokens. */
+/** Writes a text unchanged, even if the CDK would mistake it for one of its tokens. */
 export declare function verbatim(text: string): string;
 
 /** An object that the schema does not describe. Its keys reach the template as they are written. */
@@ -37,15 +37,15 @@ export interface JsonObject {
   readonly [key: string]: any;
 }
 
-/** In a choice between properties, one that is set. */
+/** The type of a prop that must be set, where a rule says which props go together. */
 export type Given = NonNullable<unknown>;
 
-/** In a choice between properties, one that is left out, or is a token, which may resolve to `AWS::NoValue`. */
+/** The type of a prop that a rule excludes. It may still be a token, which can resolve to `AWS::NoValue`. */
 export type Absent = IResolvable | undefined;
 
 type KeysOfEach<Records> = Records extends unknown ? keyof Records : never;
 
-/** One of several records, without the properties that only the others have. */
+/** A union of records that refuses an object which mixes the props of two of them. */
 export type Exclusive<Records, Keys extends PropertyKey = KeysOfEach<Records>> = Records extends unknown
   ? Records & { readonly [Key in Exclude<Keys, keyof Records>]?: Absent }
   : never;

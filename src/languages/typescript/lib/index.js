@@ -23,7 +23,7 @@ class TemplateFragment extends CfnElement {
     this.#sections = sections;
   }
 
-  // The CDK has no public way to write a section or a key of one's own.
+  // The CDK has no public way to write a section or an arbitrary key.
   /** @override */
   _toCloudFormation() {
     return /** @type {object} */ (keepingAllKeys(this.#sections));

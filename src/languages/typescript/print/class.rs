@@ -1,15 +1,15 @@
-//! The declaration of a resource's class.
+//! Prints the declaration of a resource's class.
 
 use std::fmt::Write;
 
 use super::docs::{self, comment};
-use super::types::{Speller, counterpart};
-use super::{key, quoted};
-use crate::languages::typescript::plan::{Plan, Reference};
+use crate::languages::typescript::literals::{key, quoted};
+use crate::languages::typescript::plan::{ClassPlan, Reference};
+use crate::languages::typescript::speller::{Speller, counterpart};
 
 const INDENT: &str = "  ";
 
-pub(super) fn declare(out: &mut String, plan: &Plan<'_>) {
+pub(super) fn declare(out: &mut String, plan: &ClassPlan<'_>) {
     let class = &plan.class.name.text;
     let counterpart = counterpart(plan);
     out.push('\n');
@@ -28,9 +28,9 @@ pub(super) fn declare(out: &mut String, plan: &Plan<'_>) {
     out.push_str("}\n");
 }
 
-/// Declares a base that has the members of the counterpart and ours, and returns its name. Ours are in an interface,
-/// because a class may not have an accessor where its base class has a field.
-fn declare_base(out: &mut String, plan: &Plan<'_>, counterpart: &str) -> String {
+/// Declares a base class with the members of both the counterpart and the generated class, and returns its name. The
+/// generated members are in an interface, because a class may not have an accessor where its base class has a field.
+fn declare_base(out: &mut String, plan: &ClassPlan<'_>, counterpart: &str) -> String {
     let class = &plan.class.name.text;
     let _ = writeln!(out, "type {counterpart} = library.Counterpart<typeof aws, {}>;", quoted(class));
     let _ = writeln!(out, "interface {class}_members extends library.Instance<{counterpart}> {{");
@@ -42,9 +42,9 @@ fn declare_base(out: &mut String, plan: &Plan<'_>, counterpart: &str) -> String 
     format!("{class}_base")
 }
 
-fn members(out: &mut String, plan: &Plan<'_>, counterpart: Option<&str>) {
+fn members(out: &mut String, plan: &ClassPlan<'_>, counterpart: Option<&str>) {
     let speller = Speller::outside(plan);
-    // Joins a member's own type to the counterpart's, by one of the types in `lib/runtime/library.d.ts`.
+    // Combines a member's own type with the counterpart's. `how` names a helper type in `lib/runtime/library.d.ts`.
     let joined = |how: &str, member: &str, own: String| match counterpart {
         Some(counterpart) => format!("library.{how}<{counterpart}, {}, {own}>", quoted(member)),
         None => own,
@@ -65,7 +65,7 @@ fn members(out: &mut String, plan: &Plan<'_>, counterpart: Option<&str>) {
     }
     if let Some(Reference { getter, fields, .. }) = &plan.reference {
         let fields = Vec::from_iter(fields.keys().map(|field| format!("readonly {}: string", key(field)))).join("; ");
-        comment(out, INDENT, "What identifies this resource. The CDK's own constructs read it.");
+        comment(out, INDENT, "This resource's identifiers, which the CDK's constructs read when they are given it.");
         let _ = writeln!(out, "  get {}(): {};", key(getter), joined("Attribute", getter, format!("{{ {fields} }}")));
     }
     if let Some(tags) = &plan.resource.tags {
@@ -75,7 +75,7 @@ fn members(out: &mut String, plan: &Plan<'_>, counterpart: Option<&str>) {
     out.push_str("  inspect(inspector: cdk.TreeInspector): void;\n");
 }
 
-fn statics(out: &mut String, plan: &Plan<'_>, counterpart: Option<&str>) {
+fn statics(out: &mut String, plan: &ClassPlan<'_>, counterpart: Option<&str>) {
     let class = &plan.class.name.text;
     out.push_str("  static readonly CFN_RESOURCE_TYPE_NAME: string;\n");
     if let Some(transform) = plan.transform {
@@ -91,7 +91,7 @@ fn statics(out: &mut String, plan: &Plan<'_>, counterpart: Option<&str>) {
     }
 }
 
-fn constructor(out: &mut String, plan: &Plan<'_>) {
+fn constructor(out: &mut String, plan: &ClassPlan<'_>) {
     let optional = if plan.root.may_be_empty() { "?" } else { "" };
     let mut parameters = format!("scope: Construct, id: string, props{optional}: {}", plan.class.props.text);
     if !plan.resource.type_prefixes.is_empty() {

@@ -1,22 +1,23 @@
-//! A resource's part of its service's `.js` file: an empty class, and the data that `lib/runtime/data.d.ts` describes.
+//! Prints a resource's part of its service's `.js` file: an empty class, and the data that `lib/runtime/data.d.ts`
+//! describes.
 
 use std::fmt::Write;
 
 use serde_json::Value;
 
-use super::{key, quoted};
 use crate::base::text;
 use crate::ir::loss::Loss;
 use crate::ir::{Bound, pattern};
 use crate::languages::typescript::codes;
 use crate::languages::typescript::library::Library;
-use crate::languages::typescript::plan::{Encoding, Interface, Item, Plan, Reference, ReferenceField};
+use crate::languages::typescript::literals::{key, quoted};
+use crate::languages::typescript::plan::{ClassPlan, Encoding, Interface, NamespaceItem, Reference, ReferenceField};
 use crate::model::choices::KeyRule;
 use crate::model::{Constraint, Kind, Record, Resource, Shape, TagShape, Tags, Type};
 use crate::template::expansions;
 
-/// Adds the rules that the runtime cannot check to `losses`.
-pub(in crate::languages::typescript) fn script(plan: &Plan<'_>, losses: &mut Vec<Loss>) -> String {
+/// Prints the class. Each constraint that the runtime cannot check is added to `losses`.
+pub(in crate::languages::typescript) fn script(plan: &ClassPlan<'_>, losses: &mut Vec<Loss>) -> String {
     let (class, resource) = (&plan.class.name.text, plan.resource);
     let mut out = format!("\nexports.{class} = Resource.define(class {class} extends Resource {{}}, {{\n");
     let mut entry = |name: &str, value: Option<String>| out.extend(value.map(|value| format!("  {name}: {value},\n")));
@@ -28,18 +29,18 @@ pub(in crate::languages::typescript) fn script(plan: &Plan<'_>, losses: &mut Vec
     });
     entry("copy", copy);
     entry("transform", plan.transform.map(quoted));
-    let doubted = Vec::from_iter(expansions::of(plan.type_name).flat_map(|it| it.lenient.iter().cloned()));
+    let doubted =
+        Vec::from_iter(expansions::of(plan.type_name).flat_map(|expansion| expansion.lenient.iter().cloned()));
     entry("doubted", (!doubted.is_empty()).then(|| texts(&doubted)));
     let members = plan.members.iter().zip(&plan.root.props);
-    entry("members", table(members.map(|(it, prop)| (it, &*prop.name, Encoding::of_member(resource, &prop.field.ty)))));
-    entry(
-        "attributes",
-        table(plan.getters.iter().map(|it| (&it.name, it.key, Encoding::of_attribute(resource, it.ty)))),
-    );
+    let members = members.map(|(member, prop)| (member, &*prop.name, Encoding::of_member(resource, &prop.field.ty)));
+    entry("members", table(members));
+    let encoding = |ty| Encoding::of_attribute(resource, ty);
+    entry("attributes", table(plan.getters.iter().map(|getter| (&getter.name, getter.key, encoding(getter.ty)))));
     entry("reference", plan.reference.as_ref().map(reference));
-    entry("tags", resource.tags.as_ref().map(|it| tags(resource, it)));
+    entry("tags", resource.tags.as_ref().map(|place| tags(resource, place)));
 
-    let mut shapes = Shapes { plan, losses };
+    let mut shapes = ShapePrinter { plan, losses };
     let _ = writeln!(out, "  shapes: () => ({{\n    props: {},", shapes.record(&plan.root, ""));
     for item in plan.items.values() {
         let _ = writeln!(out, "    {}: {},", item.name, shapes.item(item));
@@ -60,7 +61,8 @@ fn values(items: &[Value]) -> String {
     list(scalars.map(|item| item.as_str().map_or_else(|| item.to_string(), quoted)))
 }
 
-/// Each member with what it reads. None if there is none.
+/// An object with an entry for each member: the prop or attribute that it reads, and its encoding. None if there are no
+/// rows.
 fn table<'a>(rows: impl Iterator<Item = (&'a String, &'a str, Option<Encoding>)>) -> Option<String> {
     let rows = rows.map(|(member, source, encoding)| {
         let encoding = match encoding {
@@ -84,7 +86,8 @@ fn reference(Reference { getter, fields, arn }: &Reference<'_>) -> String {
 
 fn tags(resource: &Resource, Tags { path, shape, deprecated }: &Tags) -> String {
     let mut text = format!("{{ path: {}", texts(path));
-    // Tags alone make no item of a list, nor a record that requires more.
+    // The runtime cannot create a list item, or a record with other required props, just to hold tags. This gives the
+    // number of steps that the user's props must therefore supply.
     let must_be_given = |step: usize| {
         if path[step] == "*" {
             return Some(step + 1);
@@ -97,7 +100,8 @@ fn tags(resource: &Resource, Tags { path, shape, deprecated }: &Tags) -> String 
     match shape {
         TagShape::Map => {}
         TagShape::List { key: key_field, value, flags, constants } => {
-            let _ = write!(text, ", list: {}", list([key_field, value].into_iter().chain(flags).map(|it| quoted(it))));
+            let _ =
+                write!(text, ", list: {}", list([key_field, value].into_iter().chain(flags).map(|name| quoted(name))));
             let constants = constants.iter().map(|(key, text)| list([quoted(key), quoted(text)]));
             text.extend((constants.len() > 0).then(|| format!(", constants: {}", list(constants))));
         }
@@ -107,26 +111,27 @@ fn tags(resource: &Resource, Tags { path, shape, deprecated }: &Tags) -> String 
     text + " }"
 }
 
-struct Shapes<'a> {
-    plan: &'a Plan<'a>,
+struct ShapePrinter<'a> {
+    plan: &'a ClassPlan<'a>,
     losses: &'a mut Vec<Loss>,
 }
 
-impl Shapes<'_> {
-    fn item(&mut self, item: &Item<'_>) -> String {
+impl ShapePrinter<'_> {
+    fn item(&mut self, item: &NamespaceItem<'_>) -> String {
         let (definition, pointer) = (item.definition, &item.definition.pointer);
         match (&item.interface, &definition.shape) {
             (Some(interface), _) => self.record(interface, pointer),
-            (None, Shape::Enum(it)) => {
-                // Its other rules could only refuse a value that it lists.
-                let values = list(it.values.iter().map(|it| quoted(&it.value)));
+            (None, Shape::Enum(listed)) => {
+                // An enum's other constraints are left out, since they could only refuse a value that the enum lists.
+                let values = list(listed.values.iter().map(|entry| quoted(&entry.value)));
                 format!("{{ is: \"string\", rules: [[\"enum\", {values}]] }}")
             }
             (None, Shape::Alias(alias)) => self.of_type(&alias.ty, pointer),
             (None, Shape::Union(_) | Shape::Record(_)) => {
                 let union = self.either(definition.parts(), pointer);
-                // Each record among the alternatives has the union's rules about keys.
-                let own = definition.constraints().iter().filter(|it| KeyRule::of(it).is_empty());
+                // The union's rules about keys are left out here, because each record among its alternatives has them
+                // too.
+                let own = definition.constraints().iter().filter(|rule| KeyRule::of(rule).is_empty());
                 self.with_rules(union, own, None, pointer)
             }
         }
@@ -186,14 +191,14 @@ impl Shapes<'_> {
     }
 }
 
-/// The runtime's rules for a constraint. None if it has none for that.
+/// The runtime's rules for a constraint. None if the runtime cannot check it.
 fn rules(constraint: &Constraint, record: Option<&Record>) -> Option<Vec<String>> {
     let arguments = match constraint {
         Constraint::Bound { keyword: Bound::MaxUniqueItems, .. }
         | Constraint::Format(_)
         | Constraint::UniqueKeys(_)
         | Constraint::Unstated(_)
-        // Unless the object is closed, which the model does not say, other keys are allowed too.
+        // Key patterns forbid other keys only if the object is closed, and the model does not say whether it is.
         | Constraint::KeyPatterns(_) => return None,
         Constraint::Bound { value, .. } => format!(", {value}"),
         Constraint::Enum(listed) | Constraint::EnumCaseInsensitive(listed) => format!(", {}", values(listed)),
@@ -209,7 +214,8 @@ fn rules(constraint: &Constraint, record: Option<&Record>) -> Option<Vec<String>
         | Constraint::Dependencies(_)
         | Constraint::DependentRequired(_)
         | Constraint::DependentExcluded(_) => {
-            let open = KeyRule::of(constraint).into_iter().filter(|rule| !record.is_some_and(|it| rule.is_met_by(it)));
+            let is_met = |rule: &KeyRule<'_>| record.is_some_and(|owner| rule.is_met_by(owner));
+            let open = KeyRule::of(constraint).into_iter().filter(|rule| !is_met(rule));
             return Some(open.map(key_rule).collect());
         }
     };

@@ -1,4 +1,4 @@
-//! Finding resources or conditions that depend on each other in a circle.
+//! Finds resources or conditions that depend on each other in a circle.
 //!
 //! Two dependencies inside `Fn::If` may never hold together, so a circle counts only if it has at most one of those.
 
@@ -11,7 +11,7 @@ pub(super) struct Dependency<'t> {
     pub is_conditional: bool,
 }
 
-/// For each entry, those that it depends on, and whether it does so only inside `Fn::If`.
+/// For each entry, the indexes of the entries that it depends on, each with whether the dependency is inside `Fn::If`.
 type Graph = [Vec<(usize, bool)>];
 
 impl Checker<'_> {
@@ -28,7 +28,8 @@ impl Checker<'_> {
                 }
                 number
             });
-            // Its references may belong to the resources that are made of it, on which nothing else depends.
+            // A transform or a module replaces this resource by several, so its references may not form a circle
+            // afterwards.
             if !self.scope.expands(from) {
                 graph[from_number].push((to_number, is_conditional));
             }
@@ -47,7 +48,7 @@ impl Checker<'_> {
     }
 }
 
-/// The members from `start` backwards.
+/// The entries of the shortest circle through `start`, in reverse order and beginning with `start`.
 #[inline]
 fn shortest_circle(graph: &Graph, start: usize) -> Option<Vec<usize>> {
     struct Step {

@@ -1,4 +1,4 @@
-//! Whether a `Ref` or an `Fn::GetAtt` gives the kind of identifier that its property takes.
+//! Checks that a `Ref` or an `Fn::GetAtt` gives the kind of identifier that its property takes.
 
 use super::Checker;
 use crate::identifier_kind::{clash, describe};
@@ -42,7 +42,7 @@ impl Checker<'_> {
         self.path.pop();
     }
 
-    /// What a call reads, in words, and the kinds that it gives.
+    /// For a `Ref` or an `Fn::GetAtt`, a description of it for messages, and the kinds of identifier that it gives.
     #[inline]
     fn given_by(&self, json: &Json) -> Option<(String, Kinds)> {
         let (id, attribute) = match only_entry(json)? {

@@ -1,4 +1,4 @@
-//! [`Template::check`]: the mistakes that lie between the entries of a template, where no Rust type can see them.
+//! [`Template::check`] finds the mistakes that involve several entries of a template, which no Rust type can prevent.
 
 mod circles;
 mod identifiers;
@@ -49,7 +49,7 @@ impl Template {
         for section in [PARAMETERS, RULES, MAPPINGS, CONDITIONS, RESOURCES, OUTPUTS] {
             let Some(entries) = document[section].as_object() else { continue };
             for (id, json) in entries {
-                // What a loop or a macro makes of its part is unknown.
+                // A loop or a macro, such as `Fn::ForEach`, is skipped, because its result is unknown.
                 if !is_function_key(id) {
                     checker.entry(section, id, json);
                 }
@@ -63,15 +63,15 @@ impl Template {
 struct Checker<'t> {
     template: &'t Template,
     scope: Scope<'t>,
-    /// The entry that is being checked, and the place in it.
+    /// The section and the id of the entry that is being checked, and the path to the current value inside it.
     section: &'static str,
     id: &'t str,
     path: Vec<String>,
-    /// The handles in the entry that are not this template's.
+    /// The handles in the current entry that belong to another template.
     foreign: Vec<Mention>,
-    /// The number of `Fn::If` above the place.
+    /// How many `Fn::If` calls enclose the current value.
     open_choices: usize,
-    /// Among the entries of the section.
+    /// The dependencies found so far among the entries of the current section.
     dependencies: Vec<Dependency<'t>>,
     problems: Vec<Error>,
 }
@@ -101,7 +101,7 @@ impl<'t> Checker<'t> {
                 (RESOURCES, "DependsOn", Json::Array(ids)) => ids.iter().for_each(|id| self.depends_on(id)),
                 (RESOURCES, "DependsOn", id) => self.depends_on(id),
                 // A type may have a property that is called `Ref`.
-                (RESOURCES, "Properties", _) if resource.is_some_and(|it| it.get::<RawResource>().is_none()) => {
+                (RESOURCES, "Properties", _) if resource.is_some_and(|entry| entry.get::<RawResource>().is_none()) => {
                     self.inside(value, Self::value);
                 }
                 _ => self.value(value),
@@ -113,7 +113,8 @@ impl<'t> Checker<'t> {
         }
     }
 
-    /// A handle that was written by `json!` is only likely to be part of the entry, so any doubt speaks for it.
+    /// Collects the current entry's handles that belong to another template. A handle that `json!` wrote is only
+    /// probably part of this entry, so it is not reported if this template's handle with the same id was used too.
     #[inline]
     fn find_foreign(&mut self, Mentions(certain): &Mentions) {
         let serial = self.template.serial;

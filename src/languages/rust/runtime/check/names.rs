@@ -1,4 +1,4 @@
-//! Whether what an entry names exists, and is this template's own.
+//! Checks that each name that an entry refers to exists, and that each handle belongs to this template.
 
 use super::{Checker, Dependency};
 use crate::runtime::document::{Transforms, declared_transforms};
@@ -7,7 +7,7 @@ use crate::runtime::read::is_function_key;
 use crate::runtime::template::{CONDITIONS, MAPPINGS, OUTPUTS, PARAMETERS, RESOURCES};
 use crate::runtime::{ErrorKind, Json, Template, pseudo};
 
-/// The names that a template has.
+/// The names that a template defines, and what is known about the names that transforms may add.
 pub(super) struct Scope<'t> {
     document: &'t Json,
     pub transforms: Vec<&'t str>,
@@ -15,9 +15,10 @@ pub(super) struct Scope<'t> {
     pub has_macros: bool,
     /// The sections to which a loop or a macro adds entries.
     open_sections: Vec<&'t str>,
-    /// The resources that a module or a transform replaces by several, whose ids start like theirs.
+    /// The resources that a module or a transform replaces by several. The new ids start with the replaced id.
     expanding: Vec<&'t str>,
-    /// The services of those transforms. Ids that belong to no one resource start like these.
+    /// The services whose transforms are declared, such as `Serverless`. They also add resources whose ids start with
+    /// the service's name.
     services: Vec<&'t str>,
 }
 
@@ -68,10 +69,11 @@ impl<'t> Scope<'t> {
 }
 
 impl<'t> Checker<'t> {
-    /// The entry, if it is known to be there. `what` is the noun for it.
+    /// Finds an entry and records the dependency on it, or reports that it is missing. `what` is a noun such as "a
+    /// mapping".
     #[inline]
     fn look_up(&mut self, section: &str, id: &'t str, what: &str) -> Option<&'t Json> {
-        // `Ref` reaches both, so a foreign parameter can pass for a resource.
+        // `Ref` reaches both parameters and resources, so a foreign parameter could be mistaken for a resource here.
         let space = |section: &str| if section == PARAMETERS { RESOURCES } else { section }.to_owned();
         if self.foreign.iter().any(|mention| mention.id == id && space(mention.section) == space(section)) {
             self.report(ErrorKind::ForeignHandle, format!("the handle of {id:?} is from another template"));
@@ -80,7 +82,8 @@ impl<'t> Checker<'t> {
         let found = self.scope.get(section, id);
         if found.is_none() && !self.scope.may_gain(section, id) {
             let mut known = self.scope.document[section].as_object().into_iter().flat_map(|entries| entries.keys());
-            let hint = known.find(|known| known.eq_ignore_ascii_case(id)).map(|it| format!("; did you mean {it:?}?"));
+            let hint =
+                known.find(|known| known.eq_ignore_ascii_case(id)).map(|meant| format!("; did you mean {meant:?}?"));
             self.report(ErrorKind::UnknownName, format!("{id:?} is not {what}{}", hint.unwrap_or_default()));
         }
         if found.is_some() && section == self.section {
@@ -118,7 +121,7 @@ impl<'t> Checker<'t> {
         }
     }
 
-    /// Checks each `${Name}` of `Fn::Sub` that is not among its `own`.
+    /// Checks each `${Name}` in the text of an `Fn::Sub`, except the variables that the call defines in `own`.
     #[inline]
     pub(super) fn variables(&mut self, text: &'t str, own: &Json) {
         for rest in text.split("${").skip(1) {

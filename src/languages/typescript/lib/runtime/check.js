@@ -8,13 +8,13 @@ const { givenEntries, isDeferred, isFunctionKey, isObject, letters, timestampOf 
 /** @import { Fault, Form, JsonRecord, Primitive, RecordForm, Rule, Shape } from "./data.js" */
 /** @import { Shapes } from "./shapes.js" */
 
-/** Good for one pass over values that do not change meanwhile. */
+/** Checks values against shapes. It caches its verdicts, so make a new checker once the values may have changed. */
 class Checker {
   #shapes;
   #takesKeys;
   #takesNull;
   /**
-   * The verdicts on unions. Without them, unions inside unions would take exponential time.
+   * The verdict on each value of a union. Without this cache, unions inside unions would take exponential time.
    * @type {Map<unknown, Map<Form, { form: Form, faults: Fault[] }>>}
    */
   #verdicts = new Map();
@@ -42,7 +42,7 @@ class Checker {
   }
 
   /**
-   * The faults of a value that is not to be taken for a function, whatever its keys.
+   * The faults of a value that counts as a literal, even if its keys look like an intrinsic function.
    * @param {Shape} shape
    * @param {unknown} value
    * @returns {Fault[]}
@@ -62,7 +62,7 @@ class Checker {
   }
 
   /**
-   * The form that a value has, which for a union is one alternative's, and its faults as that.
+   * A value's faults, and the form that they were found against. For a union, that is the best alternative's form.
    * @param {Form} form
    * @param {unknown} value
    * @returns {{ form: Form, faults: Fault[] }}
@@ -80,19 +80,20 @@ class Checker {
    * @param {unknown} value
    */
   #union(alternatives, value) {
-    const records = alternatives.map((it) => this.#shapes.open(it).form).filter(isRecord);
+    const records = alternatives.map((shape) => this.#shapes.open(shape).form).filter(isRecord);
     /** @param {Shape} shape */
     const attempt = (shape) => {
       const { form } = this.#shapes.open(shape);
       if (!isRecord(form) || !isObject(value)) return { form, faults: this.faults(shape, value) };
       // A token under another alternative's name may resolve to `AWS::NoValue`.
       /** @param {[string, unknown]} entry */
-      const counts = ([name, it]) => fieldOf(form, name) || !isDeferred(it) || !records.some((r) => fieldOf(r, name));
+      const counts = ([name, item]) =>
+        fieldOf(form, name) || !isDeferred(item) || !records.some((other) => fieldOf(other, name));
       return { form, faults: this.faults(shape, Object.fromEntries(Object.entries(value).filter(counts))) };
     };
     const nearest = this.#shapes.nearest(alternatives, value).map(attempt);
     const best = nearest.reduce((best, next) => (next.faults.length < best.faults.length ? next : best));
-    const isValid = best.faults.length === 0 || alternatives.some((it) => attempt(it).faults.length === 0);
+    const isValid = best.faults.length === 0 || alternatives.some((shape) => attempt(shape).faults.length === 0);
     return isValid ? { form: best.form, faults: [] } : best;
   }
 
@@ -129,7 +130,7 @@ class Checker {
       if (field) return below(step(name, field[0]), this.faults(field[1], value));
       if (isFunctionKey(name)) return [];
       if (record.rest) return below(`[${show(name)}]`, this.faults(record.rest, value));
-      const meant = Object.keys(record.fields).find((it) => letters(it) === letters(name));
+      const meant = Object.keys(record.fields).find((known) => letters(known) === letters(name));
       return [{ path: step(name, name), problem: `is not a known property${meant ? `; did you mean ${meant}?` : ""}` }];
     });
     // A macro such as `Fn::Transform` may supply anything.
@@ -162,7 +163,7 @@ function convert(primitive, value) {
 }
 
 /**
- * A property in a path. Its key is there too, where the name does not show it.
+ * One step of a message's path: the prop's name, and also its template key if that differs by more than case.
  * @param {string} name
  * @param {string} key
  */

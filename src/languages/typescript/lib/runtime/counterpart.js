@@ -1,7 +1,7 @@
 // A resource type's counterpart: the class that the installed aws-cdk-lib has for the same type.
 //
 // Which props, tags and attributes that class has depends on the version that the app installs, so this file asks the
-// class itself. docs/typescript.md lists the members that are not public among those that it reads.
+// class itself. docs/typescript.md lists the non-public members that it reads.
 "use strict";
 
 const { Aws, Stack, TagManager, Tokenization } = require("aws-cdk-lib/core");
@@ -81,7 +81,7 @@ class Counterpart {
   }
 
   /**
-   * Some props as the library writes them into a template. Markers stand in for the others, which it may require.
+   * Renders the given props as the library does. The other props are filled with markers, since it may require them.
    * @param {JsonRecord} resolved
    */
   render(resolved) {
@@ -119,7 +119,7 @@ class Counterpart {
   }
 
   /**
-   * What the library makes of the constructs in a prop: a role's ARN for one prop, and its name for another.
+   * Replaces the constructs in a prop as the library does. A role gives its ARN for one prop, and its name for another.
    * @param {string} name
    * @param {unknown} value
    */
@@ -169,7 +169,7 @@ function isAttribute(member) {
 }
 
 /**
- * Makes `instanceof` take the instances of `Class` for those of `Copy` too. A prototype chain has room for only one of
+ * Makes `instanceof Copy` true for the instances of `Class`. A prototype chain has room for only one of
  * the two classes that the library has for some types.
  * @param {Function} Class
  * @param {Function} Copy

@@ -5,9 +5,9 @@
 /** One resource type. */
 export interface Definition {
   readonly type: string;
-  /** Beginnings of other type names that the class can stand for. */
+  /** Prefixes of other type names that the class can stand for, such as `Custom::`. */
   readonly typePrefixes?: readonly string[];
-  /** The module of aws-cdk-lib that may have a class for this type, with the name of ours. */
+  /** The module of aws-cdk-lib that may have a class for this type, under the same name as the generated class. */
   readonly library?: string;
   /** A second class that aws-cdk-lib may have for this type. */
   readonly copy?: { readonly library: string; readonly name: string };
@@ -17,7 +17,7 @@ export interface Definition {
   readonly doubted?: readonly string[];
   /** Each mutable member of an instance, with the name of the prop that it holds. */
   readonly members?: Readonly<Record<string, readonly [name: string, encoding?: Encoding]>>;
-  /** Each getter of an attribute, with what it gives `Fn::GetAtt`. */
+  /** Each getter of an attribute, with the attribute's name for `Fn::GetAtt`. */
   readonly attributes?: Readonly<Record<string, readonly [attribute: string, encoding?: Encoding]>>;
   readonly reference?: Reference;
   readonly tags?: TagPlace;
@@ -25,10 +25,10 @@ export interface Definition {
   readonly shapes: () => Readonly<Record<string, Shape>>;
 }
 
-/** The type that a token poses as. Without one it stays an `IResolvable`. */
+/** The type as which a member returns a token. Without an encoding, the token stays an `IResolvable`. */
 export type Encoding = "string" | "number" | "list";
 
-/** The getter by which the CDK's own constructs take this resource. */
+/** A getter such as `bucketRef`, which the CDK's own constructs read when they are given this resource. */
 export interface Reference {
   readonly getter: string;
   /** Each field with its attribute, or null for `Ref`. */
@@ -38,13 +38,13 @@ export interface Reference {
 }
 
 export interface TagPlace {
-  /** Keys, and `*` for every item of a list. */
+  /** The keys from `Properties` down to the tags, with `*` for every item of a list. */
   readonly path: readonly string[];
-  /** How many steps of the path the props must have, since what stands there needs more than tags. */
+  /** How many steps of the path the props must supply, because those values cannot be made from tags alone. */
   readonly given?: number;
-  /** The keys in each tag, if tags are a list: of its key, its value, and booleans that it needs too. */
+  /** If tags are a list of objects: the fields for a tag's key and value, and then its required booleans. */
   readonly list?: readonly [key: string, value: string, ...flags: string[]];
-  /** What else each such tag has. */
+  /** The fields with a fixed text that each tag in the list needs. */
   readonly constants?: readonly (readonly [key: string, text: string])[];
   /** What stands between a key and a value, if tags are a list of strings. */
   readonly separator?: string;
@@ -60,13 +60,13 @@ export type Primitive = "any" | "boolean" | "integer" | "number" | "string";
 export type Compound =
   { readonly list: Shape } | { readonly map: Shape } | { readonly union: readonly Shape[] } | RecordForm;
 
-/** A shape, less its name and rules. */
+/** A shape with its name resolved and its rules removed. */
 export type Form = Primitive | Compound;
 
 export interface RecordForm {
-  /** By name. */
+  /** The fields, by their prop names. */
   readonly fields: Readonly<Record<string, Field>>;
-  /** The values of other keys, if it takes any. */
+  /** The shape of the values under other keys, if the record allows any. */
   readonly rest?: Shape;
 }
 
@@ -96,9 +96,9 @@ export interface Fault {
 /** What a tag manager sets or removes for one key. */
 export interface TagChange {
   readonly key: unknown;
-  /** None for a removal. */
+  /** The tag's new value. It is absent for a removal. */
   readonly value?: unknown;
-  /** Whether it takes the place of a tag with the same key in the resource's props. */
+  /** Whether the change replaces a tag with the same key in the resource's props. */
   readonly beatsOwnTag: boolean;
   readonly propagates?: boolean;
 }

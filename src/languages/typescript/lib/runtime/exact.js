@@ -1,4 +1,4 @@
-// Ways to write what the CDK would otherwise fold, prune or take for a token. index.d.ts documents them.
+// Writes values that the CDK would otherwise simplify, drop or mistake for a token. index.d.ts documents them.
 "use strict";
 
 const { Token, Tokenization } = require("aws-cdk-lib/core");
@@ -16,7 +16,8 @@ function resolvable(resolve) {
 }
 
 /**
- * A value that is itself only in JSON. A date is the one object that resolution neither copies nor looks into.
+ * Hides a value from the CDK until the template is turned into JSON. The wrapper is a date, because that is the one
+ * kind of object that the CDK's resolution neither copies nor looks into.
  * @param {unknown} value
  */
 function sealed(value) {
@@ -29,10 +30,10 @@ function raw(value) {
     /** @param {unknown} resolved */
     const postProcess = (resolved) => {
       // An object with the key `__proto__` is still a token, and a string token would make text of it.
-      const it = Tokenization.isResolvable(resolved) ? sealed(context.resolve(resolved)) : resolved;
+      const kept = Tokenization.isResolvable(resolved) ? sealed(context.resolve(resolved)) : resolved;
       // A stack resolves each resource, renders it and merges its overrides, and then resolves the whole template.
       // Until that last step the value poses as a string, which nothing looks into.
-      return typeof it === "object" && context.documentPath[0] === "Resources" ? Token.asString(it) : it;
+      return typeof kept === "object" && context.documentPath[0] === "Resources" ? Token.asString(kept) : kept;
     };
     context.registerPostProcessor({ postProcess });
     return keepingAllKeys(value);
@@ -75,7 +76,7 @@ function sub(pieces, ...values) {
         texts.push(`${texts.pop()}${String(resolved)}${piece}`);
         continue;
       }
-      // No logical id has an underscore, so this hides none.
+      // No logical id has an underscore, so this variable cannot hide a resource or a parameter.
       const own = `_${Object.keys(variables).length + 1}`;
       const name = nameOf(resolved) ?? own;
       if (name === own) variables[own] = resolved;
@@ -83,21 +84,21 @@ function sub(pieces, ...values) {
       texts.push(piece);
     }
     // CloudFormation reads `${!` as `${`.
-    const text = texts.flatMap((it, index) => [it.replaceAll("${", "${!"), names[index] ?? ""]).join("");
+    const text = texts.flatMap((piece, index) => [piece.replaceAll("${", "${!"), names[index] ?? ""]).join("");
     return { "Fn::Sub": Object.keys(variables).length > 0 ? [text, variables] : text };
   };
   return Token.asString(resolvable(resolve));
 }
 
 /**
- * The name by which `Fn::Sub` knows a `Ref` or an `Fn::GetAtt` without a variable.
+ * The short form of a `Ref` or an `Fn::GetAtt` inside `Fn::Sub`, such as `Logs.Arn`. Other values need a variable.
  * @param {unknown} call
  */
 function nameOf(call) {
   if (!isObject(call)) return undefined;
   /** @type {unknown} */
   const parts = "Ref" in call ? [call["Ref"]] : call["Fn::GetAtt"];
-  if (!Array.isArray(parts) || !parts.every((it) => typeof it === "string") || parts[0]?.includes("."))
+  if (!Array.isArray(parts) || !parts.every((part) => typeof part === "string") || parts[0]?.includes("."))
     return undefined;
   const name = parts.join(".");
   return /^[A-Za-z0-9.:]+$/.test(name) ? name : undefined;

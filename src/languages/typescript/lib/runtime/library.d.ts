@@ -36,7 +36,7 @@ type IsTagManager<Type> = IsAny<Type> extends true ? false : [Type] extends [Tag
 /** What an attribute or a reference gives. It fits wherever our type or the counterpart's is wanted. */
 export type Attribute<Class, Name, Own> = Own & Member<Class, Name, unknown>;
 
-/** What reading a prop gives. It has both our type and the counterpart's, or the latter where no value has both. */
+/** The type of a prop's getter: both our type and the counterpart's, or only the latter if they conflict. */
 export type Read<Class, Name, Own, Theirs = Member<Class, Name, unknown>> =
   IsTagManager<Theirs> extends true ? Theirs : [NonNullable<Own & Theirs>] extends [never] ? Theirs : Own & Theirs;
 

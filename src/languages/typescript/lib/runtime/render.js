@@ -1,4 +1,4 @@
-// From resolved props to a template's properties. It changes the names of records' fields, and drops nothing.
+// Turns resolved props into a template's properties. It renames the fields of records, and drops nothing.
 "use strict";
 
 const { isDeepStrictEqual } = require("node:util");
@@ -20,7 +20,7 @@ const {
 class Renderer {
   #shapes;
   #checker;
-  /** The lists and objects that it has left as they were, since the schema does not describe them. */
+  /** The lists and objects that were left unchanged, since the schema does not describe them. */
   #undescribed = new Set();
 
   /** @param {Shapes} shapes */
@@ -54,7 +54,7 @@ class Renderer {
   /**
    * @param {RecordForm} record
    * @param {JsonRecord} object
-   * @param {RecordForm[]} [siblings] The other records of its union, whose fields it may have as tokens.
+   * @param {RecordForm[]} [siblings] The other records of the same union. The object may have their fields as tokens.
    */
   record(record, object, siblings = []) {
     /** @type {Map<string, unknown>} */
@@ -72,7 +72,7 @@ class Renderer {
   /**
    * The class of aws-cdk-lib has records for a few values that the schema does not describe, and code that was written
    * for it spells them as props. Such a value is replaced by that class's rendering, if only the case of keys differs.
-   * @param {unknown} rendered What this renderer made of a value. It is changed in place.
+   * @param {unknown} rendered This renderer's result for a value. It is changed in place.
    * @param {() => unknown} renderInLibrary
    */
   adoptLibrarySpelling(rendered, renderInLibrary) {

@@ -48,7 +48,7 @@ class ResourceType {
     const renderer = new Renderer(this.shapes);
     const rendered = renderer.record(this.record, { ...Object.fromEntries(inSchema), ...fromLibrary });
     if (counterpart) {
-      // The counterpart gets one prop at a time, since it may refuse another that the schema allows.
+      // The counterpart gets one prop at a time, so that a value which it refuses does not affect the other props.
       const compounds = inSchema.filter(([, value]) => typeof value === "object");
       const renderEach = () => compounds.map(([name, value]) => counterpart.tryRender({ [name]: value }));
       renderer.adoptLibrarySpelling(rendered, () => Object.assign({}, ...renderEach()));

@@ -45,7 +45,7 @@ class Resource extends CfnResourceWithLibraryStatics {
 
   #type;
   /**
-   * The props by name, with those that no member holds.
+   * The props by name, including unknown ones, which validation reports.
    * @type {Map<string, unknown>}
    */
   #props = new Map();
@@ -135,7 +135,7 @@ class Resource extends CfnResourceWithLibraryStatics {
   }
 
   /**
-   * Readies a class for its first construct, and links it to its counterpart if it has one.
+   * Prepares a class for its first construct, and links it to its counterpart if it has one.
    * @param {typeof Resource} Class
    * @param {Definition} definition
    */
@@ -268,7 +268,7 @@ class Resource extends CfnResourceWithLibraryStatics {
     }
   }
 
-  /** The props whose final value is as unknown as a token's: those that an override touches, and empty tags that grow. */
+  /** The props that validation skips: those that an override touches, and empty tags that `Tags.of` will add to. */
   #unsettled() {
     const names = [...this.#overridden].flatMap((key) => this.#type.nameOf(key) ?? []);
     const tags = this.cdkTagManager?.addsTags() ? this.cdkTagManager.tagPropertyName : undefined;
@@ -299,8 +299,8 @@ function defineAttribute(Class, member, attribute, encoding) {
 }
 
 /**
- * What identifies a resource. If the counterpart has such a getter, the result is the counterpart's, and the fields
- * that only we have can be read but are not listed.
+ * The result of a getter such as `bucketRef`. If the counterpart has that getter, its result is used, and the fields
+ * that only the generated class has are added as non-enumerable.
  * @param {Resource} resource
  * @param {Reference} reference
  * @param {Counterpart | undefined} counterpart
@@ -324,7 +324,7 @@ function serves(definition, type) {
 }
 
 /**
- * A value as the type that reading it gives in the CDK's own constructs. A token poses as that type.
+ * Converts a value to the type that its member returns. A token is encoded as a string, a number or a list.
  * @param {unknown} value
  * @param {Encoding | undefined} encoding
  * @returns {unknown}

@@ -1,4 +1,5 @@
-// The schema's rules for one value. A rule passes a value of another kind, and whatever a token could make right.
+// Checks one value against one of the schema's rules. A rule does not apply to a value of another kind, and is not
+// broken if a token in the value could still satisfy it.
 "use strict";
 
 const { at, isRecord, nameOf } = require("./shapes.js");
@@ -17,7 +18,7 @@ function show(value) {
 }
 
 /**
- * How a value breaks a rule, if it does.
+ * A description of how a value breaks a rule, or false if the value keeps the rule.
  * @param {Rule} rule
  * @param {unknown} value A scalar is already converted to its form.
  * @param {Form} form
@@ -29,8 +30,8 @@ function breach(rule, value, form) {
   if (rule[0] === "enum" || rule[0] === "enumCaseInsensitive") {
     const mindsCase = rule[0] === "enum" && typeof value !== "boolean";
     // CloudFormation converts between 1 and "1", so values compare as text.
-    /** @param {unknown} it */
-    const fold = (it) => (mindsCase ? String(it) : String(it).toLowerCase());
+    /** @param {unknown} item */
+    const fold = (item) => (mindsCase ? String(item) : String(item).toLowerCase());
     const listed = () => rule[1].slice(0, 20).map(show).join(", ") + (rule[1].length > 20 ? ", …" : "");
     return !rule[1].map(fold).includes(fold(value)) && `is ${show(value)}, and must be one of ${listed()}`;
   }
@@ -119,7 +120,7 @@ function ofObject(rule, object, form) {
     case "minProperties":
     case "maxProperties": {
       const values = givenEntries(object).map(([, value]) => value);
-      return ofCount(rule[0], rule[1], values.filter((it) => !isDeferred(it)).length, values.length, "key");
+      return ofCount(rule[0], rule[1], values.filter((value) => !isDeferred(value)).length, values.length, "key");
     }
     case "oneOf":
     case "anyOf": {

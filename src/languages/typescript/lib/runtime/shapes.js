@@ -1,4 +1,4 @@
-// Looking up a resource type's shapes, and the fields and alternatives that a value means.
+// Looks up a resource type's shapes, and finds the field or the union's alternative that a value belongs to.
 "use strict";
 
 const { givenEntries, isDeferred, isObject } = require("./values.js");
@@ -14,7 +14,7 @@ class Shapes {
   }
 
   /**
-   * What a shape is made of, and all the rules on it.
+   * Resolves a shape's name, and returns its form and all the rules that apply to it.
    * @param {Shape} shape
    * @returns {{ form: Form, rules: readonly Rule[] }}
    */
@@ -35,7 +35,9 @@ class Shapes {
    */
   alternatives(shape) {
     const { form } = this.open(shape);
-    return typeof form === "object" && "union" in form ? form.union.flatMap((it) => this.alternatives(it)) : [shape];
+    return typeof form === "object" && "union" in form
+      ? form.union.flatMap((inner) => this.alternatives(inner))
+      : [shape];
   }
 
   /**
@@ -44,13 +46,14 @@ class Shapes {
    * @param {unknown} value
    */
   nearest(alternatives, value) {
-    const distances = alternatives.map((it) => this.#distance(this.open(it).form, value));
+    const distances = alternatives.map((shape) => this.#distance(this.open(shape).form, value));
     const least = distances.reduce((left, right) => Math.min(left, right));
     return alternatives.filter((_, index) => distances[index] === least);
   }
 
   /**
-   * 0 where a value has just the keys of a record. A map takes any keys, so it comes after that, and before a misfit.
+   * How badly a value fits a form. A record with exactly the value's keys gives 0, and each unknown or missing key
+   * adds 1. A map takes any keys, so it ranks between an exact record and a record with a mistake.
    * @param {Form} form
    * @param {unknown} value
    */
@@ -69,13 +72,15 @@ class Shapes {
   }
 
   /**
-   * Whether a field with one possible value, which tells the alternatives apart, has another.
+   * Whether a discriminator, which is a field with one allowed value, holds a different value.
    * @param {Shape} shape
    * @param {unknown} value
    */
   #namesOtherKind(shape, value) {
     if (typeof value !== "string" || isDeferred(value)) return false;
-    return this.open(shape).rules.some((it) => it[0] === "enum" && it[1].length === 1 && String(it[1][0]) !== value);
+    return this.open(shape).rules.some(
+      (rule) => rule[0] === "enum" && rule[1].length === 1 && String(rule[1][0]) !== value,
+    );
   }
 }
 
@@ -102,7 +107,7 @@ function nameOf(record, key) {
 }
 
 /**
- * The field with this name or else this key. Inside `Fn.conditionIf`, CDK users write keys.
+ * Finds a field by its prop name, or else by its template key, which CDK users write inside `Fn.conditionIf`.
  * @param {RecordForm} record
  * @param {string} spelling
  * @returns {Field | undefined}
@@ -113,7 +118,7 @@ function fieldOf(record, spelling) {
 }
 
 /**
- * What an object has for a key, under either spelling.
+ * An object's value for a template key, whether the object spells it as the key or as the prop's name.
  * @param {Form} form
  * @param {JsonRecord} object
  * @param {string} key

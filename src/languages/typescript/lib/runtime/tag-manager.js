@@ -1,8 +1,8 @@
 // The tag manager of a generated construct.
 //
-// The CDK's manager knows three shapes, keeps only a key and a value of each tag, and cannot add to an `Fn::If`. So ours
-// collects what `Tags.of` says, and tags.js applies that to the rendered properties. To answer a question about the
-// tags, it fills one of the CDK's managers with them.
+// The CDK's manager knows three shapes, keeps only a key and a value of each tag, and cannot add to an `Fn::If`. So this
+// class only records the calls of `Tags.of`, and tags.js applies them to the rendered properties. To answer a question
+// such as `tagValues`, it fills a temporary manager of the CDK with the tags.
 "use strict";
 
 const { TagManager, TagType } = require("aws-cdk-lib/core");
@@ -15,7 +15,7 @@ const OWN_PRIORITY = 50;
 
 class TagCollector extends TagManager {
   /**
-   * The call that has won so far for each key. A removal has no value.
+   * The call with the highest priority so far for each key. A removal has no value.
    * @type {Map<string, { value?: string, priority: number, propagates?: boolean }>}
    */
   #calls = new Map();
@@ -126,7 +126,7 @@ function tagTypeOf({ list }) {
 }
 
 /**
- * The tags in a top-level prop, in the form that the CDK's manager reads. A token in place of them all gives none.
+ * The tags in a top-level prop, in the form that the CDK's manager reads. A token for the whole prop gives no tags.
  * @param {unknown} prop
  * @param {TagPlace} place
  */
@@ -148,7 +148,7 @@ function ownTags(prop, { path, list, separator }) {
 }
 
 /**
- * What a literal record has for a key, whether it is spelt as props or as in a template.
+ * A literal record's value for a key, whether it is spelt as props or as in a template.
  * @param {unknown} record
  * @param {string} key
  */

@@ -6,9 +6,10 @@ const { isIntrinsic, isObject, mapBranches, objectOf } = require("./values.js");
 /** @import { JsonRecord, TagChange, TagPlace } from "./data.js" */
 
 /**
- * @param {unknown} value Rendered, and `depth` steps down the path to the tags.
+ * Returns a copy of a rendered value with the changes applied to the tags below it.
+ * @param {unknown} value The value that is `depth` steps down the path to the tags.
  * @param {TagPlace} place
- * @param {readonly TagChange[]} changes Resolved.
+ * @param {readonly TagChange[]} changes The changes, with their tokens resolved.
  * @returns {unknown}
  */
 function withTags(value, place, changes, depth = 0) {

@@ -17,7 +17,7 @@ function labelOf(resource) {
 }
 
 /**
- * The errors in a resource's props. Faults that are no errors become annotations.
+ * Returns the faults in a resource's props that fail synthesis. Other faults become warnings or info messages.
  * @param {CfnResource} resource
  * @param {ResourceType} type
  * @param {Map<string, unknown>} props

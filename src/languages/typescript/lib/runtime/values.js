@@ -1,4 +1,4 @@
-// What sort of thing a user's value is, before and after the CDK resolves it.
+// Tests and helpers for users' values, both before and after the CDK resolves their tokens.
 "use strict";
 
 const { Token, Tokenization } = require("aws-cdk-lib/core");
@@ -16,7 +16,7 @@ function isObject(value) {
 }
 
 /**
- * Whether a value is a construct, or another object with a member such as `roleRef`. A parameter is a token instead.
+ * Whether a value is a construct, or another object with a member such as `roleRef`. A `CfnParameter` counts as a token.
  * @param {unknown} value
  */
 function isReference(value) {
@@ -35,7 +35,7 @@ function timestampOf(value) {
 }
 
 /**
- * What the spellings of a property's name have in common.
+ * A property's name without case and separators, which is the same for its prop name and its template key.
  * @param {string} name
  */
 function letters(name) {
@@ -72,11 +72,13 @@ function isDeferred(value) {
 function mapBranches(value, change) {
   const operands = isObject(value) && isIntrinsic(value) ? value["Fn::If"] : undefined;
   if (!Array.isArray(operands)) return undefined;
-  return { "Fn::If": operands.map((/** @type {unknown} */ it, index) => (index === 0 ? it : change(it))) };
+  return {
+    "Fn::If": operands.map((/** @type {unknown} */ operand, index) => (index === 0 ? operand : change(operand))),
+  };
 }
 
 /**
- * An object's entries, less those that are set to undefined.
+ * An object's entries, without those that are set to undefined.
  * @param {JsonRecord} object
  */
 function givenEntries(object) {
@@ -84,6 +86,7 @@ function givenEntries(object) {
 }
 
 /**
+ * Makes an object from entries.
  * The CDK copies objects by assignment, which loses a key `__proto__`. An object that has one is therefore also a
  * token, which passes through each resolution as a list of entries.
  * @param {(readonly [string, unknown])[]} entries
@@ -104,7 +107,7 @@ function objectOf(entries) {
 /**
  * A copy of a user's value from which resolution drops no key.
  * @param {unknown} value
- * @param {unknown[]} [holders] The values around it. The CDK reports one that holds itself.
+ * @param {unknown[]} [holders] The enclosing values. A cycle is left alone, for the CDK to report.
  * @returns {unknown}
  */
 function keepingAllKeys(value, holders = []) {
