@@ -113,7 +113,7 @@ const MISTAKES: &[(&str, (&str, &str), &str)] = &[
     ("Window::builder().day(Day::Mon)", ("Day::Mon", "Day::Moon"), "no variant or associated item named `Moon`"),
     ("Window::builder().day(Day::Mon)", ("Day::Mon", "Engine::Mysql"), "cannot be given where"),
     ("Window::builder().day(Day::Mon)", ("Day::Mon", r#""Mon""#), "an enum is a variant"),
-    ("Window::builder().hour(&1_u16)", ("&", ""), "an integer other than `i64` `&`"),
+    ("Window::builder().hour(&1_u16)", ("&", ""), "`&` before a non-`i64` integer"),
     (r#"CfnService::builder().image("a")"#, (r#""a""#, "&1_u16"), "cannot be given where"),
     ("cluster.attr_cluster_id()", ("cluster_id", "clutser_id"), "no method named `attr_clutser_id`"),
     (r#"CfnService::builder().image("a")"#, (r#""a""#, r#"["a"]"#), "cannot be given where"),
