@@ -8,7 +8,7 @@ use super::schemas::{self, ConfigFlags};
 use super::{Console, Verdict};
 use crate::base::diagnostic::{Diagnostic, Error, Result};
 use crate::base::text;
-use crate::catalog::fetch::{Event, Fetched, Fetcher, PLACEHOLDER};
+use crate::catalog::fetch::{FetchEvent, Fetched, Fetcher, PLACEHOLDER};
 use crate::catalog::source::cache::ENHANCED;
 use crate::catalog::source::{self, Cache};
 
@@ -114,12 +114,12 @@ fn with_progress(fetcher: &Fetcher, region: &str, cache: &Cache, console: &Conso
     let bar = console.progress("{spinner} {msg} {wide_bar} {bytes}/{total_bytes}");
     bar.set_message(region.to_owned());
     let fetched = fetcher.fetch(region, cache, &|event| match event {
-        Event::Started(length) => {
+        FetchEvent::Started(length) => {
             bar.set_position(0);
             length.map_or_else(|| bar.unset_length(), |length| bar.set_length(length));
         }
-        Event::Received(bytes) => bar.inc(bytes),
-        Event::Retrying(error) => {
+        FetchEvent::Received(bytes) => bar.inc(bytes),
+        FetchEvent::Retrying(error) => {
             let warning =
                 Diagnostic { message: format!("{}; trying again", error.message), hint: None, ..error.clone() };
             bar.suspend(|| console.warnings(&[warning]));

@@ -15,9 +15,9 @@ const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 const OLD_AFTER_DAYS: u64 = 30;
 
 /// Where the schemas of a run came from.
-pub(super) struct Provenance(Vec<Source>);
+pub(super) struct Provenance(Vec<ReadSource>);
 
-struct Source {
+struct ReadSource {
     description: String,
     /// The date of a source that `fetch` would bring up to date. A file or folder that the user named has none.
     renewable_date: Option<SystemTime>,
@@ -26,7 +26,7 @@ struct Source {
 impl Provenance {
     pub fn of(input: &Input) -> Self {
         let carried = CarriedBundle::find();
-        Self(input.sources.iter().map(|path| Source::at(path, carried.as_ref())).collect())
+        Self(input.sources.iter().map(|path| ReadSource::at(path, carried.as_ref())).collect())
     }
 
     /// Prints the summary's line about the schemas.
@@ -56,7 +56,7 @@ impl Provenance {
     }
 }
 
-impl Source {
+impl ReadSource {
     fn at(path: &Path, carried: Option<&CarriedBundle>) -> Self {
         if let Some(bundle) = carried.filter(|bundle| bundle.zip == path) {
             let description =

@@ -23,7 +23,11 @@ pub fn read_ir(path: impl AsRef<Path>) -> Result<Registry> {
 pub(super) fn read<T: DeserializeOwned>(path: &Path, latest_version: u32) -> Result<T, Diagnostic> {
     let origin = path.display().to_string();
     let text = file::read_text(path, limits::SPEC_BYTES)?;
-    json::parse_tree(&origin, &text, json::Limit { values: limits::STORED_VALUES, levels: limits::STORED_NESTING })?;
+    json::parse_tree(
+        &origin,
+        &text,
+        json::JsonLimit { values: limits::STORED_VALUES, levels: limits::STORED_NESTING },
+    )?;
     check_version(&origin, &text, latest_version)?;
     json::typed(&origin, &text)
 }

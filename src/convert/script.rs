@@ -7,7 +7,7 @@ use super::layout::{Code, Page};
 use super::plan::{Name, Note, Plan, Section};
 
 /// How a language names variables.
-pub(crate) struct Naming<'a> {
+pub(crate) struct VariableNaming<'a> {
     /// Joins words into an identifier in the language's case, such as snake case.
     pub case: fn(&str) -> String,
     pub is_reserved: &'a dyn Fn(&str) -> bool,
@@ -45,7 +45,7 @@ struct Variable {
 }
 
 impl<'p> Script<'p> {
-    pub fn new(plan: &'p Plan<'p>, Naming { case, is_reserved }: &Naming<'_>) -> Self {
+    pub fn new(plan: &'p Plan<'p>, VariableNaming { case, is_reserved }: &VariableNaming<'_>) -> Self {
         let (mut names, mut counts) = (HashSet::default(), HashMap::<String, usize>::default());
         let variables = plan.entries.iter().map(|entry| {
             let noun = entry.section.noun();

@@ -7,7 +7,7 @@ use foldhash::HashSet;
 
 use super::fingerprint::{self, hash, hash_all};
 use super::logic::Formula;
-use super::side::{Object, Slot};
+use super::side::{ObjectShape, Slot};
 use crate::ir::view::Shape;
 use crate::ir::{Combinator, CombinatorKind, Constraint, Dependency, JsonType, Node, Subschema};
 
@@ -62,7 +62,7 @@ fn is_in_shape<'a>(slot: &Slot<'a>, choice: &'a Combinator, is_inherited: bool) 
 
 struct DemandReader<'s, 'a> {
     slot: &'s Slot<'a>,
-    object: Option<Object<'a>>,
+    object: Option<ObjectShape<'a>>,
     size: usize,
     depth: usize,
 }

@@ -96,12 +96,12 @@ pub(super) type SlotKey = (TypeId, Vec<usize>);
 
 /// A record or a map: its known keys, and what any other keys may hold.
 #[derive(Clone, Copy)]
-pub(super) struct Object<'a> {
+pub(super) struct ObjectShape<'a> {
     pub fields: &'a [Field<'a>],
     pub rest: Option<&'a Map<'a>>,
 }
 
-impl<'a> Object<'a> {
+impl<'a> ObjectShape<'a> {
     pub fn field(&self, name: &str) -> Option<&'a Field<'a>> {
         self.fields.binary_search_by_key(&name, |field| field.name).ok().map(|index| &self.fields[index])
     }
@@ -170,10 +170,10 @@ impl<'a> Slot<'a> {
         }
     }
 
-    pub fn object(&self) -> Option<Object<'a>> {
+    pub fn object(&self) -> Option<ObjectShape<'a>> {
         match self.shape() {
-            Shape::Record(Record { fields, rest }) => Some(Object { fields, rest: rest.as_ref() }),
-            Shape::Map(map) => Some(Object { fields: &[], rest: Some(map) }),
+            Shape::Record(Record { fields, rest }) => Some(ObjectShape { fields, rest: rest.as_ref() }),
+            Shape::Map(map) => Some(ObjectShape { fields: &[], rest: Some(map) }),
             _ => None,
         }
     }

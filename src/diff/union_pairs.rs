@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use foldhash::HashMap;
 
 use super::admitted::{Allowed, admits_kind, allowed_values, describe_kind};
-use super::side::{Object, Side, Slot};
+use super::side::{ObjectShape, Side, Slot};
 use crate::model::pairing::{Evidence, Likeness, Matching, Ties};
 
 pub(super) struct UnionPairs<'a> {
@@ -126,7 +126,7 @@ fn share_of_values(old: Option<&Allowed<'_>>, new: Option<&Allowed<'_>>) -> usiz
     }
 }
 
-fn shared_fields(one: Object<'_>, other: Object<'_>) -> Likeness {
+fn shared_fields(one: ObjectShape<'_>, other: ObjectShape<'_>) -> Likeness {
     Likeness::of(one.fields.iter().map(|field| field.name), other.fields.len(), |name| other.field(name).is_some())
 }
 

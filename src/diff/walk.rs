@@ -12,7 +12,7 @@ use super::judge::{self, Arrival};
 use super::ledger::{Ledger, PairId};
 use super::path::{PathId, Paths};
 use super::ruling::Ruling;
-use super::side::{Object, Side, Slot, SlotKey};
+use super::side::{ObjectShape, Side, Slot, SlotKey};
 use super::union_pairs;
 use crate::base::budget::Budget;
 use crate::ir::view::{Shape, Update, View};
@@ -43,7 +43,7 @@ pub(super) fn changes<'a>(old: &'a Side<'a>, new: &'a Side<'a>) -> Ledger<'a> {
     }
 
     let arrivals = [Arrival::at_root(&old_root), Arrival::at_root(&new_root)];
-    walk.enqueue(None, Visit { old: old_root, new: new_root, arrivals, path: Paths::ROOT });
+    walk.enqueue(None, PendingPair { old: old_root, new: new_root, arrivals, path: Paths::ROOT });
     while let Some((pair, visit)) = walk.pending.next() {
         if old.budget.is_spent() {
             walk.ledger.give_up(DiffAudience::Templates);
@@ -60,7 +60,7 @@ pub(super) fn changes<'a>(old: &'a Side<'a>, new: &'a Side<'a>) -> Ledger<'a> {
 }
 
 #[derive(Clone)]
-struct Visit<'a> {
+struct PendingPair<'a> {
     old: Slot<'a>,
     new: Slot<'a>,
     arrivals: [Arrival<'a>; 2],
@@ -72,7 +72,7 @@ type VisitKey = (PairId, [(usize, Update); 2]);
 
 #[derive(Default)]
 struct Walker<'a> {
-    pending: PairWalk<VisitKey, (PairId, Visit<'a>)>,
+    pending: PairWalk<VisitKey, (PairId, PendingPair<'a>)>,
     paths: Paths<'a>,
     /// For each pair, the pair that first led to it and the path that this took.
     origins: Vec<(Option<PairId>, PathId)>,
@@ -85,7 +85,7 @@ struct Walker<'a> {
 
 impl<'a> Walker<'a> {
     /// Schedules a visit. `from` is the parent pair and the key that leads from there to this pair.
-    fn enqueue(&mut self, from: Option<(PairId, Option<&'a str>)>, visit: Visit<'a>) {
+    fn enqueue(&mut self, from: Option<(PairId, Option<&'a str>)>, visit: PendingPair<'a>) {
         visit.old.side.budget.spend(STEPS_PER_VISIT);
         let id = *self.pair_ids.entry([visit.old.key(), visit.new.key()]).or_insert_with(|| {
             self.origins.push((from.map(|(pair, _)| pair), visit.path));
@@ -101,7 +101,7 @@ impl<'a> Walker<'a> {
 
     /// Records rulings about a pair or one of its fields, unless they were already recorded on another path to the
     /// pair.
-    fn report(&mut self, pair: PairId, visit: &Visit<'a>, field: Option<(&'a str, PathId)>, found: Vec<Ruling>) {
+    fn report(&mut self, pair: PairId, visit: &PendingPair<'a>, field: Option<(&'a str, PathId)>, found: Vec<Ruling>) {
         let (name, path) = field.map_or((None, visit.path), |(name, path)| (Some(name), path));
         for ruling in found {
             if self.reported.insert((pair, name, ruling.clone())) {
@@ -117,8 +117,8 @@ impl<'a> Walker<'a> {
         index
     }
 
-    fn visit(&mut self, pair: PairId, visit: &Visit<'a>) {
-        let Visit { old, new, .. } = visit;
+    fn visit(&mut self, pair: PairId, visit: &PendingPair<'a>) {
+        let PendingPair { old, new, .. } = visit;
         [old, new].into_iter().for_each(|slot| slot.side.budget.spend(slot.nodes().count()));
         let mut found = Vec::new();
         if (old.is_union() || new.is_union()) && !old.is_untyped() && !new.is_untyped() && is_json(old) == is_json(new)
@@ -128,7 +128,7 @@ impl<'a> Walker<'a> {
             judge::constraints(old, new, &mut found);
             for (old, new) in [old.item().zip(new.item()), old.rest().zip(new.rest())].into_iter().flatten() {
                 let path = self.paths.join(visit.path, "*");
-                self.enqueue(Some((pair, Some("*"))), Visit { old, new, path, ..*visit });
+                self.enqueue(Some((pair, Some("*"))), PendingPair { old, new, path, ..*visit });
             }
             match (old.object(), new.object()) {
                 (Some(before), _) if matches!(new.shape(), Shape::Map(_)) => self.fields_into_map(pair, visit, before),
@@ -139,31 +139,31 @@ impl<'a> Walker<'a> {
         self.report(pair, visit, None, found);
     }
 
-    fn alternatives(&mut self, pair: PairId, visit: &Visit<'a>, found: &mut Vec<Ruling>) {
+    fn alternatives(&mut self, pair: PairId, visit: &PendingPair<'a>, found: &mut Vec<Ruling>) {
         if let Some((old, new)) = union_pairs::as_records(&visit.old, &visit.new) {
             found.push(judge::regrouped(&visit.old, &visit.new));
-            return self.enqueue(Some((pair, None)), Visit { old, new, ..*visit });
+            return self.enqueue(Some((pair, None)), PendingPair { old, new, ..*visit });
         }
         let pairs = union_pairs::pair(&visit.old, &visit.new);
         judge::union(&visit.old, &visit.new, &pairs, found);
         for (old, index) in pairs.old.iter().zip(&pairs.successors).filter_map(|(old, index)| Some((old, (*index)?))) {
-            self.enqueue(Some((pair, None)), Visit { old: old.clone(), new: pairs.new[index].clone(), ..*visit });
+            self.enqueue(Some((pair, None)), PendingPair { old: old.clone(), new: pairs.new[index].clone(), ..*visit });
         }
     }
 
     /// Pairs each field of a record that became a map with the map's values.
-    fn fields_into_map(&mut self, pair: PairId, visit: &Visit<'a>, record: Object<'a>) {
+    fn fields_into_map(&mut self, pair: PairId, visit: &PendingPair<'a>, record: ObjectShape<'a>) {
         let Some(value) = visit.new.rest() else { return };
         for field in record.fields {
             let arrivals = visit.arrivals.map(|arrival| arrival.field(field.name));
             if !arrivals[0].is_read_only() {
                 let (old, path) = (visit.old.field(field), self.paths.join(visit.path, field.name));
-                self.enqueue(Some((pair, Some(field.name))), Visit { old, new: value.clone(), arrivals, path });
+                self.enqueue(Some((pair, Some(field.name))), PendingPair { old, new: value.clone(), arrivals, path });
             }
         }
     }
 
-    fn fields(&mut self, pair: PairId, visit: &Visit<'a>, before: Object<'a>, after: Object<'a>) {
+    fn fields(&mut self, pair: PairId, visit: &PendingPair<'a>, before: ObjectShape<'a>, after: ObjectShape<'a>) {
         let added = after.fields.iter().filter(|field| before.field(field.name).is_none());
         visit.old.side.budget.spend(before.fields.len() + after.fields.len());
         for name in before.fields.iter().chain(added).map(|field| field.name) {
@@ -181,7 +181,7 @@ impl<'a> Walker<'a> {
                     }
                     if was_input && is_input {
                         found = judge::field_kept([&visit.old, &visit.new], (was, &old), (is, &new));
-                        self.enqueue(Some((pair, Some(name))), Visit { old, new, arrivals, path });
+                        self.enqueue(Some((pair, Some(name))), PendingPair { old, new, arrivals, path });
                     }
                 }
                 _ => {}

@@ -15,7 +15,7 @@ pub(crate) mod render;
 pub(crate) mod search;
 mod transform_rules;
 
-pub(crate) use check::Schemas;
+pub(crate) use check::{Schemas, paths};
 pub(crate) use codes::CODES;
 pub(crate) use document::{Entry, Kind, LOOP_PREFIX, Scalar, ScalarType, Value};
 pub use finding::{Finding, FindingSeverity};

@@ -28,7 +28,7 @@ const TIMEOUTS_PER_TRY: u32 = 20;
 const MOST_REPEATS: u32 = 5;
 
 /// The progress of a download, for a progress bar and for warnings.
-pub(crate) enum Event<'a> {
+pub(crate) enum FetchEvent<'a> {
     /// The body has started to arrive. The value is its length, if the server states one.
     Started(Option<u64>),
     Received(u64),
@@ -51,12 +51,12 @@ impl Failure {
 pub(super) struct Download<'a> {
     agent: Agent,
     address: Address,
-    tell: &'a dyn Fn(Event<'_>),
+    tell: &'a dyn Fn(FetchEvent<'_>),
 }
 
 impl<'a> Download<'a> {
     /// `timeout` is how long the server may be silent. `tell` is called as the download progresses.
-    pub fn new(address: Address, timeout: Duration, tell: &'a dyn Fn(Event<'_>)) -> Result<Self, Diagnostic> {
+    pub fn new(address: Address, timeout: Duration, tell: &'a dyn Fn(FetchEvent<'_>)) -> Result<Self, Diagnostic> {
         let tls = trust::tls_config(address.uri.scheme_str() == Some("https"))?;
         let config = |proxy| {
             Agent::config_builder()
@@ -84,7 +84,7 @@ impl<'a> Download<'a> {
             .retry(pauses.with_max_times(retries as usize))
             .when(|failure| failure.retry_after.is_some())
             .notify(|failure, pause| {
-                (self.tell)(Event::Retrying(&failure.error));
+                (self.tell)(FetchEvent::Retrying(&failure.error));
                 // backon waits for `pause` next. A server may have asked for longer.
                 std::thread::sleep(failure.retry_after.unwrap_or_default().min(LONGEST_PAUSE).saturating_sub(pause));
             })
@@ -147,8 +147,8 @@ impl<'a> Download<'a> {
             file::check_size(&self.address.shown, bytes, limits::ZIP_BYTES).map_err(|error| Failure::new(error, false))
         };
         check_size(body.content_length().unwrap_or(0))?;
-        (self.tell)(Event::Started(body.content_length()));
-        let (mut zip, count) = (Vec::new(), |bytes| (self.tell)(Event::Received(bytes as u64)));
+        (self.tell)(FetchEvent::Started(body.content_length()));
+        let (mut zip, count) = (Vec::new(), |bytes| (self.tell)(FetchEvent::Received(bytes as u64)));
         if let Err(error) = Counted(body.into_reader(), &count).take(limits::ZIP_BYTES + 1).read_to_end(&mut zip) {
             let message = format!("the download broke off after {}: {error}", text::count(zip.len(), "byte"));
             return Err(Failure::new(self.diagnostic(message), true));

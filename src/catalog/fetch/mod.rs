@@ -13,7 +13,7 @@ use bytes::Bytes;
 
 use self::address::Address;
 use self::download::Download;
-pub(crate) use self::download::Event;
+pub(crate) use self::download::FetchEvent;
 use super::source::cache::{Cache, ENHANCED};
 use super::{Catalog, source};
 use crate::base::diagnostic::Diagnostic;
@@ -103,7 +103,7 @@ impl Fetcher {
     }
 
     /// Brings the zip of a region, or of [`ENHANCED`], up to date. On any failure, the cache stays as it was.
-    pub fn fetch(&self, name: &str, cache: &Cache, tell: &dyn Fn(Event<'_>)) -> Result<Fetched, Diagnostic> {
+    pub fn fetch(&self, name: &str, cache: &Cache, tell: &dyn Fn(FetchEvent<'_>)) -> Result<Fetched, Diagnostic> {
         let url = self.mirror.as_ref().map_or_else(|| aws_url(name), |mirror| Ok(mirror.replace(PLACEHOLDER, name)))?;
         let download = Download::new(Address::parse(&url)?, self.timeout, tell)?;
         let Some((zip, receipt)) = download.run(cache.receipt(name), self.retries)? else {

@@ -15,7 +15,7 @@ use crate::base::{limits, text};
 
 /// How many values a JSON file may hold, and how deeply they may nest.
 #[derive(Clone, Copy)]
-pub(crate) struct Limit {
+pub(crate) struct JsonLimit {
     pub values: usize,
     pub levels: usize,
 }
@@ -27,10 +27,10 @@ pub(crate) fn parse(name: &str, content: &str) -> Result<Value, Diagnostic> {
 
 /// Like [`parse`], with a different limit on the number of values.
 pub(crate) fn parse_within(name: &str, content: &str, values: usize) -> Result<Value, Diagnostic> {
-    parse_tree(name, content, Limit { values, levels: limits::NESTING }).map(Value::from)
+    parse_tree(name, content, JsonLimit { values, levels: limits::NESTING }).map(Value::from)
 }
 
-pub(crate) fn parse_tree<'a>(name: &str, content: &'a str, limit: Limit) -> Result<Tree<'a>, Diagnostic> {
+pub(crate) fn parse_tree<'a>(name: &str, content: &'a str, limit: JsonLimit) -> Result<Tree<'a>, Diagnostic> {
     read(name, content, Strict { count: &Cell::new(0), limit: &limit, depth: 0 })
 }
 
@@ -117,7 +117,7 @@ pub(crate) fn misspelling(message: &str) -> Option<String> {
 #[derive(Clone, Copy)]
 struct Strict<'a> {
     count: &'a Cell<usize>,
-    limit: &'a Limit,
+    limit: &'a JsonLimit,
     depth: usize,
 }
 

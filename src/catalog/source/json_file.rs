@@ -42,7 +42,11 @@ impl JsonFile {
             Text::Read(text) => text,
             Text::Deferred(file) => file.text()?,
         };
-        json::parse_tree(&self.origin, text, json::Limit { values: limits::DOCUMENT_VALUES, levels: limits::NESTING })
+        json::parse_tree(
+            &self.origin,
+            text,
+            json::JsonLimit { values: limits::DOCUMENT_VALUES, levels: limits::NESTING },
+        )
     }
 
     pub fn text_id(&self) -> TextId {

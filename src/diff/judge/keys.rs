@@ -6,7 +6,7 @@ use super::kinds::describe;
 use super::patterns::refuses_any;
 use crate::diff::rules;
 use crate::diff::ruling::{Answer, Ruling, quote_all};
-use crate::diff::side::{Object, Slot};
+use crate::diff::side::{ObjectShape, Slot};
 use crate::ir::view::Shape;
 
 #[derive(PartialEq)]
@@ -17,7 +17,7 @@ enum OtherKeys<'a> {
 }
 
 impl<'a> OtherKeys<'a> {
-    fn of(slot: &Slot<'a>, object: Object<'a>) -> Self {
+    fn of(slot: &Slot<'a>, object: ObjectShape<'a>) -> Self {
         match object.rest {
             None => Self::None,
             // In an open object, a key pattern refuses no key. It only picks the keys whose values are checked.

@@ -4,7 +4,7 @@ use super::kinds::{contrast, describe};
 use crate::diff::admitted::describe_kind;
 use crate::diff::rules;
 use crate::diff::ruling::{Answer, Ruling, enumerate};
-use crate::diff::side::{Object, Slot};
+use crate::diff::side::{ObjectShape, Slot};
 use crate::diff::union_pairs::{UnionPairs, have_other_tags};
 use crate::ir::CombinatorKind;
 
@@ -62,9 +62,11 @@ fn may_overlap<'a>(one: &Slot<'a>, other: &Slot<'a>) -> bool {
     let (Some(left), Some(right), false) = (one.object(), other.object(), one.side.budget.spent() > MOST_STEPS) else {
         return describe_kind(one) == describe_kind(other);
     };
-    let satisfies =
-        |one: Object<'_>, other: Object<'_>| one.fields.iter().all(|field| !field.required || other.admits(field.name));
-    let reaches = |one: Object<'_>, other: Object<'_>| one.fields.iter().any(|field| other.admits(field.name));
+    let satisfies = |one: ObjectShape<'_>, other: ObjectShape<'_>| {
+        one.fields.iter().all(|field| !field.required || other.admits(field.name))
+    };
+    let reaches =
+        |one: ObjectShape<'_>, other: ObjectShape<'_>| one.fields.iter().any(|field| other.admits(field.name));
     satisfies(left, right)
         && satisfies(right, left)
         && (reaches(left, right) || reaches(right, left) || (left.rest.is_some() && right.rest.is_some()))

@@ -12,7 +12,7 @@
 
 use serde_json::json;
 
-use super::names::Name;
+use super::names::DefinitionName;
 use super::schema::Keyword::{
     AdditionalProperties, AllOf, AnyOf, Description, Else, If, Items, ItemsByPosition, Properties, Then, Type,
 };
@@ -59,7 +59,7 @@ impl Calls {
 
     /// Accepts these calls, and checks both branches of `Fn::If` and `!If` against the definition called `own`. The
     /// result must be stored at `path` within that definition, because it refers to a part of itself.
-    fn schema(self, own: &Name, path: &str) -> Schema {
+    fn schema(self, own: &DefinitionName, path: &str) -> Schema {
         let branches = ItemsByPosition(vec![Schema::default(), reference(own.clone()), reference(own.clone())]);
         let same_branches = reference(format!("{}/{path}/then", own.as_str()));
         Schema::from([
@@ -73,7 +73,7 @@ impl Calls {
 
 /// One entry of `$defs`, before the calls that it accepts are spelled out.
 #[derive(Hash)]
-pub(super) enum Definition {
+pub(super) enum GrammarDefinition {
     /// A schema that is written as it is.
     Exact(Schema),
     /// A value that matches one of the schemas or is a call. None of the schemas may accept an object. This form uses
@@ -83,9 +83,9 @@ pub(super) enum Definition {
     ObjectOrCall(Schema),
 }
 
-impl Definition {
+impl GrammarDefinition {
     /// The whole schema, for a definition that is stored under `name`.
-    pub fn schema(self, name: &Name) -> Schema {
+    pub fn schema(self, name: &DefinitionName) -> Schema {
         match self {
             Self::Exact(schema) => schema,
             Self::PlainOrCall(mut branches, calls) => {
@@ -102,7 +102,7 @@ impl Definition {
 }
 
 /// Definitions with their names, in the order in which they are written.
-pub(super) type Definitions = Vec<(Name, Definition)>;
+pub(super) type Definitions = Vec<(DefinitionName, GrammarDefinition)>;
 
 /// The definitions that do not depend on the resource types or on the template grammar.
 pub(super) fn define() -> Definitions {
@@ -135,23 +135,23 @@ pub(super) fn define() -> Definitions {
         // CloudFormation reads `yes` and `off` as booleans. Editors follow YAML 1.2, in which they are strings.
         ("BooleanText", text("^([Tt]rue|TRUE|[Ff]alse|FALSE|[Yy]es|YES|[Nn]o|NO|[Oo]n|ON|[Oo]ff|OFF)$|")),
     ];
-    let mut definitions = Vec::from(tests.map(|(name, schema)| (name.into(), Definition::Exact(schema.into()))));
+    let mut definitions = Vec::from(tests.map(|(name, schema)| (name.into(), GrammarDefinition::Exact(schema.into()))));
     for scalar in [JsonType::String, JsonType::Integer, JsonType::Number, JsonType::Boolean] {
         let branches = vec![[Type(scalar)].into(), converted_to(scalar)];
-        definitions.push((unconstrained(scalar), Definition::PlainOrCall(branches, Calls::Scalar)));
+        definitions.push((unconstrained(scalar), GrammarDefinition::PlainOrCall(branches, Calls::Scalar)));
     }
     let strings = vec![[Type(JsonType::Array), Items(reference("String"))].into()];
     let any_values = || AdditionalProperties(reference("Any"));
     definitions.extend([
-        ("Strings".into(), Definition::PlainOrCall(strings, Calls::List)),
-        ("Any".into(), Definition::ObjectOrCall([Items(reference("Any")), any_values()].into())),
-        ("Object".into(), Definition::ObjectOrCall([Type(JsonType::Object), any_values()].into())),
+        ("Strings".into(), GrammarDefinition::PlainOrCall(strings, Calls::List)),
+        ("Any".into(), GrammarDefinition::ObjectOrCall([Items(reference("Any")), any_values()].into())),
+        ("Object".into(), GrammarDefinition::ObjectOrCall([Type(JsonType::Object), any_values()].into())),
     ]);
     definitions
 }
 
 /// The name of the shared definition for a scalar of this type that has no constraints.
-pub(super) fn unconstrained(scalar: JsonType) -> Name {
+pub(super) fn unconstrained(scalar: JsonType) -> DefinitionName {
     heck::AsPascalCase(scalar.name()).to_string().into()
 }
 

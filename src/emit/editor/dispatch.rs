@@ -7,7 +7,7 @@
 use regex_syntax::escape;
 use serde_json::json;
 
-use super::calls::{Definition, Definitions};
+use super::calls::{Definitions, GrammarDefinition};
 use super::schema::{Keyword, Schema, reference};
 use crate::ir::errata::{Errata, TemplateFacts};
 use crate::template::grammar::MODULE_SUFFIX;
@@ -41,7 +41,7 @@ pub(super) fn define(names: &[&str], errata: &Errata) -> Definitions {
     let unlisted =
         json!({ "description": "", "type": "string", "pattern": patterns.join("|"), "errorMessage": message });
     let type_name = json!({ "anyOf": [listed, unlisted] }).into();
-    vec![("ByType".into(), Definition::Exact(by_type)), ("TypeName".into(), Definition::Exact(type_name))]
+    vec![("ByType".into(), GrammarDefinition::Exact(by_type)), ("TypeName".into(), GrammarDefinition::Exact(type_name))]
 }
 
 /// The tests for a sorted list of names. A long list is split into groups at the first character where names differ.

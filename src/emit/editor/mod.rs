@@ -41,12 +41,12 @@ impl<'r> Editor<'r> {
 }
 
 /// The schema file while it is being written.
-pub(crate) struct SchemaFile {
+pub(crate) struct EditorFile {
     json: JsonWriter,
     shared: SharedNames,
 }
 
-impl SchemaFile {
+impl EditorFile {
     /// Writes definitions, one to a line. One without a name is left out if an equal one is already in the file.
     fn add(&mut self, definitions: Definitions, sink: &mut dyn Sink) -> Result<()> {
         let mut lines = Lines::new(0);
@@ -64,15 +64,15 @@ pub(crate) struct TypeDefinitions(Definitions);
 
 impl Emitter for Editor<'_> {
     type Part = TypeDefinitions;
-    type State = SchemaFile;
+    type State = EditorFile;
 
-    fn begin(&self, sink: &mut dyn Sink) -> Result<SchemaFile> {
+    fn begin(&self, sink: &mut dyn Sink) -> Result<EditorFile> {
         let mut shared = calls::define();
         shared.extend(dispatch::define(&self.type_names, self.errata));
         let root = sections::define(&mut shared);
         let file = root.iter().fold(JsonWriter::new(SCHEMA_FILE), |file, (keyword, value)| file.value(keyword, value));
         // Draft 7 calls this `definitions`. Any name works in a `$ref`, and the later drafts' is a megabyte shorter.
-        let mut file = SchemaFile { json: file.object("$defs"), shared: SharedNames::default() };
+        let mut file = EditorFile { json: file.object("$defs"), shared: SharedNames::default() };
         file.add(shared, sink)?;
         sink.add("vscode-settings.json", &settings::vscode(SCHEMA_FILE))?;
         Ok(file)
@@ -83,11 +83,11 @@ impl Emitter for Editor<'_> {
         Ok(TypeDefinitions(index.map(|index| resource::define(index, &naming.view, losses)).unwrap_or_default()))
     }
 
-    fn write(&self, file: &mut SchemaFile, definitions: TypeDefinitions, sink: &mut dyn Sink) -> Result<()> {
+    fn write(&self, file: &mut EditorFile, definitions: TypeDefinitions, sink: &mut dyn Sink) -> Result<()> {
         file.add(definitions.0, sink)
     }
 
-    fn finish(&self, file: SchemaFile, sink: &mut dyn Sink) -> Result<()> {
+    fn finish(&self, file: EditorFile, sink: &mut dyn Sink) -> Result<()> {
         file.json.finish(sink)
     }
 }

@@ -12,9 +12,9 @@ use std::sync::{Arc, OnceLock};
 /// The key of a schema in `$defs`. The default is a name that is not chosen yet. Choosing it also chooses it for all
 /// its clones, and so for every reference that was made beforehand.
 #[derive(Clone, Default)]
-pub(super) struct Name(Arc<OnceLock<String>>);
+pub(super) struct DefinitionName(Arc<OnceLock<String>>);
 
-impl Name {
+impl DefinitionName {
     pub fn is_chosen(&self) -> bool {
         self.0.get().is_some()
     }
@@ -29,13 +29,13 @@ impl Name {
     }
 }
 
-impl<T: Into<String>> From<T> for Name {
+impl<T: Into<String>> From<T> for DefinitionName {
     fn from(name: T) -> Self {
         Self(Arc::new(name.into().into()))
     }
 }
 
-impl Hash for Name {
+impl Hash for DefinitionName {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.as_str().hash(hasher);
     }
@@ -50,7 +50,7 @@ pub(super) struct SharedNames(HashMap<u64, usize>);
 
 impl SharedNames {
     /// Chooses the name of a definition, and tells whether it has to be written. It does not if an equal one has been.
-    pub fn assign(&mut self, name: &Name, definition: &impl Hash) -> bool {
+    pub fn assign(&mut self, name: &DefinitionName, definition: &impl Hash) -> bool {
         let (count, hash) = (self.0.len(), self.0.hasher().hash_one(definition));
         let entry = self.0.entry(hash);
         let is_new = matches!(entry, Entry::Vacant(_));

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use foldhash::{HashMap, HashSet};
 use serde_json::Value;
 
-use super::calls::{self, Calls, Definition, Definitions};
-use super::names::Name;
+use super::calls::{self, Calls, Definitions, GrammarDefinition};
+use super::names::DefinitionName;
 use super::schema::{Keyword, Schema, reference};
 use super::{codes, hover};
 use crate::base::budget::Budget;
@@ -23,7 +23,7 @@ pub(super) fn define(index: usize, view: &View<'_>, losses: &mut Vec<Loss>) -> D
     let (names, used) = Default::default();
     let descriptions = Budget::new(limits::EDITOR_DESCRIPTION_BYTES);
     let mut definer = Definer { view, packageable: packageable(view), names, used, losses, descriptions };
-    let resource = Definition::Exact(definer.resource());
+    let resource = GrammarDefinition::Exact(definer.resource());
     let mut definitions = definer.define_used(index);
     definitions.push((index.to_string().into(), resource));
     if definer.descriptions.is_spent() {
@@ -49,7 +49,7 @@ struct Definer<'a, 'r> {
     view: &'a View<'r>,
     packageable: Vec<(TypeId, &'r str)>,
     /// The definition of each type that has been referred to so far.
-    names: HashMap<TypeId, Name>,
+    names: HashMap<TypeId, DefinitionName>,
     /// The types that the latest definition refers to, and that need definitions of their own.
     used: Vec<TypeId>,
     losses: &'a mut Vec<Loss>,
@@ -101,7 +101,7 @@ impl<'r> Definer<'_, 'r> {
     fn define_used(&mut self, index: usize) -> Definitions {
         enum Step {
             Start(TypeId),
-            Finish(TypeId, Definition),
+            Finish(TypeId, GrammarDefinition),
         }
         let (mut definitions, mut is_finished, mut cycles) = (Vec::new(), HashMap::default(), 0);
         let mut steps: Vec<Step> = self.used.drain(..).map(Step::Start).collect();
@@ -129,7 +129,7 @@ impl<'r> Definer<'_, 'r> {
     }
 
     /// The name of the definition in [`calls`] that describes this type, if there is one.
-    fn builtin_name(&self, id: TypeId) -> Option<Name> {
+    fn builtin_name(&self, id: TypeId) -> Option<DefinitionName> {
         let view = self.view;
         let is_bare = |id: TypeId| view[view.resolve(id)].nodes.iter().all(|node| node.constraints.is_empty());
         let is_bare_string = |id: TypeId| is_bare(id) && matches!(view.shape(id), Shape::Scalar(Scalar::String));
@@ -144,37 +144,37 @@ impl<'r> Definer<'_, 'r> {
         }
     }
 
-    fn definition(&mut self, id: TypeId) -> Definition {
+    fn definition(&mut self, id: TypeId) -> GrammarDefinition {
         let view = self.view;
         match &view[id].shape {
             Shape::Scalar(scalar) => {
                 let mut literal = self.scalar_rules(*scalar, id);
                 if literal.is_empty() {
-                    return Definition::Exact(reference(calls::unconstrained(scalar.json_type())));
+                    return GrammarDefinition::Exact(reference(calls::unconstrained(scalar.json_type())));
                 }
                 literal.insert(0, Keyword::Type(scalar.json_type()));
                 let mut branches = vec![Schema(literal), calls::converted_to(scalar.json_type())];
                 branches.extend((*scalar == Scalar::String).then(|| reference(calls::DEFERRED_TEXT)));
-                Definition::PlainOrCall(branches, Calls::Scalar)
+                GrammarDefinition::PlainOrCall(branches, Calls::Scalar)
             }
-            Shape::Enum(choices) => Definition::PlainOrCall(enumeration(choices), Calls::Scalar),
-            Shape::List(list) => Definition::PlainOrCall(vec![self.list(list, id)], Calls::List),
+            Shape::Enum(choices) => GrammarDefinition::PlainOrCall(enumeration(choices), Calls::Scalar),
+            Shape::List(list) => GrammarDefinition::PlainOrCall(vec![self.list(list, id)], Calls::List),
             Shape::Map(map) => {
                 let mut keywords = vec![Keyword::Type(JsonType::Object)];
                 keywords.extend(self.other_keys(Some(map), id));
                 keywords.extend(self.bounds(id, &[Bound::MinProperties]));
-                Definition::ObjectOrCall(Schema(keywords))
+                GrammarDefinition::ObjectOrCall(Schema(keywords))
             }
-            Shape::Record(record) => Definition::ObjectOrCall(self.record(record, id)),
+            Shape::Record(record) => GrammarDefinition::ObjectOrCall(self.record(record, id)),
             Shape::Union(union) => {
                 let branches = union.alternatives.iter().map(|&id| self.reference(id)).collect();
                 if union.alternatives.iter().any(|&id| matches!(view.shape(id), Shape::Map(_) | Shape::Record(_))) {
-                    Definition::ObjectOrCall([Keyword::AnyOf(branches)].into())
+                    GrammarDefinition::ObjectOrCall([Keyword::AnyOf(branches)].into())
                 } else {
-                    Definition::PlainOrCall(branches, Calls::Any)
+                    GrammarDefinition::PlainOrCall(branches, Calls::Any)
                 }
             }
-            Shape::Any(_) | Shape::Named(_) => Definition::Exact(reference("Any")),
+            Shape::Any(_) | Shape::Named(_) => GrammarDefinition::Exact(reference("Any")),
         }
     }
 

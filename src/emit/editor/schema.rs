@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Number, Value};
 
-use super::names::Name;
+use super::names::DefinitionName;
 use crate::ir::{Bound, JsonType};
 
 /// A schema is a list of keywords, which are written in this order. No keyword may occur twice.
@@ -16,7 +16,7 @@ pub(super) struct Schema(pub Vec<Keyword>);
 #[derive(Clone, Hash)]
 pub(super) enum Keyword {
     /// `$ref`, to one of the file's definitions.
-    Reference(Name),
+    Reference(DefinitionName),
     Type(JsonType),
     Description(String),
     MarkdownDescription(String),
@@ -58,7 +58,7 @@ impl From<Value> for Schema {
 }
 
 /// The schema that only refers to a definition.
-pub(super) fn reference(name: impl Into<Name>) -> Schema {
+pub(super) fn reference(name: impl Into<DefinitionName>) -> Schema {
     [Keyword::Reference(name.into())].into()
 }
 

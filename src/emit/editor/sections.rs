@@ -3,8 +3,8 @@
 
 use serde_json::{Map, Value, json};
 
-use super::calls::{self, Calls, Definition, Definitions, MACRO_KEYS};
-use super::names::Name;
+use super::calls::{self, Calls, Definitions, GrammarDefinition, MACRO_KEYS};
+use super::names::DefinitionName;
 use super::schema::reference;
 use crate::ir::errata::TemplateFacts;
 use crate::ir::{Constraint, JsonType, Node, Subschema};
@@ -34,13 +34,13 @@ pub(super) fn define(definitions: &mut Definitions) -> Map<String, Value> {
             }
             _ => {}
         }
-        writer.definitions.push((definition_name(name), Definition::Exact(schema.into())));
+        writer.definitions.push((definition_name(name), GrammarDefinition::Exact(schema.into())));
     }
     for (kind, refused) in
         [(Calls::Scalar, Returns::List), (Calls::List, Returns::Scalar), (Calls::Any, Returns::Boolean)]
     {
         let schema = any_call(|_, function| function.returns != refused && function.returns != Returns::Boolean);
-        writer.definitions.push((kind.name().into(), Definition::Exact(schema.into())));
+        writer.definitions.push((kind.name().into(), GrammarDefinition::Exact(schema.into())));
     }
 
     let mut root = Map::from_iter([("$schema".to_owned(), "http://json-schema.org/draft-07/schema#".into())]);
@@ -73,7 +73,7 @@ fn aws_transforms() -> Value {
     TemplateFacts::builtin().transforms.keys().cloned().collect()
 }
 
-fn definition_name(name: &str) -> Name {
+fn definition_name(name: &str) -> DefinitionName {
     format!("template.{}", name.replace("::", ".")).into()
 }
 
@@ -147,10 +147,10 @@ impl GrammarWriter<'_> {
                 let name = definition_name(&self.values.to_string());
                 let literal = with_conversions(node, keywords).into();
                 let definition = match types {
-                    _ if types.contains(&JsonType::Object) => Definition::ObjectOrCall(literal),
-                    [JsonType::Array] => Definition::PlainOrCall(vec![literal], Calls::List),
-                    [_] => Definition::PlainOrCall(vec![literal], Calls::Scalar),
-                    _ => Definition::PlainOrCall(vec![literal], Calls::Any),
+                    _ if types.contains(&JsonType::Object) => GrammarDefinition::ObjectOrCall(literal),
+                    [JsonType::Array] => GrammarDefinition::PlainOrCall(vec![literal], Calls::List),
+                    [_] => GrammarDefinition::PlainOrCall(vec![literal], Calls::Scalar),
+                    _ => GrammarDefinition::PlainOrCall(vec![literal], Calls::Any),
                 };
                 self.definitions.push((name.clone(), definition));
                 json!(reference(name))

@@ -71,7 +71,7 @@ impl Serialize for PropertyType {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         #[derive(Serialize)]
         #[serde(rename_all = "PascalCase")]
-        struct Keys<'a> {
+        struct WrittenKeys<'a> {
             documentation: &'a str,
             #[serde(skip_serializing_if = "Option::is_none")]
             properties: Option<&'a Properties>,
@@ -85,7 +85,8 @@ impl Serialize for PropertyType {
         let alias = self.alias();
         let properties = alias.is_none().then_some(&self.properties);
         let Self { documentation, required, update_type, .. } = self;
-        Keys { documentation, properties, alias, required: *required, update_type: *update_type }.serialize(serializer)
+        WrittenKeys { documentation, properties, alias, required: *required, update_type: *update_type }
+            .serialize(serializer)
     }
 }
 

@@ -30,7 +30,7 @@ pub(crate) struct Errata {
     loose_relationships: Vec<String>,
     type_prefixes: BTreeMap<String, String>,
     placeholders: Vec<String>,
-    rules: Vec<Rule>,
+    rules: Vec<ErrataRule>,
     template: TemplateFacts,
     cdk: CdkNames,
 }
@@ -56,7 +56,7 @@ pub(crate) struct TagHabit {
 /// A correction that applies to a whole class of schemas.
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Rule {
+pub(crate) enum ErrataRule {
     /// In a schema without handlers, a closed object with no fields accepts any value.
     EmptyObjectIsUndescribed,
 }
@@ -142,7 +142,7 @@ impl Errata {
         self.placeholders.iter().any(|placeholder| placeholder == name)
     }
 
-    pub fn has_rule(&self, rule: Rule) -> bool {
+    pub fn has_rule(&self, rule: ErrataRule) -> bool {
         self.rules.contains(&rule)
     }
 
@@ -201,7 +201,7 @@ mod tests {
 
     #[test]
     fn every_erratum_gives_its_reason() {
-        assert!(Errata::builtin().has_rule(Rule::EmptyObjectIsUndescribed));
+        assert!(Errata::builtin().has_rule(ErrataRule::EmptyObjectIsUndescribed));
         assert!(entries().iter().all(|(reason, _)| reason.as_ref().and_then(Value::as_str).unwrap().len() > 20));
     }
 }

@@ -10,7 +10,7 @@ use super::{Enum, Field, List, Map, Named, Record, Scalar, Shape, Type, TypeId, 
 use super::{links, module, tuples, unions};
 use crate::base::budget::Budget;
 use crate::base::limits;
-use crate::ir::errata::{Errata, Rule};
+use crate::ir::errata::{Errata, ErrataRule};
 use crate::ir::{Combinator, Constraint, JsonType, Node, Resource};
 
 /// Builds all types of a resource. The root record is the first.
@@ -242,7 +242,8 @@ impl<'r> TypeBuilder<'r> {
 
     fn object(&mut self, parts: &[&'r Node], settled: &[&'r Combinator]) -> Shape<'r> {
         let record = self.record(parts, settled);
-        let is_undescribed = self.resource.handlers.is_none() && self.errata.has_rule(Rule::EmptyObjectIsUndescribed);
+        let is_undescribed =
+            self.resource.handlers.is_none() && self.errata.has_rule(ErrataRule::EmptyObjectIsUndescribed);
         match record {
             Record { ref fields, .. } if !fields.is_empty() => Shape::Record(record),
             Record { rest: Some(map), .. } => Shape::Map(map),

@@ -9,7 +9,7 @@ use crate::ir::Role;
 /// A type, with the state of the path that reached it. Paths that no pointer describes have only a few possible states,
 /// so the walk takes linear time.
 #[derive(Clone, Copy)]
-struct Arrival<'v, 'r> {
+struct PathToType<'v, 'r> {
     ty: TypeId,
     marks: Option<&'v Marks<'r>>,
     update: Update,
@@ -64,7 +64,7 @@ pub(super) fn flag_fields(view: &mut View<'_>) {
 
 fn gather(view: &View<'_>) -> HashMap<TypeId, Vec<Flags>> {
     let update = if view.resource.is_never_updated() { Update::Immutable } else { Update::Mutable };
-    let mut pending = vec![Arrival { ty: View::ROOT, marks: Some(&view.marks), update, is_output: false }];
+    let mut pending = vec![PathToType { ty: View::ROOT, marks: Some(&view.marks), update, is_output: false }];
     let mut seen = HashSet::default();
     let mut by_record = HashMap::<TypeId, Vec<Flags>>::default();
     while let Some(arrival) = pending.pop() {
@@ -76,7 +76,7 @@ fn gather(view: &View<'_>) -> HashMap<TypeId, Vec<Flags>> {
             continue;
         }
         let Shape::Record(record) = shape else {
-            shape.for_each_part(|ty| pending.push(Arrival { ty, ..arrival }));
+            shape.for_each_part(|ty| pending.push(PathToType { ty, ..arrival }));
             continue;
         };
         let agreed = by_record.entry(ty).or_insert_with(|| Vec::with_capacity(record.fields.len()));
@@ -97,10 +97,10 @@ fn gather(view: &View<'_>) -> HashMap<TypeId, Vec<Flags>> {
                 None => agreed.push(flags),
             }
             let is_output = arrival.is_output || flags.read_only;
-            pending.push(Arrival { ty: field.ty, marks, update: flags.update, is_output });
+            pending.push(PathToType { ty: field.ty, marks, update: flags.update, is_output });
         }
         let rest = record.rest.as_ref().and_then(|rest| rest.value);
-        pending.extend(rest.map(|ty| Arrival { ty, marks: None, ..arrival }));
+        pending.extend(rest.map(|ty| PathToType { ty, marks: None, ..arrival }));
     }
     by_record
 }

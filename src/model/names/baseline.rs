@@ -66,7 +66,7 @@ struct Seeder<'a, 'r> {
 }
 
 /// A type of the view, with the name that the baseline has in its place.
-type Pair<'a> = (&'a str, TypeId);
+type NamedType<'a> = (&'a str, TypeId);
 
 impl<'a> Seeder<'a, '_> {
     fn walk(&mut self, pass: Pass) {
@@ -94,7 +94,7 @@ impl<'a> Seeder<'a, '_> {
     }
 
     /// Claims the names of the types of a record's fields, and returns those types.
-    fn fields(&mut self, (owner, id): Pair<'a>, pass: Pass, moved: &mut Vec<Pair<'a>>) -> Vec<Pair<'a>> {
+    fn fields(&mut self, (owner, id): NamedType<'a>, pass: Pass, moved: &mut Vec<NamedType<'a>>) -> Vec<NamedType<'a>> {
         let (record, mut found) = (self.view.merged(id), Vec::new());
         let Some(by_field) = self.outline.records.get(owner) else { return found };
         let fields = self.view.record_fields(record).iter().enumerate();
@@ -124,7 +124,7 @@ impl<'a> Seeder<'a, '_> {
     }
 
     /// Claims the names of the types of a union's alternatives, and returns those types.
-    fn alternatives(&mut self, (name, id): Pair<'a>, pass: Pass) -> Vec<Pair<'a>> {
+    fn alternatives(&mut self, (name, id): NamedType<'a>, pass: Pass) -> Vec<NamedType<'a>> {
         type Signs = fn(&NamedAlternative) -> Vec<(&str, &[String])>;
         /// What identifies an alternative, surest first: all of its fields, its label, or any one of its fields.
         const SIGNS: [Signs; 3] = [

@@ -6,7 +6,7 @@ use crate::template::document::Value;
 use crate::template::place::NodePlace;
 
 /// A resource that the template declares, or that a transform generates.
-pub(super) struct Declared<'t> {
+pub(super) struct DeclaredResource<'t> {
     pub type_name: Option<&'t str>,
     /// The resource as it is written. `None` for a generated resource.
     pub resource: Option<&'t Value>,

@@ -1,7 +1,7 @@
 //! Works out which resources transforms add to a template, and how that changes the dependencies. The facts are in
 //! `expansions.toml`.
 
-use super::declared::{Declared, Dependencies, DependencyEdge};
+use super::declared::{DeclaredResource, Dependencies, DependencyEdge};
 use super::names::{NamePattern, NameTable};
 use super::paths::values_at;
 use crate::template::codes;
@@ -131,7 +131,7 @@ fn surely_has(start: Option<&Value>, path: &str) -> bool {
 
 /// Adds to `resources` the logical ids that transforms and modules generate.
 pub(super) fn declare<'t>(
-    resources: &mut NameTable<'t, Declared<'t>>,
+    resources: &mut NameTable<'t, DeclaredResource<'t>>,
     root: &'t Value,
     is_transformed: bool,
 ) -> Generated {
@@ -148,7 +148,7 @@ pub(super) fn declare<'t>(
 }
 
 fn expand<'t>(
-    resources: &mut NameTable<'t, Declared<'t>>,
+    resources: &mut NameTable<'t, DeclaredResource<'t>>,
     generated: &mut Generated,
     root: &'t Value,
     id: &str,
@@ -191,7 +191,7 @@ fn expand<'t>(
                 let hint = "rename one of the two".to_owned();
                 generated.clashes.push(Fault::error(codes::DUPLICATE_KEY, own.place, message).hint(hint));
             }
-            let declared = Declared {
+            let declared = DeclaredResource {
                 type_name: type_name.as_deref(),
                 resource: None,
                 condition: source.resource.and_then(|resource| resource.get("Condition")).filter(|_| !is_shared),
@@ -222,7 +222,7 @@ pub(super) fn detached(resource: &Value) -> Vec<&Value> {
 /// Adds the dependencies that a transform creates: those of generated resources, and that of an event's source, such as
 /// a bucket, on the function that it triggers.
 pub(super) fn add_dependencies<'t>(
-    resources: &'t NameTable<'t, Declared<'t>>,
+    resources: &'t NameTable<'t, DeclaredResource<'t>>,
     root: &'t Value,
     dependencies: &mut Dependencies<'t>,
 ) {

@@ -23,7 +23,7 @@ mod logic;
 mod macros;
 mod names;
 mod parameters;
-mod paths;
+pub(crate) mod paths;
 mod policies;
 mod primary_identifiers;
 mod references;

@@ -3,7 +3,7 @@
 use crate::template::document::Value;
 
 /// The branches of a value's outermost `Fn::If` calls, or else the value itself. `AWS::NoValue` is left out.
-pub(super) fn branches(value: &Value) -> Vec<&Value> {
+pub(crate) fn branches(value: &Value) -> Vec<&Value> {
     match value.choice() {
         Some([_, yes, no]) => [yes, no].into_iter().flat_map(branches).collect(),
         None if value.is_no_value() => Vec::new(),
@@ -13,7 +13,7 @@ pub(super) fn branches(value: &Value) -> Vec<&Value> {
 
 /// The values at a path, in every branch of each `Fn::If` on the way. `/` separates the steps, and `*` matches any key
 /// or list item.
-pub(super) fn values_at<'v>(start: &'v Value, path: &str) -> Vec<&'v Value> {
+pub(crate) fn values_at<'v>(start: &'v Value, path: &str) -> Vec<&'v Value> {
     path.split('/').filter(|step| !step.is_empty()).fold(vec![start], |values, step| {
         let containers = values.into_iter().flat_map(branches).filter(|value| value.call().is_none());
         let members = |container: &'v Value| {

@@ -1,7 +1,7 @@
 //! The names that a template declares, and the types that its function calls return.
 
 use super::condition_test::{Test, allowed_values};
-use super::declared::Declared;
+use super::declared::DeclaredResource;
 use super::evaluation::{Evaluator, Mapping, is_regional};
 use super::generated::{self, Generated};
 use super::names::NameTable;
@@ -19,7 +19,7 @@ pub(super) struct TemplateScope<'t> {
     /// The declaration of each parameter. Pseudo parameters are included, and have no declaration.
     pub parameters: NameTable<'t, Option<&'t Value>>,
     /// The resources, including those that transforms generate.
-    pub resources: NameTable<'t, Declared<'t>>,
+    pub resources: NameTable<'t, DeclaredResource<'t>>,
     pub conditions: NameTable<'t, Test<'t>>,
     pub mappings: NameTable<'t, Mapping<'t>>,
     transforms: Vec<&'t str>,
@@ -63,7 +63,7 @@ impl<'t> TemplateScope<'t> {
             parameters.declare(name, None);
         }
 
-        let mut resources = NameTable::new(section("Resources"), |resource| Declared {
+        let mut resources = NameTable::new(section("Resources"), |resource| DeclaredResource {
             type_name: resource.type_name(),
 
             resource: Some(resource),
@@ -72,7 +72,7 @@ impl<'t> TemplateScope<'t> {
         });
         // A transform that a resource needs counts as declared, so that the missing declaration is the only finding.
         let needs_transform =
-            |declared: &Declared| declared.type_name.and_then(|name| facts.transform_of(name)).is_some();
+            |declared: &DeclaredResource| declared.type_name.and_then(|name| facts.transform_of(name)).is_some();
         let has_transformed_type = resources.iter().any(|(_, declared)| needs_transform(declared));
         let is_transformed = declared.is_some_and(|section| !section.one_or_many().is_empty()) || has_transformed_type;
         let is_packaged =

@@ -21,10 +21,10 @@ type Object = serde_json::Map<String, Value>;
 
 /// The patch of each type, by section of the spec and then by the type's key.
 #[derive(Default, Serialize)]
-pub(super) struct SpecPatch(BTreeMap<&'static str, BTreeMap<String, TypePatch>>);
+pub(super) struct SpecPatch(BTreeMap<&'static str, BTreeMap<String, SpecTypePatch>>);
 
 #[derive(Serialize)]
-struct TypePatch {
+struct SpecTypePatch {
     patch: Operations,
 }
 
@@ -64,7 +64,7 @@ impl SpecPatch {
 
     fn insert(&mut self, section: &'static str, key: String, patch: Operations) {
         if !patch.operations.is_empty() {
-            self.0.entry(section).or_default().insert(key, TypePatch { patch });
+            self.0.entry(section).or_default().insert(key, SpecTypePatch { patch });
         }
     }
 
@@ -80,7 +80,7 @@ impl SpecPatch {
                 spec.as_object_mut().and_then(|spec| spec.entry(*section).or_insert(json!({})).as_object_mut());
             let entries = entries.ok_or_else(|| Diagnostic::new(format!("the spec's {section} is not an object")))?;
             let was_sorted = entries.keys().is_sorted();
-            for (key, TypePatch { patch }) in types {
+            for (key, SpecTypePatch { patch }) in types {
                 json_patch::patch(entries.entry(key).or_insert(json!({})), &patch.operations)
                     .map_err(|error| Diagnostic::new(format!("{key} cannot be corrected: {error}")))?;
             }

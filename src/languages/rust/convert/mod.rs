@@ -11,7 +11,7 @@ use crate::base::diagnostic::Result;
 use crate::base::idents::Ident;
 use crate::convert::layout::{Code, Page, Style};
 use crate::convert::plan::{Note, Plan};
-use crate::convert::script::{Naming, Script};
+use crate::convert::script::{Script, VariableNaming};
 use crate::convert::{BINDINGS_FOLDER, Bindings};
 use crate::ir::TypeName;
 use crate::languages::rust::package::Package;
@@ -61,7 +61,7 @@ pub(super) fn print<'p>(plan: &'p Plan<'p>, file_name: &str, bindings: &Bindings
 
     // A variable cannot be called `null`, because `json!` would read that as JSON's null.
     let is_reserved = |name: &str| idents::is_keyword(name) || [STACK, "null"].contains(&name);
-    let script = Script::new(plan, &Naming { case: snake, is_reserved: &is_reserved });
+    let script = Script::new(plan, &VariableNaming { case: snake, is_reserved: &is_reserved });
     let mut printer = Printer { plan, classes: &classes, class: None, script, crate_name: &crate_name };
     plan.order.iter().for_each(|&entry| printer.entry(entry));
 

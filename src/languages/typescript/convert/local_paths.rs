@@ -8,7 +8,7 @@ use serde::Deserialize;
 use crate::base::text;
 use crate::convert::plan::{Entry, Section};
 use crate::ir::errata::TemplateFacts;
-use crate::template::Value;
+use crate::template::{Value, paths};
 
 /// The contents of `local_paths.toml`.
 #[derive(Deserialize)]
@@ -52,12 +52,9 @@ pub(super) fn warnings(entry: &Entry<'_>) -> Vec<String> {
 
 /// Adds a warning for each local path at a path of keys below `holder`, in any branch of an `Fn::If`.
 fn look_at(holder: &Value, path: &str, found: &mut Vec<String>) {
-    let values = path.split('/').fold(branches(holder), |values, step| {
-        let entries = values.into_iter().flat_map(Value::entries).filter(|entry| step == "*" || *entry.key == *step);
-        entries.flat_map(|entry| branches(&entry.value)).collect()
-    });
+    let values = paths::values_at(holder, path).into_iter().flat_map(paths::branches);
     let is_remote = |location: &str| location.contains("://") || location.contains("{{resolve:");
-    for location in values.into_iter().filter_map(Value::text).filter(|location| !is_remote(location)) {
+    for location in values.filter_map(Value::text).filter(|location| !is_remote(location)) {
         found.push(format!(
             "{} is the local path {}, which needs packaging, and the CDK will not upload it; use the S3 location of an \
              `Asset` from aws-cdk-lib/aws-s3-assets",
@@ -86,12 +83,5 @@ fn look_at_macros(calls: &Value, found: &mut Vec<String>) {
         };
         let paths = TABLE.places.iter().filter_map(|places| places.macros.get(name)).flatten();
         paths.for_each(|path| look_at(parameters, path, found));
-    }
-}
-
-fn branches(value: &Value) -> Vec<&Value> {
-    match value.choice() {
-        Some([_, yes, no]) => [yes, no].into_iter().flat_map(branches).collect(),
-        None => vec![value],
     }
 }

@@ -13,7 +13,7 @@ use heck::{ToLowerCamelCase, ToUpperCamelCase};
 use crate::base::diagnostic::Result;
 use crate::convert::layout::{Code, Page, Style};
 use crate::convert::plan::{Note, Plan};
-use crate::convert::script::{Naming, Script};
+use crate::convert::script::{Script, VariableNaming};
 use crate::convert::{BINDINGS_FOLDER, Bindings};
 use crate::ir::TypeName;
 use crate::languages::source::header;
@@ -88,7 +88,7 @@ pub(super) fn print<'p>(plan: &'p Plan<'p>, file_name: &str, bindings: &Bindings
     let classes = BTreeMap::from_iter(classes);
 
     let is_reserved = |name: &str| !is_variable_name(name) || subpaths.contains_key(name);
-    let script = Script::new(plan, &Naming { case: camel, is_reserved: &is_reserved });
+    let script = Script::new(plan, &VariableNaming { case: camel, is_reserved: &is_reserved });
     let (from_package, used, construct_ids) = Default::default();
     let from_cdk = ["Stack", "type StackProps"].into();
     let mut printer =

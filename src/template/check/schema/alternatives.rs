@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::judge::SchemaJudge;
 use super::kinds::Kinds;
 use super::object;
-use super::ruling::{GuardedFault, Ruling, distance};
+use super::ruling::{GuardedFault, ValueRuling, distance};
 use crate::ir::{Combinator, CombinatorKind, Constraint, Node, Subschema};
 use crate::template::check::logic::When;
 use crate::template::codes;
@@ -13,7 +13,7 @@ use crate::template::document::Value;
 use crate::template::finding::{Fault, quote_all};
 
 impl<'t> SchemaJudge<'t> {
-    pub(super) fn alternatives(&mut self, value: &'t Value, node: &'t Node, ruling: &mut Ruling) {
+    pub(super) fn alternatives(&mut self, value: &'t Value, node: &'t Node, ruling: &mut ValueRuling) {
         let unions = node.combinators.iter().filter(|group| group.kind != CombinatorKind::AllOf);
         unions.filter(|union| !union.branches.is_empty()).for_each(|union| self.union(value, union, ruling));
         let [forbidden, test] = [Subschema::Not, Subschema::If].map(|keyword| subschema(node, keyword));
@@ -47,7 +47,7 @@ impl<'t> SchemaJudge<'t> {
     }
 
     /// Requires the value to match `node` too, under the formula `when`.
-    pub(super) fn apply(&mut self, value: &'t Value, node: &'t Node, when: When, ruling: &mut Ruling) {
+    pub(super) fn apply(&mut self, value: &'t Value, node: &'t Node, when: When, ruling: &mut ValueRuling) {
         if when != When::NEVER {
             let tried = self.trial(value, node);
             self.merge_conditional(ruling, &tried, when);
@@ -56,7 +56,7 @@ impl<'t> SchemaJudge<'t> {
     }
 
     /// Judges a value by a subschema that it is allowed to fail, such as a branch of a union. The result is cached.
-    pub(super) fn trial(&mut self, value: &'t Value, node: &'t Node) -> Rc<Ruling> {
+    pub(super) fn trial(&mut self, value: &'t Value, node: &'t Node) -> Rc<ValueRuling> {
         let key = (value.identity(), node.identity());
         self.context.steps.spend(1);
         if let Some(known) = self.tried.get(&key) {
@@ -64,7 +64,7 @@ impl<'t> SchemaJudge<'t> {
         }
         // The placeholder ends the recursion of a union that contains itself. The extra steps pay for its memory.
         self.context.steps.spend(8);
-        self.tried.insert(key, Rc::new(Ruling::unsure()));
+        self.tried.insert(key, Rc::new(ValueRuling::unsure()));
         self.trials += 1;
         let ruling = Rc::new(self.judge(value, &[node]));
         self.trials -= 1;
@@ -72,16 +72,16 @@ impl<'t> SchemaJudge<'t> {
         ruling
     }
 
-    fn surely_passes(&mut self, ruling: &Ruling) -> When {
+    fn surely_passes(&mut self, ruling: &ValueRuling) -> When {
         let doubtful = self.conditions.logic.or(ruling.fails, ruling.unsure);
         self.conditions.logic.not(doubtful)
     }
 
-    fn union(&mut self, value: &'t Value, union: &'t Combinator, ruling: &mut Ruling) {
+    fn union(&mut self, value: &'t Value, union: &'t Combinator, ruling: &mut ValueRuling) {
         if self.context.steps.is_spent() {
             return self.doubt(ruling, When::ALWAYS);
         }
-        let tried: Vec<Rc<Ruling>> = union.branches.iter().map(|branch| self.trial(value, branch)).collect();
+        let tried: Vec<Rc<ValueRuling>> = union.branches.iter().map(|branch| self.trial(value, branch)).collect();
         let passes: Vec<When> = tried.iter().map(|branch| self.surely_passes(branch)).collect();
         let logic = &mut self.conditions.logic;
         let all_fail = tried.iter().fold(When::ALWAYS, |all, branch| logic.and(all, branch.fails));
@@ -97,13 +97,13 @@ impl<'t> SchemaJudge<'t> {
             if let Some(closest) = passing().min_by_key(|branch| branch.faults.len()) {
                 // A warning about one possible value of a function is kept only if every branch refuses that value.
                 let is_shared = |warning: &GuardedFault| {
-                    let refuses = |branch: &Rc<Ruling>| {
+                    let refuses = |branch: &Rc<ValueRuling>| {
                         branch.faults.iter().take(64).any(|other| other.subject == warning.subject)
                     };
                     warning.subject.is_none() || passing().all(refuses)
                 };
                 let faults = closest.faults.iter().filter(|guarded| !guarded.fault.is_error() && is_shared(guarded));
-                let warnings = Ruling { faults: faults.cloned().collect(), ..Ruling::default() };
+                let warnings = ValueRuling { faults: faults.cloned().collect(), ..ValueRuling::default() };
                 self.merge(ruling, &warnings, When::ALWAYS);
             }
         }
@@ -126,12 +126,12 @@ impl<'t> SchemaJudge<'t> {
         &mut self,
         value: &'t Value,
         union: &'t Combinator,
-        tried: &[Rc<Ruling>],
+        tried: &[Rc<ValueRuling>],
         when: When,
-        ruling: &mut Ruling,
+        ruling: &mut ValueRuling,
     ) {
         let Some(closest) = tried.iter().min_by_key(|branch| branch.distance) else { return };
-        let is_tied = |(branch, tried): (_, &Rc<Ruling>)| (tried.distance == closest.distance).then_some(branch);
+        let is_tied = |(branch, tried): (_, &Rc<ValueRuling>)| (tried.distance == closest.distance).then_some(branch);
         let tied = || union.branches.iter().zip(tried).filter_map(is_tied);
         if closest.distance == distance::TYPE && when == When::ALWAYS {
             let kinds: Option<Vec<Kinds>> = tied().map(|branch| self.expected(&self.spell_out(&[branch]))).collect();

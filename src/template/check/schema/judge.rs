@@ -1,10 +1,10 @@
-//! The state of judging values by one schema, and the methods that add faults to a [`Ruling`] and merge rulings.
+//! The state of judging values by one schema, and the methods that add faults to a [`ValueRuling`] and merge rulings.
 
 use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::ruling::{GuardedFault, Ruling, distance};
+use super::ruling::{GuardedFault, ValueRuling, distance};
 use crate::ir::Resource;
 use crate::ir::view::View;
 use crate::template::check::conditions::Conditions;
@@ -36,7 +36,7 @@ pub(in crate::template::check) struct SchemaJudge<'t> {
     /// branch.
     pub trials: usize,
     /// The ruling of each trial so far, by the identities of its value and its schema node.
-    pub(super) tried: HashMap<(usize, usize), Rc<Ruling>>,
+    pub(super) tried: HashMap<(usize, usize), Rc<ValueRuling>>,
     pub depth: usize,
     pub is_too_deep: bool,
 }
@@ -74,17 +74,23 @@ impl<'t> SchemaJudge<'t> {
     }
 
     /// Adds a fault that applies under all conditions.
-    pub(super) fn fail(&mut self, ruling: &mut Ruling, distance: u32, fault: Fault) {
+    pub(super) fn fail(&mut self, ruling: &mut ValueRuling, distance: u32, fault: Fault) {
         self.add(ruling, distance, GuardedFault::new(fault, When::ALWAYS));
     }
 
-    pub(super) fn fail_when(&mut self, ruling: &mut Ruling, when: When, distance: u32, fault: impl FnOnce() -> Fault) {
+    pub(super) fn fail_when(
+        &mut self,
+        ruling: &mut ValueRuling,
+        when: When,
+        distance: u32,
+        fault: impl FnOnce() -> Fault,
+    ) {
         if when != When::NEVER && !self.conditions.logic.is_spent() {
             self.add(ruling, distance, GuardedFault::new(fault(), when));
         }
     }
 
-    pub(super) fn add(&mut self, ruling: &mut Ruling, distance: u32, guarded: GuardedFault) {
+    pub(super) fn add(&mut self, ruling: &mut ValueRuling, distance: u32, guarded: GuardedFault) {
         if !guarded.fault.is_error() {
             self.doubt(ruling, guarded.when);
         } else if self.trials > 0 {
@@ -94,7 +100,7 @@ impl<'t> SchemaJudge<'t> {
         self.keep(ruling, guarded);
     }
 
-    fn keep(&self, ruling: &mut Ruling, guarded: GuardedFault) {
+    fn keep(&self, ruling: &mut ValueRuling, guarded: GuardedFault) {
         self.context.steps.spend(1);
         let room = if guarded.fault.is_error() { limits::FINDINGS } else { limits::WARNINGS };
         // Ignored faults are dropped early to leave room for others. The grammar's are not, as their code may change.
@@ -103,14 +109,14 @@ impl<'t> SchemaJudge<'t> {
         }
     }
 
-    pub(super) fn doubt(&mut self, ruling: &mut Ruling, when: When) {
+    pub(super) fn doubt(&mut self, ruling: &mut ValueRuling, when: When) {
         if self.trials > 0 {
             ruling.unsure = self.conditions.logic.or(ruling.unsure, when);
         }
     }
 
     /// Merges another ruling on the same value, which applies under the formula `when`.
-    pub(super) fn merge(&mut self, ruling: &mut Ruling, other: &Ruling, when: When) {
+    pub(super) fn merge(&mut self, ruling: &mut ValueRuling, other: &ValueRuling, when: When) {
         if self.trials > 0 {
             let logic = &mut self.conditions.logic;
             let (fails, unsure) = (logic.and(other.fails, when), logic.and(other.unsure, when));
@@ -127,7 +133,7 @@ impl<'t> SchemaJudge<'t> {
 
     /// Merges the ruling of a subschema that applies only under `when` because of other values, as `then` does. Unlike
     /// with [`merge`](Self::merge), its faults are dropped if `when` can never be true.
-    pub(super) fn merge_conditional(&mut self, ruling: &mut Ruling, other: &Ruling, when: When) {
+    pub(super) fn merge_conditional(&mut self, ruling: &mut ValueRuling, other: &ValueRuling, when: When) {
         if when != When::NEVER && !self.conditions.logic.is_spent() {
             let mut other = other.clone();
             other.faults.iter_mut().for_each(|guarded| guarded.is_intrinsic &= when == When::ALWAYS);
@@ -136,7 +142,7 @@ impl<'t> SchemaJudge<'t> {
     }
 
     /// Merges the ruling on a key's value or a list item into the ruling on its container.
-    pub(super) fn merge_member(&mut self, ruling: &mut Ruling, mut member: Ruling) {
+    pub(super) fn merge_member(&mut self, ruling: &mut ValueRuling, mut member: ValueRuling) {
         if member.distance != distance::CONSTANT {
             member.distance = member.distance.min(distance::SLIGHT);
         }

@@ -1,8 +1,8 @@
 //! The `type` keyword: which JSON types a schema accepts, and which other types CloudFormation converts to them.
 
 use super::judge::SchemaJudge;
-use super::ruling::{Ruling, distance};
-use crate::ir::errata::Rule;
+use super::ruling::{ValueRuling, distance};
+use crate::ir::errata::ErrataRule;
 use crate::ir::{IdentifierKinds, JsonType, Node};
 use crate::template::check::identifiers;
 use crate::template::check::logic::When;
@@ -106,10 +106,10 @@ impl<'t> SchemaJudge<'t> {
             && parts.iter().any(|part| part.is_closed())
             && parts.iter().all(is_bare)
             && !self.is_root(parts)
-            && self.view.is_some_and(|view| view.errata.has_rule(Rule::EmptyObjectIsUndescribed))
+            && self.view.is_some_and(|view| view.errata.has_rule(ErrataRule::EmptyObjectIsUndescribed))
     }
 
-    pub(super) fn has_right_kind(&mut self, value: &Value, parts: &[&Node], ruling: &mut Ruling) -> bool {
+    pub(super) fn has_right_kind(&mut self, value: &Value, parts: &[&Node], ruling: &mut ValueRuling) -> bool {
         if parts.iter().any(|part| part.is_false()) {
             let fault = Fault::error(codes::VALUE_NOT_ALLOWED, value.place, "the schema allows no value here");
             self.fail(ruling, distance::CONSTRAINT, fault);
@@ -139,7 +139,7 @@ impl<'t> SchemaJudge<'t> {
     }
 
     /// Judges a function call by the type of its result.
-    pub(super) fn result(&mut self, value: &Value, parts: &[&'t Node], ruling: &mut Ruling) {
+    pub(super) fn result(&mut self, value: &Value, parts: &[&'t Node], ruling: &mut ValueRuling) {
         let returns = self.context.scope.returns(value);
         let kinds = self.expected(parts);
         let fits = kinds.is_none_or(|kinds| match returns {
@@ -167,7 +167,7 @@ impl<'t> SchemaJudge<'t> {
         }
     }
 
-    pub(super) fn refuse_kind(&mut self, value: &Value, kinds: Kinds, ruling: &mut Ruling) {
+    pub(super) fn refuse_kind(&mut self, value: &Value, kinds: Kinds, ruling: &mut ValueRuling) {
         self.fail(ruling, distance::TYPE, self.wrong_kind(value, kinds));
         ruling.distance = ruling.distance.max(distance::TYPE);
     }

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use serde_json::Number;
 
 use super::judge::SchemaJudge;
-use super::ruling::{Ruling, distance};
+use super::ruling::{ValueRuling, distance};
 use crate::base::text;
 use crate::ir::{Bound, Constraint, Node, Subschema};
 use crate::template::check::conditions::Presence;
@@ -14,7 +14,7 @@ use crate::template::document::Value;
 use crate::template::finding::{Fault, quote_all};
 
 impl<'t> SchemaJudge<'t> {
-    pub(super) fn list(&mut self, list: &'t Value, items: &'t [Value], parts: &[&'t Node], ruling: &mut Ruling) {
+    pub(super) fn list(&mut self, list: &'t Value, items: &'t [Value], parts: &[&'t Node], ruling: &mut ValueRuling) {
         let is_positional = self.is_literal(list, parts);
         let presence =
             |judge: &mut Self, item| if is_positional { Presence::PRESENT } else { judge.conditions.presence(item) };
@@ -64,7 +64,14 @@ impl<'t> SchemaJudge<'t> {
     }
 
     /// Checks a minimum or maximum on the number of items or keys. `all` says when each of them is present.
-    pub(super) fn count(&mut self, value: &Value, all: &[Presence], bound: Bound, limit: &Number, ruling: &mut Ruling) {
+    pub(super) fn count(
+        &mut self,
+        value: &Value,
+        all: &[Presence],
+        bound: Bound,
+        limit: &Number,
+        ruling: &mut ValueRuling,
+    ) {
         let noun = match bound {
             Bound::MinProperties | Bound::MaxProperties => "key",
             Bound::MaxUniqueItems => "distinct item",
@@ -90,7 +97,7 @@ impl<'t> SchemaJudge<'t> {
         }
     }
 
-    fn unique(&mut self, items: &'t [Value], keys: Option<&[String]>, ruling: &mut Ruling) {
+    fn unique(&mut self, items: &'t [Value], keys: Option<&[String]>, ruling: &mut ValueRuling) {
         self.repeats(items, keys, |judge, item, when| {
             judge.fail_when(ruling, when, distance::CONSTRAINT, || {
                 let message = match keys {
@@ -134,7 +141,7 @@ impl<'t> SchemaJudge<'t> {
         distinct
     }
 
-    fn contains(&mut self, list: &Value, items: &'t [Value], node: &'t Node, ruling: &mut Ruling) {
+    fn contains(&mut self, list: &Value, items: &'t [Value], node: &'t Node, ruling: &mut ValueRuling) {
         let mut lacks = When::ALWAYS;
         for item in items {
             let (tried, present) = (self.trial(item, node), self.conditions.presence(item));

@@ -27,7 +27,7 @@ use crate::template::finding::{Fault, quote};
 use crate::template::grammar::{self, LANGUAGE_EXTENSIONS};
 use crate::template::{codes, limits};
 pub(super) use judge::SchemaJudge;
-use ruling::{Ruling, distance};
+use ruling::{ValueRuling, distance};
 
 impl<'t> SchemaJudge<'t> {
     /// Returns the faults of a value. `given` names the condition under which the value exists, if there is one.
@@ -66,7 +66,7 @@ impl<'t> SchemaJudge<'t> {
     }
 
     /// Judges a value that must match all of `nodes`.
-    fn judge(&mut self, value: &'t Value, nodes: &[&'t Node]) -> Ruling {
+    fn judge(&mut self, value: &'t Value, nodes: &[&'t Node]) -> ValueRuling {
         self.is_too_deep |= self.depth == limits::SCHEMA_DEPTH;
         if self.depth == limits::SCHEMA_DEPTH
             || self.context.steps.is_spent()
@@ -75,7 +75,7 @@ impl<'t> SchemaJudge<'t> {
                 && matches!(value.kind, Kind::Null)
                 && nodes.iter().all(|node| node.types.is_none()))
         {
-            return Ruling::unsure();
+            return ValueRuling::unsure();
         }
         let parts = self.spell_out(nodes);
         self.depth += 1;
@@ -84,12 +84,12 @@ impl<'t> SchemaJudge<'t> {
         ruling
     }
 
-    fn judge_by_parts(&mut self, value: &'t Value, parts: &[&'t Node]) -> Ruling {
-        let mut ruling = Ruling::default();
+    fn judge_by_parts(&mut self, value: &'t Value, parts: &[&'t Node]) -> ValueRuling {
+        let mut ruling = ValueRuling::default();
         let is_literal = self.is_literal(value, parts);
         self.warn_of_faulty(value, parts);
         match (value.call(), value.choice()) {
-            (Some(("Fn::Transform", _)), _) => return Ruling::unsure(),
+            (Some(("Fn::Transform", _)), _) => return ValueRuling::unsure(),
             (Some((name, _)), _) if is_literal && !kinds::takes_objects(parts) => {
                 let message = format!("expected a literal, found {}", quote(name));
                 self.fail(&mut ruling, distance::TYPE, Fault::error(codes::MISPLACED_FUNCTION, value.place, message));
@@ -120,7 +120,7 @@ impl<'t> SchemaJudge<'t> {
         ruling
     }
 
-    fn literal(&mut self, value: &'t Value, parts: &[&'t Node], ruling: &mut Ruling) {
+    fn literal(&mut self, value: &'t Value, parts: &[&'t Node], ruling: &mut ValueRuling) {
         if !self.has_right_kind(value, parts, ruling) {
             return;
         }

@@ -1,7 +1,7 @@
 //! The keywords that apply to objects. A key whose value is `AWS::NoValue` counts as absent.
 
 use super::judge::SchemaJudge;
-use super::ruling::{Ruling, distance};
+use super::ruling::{ValueRuling, distance};
 use crate::base::text;
 use crate::ir::errata::TemplateFacts;
 use crate::ir::{Bound, Constraint, Dependency, Node, Subschema};
@@ -42,7 +42,13 @@ fn presence_for_transform(value: &Value) -> Presence {
 }
 
 impl<'t> SchemaJudge<'t> {
-    pub(super) fn object(&mut self, value: &'t Value, entries: &'t [Entry], parts: &[&'t Node], ruling: &mut Ruling) {
+    pub(super) fn object(
+        &mut self,
+        value: &'t Value,
+        entries: &'t [Entry],
+        parts: &[&'t Node],
+        ruling: &mut ValueRuling,
+    ) {
         if self.is_undescribed(parts) {
             return self.doubt(ruling, When::ALWAYS);
         }
@@ -67,7 +73,7 @@ impl<'t> SchemaJudge<'t> {
         entry: &'t Entry,
         parts: &[&'t Node],
         is_rewritten: bool,
-        ruling: &mut Ruling,
+        ruling: &mut ValueRuling,
     ) -> Option<&'t str> {
         let takes_any = self.is_root(parts) && self.takes_unlisted(&entry.key);
         let mut intended = None;
@@ -164,7 +170,7 @@ impl<'t> SchemaJudge<'t> {
     }
 
     /// Applies the keywords of one node that say which keys must or must not be present.
-    fn keys(&mut self, object: &JudgedObject<'t>, node: &'t Node, ruling: &mut Ruling) {
+    fn keys(&mut self, object: &JudgedObject<'t>, node: &'t Node, ruling: &mut ValueRuling) {
         for key in node.required() {
             let is_waived = self.view.filter(|_| object.is_root).is_some_and(|view| {
                 view.errata.is_optional(&self.schema.type_name, key)
@@ -215,7 +221,7 @@ impl<'t> SchemaJudge<'t> {
     }
 
     /// Requires at least one of `keys`. With a `cause`, requires it only while that other key is present.
-    fn require(&mut self, object: &JudgedObject<'t>, keys: &[String], cause: Option<&str>, ruling: &mut Ruling) {
+    fn require(&mut self, object: &JudgedObject<'t>, keys: &[String], cause: Option<&str>, ruling: &mut ValueRuling) {
         let mut lacks = cause.map_or(When::ALWAYS, |cause| self.presence(object, cause).surely);
         for key in keys {
             let Presence { surely, maybe } = self.presence(object, key);
@@ -232,11 +238,11 @@ impl<'t> SchemaJudge<'t> {
         });
     }
 
-    fn require_beside(&mut self, object: &JudgedObject<'t>, key: &str, needed: &[String], ruling: &mut Ruling) {
+    fn require_beside(&mut self, object: &JudgedObject<'t>, key: &str, needed: &[String], ruling: &mut ValueRuling) {
         needed.chunks(1).for_each(|needed| self.require(object, needed, Some(key), ruling));
     }
 
-    fn exclude_beside(&mut self, object: &JudgedObject<'t>, key: &str, excluded: &[String], ruling: &mut Ruling) {
+    fn exclude_beside(&mut self, object: &JudgedObject<'t>, key: &str, excluded: &[String], ruling: &mut ValueRuling) {
         let has_key = self.presence(object, key).surely;
         for other in excluded {
             let has_other = self.presence(object, other).surely;
@@ -247,7 +253,7 @@ impl<'t> SchemaJudge<'t> {
         }
     }
 
-    fn key_name(&mut self, entry: &Entry, node: &'t Node, ruling: &mut Ruling) {
+    fn key_name(&mut self, entry: &Entry, node: &'t Node, ruling: &mut ValueRuling) {
         let name = Value { place: entry.key_place(), kind: Kind::string(&entry.key) };
         for guarded in self.apart().judge(&name, &[node]).faults {
             let fault =

@@ -1,7 +1,7 @@
 //! Judges the values that a function can get from a parameter's default, its allowed values or a mapping.
 
 use super::judge::SchemaJudge;
-use super::ruling::{GuardedFault, Ruling, distance};
+use super::ruling::{GuardedFault, ValueRuling, distance};
 use crate::ir::Node;
 use crate::template::check::evaluation::{Origin, Possible};
 use crate::template::check::logic::When;
@@ -11,7 +11,7 @@ use crate::template::finding::Fault;
 
 impl<'t> SchemaJudge<'t> {
     /// Judges a key's value or a list item. If that is a function call, also judges each value that it can return.
-    pub(super) fn judge_member(&mut self, value: &'t Value, nodes: &[&'t Node]) -> Ruling {
+    pub(super) fn judge_member(&mut self, value: &'t Value, nodes: &[&'t Node]) -> ValueRuling {
         let mut ruling = self.judge(value, nodes);
         if value.call().is_some() && !self.is_by_transform && !self.exempt.contains(&value.identity()) {
             self.possible_values(value, &mut Vec::new(), nodes, &mut ruling);
@@ -26,7 +26,7 @@ impl<'t> SchemaJudge<'t> {
         value: &'t Value,
         guards: &mut Vec<(&'t Value, bool)>,
         nodes: &[&'t Node],
-        ruling: &mut Ruling,
+        ruling: &mut ValueRuling,
     ) {
         if let Some([condition, yes, no]) = value.choice() {
             for (branch, is_true) in [(yes, true), (no, false)] {

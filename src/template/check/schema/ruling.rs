@@ -20,7 +20,7 @@ pub(super) mod distance {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Ruling {
+pub(super) struct ValueRuling {
     pub faults: Vec<GuardedFault>,
     /// The formula under which the value fails. This field and `unsure` are tracked only inside a trial.
     pub fails: When,
@@ -45,7 +45,7 @@ impl GuardedFault {
     }
 }
 
-impl Ruling {
+impl ValueRuling {
     pub fn unsure() -> Self {
         Self { unsure: When::ALWAYS, ..Self::default() }
     }

@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 use super::format;
 use super::judge::SchemaJudge;
 use super::kinds::Kinds;
-use super::ruling::{Ruling, distance};
+use super::ruling::{ValueRuling, distance};
 use crate::base::text;
 use crate::ir::errata::TemplateFacts;
 use crate::ir::value_rules::{self, ValueRule};
@@ -16,7 +16,7 @@ use crate::template::finding::{Fault, quote, quote_all};
 use crate::template::{codes, grammar};
 
 impl SchemaJudge<'_> {
-    pub(super) fn scalar(&mut self, value: &Value, scalar: &Scalar, parts: &[&Node], ruling: &mut Ruling) {
+    pub(super) fn scalar(&mut self, value: &Value, scalar: &Scalar, parts: &[&Node], ruling: &mut ValueRuling) {
         let is_string = scalar.ty == ScalarType::String;
         let becomes_text = |kinds: Kinds| kinds.has(JsonType::String) && (is_string || !kinds.takes_as_is(scalar));
         let is_text = Kinds::declared(parts).map_or(is_string, becomes_text);
@@ -60,7 +60,7 @@ impl SchemaJudge<'_> {
     }
 
     /// Applies `enum`, `enumCaseInsensitive` and `const`.
-    pub(super) fn listed_values(&mut self, value: &Value, parts: &[&Node], ruling: &mut Ruling) {
+    pub(super) fn listed_values(&mut self, value: &Value, parts: &[&Node], ruling: &mut ValueRuling) {
         for constraint in parts.iter().flat_map(|part| &part.constraints) {
             let (allowed, ignores_case) = match ValueRule::of(constraint) {
                 Some(ValueRule::OneOf(allowed)) => (allowed, false),
