@@ -1,4 +1,5 @@
-//! The flags that shape the bindings, beside those for schemas. `build` and `convert` must be given the same.
+//! The flags that affect the generated bindings, other than the flags that select schemas. `build` and `convert` must
+//! be given the same values.
 
 use std::ffi::OsStr;
 use std::path::PathBuf;
@@ -30,7 +31,7 @@ pub(super) struct BindingFlags {
 }
 
 impl BindingFlags {
-    /// The default options, with what these flags or else the configuration file say.
+    /// The build options. Each comes from its flag, or else from the configuration file, or else from the default.
     pub fn options(&self, config: &Config) -> Result<BuildOptions> {
         let default = BuildOptions::default();
         let release = self.compatible_with.as_ref().or(config.compatible_with.as_ref());
@@ -43,8 +44,8 @@ impl BindingFlags {
         })
     }
 
-    /// The configuration file and the baseline, which no output may replace. The earlier release is not among them,
-    /// since the next one may take its place, and neither is a baseline that is part of that release.
+    /// The input files that no output may replace: the configuration file and the baseline. The earlier release is not
+    /// listed, since the new release may overwrite it. Neither is a baseline that is part of the earlier release.
     pub fn inputs(&self, config: &Config) -> InputFiles {
         let release = self.compatible_with.as_ref().or(config.compatible_with.as_ref());
         let is_apart = |baseline: &&PathBuf| release.is_none_or(|release| !baseline.starts_with(release));

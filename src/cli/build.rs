@@ -19,7 +19,7 @@ use crate::languages::{self, Emit};
 use crate::model::history::codes::NOUNS;
 use crate::outputs::BuildOptions;
 
-/// How many stale files are spelled out.
+/// The most stale files that `--check` shows in detail.
 const SHOWN: usize = 10;
 
 /// Compile schemas into a spec, a report, the IR, Rust bindings and an editor schema
@@ -169,7 +169,8 @@ fn with_progress<T>(
     result
 }
 
-/// Says that the report's entries are no failure, and counts them in plain words, the most serious first.
+/// The summary's lines about the report. They say that its entries do not fail the build, and count the entries by
+/// severity, the most serious first.
 fn report_summary(totals: &Totals, options: &BuildOptions, catalog: &Catalog, folder: &Path) -> Vec<String> {
     const MEANINGS: [(Severity, &str, &str); 3] = [
         (Severity::SchemaFault, "mistake", "in the schemas themselves"),

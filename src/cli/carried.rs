@@ -8,7 +8,7 @@ use std::{env, fs};
 
 pub(super) struct CarriedBundle {
     pub zip: PathBuf,
-    /// The day on which its schemas were taken from AWS.
+    /// The day on which the bundle's schemas were taken from AWS.
     pub date: SystemTime,
 }
 

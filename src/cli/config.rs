@@ -59,8 +59,8 @@ fn some_outputs<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Emit>,
 }
 
 impl Config {
-    /// The file that is named, or else the nearest one in the working folder or above it. Without one, no settings.
-    /// The paths in the result are ready to open.
+    /// Reads the `named` configuration file, or else the nearest `cfnforge.toml` in the working folder or above it. If
+    /// there is no file, the settings are empty. The paths in the result are ready to open.
     pub fn find(named: Option<&Path>) -> Result<Self> {
         let depth = std::env::current_dir().map_or(1, |folder| folder.ancestors().count());
         let above = |levels| std::iter::repeat_n("..", levels).chain([FILE_NAME]).collect::<PathBuf>();

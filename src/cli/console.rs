@@ -64,7 +64,7 @@ impl Console {
         result
     }
 
-    /// A line of progress, in indicatif's notation. It shows only on a terminal, once the work has taken a moment.
+    /// Creates a progress line from an indicatif template. The line shows only on a terminal, and after a short delay.
     pub fn progress(&self, template: &str) -> ProgressBar {
         const PATIENCE: Duration = Duration::from_millis(400);
         let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_spinner());
@@ -72,7 +72,7 @@ impl Console {
         if !self.quiet && io::stderr().is_terminal() {
             let weak = bar.downgrade();
             let running = move || weak.upgrade().filter(|bar| !bar.is_finished());
-            // Without a thread to spare, no progress shows.
+            // If the thread cannot be started, the work goes on without a progress line.
             let _ = std::thread::Builder::new().spawn(move || {
                 std::thread::sleep(PATIENCE);
                 running().inspect(|bar| bar.set_draw_target(ProgressDrawTarget::stderr()));

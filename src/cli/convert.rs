@@ -56,7 +56,8 @@ impl Convert {
         let [template] = &templates[..] else { return Err(Error::of(failures)) };
         let (mut catalog, mut options) = (None, ConvertOptions::default());
         let mut inputs = InputFiles::default();
-        // JSON and YAML need no schemas, but with some, a scalar that is no string gets no warning about its text.
+        // JSON and YAML output needs no schemas. If schemas are given anyway, they limit the warnings about unquoted
+        // scalars to the properties that can take a string.
         if self.to.needs_schemas() || !self.sources.is_empty() {
             template.0.readable()?;
             let input = self.schemas.input(&self.sources)?;
@@ -80,7 +81,7 @@ impl Convert {
         if path.is_dir() || path.file_name().is_none() {
             return Err(Diagnostic::in_file(path.display(), "is no name for a file").into());
         }
-        // A template that comes through `<` is a file too.
+        // Standard input may be redirected from a file with `<`, and that file must not be overwritten either.
         let template = if self.template == Path::new("-") { Path::new("/dev/stdin") } else { &self.template };
         inputs.add([template]);
         inputs.add(&self.schemas.overrides);

@@ -6,7 +6,7 @@ use crate::base::text;
 use crate::ir::loss::{Loss, Severity};
 use crate::outputs;
 
-/// How many denied entries are spelled out.
+/// The most denied entries that are printed in full.
 const SHOWN: usize = 10;
 
 /// Fails unless `name` is a code or severity of the report. A misspelt name would otherwise let every build pass.

@@ -122,8 +122,8 @@ impl Diff {
         let (old, new) = (old?, new?);
         let Compared { mut report, warnings } = console.busy("Comparing", || diff_sources(&old, &new, &options))?;
         console.warnings(&warnings);
-        // A release was built with the configured overrides already. Only an `--overrides` flag that has no effect
-        // needs a warning.
+        // A release was built with the configured overrides already, so skipping them is no surprise. An `--overrides`
+        // flag is skipped for a release too, and that needs a warning.
         for release in [&old, &new]
             .into_iter()
             .filter(|side| !self.schemas.overrides.is_empty() && ReleaseFiles::of(side).is_some())

@@ -78,8 +78,8 @@ impl Fetch {
         Error::unless_empty(errors).map(|()| Verdict::Clean)
     }
 
-    /// The regions to fetch: those on the command line, or else those that the project reads from the cache, or else
-    /// all that the cache holds, or else the bundle.
+    /// The regions to fetch. The first of these that is not empty is used: the regions on the command line, the regions
+    /// that the project reads from the cache, and everything in the cache. The fallback is the enhanced bundle.
     fn regions(&self, cache: &Cache) -> Result<BTreeSet<String>> {
         let malformed = self.regions.iter().filter(|region| !source::is_region(region) && *region != ENHANCED);
         Error::unless_empty(malformed.map(|region| source::no_region_name(region)).collect())?;

@@ -24,7 +24,7 @@ use clap::{Parser, Subcommand};
 
 use console::Console;
 
-/// How a command ended that could do its job. A command that could not returns an error instead, and exits 2.
+/// The outcome of a command that ran to completion. A command that could not finish returns an error, and exits 2.
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Verdict {
     /// Exit 0.

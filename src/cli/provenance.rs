@@ -37,14 +37,16 @@ impl Provenance {
         console.status(&format!("Schemas: {}", text::terminal(&text::series(&shown, "and"))));
     }
 
-    /// As [`show`](Self::show), for a command that has no summary. It stays silent if the user named every path.
+    /// Works like [`show`](Self::show), for a command that has no summary. Prints nothing if the user named every
+    /// source by its path.
     pub fn show_unless_named(&self, console: &Console) {
         if self.0.iter().any(|source| source.renewable_date.is_some()) {
             self.show(console);
         }
     }
 
-    /// Suggests `fetch` if the schemas are old and one of these types, of which something was unknown, is AWS's.
+    /// Suggests `fetch` if the schemas are old and any of `type_names` is an AWS type. The caller passes the types that
+    /// are unknown, or that a template gave an unknown property.
     pub fn suggest_fetch<'a>(&self, type_names: impl IntoIterator<Item = &'a str>, console: &Console) {
         let oldest = self.0.iter().filter_map(|source| source.renewable_date).min();
         let days = oldest.and_then(|date| date.elapsed().ok()).map_or(0, |age| age.as_secs() / DAY.as_secs());
@@ -75,7 +77,8 @@ impl ReadSource {
     }
 }
 
-/// For example " (fetched 2026-12-17)". It is empty if the time is unknown, or beyond what humantime can print.
+/// Formats a date such as " (fetched 2026-12-17)". Returns an empty string if the time is unknown, or beyond what
+/// humantime can print.
 fn dated(event: &str, time: Option<SystemTime>) -> String {
     let printable = UNIX_EPOCH..UNIX_EPOCH + DAY * 365 * 8000;
     let time = time.filter(|time| printable.contains(time)).map(|time| humantime::format_rfc3339(time).to_string());

@@ -63,12 +63,13 @@ impl ConfigFlags {
 }
 
 impl SchemaFlags {
-    /// The configuration file's settings, with paths that are ready to open; none if there is no file.
+    /// The configuration file's settings, with paths that are ready to open. Without a file, the settings are empty.
     pub fn config(&self) -> Result<&Config> {
         self.config.get()
     }
 
-    /// The outputs that a flag or else the configuration file names. None if neither does.
+    /// The outputs that `flag` names, or else the outputs in the configuration file. The list is empty if neither has
+    /// any.
     pub fn emit(&self, flag: &[Emit]) -> Result<Vec<Emit>> {
         Ok(if flag.is_empty() { self.config()?.emit.clone() } else { flag.to_vec() })
     }
@@ -87,7 +88,7 @@ impl SchemaFlags {
         words.concat()
     }
 
-    /// What to read, given the sources on the command line.
+    /// Combines the `sources` on the command line with the flags and the configuration file into the input to read.
     pub fn input(&self, sources: &[PathBuf]) -> Result<Input> {
         let config = self.config()?;
         // A source that names a region overrules the configured regions, as `--region` does.
@@ -150,13 +151,13 @@ pub(super) fn default_sources(regions: &[String]) -> Result<Vec<PathBuf>> {
     }
 }
 
-/// Until the bundle has been fetched, the source `enhanced` means the bundle that came with the command.
+/// Replaces the source `enhanced` with the bundle that was installed with the command, unless a bundle was fetched.
 fn or_carried(source: PathBuf) -> PathBuf {
     let is_unfetched_bundle = cached_region(&source) == Some(ENHANCED) && !source.exists();
     is_unfetched_bundle.then(CarriedBundle::find).flatten().map_or(source, |bundle| bundle.zip)
 }
 
-/// Drops the sources that name a region which has not been fetched. That is an error if the region is to be read.
+/// Drops the sources that name a region which has not been fetched. Fails if the run needs such a region.
 fn without_unfetched(sources: Vec<PathBuf>, regions: &[String]) -> Result<Vec<PathBuf>> {
     let (absent, present): (Vec<_>, Vec<_>) =
         sources.into_iter().partition(|source| cached_region(source).is_some() && !source.exists());

@@ -1,4 +1,4 @@
-//! From schemas to the files of every output.
+//! Compiles schemas into the files of every output.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -13,7 +13,7 @@ use crate::ir::loss::Loss;
 use crate::ir::{BadFile, Registry, TypeName, TypeSource};
 use crate::outputs::{self, BuildOptions};
 
-/// Called when a type is done, with its entries of the report.
+/// A callback that receives a resource type's report entries once that type is compiled.
 pub(crate) type OnType<'a> = &'a mut (dyn FnMut(Vec<Loss>) + Send);
 
 /// Compiles a registry into files, in memory.
@@ -53,7 +53,8 @@ pub fn build_into(
     })
 }
 
-/// As [`build_into`], for a caller that holds the folder's lock, and has read `inputs` beside the catalog's files.
+/// Works like [`build_into`], for a caller that already holds the folder's lock. `inputs` are the files that the caller
+/// read besides the catalog's, which must not be overwritten either.
 pub(crate) fn build_locked(
     catalog: &Catalog,
     options: &BuildOptions,
@@ -72,7 +73,7 @@ pub(crate) fn build_locked(
 /// The files below `folder` that [`build_into`] would change, add or remove, as [`Output::stale_in`] tells them.
 ///
 /// # Errors
-/// If an option has a value that the output cannot hold, and with every bad schema file.
+/// Fails if an option has a value that the output cannot hold, or if schema files are bad. The error names each file.
 pub fn stale_in(
     catalog: &Catalog,
     options: &BuildOptions,
@@ -118,7 +119,8 @@ pub(crate) fn filtered_out<'a>(source: &dyn TypeSource, options: &'a BuildOption
     Ok(published.filter(|name| !passes_filters(source, name) && bound.admits(name)).collect())
 }
 
-/// The `published` types whose schema may be in a bad file. A bad file says nothing of what upstream has.
+/// The `published` types whose schema may be in a file that could not be read. Such a type must not count as removed,
+/// because a bad file does not show whether the type still exists.
 fn unreadable_types<'a>(source: &dyn TypeSource, published: &BTreeSet<&'a TypeName>) -> Result<BTreeSet<&'a TypeName>> {
     let (mut unreadable, present) = (BTreeSet::new(), BTreeSet::from_iter(source.names()));
     for BadFile { origin, type_name } in &source.bad_files() {

@@ -20,7 +20,7 @@ pub struct ConvertOptions {
     /// The options that the bindings are built with. Only the package's name, the baseline and the earlier release
     /// matter.
     pub build: BuildOptions,
-    /// The command that the code's header gives for building them, less `--emit` and `-o`.
+    /// The command that builds the bindings, without `--emit` and `-o`. The generated code shows it in its header.
     pub build_command: String,
 }
 
@@ -36,7 +36,7 @@ impl Default for ConvertOptions {
 pub struct Converted {
     /// The source file, or the template in its other format.
     pub text: String,
-    /// What has no typed form, and what validation finds, in order of position.
+    /// Warnings about values that have no typed form, and the findings of validation, in order of position.
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -53,8 +53,8 @@ pub struct Converted {
 /// ```
 ///
 /// # Errors
-/// If the template cannot be read or parsed, or is no object; if code is asked for without a catalog; and if the schema
-/// of one of its types is bad.
+/// Fails if the template cannot be read or parsed, or is not an object; if code is asked for without a catalog; or if
+/// the schema of a type in the template is bad.
 pub fn convert(
     template: &Template,
     to: ConvertTo,

@@ -19,7 +19,7 @@ use crate::model::names::Baseline;
 pub struct DiffOptions {
     /// The type names that the bindings of both sides keep, as with [`BuildOptions`](crate::BuildOptions).
     pub baseline: Baseline,
-    /// Whether `baseline` also overrules the names of a side of [`diff_sources`] that is a legacy spec.
+    /// Whether [`diff_sources`] also applies `baseline` to a side that is a legacy spec, in place of that spec's names.
     pub renames_specs: bool,
     /// Whether to judge [`DiffAudience::Spec`] too.
     pub judges_spec: bool,
@@ -60,14 +60,16 @@ pub struct Compared {
     pub warnings: Vec<Diagnostic>,
 }
 
-/// As [`diff`](fn@diff), but straight from the sources, so that a type whose files are the same is never lowered.
+/// Works like [`diff`](fn@diff), but reads the sources itself. A type whose files are the same on both sides is never
+/// lowered to IR.
 ///
-/// A side whose only source is a legacy spec or an output folder is a release. It stands for the schemas that its spec
-/// lifts to, while its spec and its `model.json` are judged as they were published. The globs of `new` apply to both
-/// sides, and its override files to each that is no release. A patch or a glob has to fit one side only.
+/// A side whose only source is a legacy spec or an output folder is a release. Its schemas are lifted from its spec,
+/// while its spec and its `model.json` are compared as they were published. The include and exclude globs of `new`
+/// apply to both sides, and the override files of `new` apply to each side that is not a release. A patch or a glob
+/// only needs to match on one side.
 ///
 /// # Errors
-/// As [`load`](crate::load) and [`read_release`](crate::read_release), and if the globs drop every type.
+/// Fails where [`load`](crate::load) or [`read_release`](crate::read_release) would, and if the globs drop every type.
 pub fn diff_sources(old: &Input, new: &Input, options: &DiffOptions) -> Result<Compared> {
     let filter = Filter::new(&new.include, &new.exclude)?;
     let unfiltered =

@@ -6,17 +6,17 @@ use std::path::{Path, PathBuf};
 
 use crate::base::diagnostic::{Diagnostic, Error, Result};
 
-/// Files by their real paths, so that `./a.json` and a symbolic link to it are both known for `a.json`.
+/// A set of input files. Paths are canonical, so `./a.json` and a symbolic link to that file both match `a.json`.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct InputFiles(BTreeSet<PathBuf>);
 
 impl InputFiles {
-    /// Adds the paths that lead to a file on disk.
+    /// Adds each path that exists on disk, and skips the others.
     pub fn add(&mut self, paths: impl IntoIterator<Item = impl AsRef<Path>>) {
         self.0.extend(paths.into_iter().filter(|path| path.as_ref().is_file()).flat_map(fs::canonicalize));
     }
 
-    /// Fails with each of the `outputs` that is an input.
+    /// Fails if any of the `outputs` is an input file. The error names every such file.
     pub fn refuse_to_replace(&self, outputs: impl IntoIterator<Item = PathBuf>) -> Result<()> {
         let is_input =
             |path: &PathBuf| path.exists() && fs::canonicalize(path).is_ok_and(|real| self.0.contains(&real));

@@ -24,8 +24,8 @@ use crate::model::{self, Resource, history};
 
 /// Reads an output folder or a legacy spec, for [`BuildOptions::compatible_with`](crate::BuildOptions::compatible_with).
 ///
-/// A folder is read from its `model.json`. Without one, its model is made again from its spec and residue. A spec that
-/// has no residue, such as AWS's, binds only the spec and the names of types.
+/// A folder is read from its `model.json`. If that file is missing, the model is rebuilt from the spec and residue. For
+/// a spec without a residue, such as AWS's, a compatible build preserves only the spec and the names of types.
 ///
 /// # Errors
 /// If the release is missing or damaged, or is from a later version of cfnforge.
@@ -67,7 +67,8 @@ pub(super) fn read_model_alone(path: &Path) -> Result<Release> {
     Ok(Release(Arc::new(read_model(path)?)))
 }
 
-/// Whether a `--compatible-with` build wrote this folder. Either of two files tells, in case the other is damaged.
+/// Whether a `--compatible-with` build wrote this folder. Both the model and the residue record that fact, so the
+/// answer is right even if either file is damaged.
 pub(super) fn has_history(folder: &Path) -> bool {
     model_has_history(&folder.join(MODEL_FILE)) || spec_file::has_any_key(&folder.join(RESIDUE_FILE), &["hasHistory"])
 }
@@ -76,8 +77,9 @@ pub(crate) fn model_has_history(model: &Path) -> bool {
     spec_file::has_any_key(model, &["spec"])
 }
 
-/// Adds to a compatible release what only the spec beside its model has. The two can be from different builds after a
-/// merge in git, or after a kill. Both were published, so the next release keeps what either has.
+/// Adds to `published` the entries that the spec at `path` has and the release's `model.json` lacks. The two files can
+/// come from different builds after a git merge or a killed run. Both were published, so the next release keeps the
+/// entries of both.
 fn with_later_spec(mut published: Published, path: &Path) -> Published {
     let beside = file::read_text(path, limits::SPEC_BYTES).ok().and_then(|text| serde_json::from_str(&text).ok());
     let types = beside.map(|spec| PublishedSpec::of(&spec).types).unwrap_or_default();
@@ -149,7 +151,8 @@ fn each<T: DeserializeOwned + Send>(
     })
 }
 
-/// Reads a release that carries no history from its spec and residue, and from the `stored` models if it has any.
+/// Reads a release that carries no history. The release is made from its spec and residue, together with `stored`, the
+/// models in its `model.json` if it has that file.
 fn from_spec(path: &Path, stored: Option<Models>) -> Result<Published> {
     let file = spec_file::read_leniently(path)?;
     let (spec, names) = (PublishedSpec::of(&file.spec), file.baseline());
@@ -171,7 +174,7 @@ fn from_spec(path: &Path, stored: Option<Models>) -> Result<Published> {
     }
     let (registry, of_lifting) = file.lowered()?;
     warnings.extend(of_lifting);
-    // A stored model may be from an earlier or a later build than the spec, so the release has what either has.
+    // A stored model may come from an earlier or a later build than the spec, so it is merged with the spec's model.
     let published = registry.resources.par_iter().filter(|(name, _)| !name.is_placeholder()).map(|(name, schema)| {
         let naming = Naming::new(schema, registry.errata(), &names);
         let lifted = Resource::new(&naming, &Availability::default())?.without_places();

@@ -39,8 +39,8 @@ pub fn read_spec(path: impl AsRef<Path>) -> Result<SpecFile> {
     read(path.as_ref(), false)
 }
 
-/// As [`read_spec`], but an entry whose type is spelt with an unknown word is read as having no type. That suits
-/// callers that mostly need the names.
+/// Works like [`read_spec`], but treats an entry with an unknown type keyword as having no type. This suits callers
+/// that mostly need the names.
 pub(super) fn read_leniently(path: &Path) -> Result<SpecFile> {
     read(path, true)
 }
@@ -82,8 +82,8 @@ pub(super) fn has_any_key(path: &Path, wanted: &[&str]) -> bool {
     keys.is_some_and(|keys| wanted.iter().any(|&key| keys.contains_key(key)))
 }
 
-/// A warning for each resource schema in `folder` that is not among the `lifted`. None is removed, since several
-/// specs may be lifted into one folder.
+/// Returns a warning for each resource schema in `folder` that is not in `lifted`. Such schemas are not removed, since
+/// several specs may be lifted into one folder.
 pub(crate) fn other_schemas(folder: &Path, lifted: &Output) -> Vec<Diagnostic> {
     let files = WalkDir::new(folder).max_depth(1).sort_by_file_name().into_iter().flatten();
     let warning = |path: &Path| {
@@ -127,8 +127,9 @@ impl SpecFile {
             .count()
     }
 
-    /// One file per type, such as `aws-s3-bucket.json`. With the residue these are the schemas that the spec was
-    /// built from, showing any edit made to the spec since; without it, the schemas that the spec implies.
+    /// Turns the spec back into schemas, with one file per type, such as `aws-s3-bucket.json`. With a residue, the
+    /// result is the schemas that the spec was built from, plus any later edits to the spec. Without a residue, the
+    /// result is the schemas that the spec implies.
     ///
     /// # Errors
     /// If the spec has an invalid type name.
@@ -174,19 +175,21 @@ impl SpecFile {
         legacy::baseline(&self.spec, self.residue.as_ref())
     }
 
-    /// `spec.json`, mended where the registry shows this spec to be wrong or incomplete, and `spec.patch.json` with
-    /// the same corrections as a CDK cfnspec patch. Nothing is removed or renamed.
+    /// Corrects this spec where the registry shows it to be wrong or incomplete. The output has the corrected
+    /// `spec.json`, and `spec.patch.json` with the same corrections as a CDK cfnspec patch. Nothing is removed or
+    /// renamed.
     ///
     /// # Errors
-    /// If a correction does not apply, because a section of the spec is no object.
+    /// Fails if a correction cannot be applied because a section of the spec is not an object.
     pub fn correct(self, registry: &Registry) -> Result<Output> {
         Ok(self.correct_with(registry, &CorrectOptions::default())?.output)
     }
 
-    /// As [`correct`](Self::correct), with a choice of corrections and an account of each.
+    /// Works like [`correct`](Self::correct), but lets the caller choose the corrections, and also returns a list of
+    /// them.
     ///
     /// # Errors
-    /// Also if a pin is no valid glob.
+    /// Fails where [`correct`](Self::correct) does, and if a pin in `options` is not a valid glob.
     pub fn correct_with(self, registry: &Registry, options: &CorrectOptions) -> Result<Corrected> {
         let corrected = legacy::correct(&self.spec, self.json, registry, options)?;
         let mut output = Output::default();
@@ -202,7 +205,7 @@ impl SpecFile {
 pub struct Corrected {
     /// `spec.json` and `spec.patch.json`.
     pub output: Output,
-    /// Every difference that was found, made or not, by type and member.
+    /// Every difference that was found, whether or not it was corrected, in order of type and member.
     pub corrections: Vec<Correction>,
     /// How many resource and property types were changed or added.
     pub changed_types: usize,

@@ -123,15 +123,16 @@ pub fn validate(templates: &[Template], registry: &Registry, options: &ValidateO
 /// # Ok::<(), cfnforge::Error>(())
 /// ```
 pub struct Validator<'r> {
-    /// The schemas of each region in which a template must deploy, or else the merged schemas alone.
+    /// One set of schemas for each region in which a template must deploy. If no region is given, the only set is the
+    /// merged schemas.
     schemas: Vec<Schemas<'r>>,
     patterns: Patterns,
     ignored: Vec<String>,
 }
 
 impl<'r> Validator<'r> {
-    /// A validator for these schemas. A registry has one schema for all regions, so of [`ValidateOptions::regions`] it
-    /// can tell only which have a type.
+    /// Creates a validator for a registry. A registry holds one merged schema per type, so for
+    /// [`ValidateOptions::regions`] the validator can check only whether each region has the type.
     ///
     /// # Errors
     /// If a code to ignore does not exist, or the schemas lack a region.

@@ -12,7 +12,8 @@ use crate::model::Resource;
 use crate::model::history::Merged;
 use crate::model::names::{Baseline, Naming};
 
-/// Which types a build has, and the history that binds them. This is known before any schema is lowered.
+/// The resource types of a build, and the earlier release that they must stay compatible with. Both are known before
+/// any schema is lowered.
 pub(crate) struct Scope<'a> {
     pub source: &'a dyn TypeSource,
     /// The types of `source` that are built, sorted by name.
@@ -21,7 +22,8 @@ pub(crate) struct Scope<'a> {
 }
 
 impl<'a> Scope<'a> {
-    /// Every type that has a model, with its generation. Those that only an earlier release has are among them.
+    /// Every type that has a model, including the types that only an earlier release has. Each comes with its
+    /// generation, a number that says how late the type joined the history.
     pub fn modelled(&self) -> BTreeMap<&'a TypeName, u32> {
         let kept =
             self.history.iter().flat_map(|history| history.kept.iter().filter(|name| history.model(name).is_some()));
@@ -46,7 +48,8 @@ pub(crate) struct Subject<'a> {
     /// The regions that were merged, and which of them have this type and its properties.
     pub availability: &'a Availability,
     model: OnceCell<Result<Resource>>,
-    /// In a compatible build, the model with its history, and whether an earlier release binds the type.
+    /// In a compatible build, today's model merged with its history, and whether the type must stay compatible with an
+    /// earlier release.
     merged: Option<(Merged, bool)>,
 }
 
@@ -58,7 +61,8 @@ impl<'a> Subject<'a> {
         Ok(Self { merged: merged.transpose()?, naming, availability, model: OnceCell::new() })
     }
 
-    /// The merged model and what it keeps. None unless an earlier release binds this type.
+    /// The merged model, with the list of what it keeps for earlier releases. Returns `None` unless this type must stay
+    /// compatible with an earlier release.
     pub fn kept(&self) -> Option<&Merged> {
         self.merged.as_ref().filter(|(_, is_bound)| *is_bound).map(|(merged, _)| merged)
     }
@@ -89,8 +93,8 @@ pub(crate) trait Emitter: Sync {
     /// Does the work for one resource, on any thread and in any order. Adds to `losses` what the output cannot state.
     fn part(&self, subject: &Subject<'_>, losses: &mut Vec<Loss>) -> Result<Self::Part>;
 
-    /// As [`part`](Self::part), for a type that only an earlier release has. There is no model if that release was only
-    /// a spec.
+    /// Works like [`part`](Self::part), for a type that only an earlier release has. The model is `None` if that
+    /// release was only a spec.
     fn kept_part(
         &self,
         _type_name: &TypeName,

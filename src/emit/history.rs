@@ -12,10 +12,10 @@ use crate::model::names::{Baseline, Naming};
 pub(crate) struct History<'a> {
     /// The types that must stay compatible with their published form.
     pub kept: BTreeSet<&'a TypeName>,
-    /// Those of the kept types whose schema is in a bad file. They are published again as they were.
+    /// The types in `kept` whose schema file could not be read. They are published again unchanged.
     pub unreadable: BTreeSet<&'a TypeName>,
-    /// Every model of the release. A type that may break still keeps its generation, so it takes no identifier from
-    /// another type.
+    /// Every model of the release, including the types that `--allow-break` names. Such a type keeps its generation, so
+    /// that it cannot take an identifier away from another type.
     models: &'a BTreeMap<TypeName, Resource>,
     /// The type names of a release that has a spec and no models.
     names: &'a Baseline,
@@ -33,7 +33,7 @@ impl<'a> History<'a> {
         self.models.get(name).filter(|_| self.kept.contains(name))
     }
 
-    /// The model to publish for a type that no schema is read for.
+    /// The model to publish for a type whose schema was removed or could not be read.
     pub fn model_without_schema(&self, name: &TypeName) -> Option<Resource> {
         self.model(name).map(if self.unreadable.contains(name) { Resource::clone } else { Resource::without_schema })
     }
@@ -42,13 +42,14 @@ impl<'a> History<'a> {
         self.models.get(name).map_or(self.next_generation, |earlier| earlier.since)
     }
 
-    /// The model to publish: today's, merged into the earlier release's.
+    /// Returns the model to publish, which is today's model merged into the earlier release's model.
     pub fn merge(&self, naming: &Naming<'_>, availability: &Availability) -> Result<Merged> {
         let today = Resource::new(naming, availability)?;
         let (name, schema) = (naming.type_name(), naming.view.resource);
         let earlier = match self.model(name) {
             Some(earlier) => earlier.clone(),
-            // No bindings were published, so they start from today's types, under the spec's names.
+            // The earlier release had a spec but no bindings, so today's types under the spec's names stand in for its
+            // model.
             None if self.kept.contains(name) && self.names.resources.contains_key(&**name) => {
                 Resource::new(&Naming::new(schema, naming.view.errata, self.names), availability)?.without_places()
             }

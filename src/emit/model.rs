@@ -22,7 +22,7 @@ pub(crate) struct ModelPart {
 
 impl Emitter for ModelEmitter<'_> {
     type Part = ModelPart;
-    /// The file, and the spec's entries, which wait until all models are written.
+    /// The writer of the file, and the spec's entries, which are held back until all models are written.
     type State = (JsonWriter, Vec<Lines>);
 
     fn begin(&self, _: &mut dyn Sink) -> Result<Self::State> {

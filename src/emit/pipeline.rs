@@ -1,5 +1,5 @@
-//! Taking resources through the emitters. One thread takes a resource through all of them, so its IR can be dropped at
-//! once. The text reaches the sink sorted by type name, so the output never depends on the threads.
+//! Runs each resource type through the emitters. A single thread runs all emitters for a type, so the type's IR can be
+//! dropped right afterwards. The text reaches the sink sorted by type name, so the output never depends on the threads.
 
 use std::collections::BTreeSet;
 use std::sync::Mutex;
@@ -71,7 +71,7 @@ impl<'a> Pipeline<'a> {
     }
 }
 
-/// The parts of a type that today's schemas lack.
+/// Each emitter's output, and the report entries, for a type that an earlier release has and today's schemas lack.
 fn kept_parts<'e>(
     emitters: &'e [Box<dyn Running + '_>],
     name: &TypeName,

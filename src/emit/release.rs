@@ -20,16 +20,16 @@ pub struct Release(pub(crate) Arc<Published>);
 
 #[derive(Debug, Default)]
 pub(crate) struct Published {
-    /// The model of each type. There are none if the release cannot have had bindings, as with AWS's spec.
+    /// The model of each type. The map is empty if the release cannot have had bindings, as with AWS's spec.
     pub models: BTreeMap<TypeName, Resource>,
     pub spec: PublishedSpec,
     /// The type names of the spec. They are used where there is no model.
     pub names: Baseline,
-    /// The files that it was read from.
+    /// The files that the release was read from.
     pub files: Vec<PathBuf>,
-    /// The checksum of its `model.json`, if that carries history.
+    /// The checksum of the release's `model.json`, if that file carries history.
     pub model_checksum: Option<Checksum>,
-    /// The text of its residue. It is parsed only if the schema of one of its types cannot be read today.
+    /// The text of the release's residue. The text is parsed only if a published type's schema cannot be read today.
     pub residue: Option<String>,
     pub warnings: Vec<Diagnostic>,
 }
@@ -50,12 +50,12 @@ impl Release {
         History::new(kept, &self.0.models, &self.0.names)
     }
 
-    /// A type's entries in the next spec, as `model.json` carries them on.
+    /// A type's entries in the new spec, as a line for `model.json`, which stores them for the next compatible build.
     pub(super) fn carry(&self, subject: &Subject<'_>) -> Result<Lines> {
         Ok(one_line(subject.naming.type_name(), &legacy::carried(subject, &self.0.spec)?))
     }
 
-    /// As [`carry`](Self::carry), for a type that has no schema any more.
+    /// Works like [`carry`](Self::carry), for a type that no longer has a schema. The published entries are copied.
     pub(super) fn carry_unchanged(&self, type_name: &TypeName) -> Option<Lines> {
         Some(one_line(type_name, self.0.spec.types.get(type_name)?))
     }

@@ -1,7 +1,8 @@
-//! What users' code can depend on in one output, in terms that every language shares.
+//! Describes the public API of generated bindings, in terms that every language shares.
 //!
-//! A surface lists the types and members of one resource as an output publishes them. Each language makes it from the
-//! same plan that it prints. `diff` compares an old surface with a new one, and so needs to know no language's rules.
+//! A surface lists the types and members that the bindings publish for one resource. Each language derives the surface
+//! from the same plan that it prints code from. `diff` compares an old surface with a new surface, and so needs to know
+//! no language's rules.
 
 use std::collections::BTreeMap;
 
@@ -27,7 +28,7 @@ pub(crate) struct Item<'m> {
     /// What kind of declaration this is, such as "struct". A change of kind counts as a break.
     pub kind: &'static str,
     pub name: String,
-    /// The other declarations that come with this one, each as a noun such as "builder" and its identifier.
+    /// The declarations that are generated along with this item. Each is a noun, such as "builder", and an identifier.
     pub companions: Vec<(&'static str, String)>,
     pub members: BTreeMap<Source<'m>, Member<'m>>,
     /// The record in the model, if the language's types state which keys go together.
@@ -59,7 +60,7 @@ pub(crate) struct Member<'m> {
     /// The collections around `leaf`, outermost first.
     pub layers: Vec<Layer>,
     pub leaf: Leaf<'m>,
-    /// Whether whoever makes the item must supply it.
+    /// Whether code that constructs the item must supply this member.
     pub is_required: bool,
     /// The type of `leaf`, if the language lists the numbers and booleans of an enum.
     pub literals_of: Option<&'m Type>,

@@ -1,5 +1,6 @@
-//! Decides whether a literal keeps a constraint. `validate`, `convert`, `diff` and the schema faults all ask here. The
-//! editor schema and the runtimes cannot, so `tests/value-rules.json` holds all of them to the same answers.
+//! Decides whether a literal satisfies a constraint. `validate`, `convert`, `diff` and the search for schema faults all
+//! use this module. The editor schema and the runtimes cannot call it, so the cases in `tests/value-rules.json` check
+//! that every implementation gives the same answers.
 //!
 //! CloudFormation passes every scalar on as text, so `"80"` and `80` are the same literal here. Patterns are matched by
 //! [`pattern`](super::pattern), because a search needs a cache and a budget.
@@ -15,8 +16,8 @@ use super::{Bound, Constraint, JsonType};
 #[derive(Debug, Clone)]
 pub(crate) struct Literal<'a> {
     text: Cow<'a, str>,
-    /// Whether the value was a real boolean. That has no spelling, so it equals a listed string `true`, `True` or
-    /// `TRUE`.
+    /// Whether the value was a JSON boolean and not a string. A boolean matches an enum's string in any of the usual
+    /// spellings, such as `true`, `True` or `TRUE`.
     is_boolean: bool,
 }
 

@@ -1,6 +1,6 @@
-//! Describing a type or a property that today's schemas lack, and that only an earlier release keeps.
+//! Describes a type or a property that today's schemas lack, and that is kept only for an earlier release.
 //!
-//! With no schema to read, all that is said here comes from the published model.
+//! There is no schema to read, so the whole description comes from the published model.
 
 use std::collections::BTreeSet;
 
@@ -30,7 +30,7 @@ pub(super) fn describe(page: &mut TextPage, name: &str, resource: &Resource, pat
 struct ModelTree<'r> {
     resource: &'r Resource,
     lines: Vec<String>,
-    /// The named types that have been spelled out. Each is spelled out once.
+    /// The named types whose fields have been shown. A type's fields are shown only once.
     expanded: BTreeSet<&'r str>,
 }
 
@@ -49,7 +49,8 @@ impl<'r> ModelTree<'r> {
         }
     }
 
-    /// The fields of the records that a type is, holds or has as alternatives, unless they have been spelled out.
+    /// The fields to show below `ty`, which may be a record, a collection of records or a union with records. A record
+    /// whose fields were already shown is skipped.
     fn fields_in(&mut self, ty: &'r Type) -> Vec<(&'r String, &'r Field)> {
         let (mut pending, mut fields) = (vec![ty], Vec::new());
         while let Some(ty) = pending.pop() {

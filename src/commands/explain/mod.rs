@@ -24,10 +24,10 @@ use crate::model::{self, Ref};
 use crate::outputs::{self, BuildOptions};
 use subject::Topic;
 
-/// How many of the report's entries are spelled out.
+/// The most report entries that are printed in full.
 const SHOWN_LOSSES: usize = 12;
 
-/// How [`explain`] describes.
+/// The options of [`explain`].
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct ExplainOptions {
@@ -35,13 +35,14 @@ pub struct ExplainOptions {
     pub depth: u8,
     /// The type names to keep, as with [`BuildOptions`].
     pub baseline: Baseline,
-    /// The earlier release, as with [`BuildOptions`]. What it keeps is described too.
+    /// The earlier release, as in [`BuildOptions`]. Types and properties that are kept for it are described too.
     pub compatible_with: Option<Release>,
-    /// Globs of the types that the earlier release does not bind, as with [`BuildOptions`].
+    /// Globs of the types that need not stay compatible with the earlier release, as in [`BuildOptions`].
     pub allow_break: Vec<String>,
     /// Give JSON in the form of `model.json`, and not text for people.
     pub json: bool,
-    /// The outputs that are published. The text shows each language among them, beside those of a default build.
+    /// The outputs that the user publishes. The text covers their languages as well as the languages of a default
+    /// build.
     pub emit: Vec<Emit>,
 }
 
@@ -57,7 +58,8 @@ pub fn explain_code(code: &str) -> Option<String> {
     codes::describe(code)
 }
 
-/// Describes `Vendor::Service::Resource`, or with `.Property.Property` after it one property.
+/// Describes a resource type, named as `Vendor::Service::Resource`, or one of its properties, named as
+/// `Vendor::Service::Resource.Property.Property`.
 ///
 /// # Errors
 /// If neither the catalog nor the earlier release has such a type or property, or the type's file is bad.
@@ -178,7 +180,7 @@ fn pointers_below<'r>(resource: &'r Resource, nodes: &[&'r Node]) -> HashSet<&'r
     pointers
 }
 
-/// The lines for some entries of the report. The most severe are spelled out, and the rest are counted by code.
+/// Formats report entries as lines. The most severe entries are printed in full, and the rest are counted by code.
 fn losses(mut losses: Vec<&Loss>) -> Vec<String> {
     losses.sort_by_key(|loss| loss.severity);
     let (shown, others) = losses.split_at(losses.len().min(SHOWN_LOSSES));

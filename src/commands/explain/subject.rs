@@ -14,13 +14,14 @@ use crate::model::names::Naming;
 
 /// A resource, or one of its properties.
 pub(super) struct Topic<'m, 'r> {
-    /// Field names from the root. Lists, maps and unions add no step.
+    /// The field names that lead from the resource to the property. List items, map values and alternatives of unions
+    /// have no entry in the path.
     pub path: Vec<&'r str>,
     /// The field at the end of the path; none for the resource itself.
     pub field: Option<&'m Field<'r>>,
 }
 
-/// Looks a type up among today's, and among those that the earlier release keeps.
+/// Looks up a resource type in today's schemas, and among the types that are kept for the earlier release.
 pub(super) fn find_type<'a>(catalog: &'a Catalog, scope: &Scope<'a>, name: &str) -> Result<&'a TypeName> {
     let all = || catalog.names().chain(scope.history.iter().flat_map(|history| &history.kept).copied());
     if let Some(type_name) = all().find(|known| &***known == name) {

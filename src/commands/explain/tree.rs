@@ -10,7 +10,7 @@ use crate::ir::view::{Field, Map, Marks, Scalar, Shape, TypeId, Update, View};
 use crate::ir::{Availability, CombinatorKind, Constraint, Node, Role};
 use crate::model::names::Naming;
 
-/// How many lists and maps inside each other a type's name spells out. A list can hold itself.
+/// The most nested lists and maps that a type's name shows. A limit is needed because a list can contain itself.
 const DEEPEST_COLLECTION: usize = 4;
 
 /// How much of a keyword's value is quoted.
@@ -127,7 +127,7 @@ impl SchemaTree<'_, '_> {
     }
 }
 
-/// What stands before a field in the tree, and before the lines below that field.
+/// The tree-drawing prefixes for a field's own line, and for the lines below that field.
 pub(super) fn branches(is_last: bool) -> (&'static str, &'static str) {
     if is_last { ("└─ ", "   ") } else { ("├─ ", "│  ") }
 }

@@ -1,7 +1,7 @@
-//! Writing into an output folder without losing anything of the user's.
+//! Writes into an output folder without losing any of the user's files or edits.
 //!
-//! A file is replaced or removed only if cfnforge wrote it and nobody has edited it since. No input is ever written
-//! over, and the folder's history stays. If one file stands in the way, nothing is written.
+//! A file is replaced or removed only if cfnforge wrote it and nobody has edited it since. Inputs are never
+//! overwritten, and the folder's history is kept. If any file fails these checks, nothing is written.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -19,7 +19,7 @@ use crate::emit::MODEL_FILE;
 
 const BUFFER_BYTES: usize = 256 << 10;
 
-/// How many of the files that stand in the way are named.
+/// The most conflicting files that an error lists by name.
 const MOST_NAMED: usize = 20;
 
 /// What a run may and may not do to the files that are already in its folder.
@@ -34,7 +34,7 @@ pub(in crate::commands) struct WritePolicy {
 pub(in crate::commands) struct Folder<'a> {
     policy: &'a WritePolicy,
     staging: Staging,
-    /// By the path of the file that each replaces.
+    /// The planned replacements, keyed by the path of the file to replace.
     replacements: BTreeMap<PathBuf, Move>,
 }
 
@@ -43,10 +43,10 @@ impl<'a> Folder<'a> {
         Ok(Self { policy, staging: Staging::new(lock.folder())?, replacements: BTreeMap::new() })
     }
 
-    /// The moves of the run, in an order from which the next run can go on wherever this one is killed.
+    /// Lists the file moves of this run. Their order lets the next run recover, at whatever point this run is killed.
     ///
-    /// First the record learns the new checksums. Then comes the model, since it alone carries a release's history.
-    /// The record loses the old checksums only when every file is in place.
+    /// First the new checksums are added to `.cfnforge-record`. Then `model.json` is moved, since no other file carries
+    /// a release's history. The old checksums are removed from the record only when every file is in place.
     fn moves(&mut self, emitted: &Emitted, record: &FolderRecord, removed: &[&str]) -> Result<Vec<Move>> {
         let (folder, mut moves) = (&emitted.folder, Vec::new());
         let record_path = folder.join(record::FILE);
@@ -102,7 +102,7 @@ impl Destination for Folder<'_> {
     }
 }
 
-/// Fails with each file that would be replaced or removed although cfnforge did not write it, or it was edited since.
+/// Fails if the run would replace or remove a file that cfnforge did not write, or that was edited since.
 fn refuse_users_files(emitted: &Emitted, record: &FolderRecord, removed: &[&str]) -> Result<()> {
     let obstacle = |name: &str| {
         let path = emitted.folder.join(name);

@@ -1,8 +1,8 @@
-//! Keeping a run from erasing the history in its output folder.
+//! Stops a run from erasing the history in its output folder.
 //!
-//! History is what a `--compatible-with` build has recorded. The guard does not ask why a run would lose some: a
-//! forgotten flag, a filter, another release and a build that ran in the meantime all show in the same way, as a new
-//! release that breaks the users of the one in the folder.
+//! History is what a `--compatible-with` build has recorded. A run can lose history through a forgotten flag, a filter,
+//! the wrong release or a concurrent build. The guard need not tell these causes apart, because each gives a new
+//! release that breaks users of the release in the folder.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -19,25 +19,26 @@ use crate::languages::{self, Emit};
 use crate::model::names::Baseline;
 use crate::outputs;
 
-/// How many of the types that would lose history are named.
+/// The most types that the error about lost history lists by name.
 const MOST_NAMED: usize = 5;
 
-/// How the files of a run stand to earlier releases.
+/// Whether a run's output continues the history of an earlier release.
 #[derive(Debug, Clone, Default)]
 pub(in crate::commands) enum Lineage {
-    /// They carry no history.
+    /// The output carries no history.
     #[default]
     Fresh,
     Compatible {
-        /// The checksum of the `model.json` that the run went on from, if no filter dropped a type of it. If that is
-        /// the model in the folder, nothing can be lost, and the two releases need not be compared.
+        /// The checksum of the `model.json` that the run started from, or `None` if a filter dropped any of its types.
+        /// If the folder holds that same model, nothing can be lost, and the two releases need not be compared.
         whole_model: Option<Checksum>,
         /// Globs of the types that may lose their history.
         allow_break: Vec<String>,
     },
 }
 
-/// Fails if the run would erase history. `new_model` is where its `model.json` waits, if that differs from the folder's.
+/// Fails if the run would erase history. `new_model` is the path of the staged `model.json`, or `None` if the run does
+/// not change that file.
 pub(super) fn check(emitted: &Emitted, removed: &[&str], lineage: &Lineage, new_model: Option<&Path>) -> Result<()> {
     let folder = &emitted.folder;
     let refusal = |message: String, hint: String| Err(Diagnostic::in_file(folder.display(), message).hint(hint).into());
@@ -79,14 +80,15 @@ pub(super) fn check(emitted: &Emitted, removed: &[&str], lineage: &Lineage, new_
     )
 }
 
-/// Whether a forced run would leave a `model.json` behind whose history the other files no longer follow.
+/// Whether a forced run would leave an outdated `model.json` in the folder. That happens if the model has history, and
+/// the run writes no model but does write other outputs that depend on the history.
 pub(super) fn is_left_behind(emitted: &Emitted) -> bool {
     !emitted.files.contains_key(MODEL_FILE)
         && emitted.files.keys().any(|name| outputs::shows_history(name))
         && release::model_has_history(&emitted.folder.join(MODEL_FILE))
 }
 
-/// The types whose users in any language, or whose consumers of the spec, the step from `old` to `new` breaks.
+/// The resource types for which replacing `old` with `new` breaks the spec or the bindings in any language.
 fn broken_types(old: &Release, new: &Release, allow_break: &[String]) -> Result<BTreeSet<String>> {
     let (no_schemas, baseline, bound) = (Registry::new([]), Baseline::default(), Filter::new(&[], allow_break)?);
     let [old, new] = [old, new].map(|release| Version {

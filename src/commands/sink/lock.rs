@@ -1,4 +1,4 @@
-//! The lock that makes the runs which write to one folder take turns.
+//! A lock on an output folder, so that only one run writes there at a time.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind};
@@ -16,7 +16,7 @@ const FILE: &str = ".cfnforge-lock";
 pub(crate) struct FolderLock {
     folder: PathBuf,
     _locked: Handle,
-    /// Removed again if the run leaves nothing in them.
+    /// The folders that were created to hold the lock file. They are removed again if the run leaves them empty.
     _made: MadeFolders,
 }
 
@@ -26,7 +26,8 @@ impl FolderLock {
         let (path, mut made) = (folder.join(FILE), MadeFolders::default());
         loop {
             let locked = made.make(folder).and_then(|()| lock(&path, &on_wait)).map_err(unwritable(folder))?;
-            // The run before this one removes the file as it ends. The lock of a removed file keeps nobody out.
+            // The previous holder deletes the lock file when it ends. A lock on a deleted file excludes no other run,
+            // so the loop tries again unless the locked file is still the file at `path`.
             if Handle::from_path(&path).is_ok_and(|present| present == locked) {
                 return Ok(Self { folder: folder.to_owned(), _locked: locked, _made: made });
             }

@@ -30,7 +30,7 @@ use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::sink::Sink;
 use record::FolderRecord;
 
-/// What becomes of the files that differ from those in the folder.
+/// Receives the files that differ from the folder's current files, either to write them or to report them as stale.
 pub(super) trait Destination: Send {
     type Writer: Write + Send;
     type Outcome;
@@ -156,7 +156,8 @@ impl<W: Write> Draft<W> {
         self.changed.insert(writer).write_all(text)
     }
 
-    /// Takes the writer that has the text so far. If there is none yet, starts one and copies the agreed bytes to it.
+    /// Returns the writer that holds the text so far. If there is no writer yet, starts a new writer and copies the
+    /// first `agreed` bytes of the existing file to it.
     fn writer(&mut self, destination: &mut impl Destination<Writer = W>) -> io::Result<W> {
         let mut writer = self.changed.take().map_or_else(|| destination.start(&self.path), Ok)?;
         if let Some(mut file) = self.present.take() {

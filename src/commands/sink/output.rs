@@ -1,4 +1,4 @@
-//! Files in memory.
+//! Holds a command's output files in memory until the caller writes or compares them.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -41,15 +41,16 @@ impl Output {
         &self.warnings
     }
 
-    /// Writes the files below `folder`. All are written aside first and then moved into place, so a failure leaves
-    /// earlier output as it was. A file that has not changed is not touched, which spares its readers a rebuild. One
-    /// that is replaced keeps its permissions, and a symbolic link is written through.
+    /// Writes the files below `folder`. They are written to a staging folder first and then moved into place, so a
+    /// failure leaves the earlier output as it was. An unchanged file is not touched, so it triggers no rebuild. A
+    /// replaced file keeps its permissions. If a path is a symbolic link, the link's target is written.
     ///
     /// The folder gets a `.cfnforge-record`, by which a later call knows which files it may replace or remove.
     ///
     /// # Errors
-    /// If the folder or a file cannot be written. Also, with nothing written, if that would replace an input, a file
-    /// that cfnforge did not write, one that has been edited since, or the history of a compatible release.
+    /// Fails if the folder or a file cannot be written. Also fails, before writing anything, if the call would replace
+    /// an input, a file that cfnforge did not write, a file that was edited since, or the history of a compatible
+    /// release.
     pub fn write_to(&self, folder: impl AsRef<Path>) -> Result<()> {
         let lock = FolderLock::acquire(folder.as_ref(), || ())?;
         self.send(folder.as_ref(), Folder::new(&lock, &self.policy)?)

@@ -1,4 +1,5 @@
-//! Changing files all at once or not at all. They are written aside, and moved into place when all are done.
+//! Changes a set of files all together or not at all. New files are written to a staging folder, and moved into place
+//! once all are complete.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
@@ -9,19 +10,20 @@ use tempfile::TempDir;
 use super::unwritable;
 use crate::base::diagnostic::Result;
 
-/// The start of the name of a folder in which files wait.
+/// The prefix of every staging folder's name.
 const PREFIX: &str = ".cfnforge-staging-";
 
-/// As many symbolic links as Linux follows.
+/// The longest chain of symbolic links that is followed. Linux has the same limit.
 const MOST_LINKS: usize = 40;
 
-/// Files that wait to be moved. If it is dropped before [`commit`](Self::commit) has succeeded, it undoes every move.
+/// The staged files of one run. Dropping this value before [`commit`](Self::commit) has succeeded undoes every move.
 pub(super) struct Staging {
-    /// The first is in the output folder. A link to another file system needs one there too.
+    /// The staging folders. The first is in the output folder. A rename cannot cross file systems, so another staging
+    /// folder is added when a symbolic link leads to another file system.
     asides: Vec<Aside>,
     /// How many moves have been planned.
     count: usize,
-    /// Each file that has been replaced, with the place where the earlier file is kept, if there was one.
+    /// The undo log: each path that was written or removed, with the backup of its earlier file, if there was a file.
     replaced: Vec<(PathBuf, Option<PathBuf>)>,
     made: MadeFolders,
 }
@@ -29,12 +31,12 @@ pub(super) struct Staging {
 /// A planned change to one file.
 pub(super) struct Move {
     target: PathBuf,
-    /// The name of the waiting file.
+    /// The number that serves as the file's name in the staging folder.
     number: usize,
     is_removal: bool,
 }
 
-/// A folder for waiting files. The lock tells other runs that it is in use.
+/// A staging folder. The lock tells other runs that the folder is in use.
 struct Aside {
     folder: TempDir,
     _lock: Option<File>,
@@ -81,7 +83,7 @@ impl Staging {
         self.plan(path, true)
     }
 
-    /// Where the new text waits.
+    /// The path of the staged file that holds the new text of a planned move.
     pub fn waiting_file(&self, planned: &Move) -> PathBuf {
         self.in_aside(0, planned)
     }
@@ -122,7 +124,7 @@ impl Staging {
         if !planned.is_removal {
             self.made.make(parent)?;
         }
-        // The latest folder is tried first, since the files behind one link follow each other.
+        // The newest staging folder is tried first, since files below the same symbolic link are moved consecutively.
         for aside in (0..self.asides.len()).rev() {
             match self.move_from(aside, planned) {
                 Err(error) if error.kind() == ErrorKind::CrossesDevices => {}
@@ -141,14 +143,16 @@ impl Staging {
                 fs::rename(target, &earlier)?;
                 self.replaced.push((target.clone(), Some(earlier)));
             }
-            // This stops at the first folder that holds something. The output folder holds the staging folder.
+            // Removal stops at the first folder that is not empty. The output folder is never removed, because it holds
+            // the staging folder.
             let _ = target.ancestors().skip(1).filter(|folder| folder.exists()).try_for_each(fs::remove_dir);
             return Ok(());
         }
         if aside > 0 {
             fs::copy(self.waiting_file(planned), &new)?;
         }
-        // The file stays in place until its successor arrives, so that neither a reader nor a kill finds it missing.
+        // The backup is a link or a copy, so the old file stays in place until the rename. The file is thus never
+        // missing, even if the run is killed.
         if let Some(earlier) = &earlier {
             fs::hard_link(target, earlier).or_else(|_| fs::copy(target, earlier).map(drop))?;
         }
@@ -170,7 +174,7 @@ impl Drop for Staging {
     }
 }
 
-/// The folders that a run has made. When this is dropped, those that are empty are removed again.
+/// The folders that a run has created. Dropping this value removes the folders that are still empty.
 #[derive(Default)]
 pub(super) struct MadeFolders(Vec<PathBuf>);
 
@@ -192,7 +196,7 @@ impl Drop for MadeFolders {
     }
 }
 
-/// Where a symbolic link leads, even if nothing is there yet. Writing there keeps the link.
+/// Resolves a symbolic link to its target, which need not exist yet. Writing to the target leaves the link intact.
 fn follow_links(path: &Path) -> io::Result<PathBuf> {
     let mut path = path.to_owned();
     for _ in 0..MOST_LINKS {

@@ -1,4 +1,4 @@
-//! Comparing an output with the folder that it was once written to.
+//! Compares an output with the files in its folder, for `--check`.
 
 use std::io;
 use std::path::Path;
@@ -20,7 +20,8 @@ const LINE_WIDTH: usize = 200;
 pub struct StaleFile {
     /// The file, with what is wrong with it.
     pub problem: Diagnostic,
-    /// The first lines that differ, marked `-` as they are and `+` as they should be. Empty unless both exist.
+    /// The first lines that differ: `-` marks the folder's lines, and `+` the expected lines. The list is empty if the
+    /// file is missing or is no longer generated.
     pub excerpt: Vec<String>,
 }
 

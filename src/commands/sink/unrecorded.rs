@@ -119,7 +119,8 @@ fn is_our_npm_manifest(text: &str) -> bool {
     squeezed(text).split_once(',').is_some_and(|(name, rest)| name.starts_with(r#"{"name":"#) && rest == PACKAGE_JSON)
 }
 
-/// The marked files that the crate's root leads to through `mod` lines. A user's copy of one is not among them.
+/// The generated Rust files that are reachable from the crate's root through `mod` lines. A user's copy of a generated
+/// file also starts with [`MARKER`], but is not reachable.
 fn rust_sources(folder: &Path) -> Vec<String> {
     /// The deepest generated module is `vendor/service/resource.rs`. The limit ends a circle of symbolic links.
     const DEEPEST: usize = 4;
@@ -132,7 +133,7 @@ fn rust_sources(folder: &Path) -> Vec<String> {
         let text = parent.map(|_| text_of(&folder.join(&name))).unwrap_or_default();
         let modules = text.lines().filter_map(|line| line.split_once("mod ")?.1.strip_suffix(';'));
         let files = Vec::from_iter(modules.map(|module| module_file(folder, parent?, &text, module)));
-        // A list of modules that names a user's own has been edited.
+        // A file that declares a module which cfnforge did not generate has been edited, so the file is left out.
         names.extend(files.iter().all(Option::is_some).then(|| name.clone()));
         pending.extend(files.into_iter().flatten());
     }
@@ -153,7 +154,8 @@ fn module_file(folder: &Path, parent: &str, text: &str, module: &str) -> Option<
     }
 }
 
-/// The marked files of the runtime, and of each module that is named after the service whose classes it defines.
+/// The generated files in `typescript/lib`: the runtime's files and the service modules, if they start with [`MARKER`].
+/// A module counts only if its file name matches the service whose classes it defines, which rules out a user's copy.
 fn typescript_sources(folder: &Path) -> Vec<String> {
     let lib = folder.join("typescript/lib");
     let defines_its_service = |stem: &String| {

@@ -133,7 +133,8 @@ impl Difference {
             || (!self.omit.contains_key("type") && listed.any(|values| contradicts(stated_type, values)))
     }
 
-    /// Adds to and removes from the source's list of names whatever the user added to and removed from the spec's.
+    /// Applies a user's edits of the spec to a list of names under `key`, such as `required`. The names that the user
+    /// added to or removed from the spec are added to or removed from the original schema's list.
     fn merge_list(&self, key: &str, node: &mut Object) {
         let stated = node.get(key).cloned();
         let (was, now) = (names(self.omit.get(key)), names(stated.as_ref()));

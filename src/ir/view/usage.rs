@@ -1,5 +1,6 @@
-//! Sets the flags of fields, such as `read_only`, from the property pointers. Pointers describe paths, and several
-//! paths may lead to one record, whose fields then get what those paths agree on.
+//! Sets the flags of fields, such as `read_only`, from the schema's pointer lists, such as `readOnlyProperties`. A
+//! pointer names a property path, and several paths may lead to the same record. [`Flags::agree`] then combines the
+//! flags of those paths.
 
 use foldhash::{HashMap, HashSet};
 

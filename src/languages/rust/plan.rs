@@ -118,8 +118,8 @@ fn spell(ty: &Type, named: &str) -> String {
 
 struct Planner<'m> {
     resource: &'m Resource,
-    /// The items that are still to be planned, by generation. An item may be listed several times, and the first
-    /// counts.
+    /// The names of the items that are still to be planned, by generation. An item that is listed several times is
+    /// planned once, with its lowest generation.
     due: BTreeMap<u32, Vec<&'m str>>,
     log: LossLog<'m>,
 }

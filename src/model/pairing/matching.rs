@@ -8,10 +8,11 @@ use foldhash::HashMap;
 /// What [`Matching::by_key`] does with a key that several old alternatives have.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Ties {
-    /// They are paired in order. This suits a key that covers the whole content, where any choice is as good.
+    /// The alternatives that share the key are paired in order. This suits a key that covers the whole content, where
+    /// any pairing is equally good.
     InOrder,
-    /// The key pairs none of them. This suits a key that is only a clue, where a wrong choice would swap two published
-    /// names.
+    /// The alternatives that share the key stay unpaired. This suits a key that is only a clue, where a wrong choice
+    /// would swap two published names.
     Unpaired,
 }
 

@@ -21,8 +21,8 @@ impl PublishedNames {
         self.published.get(own).map(String::as_str)
     }
 
-    /// Notes that a property path pairs today's type `own` with the published type `name`. Of several such names, the
-    /// type's own is preferred, and then the first.
+    /// Notes that a property path pairs today's type `own` with the published type `name`. If a type is paired with
+    /// several published types, the type of the same name wins, or else the first that was paired.
     pub fn pair(&mut self, own: &str, name: &str) {
         if own == name || self.get(own).is_none() {
             self.published.insert(own.to_owned(), name.to_owned());

@@ -50,7 +50,8 @@ pub(super) fn warnings(entry: &Entry<'_>) -> Vec<String> {
     found
 }
 
-/// Adds a warning for each local path at a path of keys below `holder`, in any branch of an `Fn::If`.
+/// Adds a warning for each local file path that `holder` has at `path`. The keys in `path` are separated by `/`, and
+/// `*` matches any key. Both branches of an `Fn::If` are searched.
 fn look_at(holder: &Value, path: &str, found: &mut Vec<String>) {
     let values = paths::values_at(holder, path).into_iter().flat_map(paths::branches);
     let is_remote = |location: &str| location.contains("://") || location.contains("{{resolve:");

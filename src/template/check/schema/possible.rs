@@ -42,7 +42,8 @@ impl<'t> SchemaJudge<'t> {
         for possible in self.context.scope.evaluator().values(value) {
             let Some(fault) = self.fault_of(&possible, nodes) else { continue };
             let reached = self.conditions.all(guards);
-            // An empty default means "not given", and the condition around its use may test another parameter.
+            // A parameter's empty default usually means "not given". An empty value under a condition is therefore not
+            // reported, because the condition may rule it out by testing another parameter.
             if possible.value.one_or_many().iter().all(|item| item.text() == Some(""))
                 && possible.basis.is_one_of_several
                 && (reached != When::ALWAYS || self.guards > 0)
