@@ -40,7 +40,8 @@ pub(crate) struct Lines {
 
 impl Lines {
     pub fn new(depth: usize) -> Self {
-        Self { depth, has_members: false, bytes: Vec::new() }
+        // This is enough for most types, and saves copying the text as it grows.
+        Self { depth, has_members: false, bytes: Vec::with_capacity(16 << 10) }
     }
 
     /// One indented member, for a [`JsonWriter`]'s object.

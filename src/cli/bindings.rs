@@ -16,7 +16,7 @@ pub(super) struct BindingFlags {
     #[arg(long, value_name = "SPEC")]
     baseline: Option<PathBuf>,
 
-    /// Break no user of this earlier output folder or spec: keep what has gone or changed since, and write model.json
+    /// Break no user of this earlier output folder or spec: keep what was removed or changed since, and write model.json
     #[arg(long, value_name = "RELEASE")]
     compatible_with: Option<PathBuf>,
 

@@ -40,7 +40,7 @@ pub(super) struct Explain {
     #[arg(long, value_name = "SPEC")]
     baseline: Option<PathBuf>,
 
-    /// Describe it as `build` publishes it with this --compatible-with, what is only kept included
+    /// Describe it as `build` publishes it with this --compatible-with, including what only that release has
     #[arg(long, value_name = "RELEASE")]
     compatible_with: Option<PathBuf>,
 

@@ -9,7 +9,7 @@ mod record;
 mod resource;
 mod source;
 
-use codegen::Scope;
+use codegen::{Formatter, Scope};
 
 pub(super) use describe::describe;
 pub(super) use record::MOST_PARAMETERS;
@@ -19,12 +19,17 @@ use super::items::ItemBody;
 use super::plan::{ModulePlan, ROOT};
 use crate::languages::source::MARKER;
 
+/// More room than the source of most items needs.
+const BYTES_PER_ITEM: usize = 4 << 10;
+
 /// The source of one resource type's module.
 pub(super) fn resource(plan: &ModulePlan<'_>) -> String {
-    let mut scope = Scope::new();
-    scope.raw(format!("{MARKER}\n\n//! `{}` and its types.\n\nuse crate::runtime as cfn;", plan.type_name));
+    let mut text = format!("{MARKER}\n\n//! `{}` and its types.\n\nuse crate::runtime as cfn;\n", plan.type_name);
+    text.reserve(plan.items.len() * BYTES_PER_ITEM);
     let part_of_root = format!("A part of [`{}`].", plan.name(ROOT));
-    for item in plan.items.values() {
+    for (index, item) in plan.items.values().enumerate() {
+        // Each item is printed at once, so that the many small pieces of a large module are never all in memory.
+        let mut scope = Scope::new();
         let doc = |fallback| match item.definition {
             Some(definition) => docs::item(plan.resource, definition, fallback),
             None => docs::resource(plan),
@@ -44,8 +49,11 @@ pub(super) fn resource(plan: &ModulePlan<'_>) -> String {
         if item.definition.is_none() {
             resource::print(&mut scope, plan);
         }
+        if index + 1 == plan.items.len() {
+            record::print_required_names(&mut scope, plan);
+        }
+        text.push('\n');
+        scope.fmt(&mut Formatter::new(&mut text)).expect("writing to a string cannot fail");
     }
-    record::print_required_names(&mut scope, plan);
-    // `codegen` leaves a space on the empty lines in the docs of a field.
-    scope.to_string().replace("/// \n", "///\n") + "\n"
+    text
 }

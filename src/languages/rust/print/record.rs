@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use codegen::{Function, Scope};
 
-use super::source::{arguments, commas, deprecated, literal};
+use super::source::{arguments, commas, deprecated, doc_comment, literal};
 use crate::languages::rust::docs;
 use crate::languages::rust::idents::{KEPT_FIELD, REST_FIELD, REST_SETTER};
 use crate::languages::rust::items::{ItemBody, ItemMember, ModuleItem, Struct, TypedProperty};
@@ -79,7 +79,8 @@ impl<'a> StructPrinter<'a> {
     fn add_fields(&self, definition: &mut codegen::Struct, keeps_keys: bool) {
         for PrintedField { property, member, ty, facts } in self.fields {
             let field = definition.new_field(&member.name, field_type(*property, member, ty)).vis("pub");
-            field.documentation = docs::field(*property, facts);
+            // `Field::doc` would leave a space on each empty line.
+            field.annotation(doc_comment(&docs::field(*property, facts)));
             field.annotation.extend(deprecated(property.field.deprecated, "property").map(|text| format!("#[{text}]")));
         }
         if let Some(rest) = &self.body.rest {

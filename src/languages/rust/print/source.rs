@@ -26,3 +26,13 @@ pub(super) fn arguments<'a>(indent: &str, entries: impl Iterator<Item = (&'a str
         _ => format!("{{\n{indent}    {}\n{indent}}}", entries.join(&format!(",\n{indent}    "))),
     }
 }
+
+/// Markdown as the lines of a doc comment, without a final line end.
+pub(super) fn doc_comment(markdown: &str) -> String {
+    let mut text = String::with_capacity(2 * markdown.len());
+    for line in markdown.lines() {
+        text.extend([if line.is_empty() { "///" } else { "/// " }, line, "\n"]);
+    }
+    text.pop();
+    text
+}

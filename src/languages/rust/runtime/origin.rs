@@ -72,8 +72,8 @@ impl std::fmt::Debug for Mentions {
     }
 }
 
-/// Collects the handles that are written while it lives. It holds the length that the log had when it started, and
-/// dropping it removes the later entries.
+/// A guard that finds out which handles a piece of code uses. Each handle logs itself when it is written as JSON. The
+/// guard holds the length of that log at its start, and removes the later entries when it is dropped.
 pub(super) struct Trace(usize);
 
 impl Trace {
