@@ -1,7 +1,7 @@
 # Both hooks are given every changed JSON and YAML file, and cfnforge picks out the templates by their content.
 - id: cfnforge-validate
   name: cfnforge validate
-  description: Checks CloudFormation templates. The first run builds cfnforge, which needs Rust.
+  description: Checks CloudFormation templates. The first run builds cfnforge, which needs Rust and Python 3.11 to 3.15.
   entry: cfnforge validate --skip-non-templates
   language: python
   files: \.(json|ya?ml|template)$

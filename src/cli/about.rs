@@ -14,7 +14,7 @@ use crate::{diff, ir, template};
 /// Print the JSON Schema of one of cfnforge's own file formats
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  cfnforge schema report > report.schema.json")]
-pub(super) struct Schema {
+pub(super) struct SchemaCommand {
     /// The format to describe
     format: FileFormat,
 }
@@ -41,7 +41,7 @@ enum FileFormat {
     Config,
 }
 
-impl Schema {
+impl SchemaCommand {
     pub fn run(self, console: &Console) -> Result<Verdict> {
         console.result(&json_text::pretty(&match self.format {
             FileFormat::Ir => schema_for!(ir::Registry),

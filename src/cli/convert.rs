@@ -11,7 +11,7 @@ use crate::base::shell;
 use crate::commands;
 use crate::commands::convert::{ConvertOptions, convert};
 use crate::commands::inputs::InputFiles;
-use crate::commands::validate::{self, Template};
+use crate::commands::validate::{self, Template, ValidateOptions, Validator};
 use crate::languages::ConvertTo;
 
 /// Turn a template into Rust or TypeScript that prints it again, or into JSON or YAML
@@ -54,7 +54,7 @@ impl Convert {
         }
         let (templates, failures) = Template::find([&self.template]);
         let [template] = &templates[..] else { return Err(Error::of(failures)) };
-        let (mut catalog, mut options) = (None, ConvertOptions::default());
+        let (mut catalog, mut provenance, mut options) = (None, None, ConvertOptions::default());
         let mut inputs = InputFiles::default();
         // JSON and YAML output needs no schemas. If schemas are given anyway, they limit the warnings about unquoted
         // scalars to the properties that can take a string.
@@ -62,7 +62,7 @@ impl Convert {
             template.0.readable()?;
             let input = self.schemas.input(&self.sources)?;
             catalog = Some(schemas::open(&input, validate::wanted_types(&templates).as_ref(), console)?);
-            Provenance::of(&input).show_unless_named(console);
+            provenance.insert(Provenance::of(&input)).show_unless_named(console);
             options.build = self.bindings.options(self.schemas.config()?)?;
             inputs = self.bindings.inputs(self.schemas.config()?);
             inputs.add(
@@ -75,6 +75,13 @@ impl Convert {
         }
         let converted = convert(template, self.to, catalog.as_ref(), &options)?;
         console.warnings(&converted.warnings);
+        if let Some((provenance, catalog)) = provenance.zip(catalog.as_ref()) {
+            // The iterator is lazy, so the template is checked again only if the schemas are old.
+            let validator = Validator::from_catalog(catalog, &ValidateOptions::default())?;
+            let findings = std::iter::once_with(|| validator.check(template)).flatten();
+            provenance
+                .suggest_fetch(findings.filter_map(|finding| template.0.type_with_unknown_name(&finding)), console);
+        }
         let Some(path) = self.output.filter(|path| path != Path::new("-")) else {
             return console.result(&converted.text).map(|()| Verdict::Clean);
         };

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::provenance::Provenance;
 use super::schemas::{self, SchemaFlags};
 use super::{Console, Verdict};
-use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::diagnostic::{Diagnostic, Error, Result};
 use crate::base::text;
 use crate::catalog::Wanted;
 use crate::commands;
@@ -97,9 +97,12 @@ impl Explain {
         );
         let provenance = Provenance::of(&input);
         provenance.show_unless_named(console);
-        if explained.is_err() {
-            provenance.suggest_fetch([name], console);
-        }
-        explained
+        explained.map_err(|error| {
+            let with_hint = |problem: &Diagnostic| {
+                let hints = Vec::from_iter(problem.hint.clone().into_iter().chain(provenance.fetch_hint([name])));
+                problem.clone().hint((!hints.is_empty()).then(|| hints.join(" Also, ")))
+            };
+            Error::of(error.diagnostics().iter().map(with_hint).collect())
+        })
     }
 }

@@ -68,7 +68,7 @@ enum Command {
     Explain(explain::Explain),
     #[cfg(feature = "fetch")]
     Fetch(fetch::Fetch),
-    Schema(about::Schema),
+    Schema(about::SchemaCommand),
     Completions(about::Completions),
 }
 

@@ -45,16 +45,19 @@ impl Provenance {
         }
     }
 
-    /// Suggests `fetch` if the schemas are old and any of `type_names` is an AWS type. The caller passes the types that
-    /// are unknown, or that a template gave an unknown property.
+    /// Prints the [`fetch_hint`](Self::fetch_hint), if there is one.
     pub fn suggest_fetch<'a>(&self, type_names: impl IntoIterator<Item = &'a str>, console: &Console) {
+        self.fetch_hint(type_names).inspect(|hint| console.status(&format!("hint: {hint}")));
+    }
+
+    /// The advice to run `fetch`, if the schemas are old and any of `type_names` is an AWS type. The caller passes the
+    /// types that are unknown, or that a template gave an unknown property.
+    pub fn fetch_hint<'a>(&self, type_names: impl IntoIterator<Item = &'a str>) -> Option<String> {
         let oldest = self.0.iter().filter_map(|source| source.renewable_date).min();
         let days = oldest.and_then(|date| date.elapsed().ok()).map_or(0, |age| age.as_secs() / DAY.as_secs());
-        if days >= OLD_AFTER_DAYS && type_names.into_iter().any(|name| name.starts_with("AWS::")) {
-            let age = text::count(days as usize, "day");
-            console
-                .status(&format!("hint: the schemas are {age} old; if AWS has added this since, run `cfnforge fetch`"));
-        }
+        let age = text::count(days as usize, "day");
+        (days >= OLD_AFTER_DAYS && type_names.into_iter().any(|name| name.starts_with("AWS::")))
+            .then(|| format!("the schemas are {age} old; if AWS has added this since, run `cfnforge fetch`"))
     }
 }
 

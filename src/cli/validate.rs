@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::carried::CarriedBundle;
 use super::provenance::Provenance;
 use super::schemas::{self, SchemaFlags};
 use super::{Console, Verdict};
@@ -94,8 +95,12 @@ impl Validate {
         let unchecked = match templates.iter().map(|template| validator.unchecked(template)).sum() {
             0 => String::new(),
             count => format!(
-                "; {} went unchecked because SAM's schemas are missing; `cfnforge fetch --enhanced` downloads them",
-                text::count(count, "resource")
+                "; {} went unchecked because SAM's schemas are missing; {}",
+                text::count(count, "resource"),
+                match CarriedBundle::find() {
+                    Some(_) => "`--schemas enhanced` has them",
+                    None => "`cfnforge fetch --enhanced` downloads them",
+                }
             ),
         };
         let provenance = Provenance::of(&input);

@@ -85,7 +85,8 @@ fn variables_leave_out_the_hashes_of_the_cdk() {
                     Day20260807: {Type: X::Y::Z}\n  \
                     Last: {Type: X::Y::Z, DependsOn: [Role0C4CDE0B, Role126C8897, Day20260807]}\n";
     let code = convert(template, "rust").exits(0).stdout;
-    let variables = Vec::from_iter(code.lines().filter_map(|it| it.trim().strip_prefix("let ")?.split(" =").next()));
+    let variables =
+        Vec::from_iter(code.lines().filter_map(|statement| statement.trim().strip_prefix("let ")?.split(" =").next()));
     assert_eq!(variables, ["mut stack", "role", "role126_c8897_resource", "day20260807"]);
 }
 

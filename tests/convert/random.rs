@@ -24,25 +24,25 @@ const KEYS: [&str; 11] = ["Name", "name", "Level", "level", "a.b", "", "0", "__p
 struct Maker(Rng);
 
 pub fn template(seed: u64) -> Value {
-    let mut it = Maker(Rng::with_seed(seed));
+    let mut maker = Maker(Rng::with_seed(seed));
     let mut template = json!({
-        "Description": it.text(),
-        "Parameters": it.entries(&IDS[..PARAMETERS], Maker::parameter),
-        "Mappings": { "Stage": { "a": { "a": it.text(), "disk": it.scalar() } }, "Odd": { "a": { it.pick(&KEYS): "x" } } },
-        "Conditions": it.entries(&CONDITIONS, |it| it.predicate(2)),
-        "Rules": { "Stage": { "Assertions": [{ "Assert": it.predicate(1), "AssertDescription": it.text() }] } },
-        "Resources": it.entries(&IDS[PARAMETERS..], Maker::resource),
-        "Outputs": it.entries(&IDS[3..9], Maker::output),
+        "Description": maker.text(),
+        "Parameters": maker.entries(&IDS[..PARAMETERS], Maker::parameter),
+        "Mappings": { "Stage": { "a": { "a": maker.text(), "disk": maker.scalar() } }, "Odd": { "a": { maker.pick(&KEYS): "x" } } },
+        "Conditions": maker.entries(&CONDITIONS, |maker| maker.predicate(2)),
+        "Rules": { "Stage": { "Assertions": [{ "Assert": maker.predicate(1), "AssertDescription": maker.text() }] } },
+        "Resources": maker.entries(&IDS[PARAMETERS..], Maker::resource),
+        "Outputs": maker.entries(&IDS[3..9], Maker::output),
     });
     let transforms = [json!("AWS::LanguageExtensions"), json!(["Own", { "Name": "AWS::Include" }])];
     let many = Map::from_iter((0..70).map(|number| (format!("K{number}"), Value::from_iter(0..number))));
     for (key, value) in [
         ("AWSTemplateFormatVersion", json!("2010-09-09")),
-        ("Transform", transforms[it.0.usize(..2)].clone()),
-        ("Metadata", if seed == 0 { json!({ "Many": many }) } else { it.object(2) }),
-        ("Globals", it.object(2)),
+        ("Transform", transforms[maker.0.usize(..2)].clone()),
+        ("Metadata", if seed == 0 { json!({ "Many": many }) } else { maker.object(2) }),
+        ("Globals", maker.object(2)),
     ] {
-        if seed == 0 || it.0.bool() {
+        if seed == 0 || maker.0.bool() {
             template[key] = value;
         }
     }
@@ -79,7 +79,7 @@ impl Maker {
     fn any(&mut self, depth: u8) -> Value {
         match self.0.u8(..8) {
             0 => Value::Null,
-            1 if depth > 0 => self.list(|it| it.any(depth - 1)),
+            1 if depth > 0 => self.list(|maker| maker.any(depth - 1)),
             2 | 3 if depth > 0 => self.object(depth - 1),
             4 if depth > 0 => self.call(depth - 1),
             _ => self.scalar(),
@@ -97,11 +97,11 @@ impl Maker {
     }
 
     fn string(&mut self, depth: u8) -> Value {
-        self.mostly(depth, &|it| it.text().into())
+        self.mostly(depth, &|maker| maker.text().into())
     }
 
     fn strings(&mut self, depth: u8) -> Value {
-        self.mostly(depth, &|it| it.list(|it| it.string(depth.saturating_sub(1))))
+        self.mostly(depth, &|maker| maker.list(|maker| maker.string(depth.saturating_sub(1))))
     }
 
     fn call(&mut self, depth: u8) -> Value {
@@ -130,7 +130,7 @@ impl Maker {
     fn predicate(&mut self, depth: u8) -> Value {
         match self.0.u8(..6) {
             0 if depth > 0 => {
-                json!({ self.pick(&["Fn::And", "Fn::Or", "Fn::Not"]): self.list(|it| it.predicate(depth - 1)) })
+                json!({ self.pick(&["Fn::And", "Fn::Or", "Fn::Not"]): self.list(|maker| maker.predicate(depth - 1)) })
             }
             1 => json!({ "Condition": self.pick(&CONDITIONS) }),
             2 => json!({ "Fn::Contains": [self.strings(1), self.string(1)] }),
@@ -167,12 +167,12 @@ impl Maker {
     }
 
     fn part(&mut self, depth: u8) -> Value {
-        self.mostly(depth, &|it| {
-            let mut part = json!({ "Name": it.pick(&["disk", "disk", "disk", "Loud"]) });
-            match it.0.u8(..4) {
-                0 => part["Count"] = it.mostly(1, &Self::scalar),
-                1 if depth > 0 => part["Parts"] = it.list(|it| it.part(depth - 1)),
-                2 => part[it.pick(&KEYS)] = it.any(2),
+        self.mostly(depth, &|maker| {
+            let mut part = json!({ "Name": maker.pick(&["disk", "disk", "disk", "Loud"]) });
+            match maker.0.u8(..4) {
+                0 => part["Count"] = maker.mostly(1, &Self::scalar),
+                1 if depth > 0 => part["Parts"] = maker.list(|maker| maker.part(depth - 1)),
+                2 => part[maker.pick(&KEYS)] = maker.any(2),
                 _ => {}
             }
             part
@@ -180,16 +180,19 @@ impl Maker {
     }
 
     fn property(&mut self) -> (&'static str, Value) {
-        let map = |it: &mut Self| (0..it.0.usize(..3)).map(|_| (it.pick(&KEYS), it.mostly(1, &Self::scalar))).collect();
-        let tag = |it: &mut Self| it.mostly(1, &|it| json!({ "Key": it.string(0), "Value": it.string(1) }));
+        let map = |maker: &mut Self| {
+            (0..maker.0.usize(..3)).map(|_| (maker.pick(&KEYS), maker.mostly(1, &Self::scalar))).collect()
+        };
+        let tag =
+            |maker: &mut Self| maker.mostly(1, &|maker| json!({ "Key": maker.string(0), "Value": maker.string(1) }));
         match self.0.u8(..12) {
             0..=2 => (self.pick(&["Name", "Type", "Size", "Days", "Weight", "Enabled"]), self.mostly(2, &Self::scalar)),
             3 => (self.pick(&["Zones", "Either"]), self.strings(2)),
             4 | 5 => (self.pick(&["Part", "Either"]), self.part(2)),
-            6 => ("Source", self.entries(&["Bucket", "Url"], |it| it.string(1))),
+            6 => ("Source", self.entries(&["Bucket", "Url"], |maker| maker.string(1))),
             7 | 8 => (self.pick(&["Labels", "Extras", "Either"]), self.mostly(1, &map)),
-            9 => ("Tags", self.mostly(1, &|it| it.list(tag))),
-            10 => (self.pick(&["Policy", "Anything"]), self.mostly(2, &|it| it.object(2))),
+            9 => ("Tags", self.mostly(1, &|maker| maker.list(tag))),
+            10 => (self.pick(&["Policy", "Anything"]), self.mostly(2, &|maker| maker.object(2))),
             _ => (self.pick(&["Arn", "name", "New.Key", "Fn::Transform"]), self.any(2)),
         }
     }
@@ -200,8 +203,8 @@ impl Maker {
         let mut resource = json!({ "Type": type_name, "Properties": properties });
         let (key, value) = match self.0.u8(..10) {
             0 => ("Condition", self.pick(&CONDITIONS).into()),
-            1 => ("DependsOn", self.list(|it| it.pick(&IDS).into())),
-            2 => ("DeletionPolicy", self.mostly(1, &|it| it.pick(&["Retain", "RetainExceptOnCreate"]).into())),
+            1 => ("DependsOn", self.list(|maker| maker.pick(&IDS).into())),
+            2 => ("DeletionPolicy", self.mostly(1, &|maker| maker.pick(&["Retain", "RetainExceptOnCreate"]).into())),
             3 => ("CreationPolicy", json!({ "ResourceSignal": { "Count": self.mostly(1, &Self::scalar) } })),
             4 => (self.pick(&["Metadata", "UpdatePolicy", "Version", "Own"]), self.any(2)),
             5 => ("Properties", self.any(2)),

@@ -70,7 +70,7 @@ fn difference(one: &Value, other: &Value) -> Option<String> {
     let inner = match (one, other) {
         _ if one == other => return None,
         (Value::Object(own), Value::Object(_)) => {
-            own.iter().find_map(|(key, it)| Some((key, difference(it, &other[key])?)))
+            own.iter().find_map(|(key, member)| Some((key, difference(member, &other[key])?)))
         }
         _ => None,
     };

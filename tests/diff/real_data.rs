@@ -12,7 +12,8 @@ fn load(name: &str) -> cfnforge::ir::Registry {
 fn half_a_year_of_changes() {
     let (old, new) = (load("registry-2026-02-16.zip"), load("registry-2026-08-07.zip"));
     let report = cfnforge::diff(&old, &new, &Default::default());
-    let found: Vec<_> = report.changes.iter().map(|it| format!("{} {}", it.resource, verdict(it))).collect();
+    let found: Vec<_> =
+        report.changes.iter().map(|change| format!("{} {}", change.resource, verdict(change))).collect();
     for expected in [
         "AWS::ApiGatewayV2::Stage AccessPolicyId property-removed: templates, bindings",
         "AWS::ApiGatewayV2::Stage handlers-changed",

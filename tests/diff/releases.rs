@@ -20,7 +20,8 @@ fn listed(scratch: &Scratch, arguments: &str, exit: i32) -> Vec<String> {
     let report = scratch.run(&format!("diff {arguments} --format json")).exits(exit).json();
     let line = |change: &Value| {
         let [path, code] = ["path", "code"].map(|key| change[key].as_str().unwrap().replace("/properties/", ""));
-        let breaks: Vec<_> = change["breaks"].as_array().unwrap().iter().map(|it| it.as_str().unwrap()).collect();
+        let breaks: Vec<_> =
+            change["breaks"].as_array().unwrap().iter().map(|element| element.as_str().unwrap()).collect();
         format!("{path} {code}: {}", breaks.join(" ")).trim().to_owned()
     };
     report["changes"].as_array().unwrap().iter().map(line).collect()
@@ -28,7 +29,12 @@ fn listed(scratch: &Scratch, arguments: &str, exit: i32) -> Vec<String> {
 
 fn messages(scratch: &Scratch, arguments: &str) -> Vec<String> {
     let report = scratch.run(&format!("diff {arguments} --format json --fail-on none")).exits(0).json();
-    report["changes"].as_array().unwrap().iter().map(|it| it["message"].as_str().unwrap().to_owned()).collect()
+    report["changes"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|element| element["message"].as_str().unwrap().to_owned())
+        .collect()
 }
 
 #[test]
@@ -73,7 +79,7 @@ fn compatible_releases_are_judged_by_what_they_published() {
         "Gone property-removed: bindings spec",
         "Size signature-changed: bindings spec",
     ] {
-        assert!(taken.iter().any(|it| it == change), "{change} is not in {taken:?}");
+        assert!(taken.iter().any(|element| element == change), "{change} is not in {taken:?}");
     }
     assert_eq!(listed(&scratch, "b c --fail-on spec --exclude *Thing", 1), ["resource-removed: bindings spec"]);
 }

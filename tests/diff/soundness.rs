@@ -21,7 +21,7 @@ impl Dice<'_> {
 
     fn some(&mut self, of: &[&'static str]) -> Vec<&'static str> {
         let mask = 1 + self.roll((1 << of.len()) - 1);
-        of.iter().enumerate().filter(|(index, _)| mask >> index & 1 == 1).map(|(_, &it)| it).collect()
+        of.iter().enumerate().filter(|(index, _)| mask >> index & 1 == 1).map(|(_, &candidate)| candidate).collect()
     }
 
     fn schema(&mut self, depth: usize) -> Value {
@@ -73,7 +73,7 @@ fn admits(schema: &Value, value: &Value) -> bool {
         (Some("string"), Value::Number(number)) => admits(schema, &number.to_string().into()),
         (Some("string"), Value::String(text)) => {
             within("minLength", text.len(), "maxLength")
-                && schema["enum"].as_array().is_none_or(|it| it.contains(value))
+                && schema["enum"].as_array().is_none_or(|candidate| candidate.contains(value))
         }
         (Some("integer"), Value::Number(number)) => within("minimum", number.as_u64().unwrap() as usize, "maximum"),
         (Some("array"), Value::Array(items)) => {
@@ -81,8 +81,9 @@ fn admits(schema: &Value, value: &Value) -> bool {
         }
         (Some("object"), Value::Object(members)) => {
             let holds = |rule: &str, test: fn(usize, usize) -> bool| {
-                let present =
-                    |keys: &[Value]| keys.iter().filter(|it| members.contains_key(it.as_str().unwrap())).count();
+                let present = |keys: &[Value]| {
+                    keys.iter().filter(|candidate| members.contains_key(candidate.as_str().unwrap())).count()
+                };
                 schema[rule].as_array().is_none_or(|keys| test(present(keys), keys.len()))
             };
             let schema_of = |key: &str| schema["properties"].get(key).unwrap_or(&schema["additionalProperties"]);

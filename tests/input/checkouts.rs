@@ -85,7 +85,11 @@ fn a_described_type_is_also_known_by_its_alias() {
         scratch.build("a.json").warns_of_nothing();
         assert_eq!(scratch.built_types(), types);
         assert!(
-            scratch.registry().resources.values().all(|it| it.root == cfnforge::lower(named("Thing")).unwrap().root)
+            scratch
+                .registry()
+                .resources
+                .values()
+                .all(|lowered| lowered.root == cfnforge::lower(named("Thing")).unwrap().root)
         );
     }
 }

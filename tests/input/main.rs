@@ -64,7 +64,8 @@ impl Scratch {
     fn region_entries(&self) -> Vec<(String, String)> {
         let text = |value: &Value| value.as_str().unwrap().to_owned();
         let report = self.read_json("out/report.json");
-        let entries = report["entries"].as_array().unwrap().iter().map(|it| (text(&it["code"]), text(&it["pointer"])));
+        let entries =
+            report["entries"].as_array().unwrap().iter().map(|loss| (text(&loss["code"]), text(&loss["pointer"])));
         entries.filter(|(code, _)| code.starts_with("region-")).collect()
     }
 }

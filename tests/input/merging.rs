@@ -42,7 +42,12 @@ fn assert_merges(rows: Value, is_conflict: bool) {
     let merged = merge(json!({ "properties": column(0) }), json!({ "properties": column(1) }));
     for (name, expected) in column(2).as_object().unwrap() {
         assert_eq!(&merged.schema["properties"][name], expected, "{name}");
-        assert_eq!(merged.conflicts.iter().any(|it| it.contains(name)), is_conflict, "{name}: {:?}", merged.conflicts);
+        assert_eq!(
+            merged.conflicts.iter().any(|conflict| conflict.contains(name)),
+            is_conflict,
+            "{name}: {:?}",
+            merged.conflicts
+        );
     }
 }
 

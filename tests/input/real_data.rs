@@ -48,7 +48,8 @@ fn the_merge_has_every_writable_property_and_knows_its_regions() {
                 let pointer = format!("/properties/{name}");
                 let is_in_spec = spec["ResourceTypes"][type_name]["Properties"].get(name).is_some();
                 assert!(is_in_spec || read_only.contains(&pointer), "{type_name}.{name} of {region}");
-                let having: Vec<_> = schemas.keys().filter(|it| schemas[*it].pointer(&pointer).is_some()).collect();
+                let having: Vec<_> =
+                    schemas.keys().filter(|region_name| schemas[*region_name].pointer(&pointer).is_some()).collect();
                 let expected = if having.len() < schemas.len() { json!(having) } else { Value::Null };
                 assert_eq!(entry["properties"][&pointer], expected, "{type_name}.{name}");
             }

@@ -118,7 +118,8 @@ fn the_alternatives_of_a_union_keep_their_types_and_variants() {
     let grown = named(["Mail", "Box", "Door", "Row"], json!({ "Street": string(), "Zip": string() }));
     let mut options = cfnforge::DiffOptions::default();
     options.baseline = with_baseline(&swapped, &emit).baseline;
-    let [before, after] = [old.source, grown].map(|it| cfnforge::ir::Registry::new([cfnforge::lower(it).unwrap()]));
+    let [before, after] =
+        [old.source, grown].map(|version| cfnforge::ir::Registry::new([cfnforge::lower(version).unwrap()]));
     let changes = cfnforge::diff(&before, &after, &options).changes;
     assert_eq!(Vec::from_iter(changes.iter().map(|change| change.code)), ["property-added"]);
 }

@@ -59,8 +59,11 @@ impl Weekly {
 
     fn kept(&self) -> Vec<String> {
         let report = self.0.read_json("out/report.json");
-        let codes =
-            report["entries"].as_array().unwrap().iter().filter_map(|it| it["code"].as_str()?.strip_prefix("kept-"));
+        let codes = report["entries"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter_map(|loss| loss["code"].as_str()?.strip_prefix("kept-"));
         let mut codes: Vec<_> = codes.map(str::to_owned).collect();
         codes.sort();
         codes

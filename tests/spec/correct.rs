@@ -18,7 +18,7 @@ fn entry(mut keys: Value) -> Value {
 }
 
 fn spec_of(properties: Value, types: Value) -> Value {
-    let types = types.as_object().unwrap().iter().map(|(name, it)| (format!("{THING}.{name}"), it.clone()));
+    let types = types.as_object().unwrap().iter().map(|(name, each)| (format!("{THING}.{name}"), each.clone()));
     json!({ "PropertyTypes": Value::Object(types.collect()), "ResourceTypes": { THING: { "Properties": properties } }, "Fingerprint": "f" })
 }
 
@@ -346,7 +346,10 @@ fn a_pin_protects_a_resource_a_type_or_a_property() {
         ("*Thing.A", &[]),
     ] {
         let (built, said, _) = corrected_with(&spec, source.clone(), &format!("--pin {pin}"));
-        assert_eq!(Vec::from_iter(["A", "Site.A", "Site.B"].into_iter().filter(|it| built.ty(it) == "Boolean")), kept);
+        assert_eq!(
+            Vec::from_iter(["A", "Site.A", "Site.B"].into_iter().filter(|each| built.ty(each) == "Boolean")),
+            kept
+        );
         assert_eq!(said.matches("Pinned: ").count(), kept.len(), "{said}");
         assert_eq!(said.contains("matches nothing"), kept.is_empty(), "{said}");
     }
@@ -361,9 +364,9 @@ fn the_library_gives_an_account_of_each_correction() {
     (options.only, options.pin) =
         (vec![CorrectionKind::WrongType, CorrectionKind::Optional], vec!["*/optional".into()]);
     let corrections = read().correct_with(&registry, &options).unwrap().corrections;
-    let chosen = corrections.iter().filter(|it| it.outcome != CorrectionOutcome::Skipped);
+    let chosen = corrections.iter().filter(|each| each.outcome != CorrectionOutcome::Skipped);
     assert_eq!(
-        Vec::from_iter(chosen.map(|it| (it.member.as_deref().unwrap(), it.outcome, &*it.reason))),
+        Vec::from_iter(chosen.map(|each| (each.member.as_deref().unwrap(), each.outcome, &*each.reason))),
         [
             ("optional", CorrectionOutcome::Pinned, "is optional"),
             ("wrong-type", CorrectionOutcome::Made, "is String, not Boolean")

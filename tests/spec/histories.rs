@@ -29,7 +29,8 @@ fn surface(output: &Output) -> [BTreeSet<String>; 2] {
             continue;
         } else if text.contains("cfn::Given") || text.contains("cfn::Required") {
             demands.insert(format!("{block} {}", text.trim_start_matches("where").trim()));
-        } else if !line.starts_with(' ') && ["pub ", "impl", "converts!"].iter().any(|it| text.starts_with(it)) {
+        } else if !line.starts_with(' ') && ["pub ", "impl", "converts!"].iter().any(|member| text.starts_with(member))
+        {
             // A struct without fields may gain some.
             items.insert(text.trim_end_matches([' ', '{', ';']).to_owned());
         } else if text.starts_with("pub ") || is_variant {
@@ -81,14 +82,14 @@ struct Writable<'a> {
 impl Writable<'_> {
     fn record(&self, published: &Record, today: &Record, depth: usize) -> bool {
         let has_fields = inputs(today).all(|(key, field)| {
-            published.fields.get(key).is_some_and(|it| {
-                let is_current = matches!(it.deprecated, None | Some(Deprecation::Marked));
-                let mut types = it.later_types.iter().map(|later| &later.ty).chain([&it.ty]);
-                !it.read_only && is_current && types.any(|ty| self.ty(ty, &field.ty, depth))
+            published.fields.get(key).is_some_and(|member| {
+                let is_current = matches!(member.deprecated, None | Some(Deprecation::Marked));
+                let mut types = member.later_types.iter().map(|later| &later.ty).chain([&member.ty]);
+                !member.read_only && is_current && types.any(|ty| self.ty(ty, &field.ty, depth))
             })
         });
-        let needs_no_more =
-            inputs(published).all(|(key, it)| !it.required || today.fields.get(key).is_some_and(|it| it.required));
+        let needs_no_more = inputs(published)
+            .all(|(key, member)| !member.required || today.fields.get(key).is_some_and(|member| member.required));
         has_fields && needs_no_more && (today.other_keys.is_none() || published.other_keys.is_some())
     }
 
@@ -97,16 +98,17 @@ impl Writable<'_> {
         let (published, today) = (unaliased(self.published, published), unaliased(self.today, today));
         match (shape(self.published, published), shape(self.today, today)) {
             (Some(Shape::Union(_)), Some(Shape::Union(new))) => {
-                new.alternatives.iter().all(|it| self.ty(published, &it.ty, depth + 1))
+                new.alternatives.iter().all(|member| self.ty(published, &member.ty, depth + 1))
             }
-            (Some(Shape::Union(old)), _) => {
-                old.alternatives.iter().any(|it| it.deprecated.is_none() && self.ty(&it.ty, today, depth + 1))
-            }
+            (Some(Shape::Union(old)), _) => old
+                .alternatives
+                .iter()
+                .any(|member| member.deprecated.is_none() && self.ty(&member.ty, today, depth + 1)),
             (Some(Shape::Record(old)), Some(Shape::Record(new))) => self.record(old, new, depth),
             (Some(Shape::Enum(old)), Some(Shape::Enum(new))) => new
                 .values
                 .iter()
-                .all(|new| old.values.iter().any(|it| it.value == new.value && it.deprecated.is_none())),
+                .all(|new| old.values.iter().any(|member| member.value == new.value && member.deprecated.is_none())),
             (None, None) => {
                 let kind = |ty: &Type| serde_json::to_value(ty).unwrap()["kind"].to_string().replace("long", "integer");
                 kind(published) == kind(today)

@@ -112,7 +112,10 @@ fn fetch_is_suggested_only_for_an_unknown_name_of_aws_in_old_schemas() {
     assert!(!suggests(&old, QUEUE, "DelaySeconds: [1], DelaySeconds", ""));
     scratch.write("named.json", queue("Name"));
     assert!(!suggests(&old, QUEUE, "Added", "--schemas named.json"));
-    old.run(&scratch, "explain AWS::SQS::Queue.Added").exits(2).says(ADVICE);
+    let said = old.run(&scratch, "explain AWS::SQS::Queue.Added").exits(2).says(ADVICE).stderr;
+    assert!(said.find("error:") < said.find(ADVICE), "{said}");
+    old.run(&scratch, "convert stack.yaml --to rust").exits(0).says(ADVICE);
+    assert!(!new.run(&scratch, "convert stack.yaml --to rust").exits(0).stderr.contains(ADVICE));
 }
 
 #[test]

@@ -41,7 +41,7 @@ fn no_module_imports_from_its_own_layer_or_a_higher_one_and_no_emitter_or_langua
             continue;
         };
         // In the bindings' runtime, `crate` is the generated crate.
-        if path.extension().is_none_or(|it| it != "rs")
+        if path.extension().is_none_or(|extension| extension != "rs")
             || ["lib", "main"].contains(&module)
             || path.starts_with("languages/rust/runtime")
         {

@@ -51,6 +51,6 @@ fn every_call_works() -> Result<(), Box<dyn std::error::Error>> {
 
     let templates = [Template::parse("a.yaml", "Resources: {A: {Type: Example::Shop::Basket}}"), Template::read(out)];
     let findings: Vec<Finding> = cfnforge::validate(&templates, &registry, &ValidateOptions::default())?;
-    assert_eq!(Vec::from_iter(findings.iter().map(|it| it.severity)), [FindingSeverity::Error; 2]);
+    assert_eq!(Vec::from_iter(findings.iter().map(|finding| finding.severity)), [FindingSeverity::Error; 2]);
     Ok(())
 }

@@ -129,7 +129,10 @@ fn a_damaged_spec_or_residue_gives_a_result_or_an_error_that_names_it() {
         };
         if let Err(error) = through_every_output() {
             assert!(
-                error.diagnostics().iter().all(|it| it.file.as_ref().is_some_and(|file| file.contains("spec."))),
+                error
+                    .diagnostics()
+                    .iter()
+                    .all(|problem| problem.file.as_ref().is_some_and(|file| file.contains("spec."))),
                 "{error}"
             );
         }

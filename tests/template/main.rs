@@ -82,9 +82,9 @@ fn assert_marked(registry: &Registry, template: &str) -> Vec<Finding> {
     let found = findings(registry, template);
     let marks = (1..).zip(template.lines()).filter_map(|(line, text)| Some((line, text.split_once("#= ")?.1)));
     let expected: Vec<_> =
-        marks.flat_map(|(line, marks)| marks.split(' ').map(move |it| (line, it.to_owned()))).collect();
+        marks.flat_map(|(line, marks)| marks.split(' ').map(move |mark| (line, mark.to_owned()))).collect();
     let actual: Vec<_> = found.iter().map(|finding| finding.line).zip(codes(&found)).collect();
-    assert_eq!(actual, expected, "\n{}", found.iter().map(|it| format!("{it}\n")).collect::<String>());
+    assert_eq!(actual, expected, "\n{}", found.iter().map(|mark| format!("{mark}\n")).collect::<String>());
     found
 }
 

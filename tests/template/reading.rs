@@ -45,7 +45,7 @@ fn every_finding_has_its_line_and_column_in_characters() {
     ] {
         let found = findings(&registry([thing()]), template);
         assert_eq!(
-            Vec::from_iter(found.iter().map(|it| (it.code, (it.line, it.column)))),
+            Vec::from_iter(found.iter().map(|finding| (finding.code, (finding.line, finding.column)))),
             [(code, place)],
             "{template}"
         );

@@ -56,5 +56,10 @@ fn every_pattern_of_the_registry_is_enforced() {
     let values: Map<_, _> = fields.keys().map(|name| (name.clone(), json!("a"))).collect();
     let template = json!({ "Resources": { "It": { "Type": "Example::Test::Thing", "Properties": values } } });
     let found = findings(&registry([common::schema(json!({ "properties": fields }))]), &template.to_string());
-    assert_eq!(Vec::from_iter(found.iter().filter(|it| it.code != "pattern-mismatch").map(|it| &it.message)), [""; 0]);
+    assert_eq!(
+        Vec::from_iter(
+            found.iter().filter(|finding| finding.code != "pattern-mismatch").map(|finding| &finding.message)
+        ),
+        [""; 0]
+    );
 }

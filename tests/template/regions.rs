@@ -22,8 +22,9 @@ fn scratch() -> Scratch {
 fn messages(template: &str, flags: &str) -> Vec<String> {
     let scratch = scratch();
     let output = scratch.write("t.yaml", template).run(&format!("validate t.yaml -s b --format json {flags}")).json();
-    let line =
-        |it: &serde_json::Value| format!("{}: {}", it["severity"].as_str().unwrap(), it["message"].as_str().unwrap());
+    let line = |finding: &serde_json::Value| {
+        format!("{}: {}", finding["severity"].as_str().unwrap(), finding["message"].as_str().unwrap())
+    };
     output["findings"].as_array().unwrap().iter().map(line).collect()
 }
 
