@@ -10,6 +10,7 @@ use super::source::{self, FoundFiles, JsonFile, TextId};
 use super::versions::{Patched, Versions};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::parallel::lock;
+use crate::base::tree::Tree;
 use crate::ir::{self, Node, Resource};
 
 /// Finds the loaded file that a reference names, and lowers each such file at most once.
@@ -107,4 +108,19 @@ fn files_named(root: &Node) -> BTreeSet<String> {
 /// Whether a schema has a `$ref` into a file other than its own, loaded or not.
 pub(super) fn refers_to_other_files(resource: &Resource) -> bool {
     files_named(&resource.root).iter().any(|name| *name != resource.type_name.file_name())
+}
+
+/// Whether a file is valid JSON without a `$ref` into any file. `diff` asks this of every unchanged file, so it is told
+/// without the cost of lowering.
+pub(super) fn stands_alone(file: &JsonFile) -> bool {
+    fn names_a_file(tree: &Tree<'_>) -> bool {
+        match tree {
+            Tree::Object(entries) => entries.iter().any(|(key, member)| {
+                (key == "$ref" && member.as_str().and_then(ir::referenced_file).is_some()) || names_a_file(member)
+            }),
+            Tree::Array(items) => items.iter().any(names_a_file),
+            Tree::Null | Tree::Bool(_) | Tree::Number(_) | Tree::String(_) => false,
+        }
+    }
+    file.tree().is_ok_and(|tree| !names_a_file(&tree))
 }

@@ -177,8 +177,7 @@ impl Catalog {
     pub(crate) fn alike(&self, other: &Self) -> BTreeSet<TypeName> {
         let is_alike = |(name, CatalogEntry { versions, .. }): &(&TypeName, &CatalogEntry)| {
             other.types.get(*name).is_some_and(|theirs| theirs.versions.is_same_as(versions))
-                && self.patched.untouched(versions).is_some()
-                && self.lower_versions(versions).is_ok_and(|(resource, _)| !imports::refers_to_other_files(&resource))
+                && self.patched.untouched(versions).is_some_and(|(_, file)| imports::stands_alone(file))
         };
         self.types.par_iter().filter(is_alike).map(|(name, _)| name.clone()).collect()
     }
