@@ -39,6 +39,7 @@ mod commands;
 mod cli;
 
 pub use base::diagnostic::{Diagnostic, Error, Position, Result};
+pub use base::version::Version;
 #[cfg(feature = "fetch")]
 pub use catalog::fetch::{FetchOptions, fetch, fetch_enhanced};
 pub use catalog::{Catalog, Input, Loaded, load};

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::base::diagnostic::Result;
 use crate::base::sink::Sink;
+use crate::base::version::Version;
 use crate::emit::legacy::{self, PublishedSpec};
 use crate::emit::{IrEmitter, MODEL_FILE, ModelEmitter, Pipeline, Release, Scope, editor, regions, report};
 use crate::ir::loss::LossKind;
@@ -27,6 +28,12 @@ pub struct BuildOptions {
     pub compatible_with: Option<Release>,
     /// Globs of the types that are built as if that release did not have them.
     pub allow_break: Vec<String>,
+    /// The version of a build that continues no release, and of an earlier release that recorded no version.
+    pub first_version: Version,
+    /// The version to give this release. If there is none, a compatible build works it out from what has changed.
+    pub package_version: Option<Version>,
+    /// Drops from a compatible release what the schemas no longer have, if it was deprecated before this version.
+    pub drop_deprecated_before: Option<Version>,
     /// Whether writing may replace files that cfnforge did not write or that were edited, and a folder's history.
     pub force: bool,
 }
@@ -40,6 +47,9 @@ impl Default for BuildOptions {
             baseline: Baseline::default(),
             compatible_with: None,
             allow_break: Vec::new(),
+            first_version: Version::FIRST,
+            package_version: None,
+            drop_deprecated_before: None,
             force: false,
         }
     }

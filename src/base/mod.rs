@@ -15,4 +15,5 @@ pub(crate) mod shell;
 pub(crate) mod sink;
 pub(crate) mod text;
 pub(crate) mod tree;
+pub(crate) mod version;
 pub(crate) mod yaml;

@@ -9,6 +9,7 @@ use super::provenance::Provenance;
 use super::schemas::{self, SchemaFlags};
 use super::{Console, Verdict, deny};
 use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::version::Version;
 use crate::base::{shell, text};
 use crate::catalog::Catalog;
 use crate::catalog::{Filter, Input};
@@ -57,6 +58,14 @@ pub(super) struct Build {
     /// The spec's ResourceSpecificationVersion [default: 0.0.0]
     #[arg(long, value_name = "VERSION")]
     spec_version: Option<String>,
+
+    /// The version of this release [default: worked out from what changed since --compatible-with]
+    #[arg(long, value_name = "X.Y.Z")]
+    package_version: Option<Version>,
+
+    /// Drop what the schemas no longer have, if it was deprecated before this version; --check lists what would go
+    #[arg(long, value_name = "X.Y.Z")]
+    drop_deprecated_before: Option<Version>,
 
     /// Leave bad files out, build the rest and exit 1
     #[arg(long)]
@@ -145,6 +154,8 @@ impl Build {
         Ok(BuildOptions {
             emit: Some(self.schemas.emit(&self.emit)?).filter(|emit| !emit.is_empty()).unwrap_or(default.emit),
             spec_version: self.spec_version.clone().or(config.spec_version.clone()).unwrap_or(default.spec_version),
+            package_version: self.package_version,
+            drop_deprecated_before: self.drop_deprecated_before,
             force: self.force,
             ..default
         })

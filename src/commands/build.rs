@@ -96,7 +96,8 @@ pub(crate) fn stale_files(
 }
 
 pub(super) fn scope<'a>(source: &'a dyn TypeSource, options: &'a BuildOptions) -> Result<Scope<'a>> {
-    let mut scope = Scope { source, type_names: source.names(), history: None };
+    let version = options.package_version.unwrap_or(options.first_version);
+    let mut scope = Scope { source, type_names: source.names(), history: None, version };
     if let Some(release) = &options.compatible_with {
         let bound = Filter::new(&[], &options.allow_break)?;
         let mut history = release.history(|name| passes_filters(source, name) && bound.admits(name));

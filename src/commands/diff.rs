@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::base::diagnostic::{Diagnostic, Error, Result};
 use crate::catalog::{Catalog, Filter, Input};
-use crate::diff::{self, Request, Version};
+use crate::diff::{self, Request, Snapshot};
 pub use crate::diff::{DiffAudience, DiffChange, DiffReport};
 use crate::emit::legacy::{PublishedSpec, SPEC_FILE};
 use crate::emit::{MODEL_FILE, Release};
@@ -44,7 +44,7 @@ pub struct DiffOptions {
 /// # Ok::<(), cfnforge::Error>(())
 /// ```
 pub fn diff(old: &Registry, new: &Registry, options: &DiffOptions) -> DiffReport {
-    let [old, new] = [old, new].map(|registry| Version::of_schemas(registry, &options.baseline));
+    let [old, new] = [old, new].map(|registry| Snapshot::of_schemas(registry, &options.baseline));
     let (judges_spec, outputs) = (options.judges_spec, &options.emit);
     diff::compare(old, new, &Request { alike: &BTreeSet::new(), admits: &|_| true, judges_spec, outputs })
         .expect("a registry's types are lowered already")
@@ -111,7 +111,7 @@ pub fn diff_sources(old: &Input, new: &Input, options: &DiffOptions) -> Result<C
         warnings.push(Diagnostic::in_file(bare.display(), message).hint(hint));
     }
 
-    let [old, new] = sides.each_ref().map(|side| Version {
+    let [old, new] = sides.each_ref().map(|side| Snapshot {
         source: &*side.source,
         has_schemas: !side.is_model_alone,
         baseline: side.names.as_ref().unwrap_or(&options.baseline),

@@ -33,6 +33,7 @@ use ruling::{Answer, Ruling, quote};
 use side::Side;
 
 use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::version::Version;
 use crate::emit::legacy::{Entries, PublishedSpec};
 use crate::emit::surface::Surfaces;
 use crate::emit::{Release, Scope};
@@ -43,7 +44,7 @@ use crate::model::names::{Baseline, Naming};
 
 /// The old or the new side of a comparison.
 #[derive(Clone, Copy)]
-pub(crate) struct Version<'a> {
+pub(crate) struct Snapshot<'a> {
     pub source: &'a dyn TypeSource,
     /// False for a release that has only its `model.json`. `source` is then empty.
     pub has_schemas: bool,
@@ -67,7 +68,7 @@ pub(crate) struct Request<'a> {
 }
 
 /// Finds all changes between two versions. Fails if a type cannot be lowered.
-pub(crate) fn compare(old: Version<'_>, new: Version<'_>, request: &Request<'_>) -> Result<DiffReport> {
+pub(crate) fn compare(old: Snapshot<'_>, new: Snapshot<'_>, request: &Request<'_>) -> Result<DiffReport> {
     let scopes = [old, new].map(|version| version.scope(request));
     let outputs = if request.outputs.is_empty() { &Emit::DEFAULTS } else { request.outputs };
     let languages = languages::among(outputs)
@@ -85,7 +86,7 @@ pub(crate) fn compare(old: Version<'_>, new: Version<'_>, request: &Request<'_>)
     Ok(DiffReport::new(changes?.into_iter().flatten().collect()))
 }
 
-impl<'a> Version<'a> {
+impl<'a> Snapshot<'a> {
     pub fn of_schemas(source: &'a dyn TypeSource, baseline: &'a Baseline) -> Self {
         Self { source, has_schemas: true, baseline, release: None, spec: None }
     }
@@ -96,7 +97,8 @@ impl<'a> Version<'a> {
 
     fn scope(self, request: &Request<'a>) -> Scope<'a> {
         let history = self.release.map(|release| release.history(request.admits));
-        Scope { source: self.source, type_names: self.names(request).filter(|_| history.is_none()).collect(), history }
+        let type_names = self.names(request).filter(|_| history.is_none()).collect();
+        Scope { source: self.source, type_names, history, version: Version::FIRST }
     }
 
     fn naming<'r>(self, (resource, availability): &'r Located<'_>) -> NamedSchema<'r> {
@@ -127,7 +129,7 @@ type NamedSchema<'r> = (Naming<'r>, &'r Availability);
 
 /// What is needed to compare one resource type. Each pair holds the old side and then the new.
 struct TypeComparison<'a> {
-    versions: [Version<'a>; 2],
+    versions: [Snapshot<'a>; 2],
     /// The name of each published language, with its old and its new package.
     languages: Vec<(&'static str, [Box<dyn Surfaces + 'a>; 2])>,
     alike: &'a BTreeSet<TypeName>,

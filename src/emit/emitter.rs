@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use super::history::History;
 use crate::base::diagnostic::Result;
 use crate::base::sink::Sink;
+use crate::base::version::Version;
 use crate::ir::loss::Loss;
 use crate::ir::{Availability, TypeName, TypeSource};
 use crate::model::Resource;
@@ -19,6 +20,8 @@ pub(crate) struct Scope<'a> {
     /// The types of `source` that are built, sorted by name.
     pub type_names: Vec<&'a TypeName>,
     pub history: Option<History<'a>>,
+    /// The version of the release that is built, for the model and every package's manifest.
+    pub version: Version,
 }
 
 impl<'a> Scope<'a> {
@@ -35,10 +38,15 @@ impl<'a> Scope<'a> {
     /// regions have the type.
     pub fn model(&self, name: &TypeName, baseline: &Baseline) -> Result<Option<Resource>> {
         let Some(schema) = self.source.resource(name, None)? else {
-            return Ok(self.history.as_ref().and_then(|history| history.model_without_schema(name)));
+            return Ok(self.model_without_schema(name));
         };
         let (naming, availability) = (Naming::new(schema, self.source.errata(), baseline), self.source.availability());
-        Ok(Subject::new(naming, availability, self.history.as_ref())?.model()?.cloned())
+        Ok(Subject::new(naming, availability, self)?.model()?.cloned())
+    }
+
+    /// The model to publish for a type whose schema was removed or could not be read.
+    pub fn model_without_schema(&self, name: &TypeName) -> Option<Resource> {
+        Some(self.history.as_ref()?.model_without_schema(name)?.dated(self.version))
     }
 }
 
@@ -51,14 +59,18 @@ pub(crate) struct Subject<'a> {
     /// In a compatible build, today's model merged with its history, and whether the type must stay compatible with an
     /// earlier release.
     merged: Option<(Merged, bool)>,
+    version: Version,
 }
 
 impl<'a> Subject<'a> {
-    pub fn new(naming: Naming<'a>, availability: &'a Availability, history: Option<&History<'_>>) -> Result<Self> {
+    pub fn new(naming: Naming<'a>, availability: &'a Availability, scope: &Scope<'_>) -> Result<Self> {
+        let (history, version) = (scope.history.as_ref(), scope.version);
         let merged = history.filter(|_| !naming.type_name().is_placeholder()).map(|history| -> Result<_> {
-            Ok((history.merge(&naming, availability)?, history.kept.contains(naming.type_name())))
+            let merged = history.merge(&naming, availability)?;
+            let merged = Merged { resource: merged.resource.dated(version), ..merged };
+            Ok((merged, history.kept.contains(naming.type_name())))
         });
-        Ok(Self { merged: merged.transpose()?, naming, availability, model: OnceCell::new() })
+        Ok(Self { merged: merged.transpose()?, naming, availability, model: OnceCell::new(), version })
     }
 
     /// The merged model, with the list of what it keeps for earlier releases. Returns `None` unless this type must stay
@@ -76,7 +88,7 @@ impl<'a> Subject<'a> {
         if let Some((merged, _)) = &self.merged {
             return Ok(Some(&merged.resource));
         }
-        let model = self.model.get_or_init(|| Ok(Resource::new(&self.naming, self.availability)?));
+        let model = self.model.get_or_init(|| Ok(Resource::new(&self.naming, self.availability)?.dated(self.version)));
         model.as_ref().map(Some).map_err(Clone::clone)
     }
 }

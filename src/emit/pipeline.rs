@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use std::sync::Mutex;
 
 use super::emitter::{Emitter, Scope, Subject};
-use super::history::History;
 use super::report::ReportWriter;
 use crate::base::diagnostic::Result;
 use crate::base::parallel::{self, lock};
@@ -42,10 +41,10 @@ impl<'a> Pipeline<'a> {
         let make_parts = |name: &&TypeName| -> Result<_> {
             let lowered = scope.type_names.binary_search(name).is_ok().then(|| scope.source.lowered(name));
             let Some((resource, availability)) = lowered.transpose()?.flatten() else {
-                return Ok(kept_parts(&emitters, name, scope.history.as_ref()));
+                return Ok(kept_parts(&emitters, name, scope));
             };
             let naming = Naming::new(&resource, scope.source.errata(), baseline);
-            let subject = Subject::new(naming, &availability, scope.history.as_ref())?;
+            let subject = Subject::new(naming, &availability, scope)?;
             let mut losses: Vec<_> =
                 subject.kept().iter().flat_map(|merged| &merged.kept).map(|kept| kept.loss(name)).collect();
             let parts =
@@ -75,10 +74,10 @@ impl<'a> Pipeline<'a> {
 fn kept_parts<'e>(
     emitters: &'e [Box<dyn Running + '_>],
     name: &TypeName,
-    history: Option<&History<'_>>,
+    scope: &Scope<'_>,
 ) -> (Vec<WritePart<'e>>, Vec<Loss>) {
-    let model = history.and_then(|history| history.model_without_schema(name));
-    let message = match history.is_some_and(|history| history.unreadable.contains(name)) {
+    let model = scope.model_without_schema(name);
+    let message = match scope.history.as_ref().is_some_and(|history| history.unreadable.contains(name)) {
         true => "no schema of this type could be read; it stays as it was released",
         false => "the schemas no longer have this type; it stays",
     };

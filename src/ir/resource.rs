@@ -101,6 +101,12 @@ impl Resource {
     pub(crate) fn is_never_updated(&self) -> bool {
         self.handlers.as_ref().is_some_and(|handlers| !handlers.contains_key("update"))
     }
+
+    /// Whether no stack can create the resource, because it has handlers but none for create. Such a type is
+    /// published only to be read and listed.
+    pub(crate) fn cannot_be_created(&self) -> bool {
+        self.handlers.as_ref().is_some_and(|handlers| !handlers.contains_key("create"))
+    }
 }
 
 /// Returns the URL without surrounding white space if its scheme is http or https, and `None` otherwise.

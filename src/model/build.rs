@@ -44,6 +44,7 @@ impl Resource {
             documentation_url: documentation_url(view.resource),
             regions: availability.of_type(type_name).cloned(),
             is_never_updated: view.resource.is_never_updated(),
+            cannot_be_created: view.resource.cannot_be_created(),
             type_prefixes: view.errata.prefixes_served_by(type_name).map(str::to_owned).collect(),
             properties: builder.record(View::ROOT, view.root()),
             attributes: builder.attributes(),
@@ -54,6 +55,7 @@ impl Resource {
             tags: None,
             types: builder.definitions(),
             deprecated: None,
+            deprecated_since: None,
             since: 0,
         };
         if builder.budget.is_spent() {
@@ -160,6 +162,7 @@ impl<'n, 'r> ModelBuilder<'n, 'r> {
             identifier: (!field.read_only).then(|| IdentifierKinds::taken_by(view, field)).flatten(),
             regions: self.regions(field),
             deprecated: field.deprecated.then_some(Deprecation::Marked),
+            deprecated_since: None,
             since: 0,
             was_required: false,
             now_required: false,
@@ -178,7 +181,7 @@ impl<'n, 'r> ModelBuilder<'n, 'r> {
         let texts = values.values.iter().map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned));
         let values = BTreeSet::from_iter(texts).into_iter().map(|value| {
             self.budget.spend(BYTES_PER_MEMBER / 4 + value.len());
-            EnumValue { value, deprecated: None, since: 0 }
+            EnumValue { value, deprecated: None, deprecated_since: None, since: 0 }
         });
         Enum { values: values.collect(), constraints: self.constraints(id) }
     }
@@ -213,6 +216,7 @@ impl<'n, 'r> ModelBuilder<'n, 'r> {
                 identifier: IdentifierKinds::given_by(self.view, field),
                 regions: self.regions(field),
                 deprecated: None,
+                deprecated_since: None,
                 since: 0,
                 later_types: Vec::new(),
                 pointer: self.text(&field.declarations[0].pointer),

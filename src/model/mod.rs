@@ -25,6 +25,7 @@ mod build;
 pub(crate) mod choices;
 mod constraint;
 mod defaults;
+mod deprecation;
 pub(crate) mod history;
 pub(crate) mod limit;
 pub(crate) mod markdown;
@@ -40,11 +41,13 @@ mod types;
 use std::collections::BTreeMap;
 
 pub use constraint::{Choice, Constraint};
+pub(crate) use deprecation::Deprecated;
+pub use deprecation::Deprecation;
 pub use resource::{Attribute, AttributePrefix, Resource};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use tags::{TagShape, Tags};
-pub use types::{Alias, Alternative, Definition, Deprecation, Enum, EnumValue, Field, Kind, LaterType};
+pub use types::{Alias, Alternative, Definition, Enum, EnumValue, Field, Kind, LaterType};
 pub(crate) use types::{Gap, Looseness};
 pub use types::{Record, Shape, Type, Union};
 

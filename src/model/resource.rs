@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::defaults::is_default;
 use super::types::versions;
 use super::{Definition, Deprecation, Field, Kind, LaterType, Record, Ref, Shape, Tags, Type};
+use crate::base::version::Version;
 use crate::ir::IdentifierKinds;
 
 /// The name under which a resource's top-level properties are filed among its named types.
@@ -30,6 +31,9 @@ pub struct Resource {
     /// Whether every change replaces the resource.
     #[serde(default, skip_serializing_if = "is_default")]
     pub is_never_updated: bool,
+    /// Whether the schema has handlers but none for create, so that no template can use the type.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cannot_be_created: bool,
     /// Prefixes of other type names that use this schema too, such as `Custom::`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub type_prefixes: Vec<String>,
@@ -57,6 +61,9 @@ pub struct Resource {
     /// Why new code should not use the resource type.
     #[serde(default, skip_serializing_if = "is_default")]
     pub deprecated: Option<Deprecation>,
+    /// The version of the first release that had the deprecation.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub deprecated_since: Option<Version>,
     /// The release that first published the type, counted from 0. If two types want the same name in a language, the
     /// older one gets it.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -83,6 +90,9 @@ pub struct Attribute {
     /// Why new code should not use the attribute.
     #[serde(default, skip_serializing_if = "is_default")]
     pub deprecated: Option<Deprecation>,
+    /// The version of the first release that had the deprecation.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub deprecated_since: Option<Version>,
     /// The generation that added the attribute; see [`Field::since`].
     #[serde(default, skip_serializing_if = "is_default")]
     pub since: u32,

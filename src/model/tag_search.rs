@@ -42,7 +42,7 @@ fn at(resource: &Resource, place: &str, habit: &TagHabit) -> Option<Tags> {
         path.push(key.to_owned());
         shape_of(&only.ty).filter(|_| only.ty.kind != Kind::Any)
     })?;
-    Some(Tags { path, shape, deprecated: None })
+    Some(Tags { path, shape, deprecated: None, deprecated_since: None })
 }
 
 fn shape(resource: &Resource, ty: &Type, habit: &TagHabit) -> Option<TagShape> {

@@ -7,9 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use super::Deprecation;
 use super::defaults::is_default;
+use crate::base::version::Version;
 
 /// Where and how a resource's tags are written.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Tags {
     /// The keys from the top-level properties down, such as `["Tags"]`. `*` stands for every item of a list.
@@ -20,6 +22,9 @@ pub struct Tags {
     /// Set if only an earlier release took tags at this path. Generated code should then add none.
     #[serde(default, skip_serializing_if = "is_default")]
     pub deprecated: Option<Deprecation>,
+    /// The version of the first release that had the deprecation.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub deprecated_since: Option<Version>,
 }
 
 /// How tags are written.

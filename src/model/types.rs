@@ -8,8 +8,9 @@ use serde_json::Value;
 
 use super::defaults::is_default;
 use super::spelling::Rename;
-use super::{Constraint, Update};
+use super::{Constraint, Deprecation, Update};
 use crate::base::json_text;
+use crate::base::version::Version;
 use crate::ir::IdentifierKinds;
 use crate::ir::view::Untyped;
 
@@ -177,6 +178,9 @@ pub struct Field {
     /// Why new code should not use the field.
     #[serde(default, skip_serializing_if = "is_default")]
     pub deprecated: Option<Deprecation>,
+    /// The version of the first release that had the deprecation.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub deprecated_since: Option<Version>,
     /// The field's generation. It is 0 for a field that was first published with its resource type, and grows by one
     /// with each compatible release that adds to that type. If two members want the same name in a language, the older
     /// one gets it.
@@ -210,19 +214,6 @@ pub struct LaterType {
     pub is_current: bool,
 }
 
-/// Why new code should not use a resource type or one of its members.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Deprecation {
-    /// The schema marks it as deprecated.
-    Marked,
-    /// An earlier release has it, and today's schemas do not.
-    Removed,
-    /// It is an input in an earlier release, and read-only in today's schema.
-    ReadOnly,
-}
-
 /// One of a list of strings.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
@@ -236,6 +227,7 @@ pub struct Enum {
 
 /// One string of an [`Enum`].
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct EnumValue {
     /// The value as a template spells it.
@@ -243,6 +235,9 @@ pub struct EnumValue {
     /// Why new code should not use the value.
     #[serde(default, skip_serializing_if = "is_default")]
     pub deprecated: Option<Deprecation>,
+    /// The version of the first release that had the deprecation.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub deprecated_since: Option<Version>,
     /// The generation that added the value; see [`Field::since`].
     #[serde(default, skip_serializing_if = "is_default")]
     pub since: u32,
@@ -261,6 +256,7 @@ pub struct Union {
 
 /// One of the types that a [`Union`] takes.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Alternative {
     /// A word of letters and digits to name a variant after. In rare cases, another alternative has the same label.
@@ -274,6 +270,9 @@ pub struct Alternative {
     /// Why new code should not use the alternative.
     #[serde(default, skip_serializing_if = "is_default")]
     pub deprecated: Option<Deprecation>,
+    /// The version of the first release that had the deprecation.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub deprecated_since: Option<Version>,
     /// The generation that added the alternative; see [`Field::since`].
     #[serde(default, skip_serializing_if = "is_default")]
     pub since: u32,
@@ -413,7 +412,15 @@ impl Enum {
 
 impl Alternative {
     pub(super) fn new(label: String, ty: Type) -> Self {
-        Self { label, ty, description: None, deprecated: None, since: 0, pointer: String::new() }
+        Self {
+            label,
+            ty,
+            description: None,
+            deprecated: None,
+            deprecated_since: None,
+            since: 0,
+            pointer: String::new(),
+        }
     }
 }
 
@@ -425,16 +432,5 @@ impl Record {
     /// The fields that a template can write, by key.
     pub(crate) fn inputs(&self) -> impl Iterator<Item = (&str, &Field)> {
         self.fields.iter().filter(|(_, field)| !field.read_only).map(|(key, field)| (key.as_str(), field))
-    }
-}
-
-impl Deprecation {
-    /// The reason as a clause, for a compiler's warning. `what` is a noun such as "property".
-    pub(crate) fn reason(self, what: &str) -> String {
-        match self {
-            Self::Marked => format!("the schema marks this {what} as deprecated"),
-            Self::Removed => format!("the schemas no longer have this {what}"),
-            Self::ReadOnly => format!("this {what} has become read-only"),
-        }
     }
 }

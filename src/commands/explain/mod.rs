@@ -77,7 +77,7 @@ pub fn explain(catalog: &Catalog, name: &str, options: &ExplainOptions) -> Resul
     let lowered = catalog.lowered(type_name)?;
     let today = lowered.as_ref().map(|(resource, availability)| {
         let naming = Naming::new(resource, catalog.errata(), &build.baseline);
-        emit::Subject::new(naming, availability, scope.history.as_ref())
+        emit::Subject::new(naming, availability, &scope)
     });
     let today = today.transpose()?;
     let model = match &today {

@@ -12,7 +12,7 @@ use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::text;
 use crate::catalog::Filter;
 use crate::commands::release::{self, read_release};
-use crate::diff::{self, Request, Version};
+use crate::diff::{self, Request, Snapshot};
 use crate::emit::{MODEL_FILE, Release};
 use crate::ir::Registry;
 use crate::languages::{self, Emit};
@@ -91,7 +91,7 @@ pub(super) fn is_left_behind(emitted: &Emitted) -> bool {
 /// The resource types for which replacing `old` with `new` breaks the spec or the bindings in any language.
 fn broken_types(old: &Release, new: &Release, allow_break: &[String]) -> Result<BTreeSet<String>> {
     let (no_schemas, baseline, bound) = (Registry::new([]), Baseline::default(), Filter::new(&[], allow_break)?);
-    let [old, new] = [old, new].map(|release| Version {
+    let [old, new] = [old, new].map(|release| Snapshot {
         source: &no_schemas,
         has_schemas: false,
         baseline: &baseline,

@@ -61,6 +61,7 @@ impl Refresher<'_> {
         published.ref_identifier.clone_from(&today.ref_identifier);
         published.deprecated = None;
         published.is_never_updated = today.is_never_updated || (!self.has_handlers && published.is_never_updated);
+        published.cannot_be_created = today.cannot_be_created;
         match (&mut published.tags, &today.tags) {
             (Some(tags), None) => tags.deprecated = Some(Deprecation::Removed),
             (tags, _) => tags.clone_from(&today.tags),

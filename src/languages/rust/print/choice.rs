@@ -7,12 +7,12 @@ use crate::base::prose;
 use crate::languages::rust::idents::UNLISTED;
 use crate::languages::rust::items::{Collection, UnionVariant, is_free_form};
 use crate::languages::rust::plan::{ModulePlan, RUNTIME};
-use crate::model::{Deprecation, EnumValue, Kind, Type};
+use crate::model::{Deprecated, EnumValue, Kind, Type};
 
 pub(super) fn string_enum(scope: &mut Scope, name: &str, variants: &[(String, &EnumValue)], doc: String) {
     let definition = new_enum(scope, name, doc).derive("Eq, Hash");
     for (variant, value) in variants {
-        new_variant(definition, variant, value.deprecated, "value").doc(prose::code(&value.value));
+        new_variant(definition, variant, value.deprecation(), "value").doc(prose::code(&value.value));
     }
     let unlisted = definition.new_variant(UNLISTED).tuple("String");
     unlisted.doc("A value that the schema does not list, such as one that is newer than the schema.");
@@ -25,7 +25,7 @@ pub(super) fn union(scope: &mut Scope, plan: &ModulePlan<'_>, name: &str, varian
     for (source, variant) in variants {
         let ty = plan.spell(variant.ty);
         let summary = source.description.as_deref().map(prose::summary).filter(|summary| !summary.is_empty());
-        new_variant(definition, &variant.name, source.deprecated, "alternative")
+        new_variant(definition, &variant.name, source.deprecation(), "alternative")
             .doc(summary.unwrap_or_else(|| format!("The value as `{}`.", ty.replace(RUNTIME, ""))))
             .tuple(if variant.is_boxed { format!("Box<{ty}>") } else { ty });
     }
@@ -46,7 +46,7 @@ fn new_enum<'s>(scope: &'s mut Scope, name: &str, doc: String) -> &'s mut Enum {
     scope.new_enum(name).vis("pub").doc(doc).derive("Debug, Clone, PartialEq").r#macro("#[non_exhaustive]")
 }
 
-fn new_variant<'e>(definition: &'e mut Enum, name: &str, why: Option<Deprecation>, what: &str) -> &'e mut Variant {
+fn new_variant<'e>(definition: &'e mut Enum, name: &str, why: Option<Deprecated>, what: &str) -> &'e mut Variant {
     let variant = definition.new_variant(name);
     deprecated(why, what).inspect(|attribute| _ = variant.annotation(format!("#[{attribute}]")));
     variant

@@ -49,7 +49,8 @@ pub(super) fn print(scope: &mut Scope, plan: &ModulePlan<'_>, item: &ModuleItem<
     let keeps_keys = is_root || !body.read_only.is_empty();
 
     let definition = scope.new_struct(&item.name).vis("pub").doc(doc).derive("Clone").attr("non_exhaustive");
-    deprecated(plan.resource.deprecated.filter(|_| is_root), "resource type").inspect(|text| _ = definition.attr(text));
+    deprecated(plan.resource.deprecation().filter(|_| is_root), "resource type")
+        .inspect(|text| _ = definition.attr(text));
     record.add_fields(definition, keeps_keys);
     record.constructors(scope);
     record.builder(scope);
@@ -81,7 +82,9 @@ impl<'a> StructPrinter<'a> {
             let field = definition.new_field(&member.name, field_type(*property, member, ty)).vis("pub");
             // `Field::doc` would leave a space on each empty line.
             field.annotation(doc_comment(&docs::field(*property, facts)));
-            field.annotation.extend(deprecated(property.field.deprecated, "property").map(|text| format!("#[{text}]")));
+            field
+                .annotation
+                .extend(deprecated(property.field.deprecation(), "property").map(|text| format!("#[{text}]")));
         }
         if let Some(rest) = &self.body.rest {
             let field = definition.new_field(REST_FIELD, format!("cfn::Map<{}>", self.plan.spell(rest)));
@@ -173,7 +176,7 @@ impl<'a> StructPrinter<'a> {
         let PrintedField { property, member, ty, facts } = field;
         let mut setter = Function::new(&member.name);
         setter.vis("pub").doc(docs::setter(*property, facts, self.name, &member.name));
-        deprecated(property.field.deprecated, "property").inspect(|text| _ = setter.attr(text));
+        deprecated(property.field.deprecation(), "property").inspect(|text| _ = setter.attr(text));
         // A property that has had several types has a field for each, and only one of them may hold a value.
         let versions = self.fields.iter().filter(|other| other.property.key == property.key);
         for other in versions.filter(|other| other.member.name != member.name) {

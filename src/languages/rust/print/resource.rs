@@ -30,7 +30,7 @@ pub(super) fn print(scope: &mut Scope, plan: &ModulePlan<'_>) {
         let argument = match accessor.reads {
             Reads::Attribute(name, attribute) => {
                 method.doc(docs::attribute(name, attribute));
-                deprecated(attribute.deprecated, "attribute").inspect(|text| _ = method.attr(text));
+                deprecated(attribute.deprecation(), "attribute").inspect(|text| _ = method.attr(text));
                 literal(name)
             }
             Reads::Prefix("") => {

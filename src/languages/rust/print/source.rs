@@ -1,10 +1,12 @@
 //! The small pieces of Rust that `codegen` has no builder for: literals, and the arguments of the runtime's macros.
 
-use crate::model::Deprecation;
+use crate::model::Deprecated;
 
 /// The content of a `#[deprecated]` attribute. `what` is a noun such as "property".
-pub(super) fn deprecated(why: Option<Deprecation>, what: &str) -> Option<String> {
-    why.map(|why| format!("deprecated = \"{}\"", why.reason(what)))
+pub(super) fn deprecated(deprecation: Option<Deprecated>, what: &str) -> Option<String> {
+    let Deprecated { why, since } = deprecation?;
+    let since = since.map(|since| format!("since = \"{since}\", ")).unwrap_or_default();
+    Some(format!("deprecated({since}note = \"{}\")", why.reason(what)))
 }
 
 /// A string literal on one line and in ASCII, so that `codegen` cannot indent it and no character in it is hidden.

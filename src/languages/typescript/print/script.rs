@@ -84,7 +84,7 @@ fn reference(Reference { getter, fields, arn }: &Reference<'_>) -> String {
     format!("{{ getter: {getter}, fields: {{ {fields} }}{} }}", arn.unwrap_or_default())
 }
 
-fn tags(resource: &Resource, Tags { path, shape, deprecated }: &Tags) -> String {
+fn tags(resource: &Resource, Tags { path, shape, deprecated, .. }: &Tags) -> String {
     let mut text = format!("{{ path: {}", texts(path));
     // The runtime cannot create a list item, or a record with other required props, just to hold tags. This gives the
     // number of steps that the user's props must therefore supply.
