@@ -51,6 +51,10 @@ catalogue! {
         "The type's schema says that its service is in maintenance, is being retired or has shut down. This is a \
          warning.",
         "Type: Example::Post::Telegram  # its schema has \"lifecycle\": {\"status\": \"sunset\"}";
+    UNCREATABLE_TYPE = "uncreatable-type",
+        "The type's schema has handlers, but none for create. Resources of such a type can be read and listed, and a \
+         stack cannot make one. This is a warning, because a newer schema may have the handler.",
+        "Type: Example::Post::Postmark  # its schema has only the handlers read and list";
     UNKNOWN_PROPERTY = "unknown-property",
         "This key is not allowed here, according to the resource type's schema or the template format.",
         "Properties:\n  Colur: red  # did you mean `Colour`?";

@@ -227,3 +227,24 @@ Resources: {It: {Type: Example::Test::Thing}}";
     let found = assert_marked(&registry([thing()]), template);
     assert_eq!(found[0].message, "the default of `Password` is not among `AllowedValues`");
 }
+
+#[test]
+fn a_type_without_a_create_handler_gets_a_warning() {
+    let handler = json!({ "permissions": [] });
+    let with = |name: &str, handlers| common::schema(json!({ "typeName": name, "handlers": handlers }));
+    let mut older = common::schema(json!({ "typeName": "Example::Test::Older" }));
+    older.as_object_mut().unwrap().remove("handlers");
+    let schemas = [
+        with("Example::Test::Report", json!({ "read": handler, "list": handler })),
+        with("Example::Test::Unread", json!({ "create": handler, "delete": handler })),
+        older,
+    ];
+    let found = assert_marked(
+        &registry(schemas),
+        "Resources:
+  Report: {Type: Example::Test::Report} #= uncreatable-type?
+  Unread: {Type: Example::Test::Unread}
+  Older: {Type: Example::Test::Older}",
+    );
+    assert_eq!(found[0].message, "`Example::Test::Report` has no create handler, so no stack can create it");
+}

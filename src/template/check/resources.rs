@@ -44,7 +44,7 @@ pub(super) fn check<'t>(context: &'t CheckContext<'t>, resource: &'t Value) {
         ResolvedType::Undescribed if transform.is_some() => {}
         ResolvedType::Undescribed => policies(resource, name, true, &mut faults),
         ResolvedType::Described(view) => {
-            faults.extend(retirement(view, at));
+            faults.extend(retirement(view, at).into_iter().chain(missing_create_handler(view, at)));
             if transform.is_none() {
                 let is_custom =
                     view.root().rest.is_some() || name.ends_with(MODULE_SUFFIX) || view.resource.type_name.is_custom();
@@ -126,6 +126,14 @@ fn retirement(view: &View<'_>, place: NodePlace) -> Option<Fault> {
     let status = quote(lifecycle["status"].as_str()?);
     let message = format!("the service of `{}` has the status {status}{date}", view.resource.type_name);
     Some(Fault::warning(codes::DEPRECATED_TYPE, place, message))
+}
+
+fn missing_create_handler(view: &View<'_>, place: NodePlace) -> Option<Fault> {
+    view.resource.cannot_be_created().then(|| {
+        let message =
+            format!("`{}` has no create handler{REGIONS}, so no stack can create it", view.resource.type_name);
+        Fault::warning(codes::UNCREATABLE_TYPE, place, message)
+    })
 }
 
 /// The `Properties` of a resource, or the empty object `nothing` if it has none. Returns `None` if a macro may add
