@@ -28,11 +28,8 @@ jobs:
 
       - name: Build this week's release
         run: |
-          cp -R generated "$RUNNER_TEMP/released"
           cfnforge fetch
           cfnforge build
-          cfnforge diff "$RUNNER_TEMP/released/spec.json" generated/spec.json \
-            --format markdown --fail-on bindings,spec > "$RUNNER_TEMP/changes.md"
 
       - name: Open the pull request, or update the one that is open
         env:
@@ -40,15 +37,23 @@ jobs:
         run: |
           git add generated
           if git diff --cached --quiet; then exit 0; fi
+          version=$(jq -r .version generated/model.json)
+          title="Release $version"
+          if [ "$version" = "$(git show HEAD:generated/model.json | jq -r .version)" ]; then
+            title="Regenerate $version, with no change to publish"
+            echo "The generated files changed, but no resource type did." > "$RUNNER_TEMP/notes.md"
+          else
+            jq -r '.changelog[.version]' generated/model.json > "$RUNNER_TEMP/notes.md"
+          fi
           git config user.name "github-actions[bot]"
           git config user.email "41898282+github-actions[bot]@users.noreply.github.com"
           git switch -C schema-update
-          git commit -m "Update the schemas"
+          git commit -m "$title"
           git push --force origin schema-update
           # A pull request's body holds at most 65,536 characters.
-          awk '(size += length + 1) < 60000' "$RUNNER_TEMP/changes.md" > "$RUNNER_TEMP/body.md"
+          awk '(size += length + 1) < 60000' "$RUNNER_TEMP/notes.md" > "$RUNNER_TEMP/body.md"
           if [ -z "$(gh pr list --head schema-update --json number --jq '.[].number')" ]; then
-            gh pr create --title "Update the schemas" --body-file "$RUNNER_TEMP/body.md"
+            gh pr create --title "$title" --body-file "$RUNNER_TEMP/body.md"
           else
-            gh pr edit schema-update --body-file "$RUNNER_TEMP/body.md"
+            gh pr edit schema-update --title "$title" --body-file "$RUNNER_TEMP/body.md"
           fi

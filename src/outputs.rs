@@ -6,7 +6,9 @@ use crate::base::diagnostic::Result;
 use crate::base::sink::Sink;
 use crate::base::version::Version;
 use crate::emit::legacy::{self, PublishedSpec};
-use crate::emit::{IrEmitter, MODEL_FILE, ModelEmitter, Pipeline, Release, Scope, editor, regions, report};
+use crate::emit::{
+    ChangelogEmitter, IrEmitter, MODEL_FILE, ModelEmitter, Pipeline, Release, Scope, editor, regions, report,
+};
 use crate::ir::loss::LossKind;
 use crate::languages::{self, Emit};
 use crate::model::history;
@@ -76,7 +78,7 @@ pub(crate) fn begin<'a>(
         let unreadable = scope.history.iter().flat_map(|history| &history.unreadable).map(|name| name.to_string());
         let residue =
             legacy::EarlierResidue::new(release.and_then(|release| release.0.residue.as_deref()), unreadable.collect());
-        pipeline.add(legacy::SpecEmitter::new(&options.spec_version, earlier, residue)?)?;
+        pipeline.add(legacy::SpecEmitter::new(&options.spec_version, scope, earlier, residue)?)?;
     } else {
         pipeline.add(legacy::LossesOnly(earlier))?;
     }
@@ -84,7 +86,13 @@ pub(crate) fn begin<'a>(
         pipeline.add(IrEmitter(scope))?;
     }
     if emits(Emit::Model) || release.is_some() {
-        pipeline.add(ModelEmitter(release))?;
+        pipeline.add(ModelEmitter { scope, earlier: release })?;
+    }
+    // A build without history must not leave the changelog of the history that `--force` lets it replace.
+    if release.is_some()
+        || options.emit.iter().any(|&output| matches!(output, Emit::Spec | Emit::Model) || output.language().is_some())
+    {
+        pipeline.add(ChangelogEmitter(scope))?;
     }
     for language in languages::among(&options.emit) {
         language.add_package(&options.crate_name, scope, &mut pipeline)?;

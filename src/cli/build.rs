@@ -7,13 +7,13 @@ use super::config::Config;
 use super::deny::Denied;
 use super::provenance::Provenance;
 use super::schemas::{self, SchemaFlags};
-use super::{Console, Verdict, deny};
+use super::{Console, Verdict, deny, release_summary};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::version::Version;
 use crate::base::{shell, text};
 use crate::catalog::Catalog;
 use crate::catalog::{Filter, Input};
-use crate::commands::{self, FolderLock, OnType, StaleFile};
+use crate::commands::{self, FolderLock, OnType, PreparedBuild, StaleFile};
 use crate::emit::report::Totals;
 use crate::ir::loss::{Loss, Severity};
 use crate::languages::{self, Emit};
@@ -98,6 +98,9 @@ impl Build {
         let options = self.options(config)?;
         options.compatible_with.iter().for_each(|release| console.warnings(release.warnings()));
         console.warnings(&idle_breaks(&options)?);
+        if options.compatible_with.is_none() && options.drop_deprecated_before.is_some() {
+            console.warnings(&[Diagnostic::new("--drop-deprecated-before has no effect without --compatible-with")]);
+        }
         let input = Input { keep_going: self.keep_going, ..self.schemas.input(&self.sources)? };
         let catalog = schemas::open(&input, None, console)?;
         Provenance::of(&input).show(console);
@@ -113,28 +116,30 @@ impl Build {
                     .inspect(|&index| kept[index] += 1);
             }
         };
+        let prepared = console.busy("Comparing with the earlier release", || PreparedBuild::new(&catalog, &options))?;
+        prepared.next.iter().for_each(|next| console.warnings(&next.warnings));
         let type_count = catalog.names().len();
         let types = text::count(type_count, "resource type");
         let mut stale = Vec::new();
         if self.check {
-            stale = with_progress(type_count, console, &mut on_type, |on_type| {
-                commands::stale_files(&catalog, &options, target, on_type)
-            })?;
+            stale = with_progress(type_count, console, &mut on_type, |on_type| prepared.stale_files(target, on_type))?;
             match &stale[..] {
                 [] => console.status(&format!("Compiled {types}; {folder} is up to date")),
+                // The list of what would be dropped says more than the lines that it changes.
+                _ if prepared.next.as_ref().is_some_and(|next| !next.dropped.is_empty()) => {}
                 stale => show_stale(stale, console)?,
             }
         } else {
             let (lock, mut inputs) = (early_lock.map_or_else(lock, Ok)?, self.bindings.inputs(config));
             inputs.add(input.sources.iter().chain(&input.overrides));
-            let files = with_progress(type_count, console, &mut on_type, |on_type| {
-                commands::build_locked(&catalog, &options, &lock, inputs, on_type)
-            })?;
+            let files =
+                with_progress(type_count, console, &mut on_type, |on_type| prepared.write(&lock, inputs, on_type))?;
             console.status(&format!("Compiled {types} into {} in {folder}", text::count(files, "file")));
         }
-        if options.compatible_with.is_some() {
+        if let Some(next) = &prepared.next {
             console.warnings(filtered_out(&catalog, &options)?.as_slice());
             console.status(&kept_summary(kept));
+            release_summary::show(next, self.check, target, console)?;
         }
         if !self.check && options.emit.contains(&Emit::Report) {
             report_summary(&totals, &options, &catalog, target).iter().for_each(|line| console.status(line));

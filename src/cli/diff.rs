@@ -9,7 +9,7 @@ use crate::base::{json_text, text};
 use crate::commands;
 use crate::commands::diff::{Compared, DiffAudience, DiffChange, DiffOptions, ReleaseFiles, diff_sources};
 use crate::diff::render::LeftOut;
-use crate::diff::{CODES, render};
+use crate::diff::{CODES, markdown, render};
 use crate::languages::{self, Emit};
 
 const EXAMPLES: &str = "\
@@ -139,7 +139,7 @@ impl Diff {
         console.result(&match self.format {
             DiffFormat::Text => render::terminal(&report, left_out),
             DiffFormat::Json => json_text::pretty(&report),
-            DiffFormat::Markdown => render::markdown(&report, left_out),
+            DiffFormat::Markdown => markdown::report(&report, left_out),
         })?;
         Ok(Verdict::findings_if(fails))
     }

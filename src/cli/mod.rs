@@ -15,6 +15,7 @@ mod explain;
 mod fetch;
 mod lift;
 mod provenance;
+mod release_summary;
 mod schemas;
 mod validate;
 

@@ -4,9 +4,11 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::inputs::InputFiles;
+use super::next_release::NextRelease;
 use super::sink::{Changes, Folder, FolderLock, Lineage, Output, StaleCheck, StaleFile, WritePolicy};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::sink::Sink;
+use crate::base::version::Bump;
 use crate::catalog::{Catalog, Filter};
 use crate::emit::Scope;
 use crate::ir::loss::Loss;
@@ -22,8 +24,10 @@ pub(crate) type OnType<'a> = &'a mut (dyn FnMut(Vec<Loss>) + Send);
 /// If an option has a value that the output cannot hold.
 pub fn build(registry: &Registry, options: &BuildOptions) -> Result<Output> {
     let (mut output, mut losses) = (Output::default(), Vec::new());
-    outputs::begin(&scope(registry, options)?, options, &mut output)?.run(&mut |more| losses.extend(more))?;
-    (output.losses, output.policy) = (losses, policy(registry, options, InputFiles::default())?);
+    let (scope, next) = versioned_scope(registry, options)?;
+    outputs::begin(&scope, options, &mut output)?.run(&mut |more| losses.extend(more))?;
+    (output.losses, output.policy) = (losses, policy(registry, options, next.as_ref(), InputFiles::default())?);
+    output.warnings.extend(next.into_iter().flat_map(|next| next.warnings));
     Ok(output)
 }
 
@@ -48,26 +52,8 @@ pub fn build_into(
     mut on_loss: impl FnMut(Loss) + Send,
 ) -> Result<usize> {
     let lock = FolderLock::acquire(folder.as_ref(), || ())?;
-    build_locked(catalog, options, &lock, InputFiles::default(), &mut |losses| {
-        losses.into_iter().for_each(&mut on_loss)
-    })
-}
-
-/// Works like [`build_into`], for a caller that already holds the folder's lock. `inputs` are the files that the caller
-/// read besides the catalog's, which must not be overwritten either.
-pub(crate) fn build_locked(
-    catalog: &Catalog,
-    options: &BuildOptions,
-    lock: &FolderLock,
-    mut inputs: InputFiles,
-    on_type: OnType<'_>,
-) -> Result<usize> {
-    inputs.add(catalog.files());
-    let policy = policy(catalog, options, inputs)?;
-    let mut sink = Changes::new(lock.folder(), Folder::new(lock, &policy)?);
-    stream(catalog, options, &mut sink, on_type)?;
-    let file_count = sink.file_count();
-    sink.finish().map(|()| file_count)
+    let on_type = &mut |losses: Vec<Loss>| losses.into_iter().for_each(&mut on_loss);
+    PreparedBuild::new(catalog, options)?.write(&lock, InputFiles::default(), on_type)
 }
 
 /// The files below `folder` that [`build_into`] would change, add or remove, as [`Output::stale_in`] tells them.
@@ -80,32 +66,83 @@ pub fn stale_in(
     folder: impl AsRef<Path>,
     mut on_loss: impl FnMut(Loss) + Send,
 ) -> Result<Vec<StaleFile>> {
-    stale_files(catalog, options, folder.as_ref(), &mut |losses| losses.into_iter().for_each(&mut on_loss))
+    let on_type = &mut |losses: Vec<Loss>| losses.into_iter().for_each(&mut on_loss);
+    PreparedBuild::new(catalog, options)?.stale_files(folder.as_ref(), on_type)
 }
 
-/// As [`stale_in`], for a caller that follows the progress type by type.
-pub(crate) fn stale_files(
-    catalog: &Catalog,
-    options: &BuildOptions,
-    folder: &Path,
-    on_type: OnType<'_>,
-) -> Result<Vec<StaleFile>> {
-    let mut sink = Changes::new(folder, StaleCheck::default());
-    stream(catalog, options, &mut sink, on_type)?;
-    sink.finish()
+/// A build of a catalog whose version is settled, and of which nothing is written yet.
+pub(crate) struct PreparedBuild<'a> {
+    catalog: &'a Catalog,
+    options: &'a BuildOptions,
+    scope: Scope<'a>,
+    /// How the release follows from the earlier one, if the build is a compatible one.
+    pub next: Option<NextRelease>,
 }
 
+impl<'a> PreparedBuild<'a> {
+    pub fn new(catalog: &'a Catalog, options: &'a BuildOptions) -> Result<Self> {
+        let (scope, next) = versioned_scope(catalog, options).map_err(|error| catalog.with_all_faults(error))?;
+        Ok(Self { catalog, options, scope, next })
+    }
+
+    /// Works like [`build_into`], for a caller that holds the folder's lock. `inputs` are the files that the caller
+    /// read besides the catalog's, which must not be overwritten either.
+    pub fn write(&self, lock: &FolderLock, mut inputs: InputFiles, on_type: OnType<'_>) -> Result<usize> {
+        inputs.add(self.catalog.files());
+        let policy = policy(self.catalog, self.options, self.next.as_ref(), inputs)?;
+        let mut sink = Changes::new(lock.folder(), Folder::new(lock, &policy)?);
+        self.stream(&mut sink, on_type)?;
+        let file_count = sink.file_count();
+        sink.finish().map(|()| file_count)
+    }
+
+    /// As [`stale_in`], for a caller that follows the progress type by type.
+    pub fn stale_files(&self, folder: &Path, on_type: OnType<'_>) -> Result<Vec<StaleFile>> {
+        let mut sink = Changes::new(folder, StaleCheck::default());
+        self.stream(&mut sink, on_type)?;
+        sink.finish()
+    }
+
+    fn stream(&self, sink: &mut dyn Sink, on_type: OnType<'_>) -> Result<()> {
+        let emitted = outputs::begin(&self.scope, self.options, sink)?.run(on_type);
+        emitted.map_err(|error| self.catalog.with_all_faults(error))
+    }
+}
+
+/// The scope of a build. With an earlier release, its version is only a guess, which is the next minor version.
 pub(super) fn scope<'a>(source: &'a dyn TypeSource, options: &'a BuildOptions) -> Result<Scope<'a>> {
     let version = options.package_version.unwrap_or(options.first_version);
     let mut scope = Scope { source, type_names: source.names(), history: None, version };
     if let Some(release) = &options.compatible_with {
         let bound = Filter::new(&[], &options.allow_break)?;
-        let mut history = release.history(|name| passes_filters(source, name) && bound.admits(name));
+        let mut history =
+            release.history(options.first_version, |name| passes_filters(source, name) && bound.admits(name));
         history.unreadable = unreadable_types(source, &history.kept)?;
+        history.drops_before = options.drop_deprecated_before;
+        let is_removed =
+            |name: &&TypeName| scope.type_names.binary_search(name).is_err() && !history.unreadable.contains(name);
+        let expired = |name: &&TypeName| is_removed(name) && history.expired_since(name).is_some();
+        history.kept = history.kept.iter().copied().filter(|name| !expired(name)).collect();
         scope.type_names.retain(|name| !history.unreadable.contains(name));
+        scope.version = options.package_version.or(history.version.after(Bump::Minor)).unwrap_or(history.version);
         scope.history = Some(history);
     }
     Ok(scope)
+}
+
+/// The scope of a build, with the version and the changelog that its changes call for.
+fn versioned_scope<'a>(
+    source: &'a dyn TypeSource,
+    options: &'a BuildOptions,
+) -> Result<(Scope<'a>, Option<NextRelease>)> {
+    let mut scope = scope(source, options)?;
+    let Some((history, earlier)) = scope.history.as_ref().zip(options.compatible_with.as_ref()) else {
+        return Ok((scope, None));
+    };
+    let mut next = NextRelease::new(&scope, history, earlier, options)?;
+    scope.version = next.version;
+    scope.history.iter_mut().for_each(|history| history.changelog = std::mem::take(&mut next.changelog));
+    Ok((scope, Some(next)))
 }
 
 /// Whether `--include`, `--exclude` and the override files keep a type. They apply to an earlier release's types too.
@@ -142,17 +179,17 @@ fn unreadable_types<'a>(source: &dyn TypeSource, published: &BTreeSet<&'a TypeNa
     Ok(unreadable)
 }
 
-fn policy(source: &dyn TypeSource, options: &BuildOptions, inputs: InputFiles) -> Result<WritePolicy> {
+fn policy(
+    source: &dyn TypeSource,
+    options: &BuildOptions,
+    next: Option<&NextRelease>,
+    inputs: InputFiles,
+) -> Result<WritePolicy> {
+    let pruned = next.into_iter().flat_map(|next| &next.dropped).map(|change| change.resource.clone());
     let is_whole = filtered_out(source, options)?.is_empty();
     let lineage = options.compatible_with.as_ref().map_or(Lineage::Fresh, |release| Lineage::Compatible {
         whole_model: release.0.model_checksum.clone().filter(|_| is_whole),
-        allow_break: options.allow_break.clone(),
+        allow_break: options.allow_break.iter().cloned().chain(BTreeSet::from_iter(pruned)).collect(),
     });
     Ok(WritePolicy { force: options.force, inputs, lineage })
-}
-
-fn stream(catalog: &Catalog, options: &BuildOptions, sink: &mut dyn Sink, on_type: OnType<'_>) -> Result<()> {
-    let scope = scope(catalog, options)?;
-    let emitted = outputs::begin(&scope, options, sink)?.run(on_type);
-    emitted.map_err(|error| catalog.with_all_faults(error))
 }

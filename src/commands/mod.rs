@@ -5,14 +5,16 @@ pub(crate) mod convert;
 pub(crate) mod diff;
 pub(crate) mod explain;
 pub(crate) mod inputs;
+mod next_release;
 mod release;
 mod sink;
 mod spec_file;
 mod stored;
 pub(crate) mod validate;
 
-pub(crate) use build::{OnType, build_locked, filtered_out, stale_files};
+pub(crate) use build::{OnType, PreparedBuild, filtered_out};
 pub use build::{build, build_into, stale_in};
+pub(crate) use next_release::NextRelease;
 pub(crate) use release::model_has_history;
 pub use release::read_release;
 pub(crate) use sink::{FolderLock, replace_file};

@@ -1,5 +1,6 @@
 //! Reading what an earlier build published.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
@@ -12,12 +13,14 @@ use serde_json::value::RawValue;
 use super::{spec_file, stored};
 use crate::base::checksum::Checksum;
 use crate::base::diagnostic::{Diagnostic, Error, Result};
+use crate::base::version::Version;
 use crate::base::{limits, text};
 use crate::catalog::source::{file, json};
-use crate::emit::legacy::{PropertyType, PublishedSpec, RESIDUE_FILE, SPEC_FILE};
-use crate::emit::release::Published;
+use crate::emit::changelog::{self, Changelog};
+use crate::emit::legacy::{PropertyType, PublishedSpec, RESIDUE_FILE, Residue, SPEC_FILE};
+use crate::emit::release::{Published, PublishedSchemas};
 use crate::emit::{MODEL_FILE, Release};
-use crate::ir::{Availability, TypeName, TypeSource};
+use crate::ir::{Availability, Registry, TypeName, TypeSource};
 use crate::languages;
 use crate::model::names::Naming;
 use crate::model::{self, Resource, history};
@@ -44,11 +47,18 @@ pub fn read_release(path: impl AsRef<Path>) -> Result<Release> {
         _ => (None, path.to_owned()),
     };
     let files = Vec::from_iter(model.iter().chain([&spec]).cloned());
+    let residue = Some(spec.with_file_name(RESIDUE_FILE)).filter(|_| spec.ends_with(SPEC_FILE));
+    let residue = residue.and_then(|residue| file::read_text(&residue, limits::SPEC_BYTES).ok());
     let published =
         match (model.filter(|model| model.exists()).map(|model| read_model(&model)).transpose()?, spec.exists()) {
-            (Some(published), _) if published.model_checksum.is_some() => with_later_spec(published, &spec),
+            (Some(published), _) if published.model_checksum.is_some() => {
+                match is_outdated(residue.as_deref(), &published) {
+                    true => published,
+                    false => with_later_spec(published, &spec),
+                }
+            }
             (Some(published), false) => published,
-            (published, true) => from_spec(&spec, published.map(|published| published.models))?,
+            (published, true) => from_spec(&spec, published)?,
             (None, false) => {
                 let message = format!("is no release: it has neither {MODEL_FILE} nor {SPEC_FILE}");
                 let hint =
@@ -56,10 +66,21 @@ pub fn read_release(path: impl AsRef<Path>) -> Result<Release> {
                 return Err(Diagnostic::in_file(path.display(), message).hint(hint).into());
             }
         };
-    let residue =
-        Some(spec.with_file_name(RESIDUE_FILE)).filter(|residue| spec.ends_with(SPEC_FILE) && residue.is_file());
-    let residue = residue.and_then(|residue| file::read_text(&residue, limits::SPEC_BYTES).ok());
     Ok(Release(Arc::new(Published { files, residue, ..published })))
+}
+
+/// The schemas that a release was built from. Returns `None` if it has no spec and residue, or if those are from another
+/// build than its `model.json`, as after a killed run.
+pub(super) fn schemas_of(release: &Release) -> Option<Cow<'_, Registry>> {
+    let spec = match &release.0.schemas {
+        PublishedSchemas::Unknown => return None,
+        PublishedSchemas::Lifted(registry) => return Some(Cow::Borrowed(registry)),
+        PublishedSchemas::InSpec(spec) => spec,
+    };
+    let residue: Residue = serde_json::from_str(release.0.residue.as_ref()?).ok()?;
+    let is_own = residue.package_version == release.version() && residue.is_readable();
+    let (registry, warnings) = is_own.then(|| spec_file::lowered("", spec, Some(&residue)).ok())??;
+    warnings.is_empty().then_some(Cow::Owned(registry))
 }
 
 /// Reads a `model.json` under any name, and nothing beside it.
@@ -77,12 +98,28 @@ pub(crate) fn model_has_history(model: &Path) -> bool {
     spec_file::has_any_key(model, &["spec"])
 }
 
+/// Whether a residue, and so the spec beside it, is from before a breaking release. A killed run can leave such a spec,
+/// whose entries must not come back.
+fn is_outdated(residue: Option<&str>, published: &Published) -> bool {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Versioned {
+        package_version: Option<Version>,
+    }
+    let Some(Versioned { package_version }) = residue.and_then(|text| serde_json::from_str(text).ok()) else {
+        return false;
+    };
+    let mut later = published.changelog.iter().filter(|(version, _)| Some(**version) > package_version);
+    later.any(|(_, notes)| notes.contains(changelog::BREAK_NOTICE))
+}
+
 /// Adds to `published` the entries that the spec at `path` has and the release's `model.json` lacks. The two files can
 /// come from different builds after a git merge or a killed run. Both were published, so the next release keeps the
 /// entries of both.
 fn with_later_spec(mut published: Published, path: &Path) -> Published {
     let beside = file::read_text(path, limits::SPEC_BYTES).ok().and_then(|text| serde_json::from_str(&text).ok());
-    let types = beside.map(|spec| PublishedSpec::of(&spec).types).unwrap_or_default();
+    let types = beside.as_ref().map(|spec| PublishedSpec::of(spec).types).unwrap_or_default();
+    published.schemas = beside.map(PublishedSchemas::InSpec).unwrap_or_default();
     let mut grown = Vec::new();
     for (name, entries) in types.into_iter().filter(|(name, _)| !name.is_placeholder()) {
         let has_grown = match published.spec.types.get_mut(&name) {
@@ -107,6 +144,9 @@ type Models = BTreeMap<TypeName, Resource>;
 /// `model.json`, with each type still as text, so that the types can be parsed in parallel.
 #[derive(Deserialize)]
 struct ModelFile<'a> {
+    version: Option<Version>,
+    #[serde(default)]
+    changelog: Changelog,
     #[serde(borrow)]
     resources: BTreeMap<TypeName, &'a RawValue>,
     #[serde(borrow)]
@@ -119,13 +159,13 @@ struct ModelFile<'a> {
 fn read_model(path: &Path) -> Result<Published> {
     let (origin, text) = (path.display().to_string(), file::read_text(path, limits::SPEC_BYTES)?);
     stored::check_version(&origin, &text, model::FORMAT_VERSION)?;
-    let ModelFile { resources, spec, shared } =
+    let ModelFile { version, changelog, resources, spec, shared } =
         serde_json::from_str(&text).map_err(|error| json::diagnostic(&origin, &text, &error))?;
     let models = each(&origin, &text, resources, history::check)?;
     let spec = spec.map(|types| each(&origin, &text, types, |_| Ok(()))).transpose()?;
     let model_checksum = spec.is_some().then(|| Checksum::of_text(&text));
     let spec = spec.map(|types| PublishedSpec { types, shared }).unwrap_or_default();
-    Ok(Published { models, spec, model_checksum, ..Published::default() })
+    Ok(Published { models, spec, model_checksum, version, changelog, ..Published::default() })
 }
 
 fn each<T: DeserializeOwned + Send>(
@@ -152,8 +192,8 @@ fn each<T: DeserializeOwned + Send>(
 }
 
 /// Reads a release that carries no history. The release is made from its spec and residue, together with `stored`, the
-/// models in its `model.json` if it has that file.
-fn from_spec(path: &Path, stored: Option<Models>) -> Result<Published> {
+/// content of its `model.json` if it has that file.
+fn from_spec(path: &Path, stored: Option<Published>) -> Result<Published> {
     let file = spec_file::read_leniently(path)?;
     let (spec, names) = (PublishedSpec::of(&file.spec), file.baseline());
     let has_bindings = languages::ALL.iter().any(|language| path.with_file_name(language.folder()).is_dir());
@@ -168,9 +208,10 @@ fn from_spec(path: &Path, stored: Option<Models>) -> Result<Published> {
             format!("{lack}, and {MODEL_FILE} is missing; the spec is kept, but code against the bindings may break");
         Diagnostic::in_file(path.display(), message)
     }));
-    let mut models = stored.unwrap_or_default();
+    let Published { mut models, version, .. } = stored.unwrap_or_default();
+    let version = version.max(file.residue.as_ref().and_then(|residue| residue.package_version));
     if !file.has_residue() {
-        return Ok(Published { models, spec, names, warnings, ..Published::default() });
+        return Ok(Published { models, spec, names, warnings, version, ..Published::default() });
     }
     let (registry, of_lifting) = file.lowered()?;
     warnings.extend(of_lifting);
@@ -178,10 +219,17 @@ fn from_spec(path: &Path, stored: Option<Models>) -> Result<Published> {
     let published = registry.resources.par_iter().filter(|(name, _)| !name.is_placeholder()).map(|(name, schema)| {
         let naming = Naming::new(schema, registry.errata(), &names);
         let lifted = Resource::new(&naming, &Availability::default())?.without_places();
-        let differing = models.get(name).filter(|stored| **stored != lifted);
-        let merged = differing.and_then(|stored| history::merge(stored.clone(), &lifted, schema.handlers.is_some()));
+        let merged =
+            models.get(name).and_then(|stored| history::merge(stored.clone(), &lifted, schema.handlers.is_some()));
         Ok((name.clone(), merged.map_or(lifted, |merged| merged.resource.without_places())))
     });
     models.extend(published.collect::<Result<Models, Error>>()?);
-    Ok(Published { models, spec, warnings, ..Published::default() })
+    Ok(Published {
+        models,
+        spec,
+        warnings,
+        version,
+        schemas: PublishedSchemas::Lifted(registry),
+        ..Published::default()
+    })
 }

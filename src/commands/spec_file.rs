@@ -108,6 +108,15 @@ fn residue_beside(spec: &Path) -> Option<PathBuf> {
         .map(|name| spec.with_file_name(name))
 }
 
+/// Lifts a spec to IR, and also returns the warnings of lifting. `origin` names the spec in messages.
+pub(super) fn lowered(origin: &str, spec: &Spec, residue: Option<&Residue>) -> Result<(Registry, Vec<Diagnostic>)> {
+    let lifted = legacy::lift(origin, spec, residue)?;
+    let lower = |(name, json): (&str, &Value)| Ok((name.to_owned(), Arc::new(ir::lower_import(name, json.clone())?)));
+    let imports = lifted.files.into_iter().map(lower).collect::<Result<BTreeMap<_, _>>>()?;
+    let resources = lifted.resources.into_iter().map(|resource| Resource { imports: imports.clone(), ..resource });
+    Ok((Registry::new(resources), lifted.warnings))
+}
+
 impl SpecFile {
     /// Whether a residue lies beside the spec.
     pub fn has_residue(&self) -> bool {
@@ -162,12 +171,7 @@ impl SpecFile {
 
     /// As [`to_registry`](Self::to_registry), with the warnings of lifting.
     pub(super) fn lowered(&self) -> Result<(Registry, Vec<Diagnostic>)> {
-        let lifted = legacy::lift(&self.origin, &self.spec, self.residue.as_ref())?;
-        let lower =
-            |(name, json): (&str, &Value)| Ok((name.to_owned(), Arc::new(ir::lower_import(name, json.clone())?)));
-        let imports = lifted.files.into_iter().map(lower).collect::<Result<BTreeMap<_, _>>>()?;
-        let resources = lifted.resources.into_iter().map(|resource| Resource { imports: imports.clone(), ..resource });
-        Ok((Registry::new(resources), lifted.warnings))
+        lowered(&self.origin, &self.spec, self.residue.as_ref())
     }
 
     /// The names of this spec's types, for [`BuildOptions::baseline`](crate::BuildOptions::baseline).

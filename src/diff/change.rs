@@ -1,9 +1,13 @@
 //! The result of a comparison, as `--format json` prints it.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use schemars::JsonSchema;
 use serde::Serialize;
+
+use crate::base::codes::Explanation;
+use crate::base::pointer;
 
 /// The version of the JSON format that this release writes.
 const FORMAT_VERSION: u32 = 1;
@@ -48,9 +52,29 @@ pub struct DiffChange {
     pub review: bool,
     /// Whether the change lies in a type that other paths lead to as well. `path` is then the shortest.
     pub shared: bool,
+    /// Whether the new release keeps what was removed, marked as deprecated, so that no code breaks.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub kept: bool,
+    /// Whether what was added had been removed, and the old release kept it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub restored: bool,
 }
 
 impl DiffChange {
+    pub(super) fn is_any(&self, rules: &[&Explanation]) -> bool {
+        rules.iter().any(|rule| rule.code == self.code)
+    }
+
+    /// Whether the change breaks code that is written against the bindings or the spec.
+    pub(crate) fn breaks_code(&self) -> bool {
+        self.breaks.iter().any(|audience| matches!(audience, DiffAudience::Bindings | DiffAudience::Spec))
+    }
+
+    /// The keys of the change's path. There are none for a change to the type as a whole.
+    pub(super) fn keys(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        pointer::segments(&self.path).skip(1)
+    }
+
     /// Whether the change breaks nobody and needs no review.
     pub fn is_harmless(&self) -> bool {
         self.breaks.is_empty() && !self.review

@@ -9,9 +9,11 @@ mod admitted;
 mod change;
 mod demands;
 mod fingerprint;
+pub(crate) mod history;
 mod judge;
 mod ledger;
 mod logic;
+pub(crate) mod markdown;
 mod path;
 mod published;
 pub(crate) mod render;
@@ -96,7 +98,7 @@ impl<'a> Snapshot<'a> {
     }
 
     fn scope(self, request: &Request<'a>) -> Scope<'a> {
-        let history = self.release.map(|release| release.history(request.admits));
+        let history = self.release.map(|release| release.history(Version::FIRST, request.admits));
         let type_names = self.names(request).filter(|_| history.is_none()).collect();
         Scope { source: self.source, type_names, history, version: Version::FIRST }
     }
@@ -162,10 +164,10 @@ impl TypeComparison<'_> {
                 let is_new = |(_, [old, new]): &(_, [Box<dyn Surfaces>; 2])| {
                     old.import_path(type_name).is_none() && new.import_path(type_name).is_some()
                 };
-                ledger.add_all(self.languages.iter().any(is_new).then(judge::resource_added));
+                ledger.add_all(self.languages.iter().any(is_new).then(|| judge::resource_added(false)));
             }
             ([Some(_), None], _) => ledger.add_all([judge::resource_removed()]),
-            ([None, Some(_)], _) => ledger.add_all([judge::resource_added()]),
+            ([None, Some((after, _))], _) => ledger.add_all([judge::resource_added(after.cannot_be_created())]),
             ([Some((before, _)), Some((after, _))], _) => ledger.add_all(judge::provider(before, after)),
             ([None, None], _) => {}
         }
@@ -173,7 +175,13 @@ impl TypeComparison<'_> {
         if self.judges_spec {
             self.judge_spec(type_name, &namings, &mut ledger);
         }
-        Ok(ledger.into_changes(type_name))
+        let mut changes = ledger.into_changes(type_name);
+        let [earlier, later] = self.versions.map(|version| version.release?.0.models.get(type_name));
+        for change in &mut changes {
+            change.restored = earlier.is_some_and(|model| history::restores(change, model));
+            change.kept = later.is_some_and(|model| history::is_kept_in(change, model));
+        }
+        Ok(changes)
     }
 
     /// Whether both versions are sure to have the same properties, attributes and regions. Their schemas may still
@@ -200,6 +208,9 @@ impl TypeComparison<'_> {
     }
 
     fn judge_bindings(&self, type_name: &TypeName, namings: &[Option<NamedSchema<'_>>; 2], ledger: &mut Ledger<'_>) {
+        if self.languages.is_empty() {
+            return;
+        }
         let models = [0, 1].map(|side| self.versions[side].model(type_name, namings[side].as_ref()));
         for (language, [old, new]) in &self.languages {
             match (old.import_path(type_name), new.import_path(type_name)) {

@@ -1,11 +1,11 @@
-//! Renders a report as text or Markdown. Both list what breaks, then what needs review, and then the rest.
+//! Renders a report for the terminal: first what breaks, then what needs review, and then the rest.
 
 use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
 
 use super::{DiffAudience, DiffChange, DiffReport, rules};
-use crate::base::{pointer, text};
+use crate::base::text;
 
 /// The changes of one degree of urgency.
 struct Urgency<'a> {
@@ -51,7 +51,7 @@ impl LeftOut {
 }
 
 /// The closing line, such as "3 changes in 2 types: 1 breaking (1 for templates), 2 other."
-fn summary(report: &DiffReport, LeftOut { tagging, harmless }: LeftOut) -> String {
+pub(super) fn summary(report: &DiffReport, LeftOut { tagging, harmless }: LeftOut) -> String {
     let harmless = (harmless > 0).then(|| text::count(harmless, "harmless change"));
     let tagging = (tagging > 0).then(|| format!("{} for --show-tagging", text::count(tagging, "change")));
     let rest = match &Vec::from_iter(harmless.into_iter().chain(tagging))[..] {
@@ -75,8 +75,8 @@ fn summary(report: &DiffReport, LeftOut { tagging, harmless }: LeftOut) -> Strin
 }
 
 /// The change's path with dots, such as `Rules.*.Id`. Returns `None` for a change to the type as a whole.
-fn place(change: &DiffChange) -> Option<String> {
-    (!change.path.is_empty()).then(|| pointer::segments(&change.path).skip(1).collect::<Vec<_>>().join("."))
+pub(super) fn place(change: &DiffChange) -> Option<String> {
+    (!change.path.is_empty()).then(|| Vec::from_iter(change.keys()).join("."))
 }
 
 /// Words such as "breaks templates, bindings". Returns `None` for a change that is not known to break anyone.
@@ -86,7 +86,7 @@ fn verdict(change: &DiffChange) -> Option<String> {
     (!audiences.is_empty()).then(|| format!("breaks {}{review}", audiences.join(", ")))
 }
 
-fn sharing(change: &DiffChange) -> &'static str {
+pub(super) fn sharing(change: &DiffChange) -> &'static str {
     if change.shared { " (also at other paths)" } else { "" }
 }
 
@@ -102,7 +102,12 @@ pub(crate) fn terminal(report: &DiffReport, left_out: LeftOut) -> String {
             let _ = writeln!(out, "{BOLD}{}{BOLD:#}", changes[0].resource);
             for change in changes {
                 let place = place(change).map(|place| place + ": ").unwrap_or_default();
-                let line = format!("{place}{}{}", change.message, sharing(change));
+                let history = match change {
+                    DiffChange { kept: true, .. } => "; the release keeps it, deprecated",
+                    DiffChange { restored: true, .. } => "; it is back after its removal",
+                    _ => "",
+                };
+                let line = format!("{place}{}{}{history}", change.message, sharing(change));
                 let verdict = verdict(change).map(|words| format!(" {colour}{words}{colour:#}")).unwrap_or_default();
                 let _ = writeln!(out, "  {} {DIM}[{}]{DIM:#}{verdict}", text::terminal(&line), change.code);
             }
@@ -110,45 +115,4 @@ pub(crate) fn terminal(report: &DiffReport, left_out: LeftOut) -> String {
         out.push('\n');
     }
     out + &summary(report, left_out) + "\n"
-}
-
-/// The report as Markdown. Headings start at the third level, to fit under a release in a changelog.
-pub(crate) fn markdown(report: &DiffReport, left_out: LeftOut) -> String {
-    // More harmless changes than this are folded away, so that they do not bury a pull request.
-    const MOST_UNFOLDED: usize = 30;
-    let mut out = summary(report, left_out) + "\n";
-    for Urgency { title, changes, .. } in sections(report) {
-        let is_folded = changes[0].is_harmless() && changes.len() > MOST_UNFOLDED;
-        let _ = writeln!(out, "\n### {title}\n");
-        if is_folded {
-            let _ = writeln!(out, "<details><summary>{}</summary>\n", text::count(changes.len(), "change"));
-        }
-        for changes in by_resource(&changes) {
-            let _ = writeln!(out, "- {}", code_span(&changes[0].resource));
-            for change in changes {
-                let place = place(change).map(|place| code_span(&place) + ": ").unwrap_or_default();
-                let verdict = verdict(change).map(|verdict| format!("**{verdict}**, ")).unwrap_or_default();
-                let message = markdown_message(&change.message);
-                let _ = writeln!(out, "  - {place}{message}{} ({verdict}{})", sharing(change), change.code);
-            }
-        }
-        if is_folded {
-            out.push_str("\n</details>\n");
-        }
-    }
-    out
-}
-
-/// Escapes a message. Text from a schema stands only between backticks, so every second part becomes a code span.
-fn markdown_message(message: &str) -> String {
-    let parts = message.split('`').enumerate();
-    parts.map(|(index, part)| if index % 2 == 1 { code_span(part) } else { text::markdown(part) }).collect()
-}
-
-fn code_span(content: &str) -> String {
-    // A backtick would end a code span, and some tools treat `<` as HTML even inside one.
-    if content.is_empty() || content.contains(['`', '<']) {
-        return format!("<code>{}</code>", text::markdown(content));
-    }
-    format!("`{}`", text::terminal(content))
 }

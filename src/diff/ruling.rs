@@ -67,6 +67,8 @@ impl Ruling {
             breaks: DiffAudience::ALL.into_iter().filter(|&audience| self.breaks(audience)).collect(),
             review: self.verdicts.contains(&Answer::Maybe),
             shared,
+            kept: false,
+            restored: false,
             message: self.message,
         }
     }

@@ -44,9 +44,21 @@ impl<'a> Scope<'a> {
         Ok(Subject::new(naming, availability, self)?.model()?.cloned())
     }
 
+    /// Lowers a type and lends it to `work`. Returns `None` if this build has no schema of the type.
+    pub fn with_subject<T>(
+        &self,
+        name: &TypeName,
+        baseline: &Baseline,
+        work: impl FnOnce(&Subject<'_>) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let lowered = self.type_names.binary_search(&name).is_ok().then(|| self.source.lowered(name));
+        let Some((resource, availability)) = lowered.transpose()?.flatten() else { return Ok(None) };
+        work(&Subject::new(Naming::new(&resource, self.source.errata(), baseline), &availability, self)?).map(Some)
+    }
+
     /// The model to publish for a type whose schema was removed or could not be read.
     pub fn model_without_schema(&self, name: &TypeName) -> Option<Resource> {
-        Some(self.history.as_ref()?.model_without_schema(name)?.dated(self.version))
+        Some(self.history.as_ref()?.model_without_schema(name)?.published(name, self.version))
     }
 }
 
@@ -67,7 +79,7 @@ impl<'a> Subject<'a> {
         let (history, version) = (scope.history.as_ref(), scope.version);
         let merged = history.filter(|_| !naming.type_name().is_placeholder()).map(|history| -> Result<_> {
             let merged = history.merge(&naming, availability)?;
-            let merged = Merged { resource: merged.resource.dated(version), ..merged };
+            let merged = Merged { resource: merged.resource.published(naming.type_name(), version), ..merged };
             Ok((merged, history.kept.contains(naming.type_name())))
         });
         Ok(Self { merged: merged.transpose()?, naming, availability, model: OnceCell::new(), version })
@@ -88,7 +100,9 @@ impl<'a> Subject<'a> {
         if let Some((merged, _)) = &self.merged {
             return Ok(Some(&merged.resource));
         }
-        let model = self.model.get_or_init(|| Ok(Resource::new(&self.naming, self.availability)?.dated(self.version)));
+        let model = self.model.get_or_init(|| {
+            Ok(Resource::new(&self.naming, self.availability)?.published(self.naming.type_name(), self.version))
+        });
         model.as_ref().map(Some).map_err(Clone::clone)
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! Each output is an [`Emitter`], which turns one resource at a time into text. No emitter imports another.
 
+pub(crate) mod changelog;
 pub(crate) mod editor;
 mod emitter;
 mod history;
@@ -14,7 +15,9 @@ pub(crate) mod release;
 pub(crate) mod report;
 pub(crate) mod surface;
 
+pub(crate) use changelog::ChangelogEmitter;
 pub(crate) use emitter::{Emitter, Scope, Subject};
+pub(crate) use history::History;
 pub(crate) use ir::IrEmitter;
 pub(crate) use model::{FILE as MODEL_FILE, ModelEmitter};
 pub(crate) use pipeline::Pipeline;

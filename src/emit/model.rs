@@ -1,7 +1,7 @@
-//! Writing `model.json`. In a compatible release the file also carries the spec's entries, so the next build needs no
-//! other file.
+//! Writing `model.json`. In a compatible release the file also carries the spec's entries and the changelog, so the
+//! next build needs no other file.
 
-use super::emitter::{Emitter, Subject};
+use super::emitter::{Emitter, Scope, Subject};
 use super::release::Release;
 use crate::base::diagnostic::Result;
 use crate::base::json_text::{JsonWriter, Lines};
@@ -12,8 +12,11 @@ use crate::model::{FORMAT_VERSION, Resource};
 
 pub(crate) const FILE: &str = "model.json";
 
-/// The emitter of `model.json`. It holds the earlier release of a compatible build.
-pub(crate) struct ModelEmitter<'a>(pub Option<&'a Release>);
+pub(crate) struct ModelEmitter<'a> {
+    pub scope: &'a Scope<'a>,
+    /// The earlier release of a compatible build.
+    pub earlier: Option<&'a Release>,
+}
 
 pub(crate) struct ModelPart {
     model: Option<Lines>,
@@ -26,17 +29,18 @@ impl Emitter for ModelEmitter<'_> {
     type State = (JsonWriter, Vec<Lines>);
 
     fn begin(&self, _: &mut dyn Sink) -> Result<Self::State> {
-        Ok((JsonWriter::new(FILE).value("formatVersion", &FORMAT_VERSION).object("resources"), Vec::new()))
+        let file = JsonWriter::new(FILE).value("formatVersion", &FORMAT_VERSION).value("version", &self.scope.version);
+        Ok((file.object("resources"), Vec::new()))
     }
 
     fn part(&self, subject: &Subject<'_>, _: &mut Vec<Loss>) -> Result<ModelPart> {
         let (type_name, model) = (subject.naming.type_name(), subject.model()?);
-        let entries = self.0.map(|earlier| earlier.carry(subject)).transpose()?;
+        let entries = self.earlier.map(|earlier| earlier.carry(subject)).transpose()?;
         Ok(ModelPart::new(type_name, model, entries))
     }
 
     fn kept_part(&self, type_name: &TypeName, model: Option<&Resource>, _: &mut Vec<Loss>) -> Option<ModelPart> {
-        Some(ModelPart::new(type_name, model, self.0?.carry_unchanged(type_name)))
+        Some(ModelPart::new(type_name, model, self.earlier?.carry_unchanged(type_name)))
     }
 
     fn write(&self, (file, entries): &mut Self::State, part: ModelPart, sink: &mut dyn Sink) -> Result<()> {
@@ -45,13 +49,13 @@ impl Emitter for ModelEmitter<'_> {
     }
 
     fn finish(&self, (mut file, entries): Self::State, sink: &mut dyn Sink) -> Result<()> {
-        if let Some(earlier) = self.0 {
+        if let Some(earlier) = self.earlier {
             file = file.object("spec");
             entries.iter().try_for_each(|entries| file.extend(entries, sink))?;
             let shared = &earlier.0.spec.shared;
             file = if shared.is_empty() { file } else { file.value("specShared", shared) };
         }
-        file.finish(sink)
+        self.scope.history.iter().fold(file, |file, history| file.value("changelog", &history.changelog)).finish(sink)
     }
 }
 

@@ -13,7 +13,7 @@ use crate::ir::TypeName;
 use crate::ir::loss::{self, Loss};
 use crate::model;
 use crate::model::history::codes;
-use crate::model::names::{Baseline, Naming};
+use crate::model::names::Baseline;
 
 pub(crate) struct Pipeline<'a> {
     scope: &'a Scope<'a>,
@@ -39,18 +39,14 @@ impl<'a> Pipeline<'a> {
     pub fn run(self, on_losses: &mut (dyn FnMut(Vec<Loss>) + Send)) -> Result<()> {
         let Self { scope, baseline, sink, emitters, mut report } = self;
         let make_parts = |name: &&TypeName| -> Result<_> {
-            let lowered = scope.type_names.binary_search(name).is_ok().then(|| scope.source.lowered(name));
-            let Some((resource, availability)) = lowered.transpose()?.flatten() else {
-                return Ok(kept_parts(&emitters, name, scope));
-            };
-            let naming = Naming::new(&resource, scope.source.errata(), baseline);
-            let subject = Subject::new(naming, &availability, scope)?;
-            let mut losses: Vec<_> =
-                subject.kept().iter().flat_map(|merged| &merged.kept).map(|kept| kept.loss(name)).collect();
-            let parts =
-                emitters.iter().map(|emitter| emitter.part(&subject, &mut losses)).collect::<Result<Vec<_>>>()?;
-            loss::settle(&mut losses, &resource);
-            Ok((parts, losses))
+            let made = scope.with_subject(name, baseline, |subject| {
+                let kept = subject.kept().into_iter().flat_map(|merged| &merged.kept);
+                let mut losses = Vec::from_iter(kept.map(|kept| kept.loss(name)));
+                let parts: Result<Vec<_>> = emitters.iter().map(|emitter| emitter.part(subject, &mut losses)).collect();
+                loss::settle(&mut losses, subject.naming.view.resource);
+                Ok((parts?, losses))
+            })?;
+            Ok(made.unwrap_or_else(|| kept_parts(&emitters, name, scope)))
         };
         let kept = scope.history.iter().flat_map(|history| &history.kept);
         let type_names = Vec::from_iter(BTreeSet::from_iter(scope.type_names.iter().chain(kept).copied()));

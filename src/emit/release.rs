@@ -4,13 +4,15 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::changelog::Changelog;
 use super::emitter::Subject;
 use super::history::History;
-use super::legacy::{self, Entries, PublishedSpec};
+use super::legacy::{self, Entries, PublishedSpec, Spec};
 use crate::base::checksum::Checksum;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::json_text::Lines;
-use crate::ir::TypeName;
+use crate::base::version::Version;
+use crate::ir::{Registry, TypeName};
 use crate::model::Resource;
 use crate::model::names::Baseline;
 
@@ -29,12 +31,32 @@ pub(crate) struct Published {
     pub files: Vec<PathBuf>,
     /// The checksum of the release's `model.json`, if that file carries history.
     pub model_checksum: Option<Checksum>,
-    /// The text of the release's residue. The text is parsed only if a published type's schema cannot be read today.
+    /// The text of the release's residue. Only a build parses it.
     pub residue: Option<String>,
+    pub schemas: PublishedSchemas,
+    /// The version that the release recorded. cfnforge 0.1.0 recorded none.
+    pub version: Option<Version>,
+    pub changelog: Changelog,
     pub warnings: Vec<Diagnostic>,
 }
 
+/// The schemas that a release was built from. They tell what a later release changes for templates.
+#[derive(Debug, Default)]
+pub(crate) enum PublishedSchemas {
+    /// The release has no spec, or no residue.
+    #[default]
+    Unknown,
+    /// The spec, from which the schemas can be lifted with the release's residue.
+    InSpec(Spec),
+    Lifted(Registry),
+}
+
 impl Release {
+    /// The version of the release, if it recorded one.
+    pub fn version(&self) -> Option<Version> {
+        self.0.version
+    }
+
     /// Warnings about the release, such as why its bindings may not be kept in full.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.0.warnings
@@ -45,9 +67,10 @@ impl Release {
         self.0.models.keys().chain(self.0.spec.types.keys())
     }
 
-    pub(crate) fn history(&self, keeps: impl Fn(&str) -> bool) -> History<'_> {
+    /// `first_version` stands in for a version that the release did not record.
+    pub(crate) fn history(&self, first_version: Version, keeps: impl Fn(&str) -> bool) -> History<'_> {
         let kept = self.type_names().filter(|name| !name.is_placeholder() && keeps(name)).collect();
-        History::new(kept, &self.0.models, &self.0.names)
+        History::new(kept, &self.0, self.version().unwrap_or(first_version))
     }
 
     /// A type's entries in the new spec, as a line for `model.json`, which stores them for the next compatible build.

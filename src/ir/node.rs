@@ -213,6 +213,11 @@ fn members(members: &Option<Box<Members>>) -> impl Iterator<Item = (&str, &Node)
 }
 
 impl Node {
+    /// Whether the order of a list's items matters, which it does unless `insertionOrder` is false.
+    pub(crate) fn keeps_order(&self) -> bool {
+        !self.annotations.contains(&Annotation::InsertionOrder(false))
+    }
+
     /// The types that `type` lists. The list is empty if the keyword is absent.
     pub(crate) fn types(&self) -> &[JsonType] {
         match &self.types {

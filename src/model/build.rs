@@ -8,7 +8,9 @@ use super::names::Naming;
 use super::resolve::Resolver;
 use super::types::DEEPEST;
 use super::{Alias, Alternative, Attribute, AttributePrefix, Constraint, Definition, Deprecation, Enum, EnumValue};
-use super::{Field, Gap, Kind, Looseness, Record, Resource, Shape, Type, Union, constraint, tag_search};
+use super::{
+    Field, Gap, Handler, Kind, Looseness, Record, Resource, Shape, Type, Union, constraint, links, tag_search,
+};
 use crate::base::budget::Budget;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::{json_text, limits};
@@ -41,7 +43,7 @@ impl Resource {
         };
         let mut resource = Self {
             description: view.resource.root.description.clone(),
-            documentation_url: documentation_url(view.resource),
+            documentation_url: links::of_resource(view.resource),
             regions: availability.of_type(type_name).cloned(),
             is_never_updated: view.resource.is_never_updated(),
             cannot_be_created: view.resource.cannot_be_created(),
@@ -49,6 +51,8 @@ impl Resource {
             properties: builder.record(View::ROOT, view.root()),
             attributes: builder.attributes(),
             attribute_prefixes: view.errata.attribute_prefixes(type_name).map(prefix).collect(),
+            handlers: view.resource.handlers.iter().flatten().map(Handler::of).collect(),
+            primary_identifier: view.primary_identifier(),
             ref_value: view.ref_value(),
             earlier_refs: Vec::new(),
             ref_identifier: IdentifierKinds::given_by_ref(view),
@@ -66,24 +70,6 @@ impl Resource {
         resource.tags = tag_search::find(view.resource, &resource, view.errata);
         Ok(resource)
     }
-}
-
-fn documentation_url(resource: &crate::ir::Resource) -> Option<String> {
-    const AWS_GUIDE: &str = "https://docs.aws.amazon.com/AWSCloudFormation/latest/UserGuide";
-    let name = &resource.type_name;
-    if name.is_amazon() && !name.is_module() {
-        let page = format!("{}-resource-{}-{}", name.vendor(), name.service(), name.resource());
-        return Some(format!("{AWS_GUIDE}/{}.html", page.to_lowercase()));
-    }
-    let mut links = resource.documentation_link().into_iter().chain(resource.source_link());
-    links.find(|link| is_plain_link(link)).map(str::to_owned)
-}
-
-/// Whether a link can be put into the comments of any language without escaping.
-pub(super) fn is_plain_link(url: &str) -> bool {
-    crate::ir::web_link(url) == Some(url)
-        && url.len() < 500
-        && url.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-._~:/?#@&=+%".contains(&byte))
 }
 
 struct ModelBuilder<'n, 'r> {
@@ -157,6 +143,7 @@ impl<'n, 'r> ModelBuilder<'n, 'r> {
             write_only: field.write_only,
             update: field.update,
             description: view.description(field).map(|text| self.text(text)),
+            documentation_url: None,
             default: default.cloned(),
             constraints: self.rules(constraint::of_nodes(&view.beside_reference(field))),
             identifier: (!field.read_only).then(|| IdentifierKinds::taken_by(view, field)).flatten(),
@@ -269,7 +256,12 @@ impl<'n, 'r> ModelBuilder<'n, 'r> {
         };
         self.budget.spend(size_of::<Type>());
         let (constraints, looseness) = (self.constraints(id), gap.and_then(|gap| self.looseness(id, gap)));
-        Type { constraints, looseness, ..kind.into() }
+        let mut ty = Type { constraints, looseness, ..kind.into() };
+        if let view::Shape::List(list) = &self.view[id].shape {
+            ty.insertion_order = self.view[id].nodes.iter().all(|node| node.keeps_order());
+            ty.global_tag = self.naming.is_global_tag(list.item);
+        }
+        ty
     }
 
     fn looseness(&mut self, id: TypeId, gap: Gap) -> Option<Box<Looseness>> {

@@ -39,6 +39,11 @@ pub(crate) struct Deprecated {
 }
 
 impl Deprecated {
+    /// Whether `--drop-deprecated-before` drops the member. One that the schema still has as an input always stays.
+    pub fn expires_before(self, version: Version) -> bool {
+        self.why != Deprecation::Marked && self.since.is_some_and(|since| since < version)
+    }
+
     /// The words that follow "deprecated", such as "since 1.2.0: the schemas no longer have this property". `what` is
     /// a noun such as "property".
     pub fn notice(self, what: &str) -> String {
@@ -64,9 +69,19 @@ macro_rules! can_be_deprecated {
 can_be_deprecated!(Resource, Attribute, Field, EnumValue, Alternative, Tags);
 
 impl Resource {
+    /// Takes the dates of the fields that an earlier model had deprecated already. This is for a type whose history
+    /// starts again, which would otherwise be dated anew in every build.
+    pub(crate) fn keep_dates_of(&mut self, earlier: &Self) {
+        for (member, state) in earlier.members().into_iter().filter(|(_, state)| state.field.is_some()) {
+            if let Some(field) = self.record_mut(&member.owner).and_then(|record| record.fields.get_mut(&member.name)) {
+                field.deprecated_since = state.deprecation.and_then(|deprecation| deprecation.since);
+            }
+        }
+    }
+
     /// Gives `version` to each deprecation that has no date yet, and clears the date of each member that is no longer
     /// deprecated.
-    pub(crate) fn dated(mut self, version: Version) -> Self {
+    pub(super) fn date_deprecations(&mut self, version: Version) {
         self.date(version);
         self.tags.iter_mut().for_each(|tags| tags.date(version));
         self.attributes.values_mut().for_each(|attribute| attribute.date(version));
@@ -79,6 +94,5 @@ impl Resource {
                 Shape::Alias(_) => {}
             }
         }
-        self
     }
 }

@@ -28,6 +28,7 @@ mod defaults;
 mod deprecation;
 pub(crate) mod history;
 pub(crate) mod limit;
+pub(crate) mod links;
 pub(crate) mod markdown;
 pub(crate) mod names;
 pub(crate) mod pairing;
@@ -43,7 +44,7 @@ use std::collections::BTreeMap;
 pub use constraint::{Choice, Constraint};
 pub(crate) use deprecation::Deprecated;
 pub use deprecation::Deprecation;
-pub use resource::{Attribute, AttributePrefix, Resource};
+pub use resource::{Attribute, AttributePrefix, Handler, Resource};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use tags::{TagShape, Tags};
@@ -52,6 +53,7 @@ pub(crate) use types::{Gap, Looseness};
 pub use types::{Record, Shape, Type, Union};
 
 use crate::base::diagnostic::Result;
+use crate::base::version::Version;
 pub use crate::ir::view::identity::Ref;
 pub use crate::ir::view::shape::Update;
 use crate::ir::{Registry, TypeName, TypeSource};
@@ -67,12 +69,15 @@ pub(crate) const FORMAT_VERSION: u32 = 1;
 pub struct Model {
     /// The version of the file format.
     pub format_version: u32,
+    /// The version of the release. A file from cfnforge 0.1.0 has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub version: Option<Version>,
     /// The resource types, by type name.
     pub resources: BTreeMap<TypeName, Resource>,
 }
 
 impl Model {
-    /// The model of a registry, with the type names of `baseline`.
+    /// The model of a registry, with the type names of `baseline`, as a first release with version 0.1.0 has it.
     ///
     /// # Errors
     /// If the model of one type is past its size limit.
@@ -80,8 +85,12 @@ impl Model {
         let types = registry.resources.iter().filter(|(name, _)| !name.is_placeholder());
         let resources = types.map(|(name, schema)| {
             let naming = Naming::new(schema, registry.errata(), baseline);
-            Ok((name.clone(), Resource::new(&naming, &registry.availability)?))
+            Ok((name.clone(), Resource::new(&naming, &registry.availability)?.published(name, Version::FIRST)))
         });
-        Ok(Self { format_version: FORMAT_VERSION, resources: resources.collect::<Result<_>>()? })
+        Ok(Self {
+            format_version: FORMAT_VERSION,
+            version: Some(Version::FIRST),
+            resources: resources.collect::<Result<_>>()?,
+        })
     }
 }

@@ -9,7 +9,7 @@ use super::defaults::is_default;
 use super::types::versions;
 use super::{Definition, Deprecation, Field, Kind, LaterType, Record, Ref, Shape, Tags, Type};
 use crate::base::version::Version;
-use crate::ir::IdentifierKinds;
+use crate::ir::{self, IdentifierKinds, TypeName};
 
 /// The name under which a resource's top-level properties are filed among its named types.
 pub(crate) const ROOT: &str = "";
@@ -44,6 +44,14 @@ pub struct Resource {
     /// Attributes that the schema cannot list.
     #[serde(default, skip_serializing_if = "is_default")]
     pub attribute_prefixes: Vec<AttributePrefix>,
+    /// What the resource provider can do, by action, such as `create` or `list`. A type that is older than the
+    /// CloudFormation Registry has no handlers, and neither has one from cfn-lint's schemas.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub handlers: BTreeMap<String, Handler>,
+    /// The properties that together identify a resource, in the schema's order. A nested property has dots between its
+    /// levels.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub primary_identifier: Vec<String>,
     /// What `Ref` returns.
     #[serde(rename = "ref")]
     pub ref_value: Ref,
@@ -104,6 +112,27 @@ pub struct Attribute {
     pub(crate) pointer: String,
 }
 
+/// What the resource provider needs for one action.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Handler {
+    /// The IAM actions that the handler calls, sorted.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub permissions: BTreeSet<String>,
+    /// How long the action may take, if the schema says.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub timeout_in_minutes: Option<u64>,
+}
+
+impl Handler {
+    pub(super) fn of((action, handler): (&String, &ir::Handler)) -> (String, Self) {
+        let permissions = handler.permissions.iter().flatten().cloned().collect();
+        let timeout_in_minutes = handler.other.get("timeoutInMinutes").and_then(|minutes| minutes.as_u64());
+        (action.clone(), Self { permissions, timeout_in_minutes })
+    }
+}
+
 /// A family of attributes: every name with this prefix is an attribute.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
@@ -127,6 +156,13 @@ impl Attribute {
 }
 
 impl Resource {
+    /// The model as a release with this version publishes it, with the dates of deprecations and the links of fields.
+    pub(crate) fn published(mut self, type_name: &TypeName, version: Version) -> Self {
+        self.date_deprecations(version);
+        self.link_fields(type_name);
+        self
+    }
+
     /// The definition that `ty` names. A list or map of a named type has none.
     pub(crate) fn definition(&self, ty: &Type) -> Option<&Definition> {
         self.types.get(ty.name()?)
@@ -143,7 +179,7 @@ impl Resource {
     }
 
     /// The record with this name, or the top-level properties for [`ROOT`].
-    pub(super) fn record(&self, name: &str) -> Option<&Record> {
+    pub(crate) fn record(&self, name: &str) -> Option<&Record> {
         match self.types.get(name) {
             Some(Definition { shape: Shape::Record(record), .. }) => Some(record),
             _ => (name == ROOT).then_some(&self.properties),

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::defaults::is_default;
+use super::defaults::{is_default, is_yes, yes};
 use super::spelling::Rename;
 use super::{Constraint, Deprecation, Update};
 use crate::base::json_text;
@@ -31,6 +31,13 @@ pub struct Type {
     /// limit its type to the listed values.
     #[serde(default, rename = "wasLooser", skip_serializing_if = "is_default")]
     pub was_looser: bool,
+    /// For a list, whether the order of its items matters. It does unless the schema says otherwise.
+    #[serde(default = "yes", rename = "insertionOrder", skip_serializing_if = "is_yes")]
+    pub insertion_order: bool,
+    /// For a list, whether its items are the `Tag` that all resource types share in the legacy spec: a record of the
+    /// strings `Key` and `Value`.
+    #[serde(default, rename = "globalTag", skip_serializing_if = "is_default")]
+    pub global_tag: bool,
     /// Why the type says less than its schema, for the report.
     #[serde(skip)]
     pub(crate) looseness: Option<Box<Looseness>>,
@@ -163,6 +170,9 @@ pub struct Field {
     /// The field's description in the schema, or else that of its type.
     #[serde(default, skip_serializing_if = "is_default")]
     pub description: Option<String>,
+    /// The `http` or `https` address of the field's documentation. A read-only field has none.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub documentation_url: Option<String>,
     /// The value that CloudFormation applies if the field is left out.
     #[serde(default, skip_serializing_if = "is_default", deserialize_with = "json_text::present")]
     pub default: Option<Value>,
@@ -247,7 +257,8 @@ pub struct EnumValue {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Union {
-    /// Two or more alternatives, which differ in more than their constraints. No alternative is a union or `any`.
+    /// The alternatives, which differ in more than their constraints. No alternative is a union or `any`. There are two
+    /// or more, unless a release has dropped deprecated ones.
     pub alternatives: Vec<Alternative>,
     /// The rules for all alternatives.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -297,13 +308,21 @@ pub struct Alias {
 
 impl PartialEq for Type {
     fn eq(&self, other: &Self) -> bool {
-        self.kind == other.kind && self.constraints == other.constraints && self.was_looser == other.was_looser
+        let flags = |ty: &Self| (ty.was_looser, ty.insertion_order, ty.global_tag);
+        self.kind == other.kind && self.constraints == other.constraints && flags(self) == flags(other)
     }
 }
 
 impl From<Kind> for Type {
     fn from(kind: Kind) -> Self {
-        Self { kind, constraints: Vec::new(), was_looser: false, looseness: None }
+        Self {
+            kind,
+            constraints: Vec::new(),
+            was_looser: false,
+            insertion_order: true,
+            global_tag: false,
+            looseness: None,
+        }
     }
 }
 

@@ -103,6 +103,11 @@ impl Scratch {
         walkdir::WalkDir::new(&root).into_iter().map(Result::unwrap).map(described).collect()
     }
 
+    pub fn copy(&self, folder: &str, copy: &str) {
+        fs::create_dir_all(self.path(copy)).unwrap();
+        self.restore(copy, &self.contents(folder));
+    }
+
     /// Puts a folder back to earlier [`contents`](Self::contents).
     pub fn restore(&self, folder: &str, contents: &Contents) {
         fs::remove_dir_all(self.path(folder)).unwrap();

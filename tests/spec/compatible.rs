@@ -70,6 +70,17 @@ impl Weekly {
     }
 }
 
+fn without_keys(mut value: Value, keys: &[&str]) -> Value {
+    if let Some(members) = value.as_object_mut() {
+        members.retain(|key, _| !keys.contains(&key.as_str()));
+        members.values_mut().for_each(|member| *member = without_keys(member.take(), keys));
+    }
+    for item in value.as_array_mut().into_iter().flatten() {
+        *item = without_keys(item.take(), keys);
+    }
+    value
+}
+
 fn with(properties: Value) -> Value {
     json!({ "properties": properties })
 }
@@ -82,8 +93,8 @@ fn what_goes_stays_deprecated_and_comes_back_under_its_name() {
         json!({ "definitions": definitions, "properties": properties, "readOnlyProperties": ["/properties/Arn"] })
     };
     let weekly = Weekly::first(lamp("Lamp")).then(with(json!({ "Mode": { "enum": ["on", "off"] } })));
-    weekly.has(r#"#[deprecated = "the schemas no longer have this property"] pub lamp: Option<cfn::Value<Lamp>>"#);
-    weekly.has(r#"this value"] Dim, Off, On,"#).has("this attribute\"]");
+    weekly.has(r#"#[deprecated(since = "0.2.0", note = "the schemas no longer have this property")] pub lamp: Option<cfn::Value<Lamp>>"#);
+    weekly.has(r#"this value")] Dim, Off, On,"#).has("this attribute\")]");
     assert_eq!(spelled(&weekly.entry("Lamp.Watts")), "Integer");
     assert_eq!(weekly.kept(), ["attribute", "property", "value"]);
     weekly.0.write("t.yaml", format!("Resources: {{A: {{Type: {THING}, Properties: {{Lamp: {{}}}}}}}}"));
@@ -99,7 +110,7 @@ fn a_type_that_goes_stays_until_its_break_is_allowed() {
     let weekly = Weekly::first(with(json!({ "Name": string() })));
     weekly.0.write_json("in/thing.json", &schema(json!({ "typeName": "Example::Test::THING" })));
     assert!(weekly.build("").contains("Kept for earlier releases: 1 resource type\n"));
-    weekly.has("this resource type\"]").has("pub struct CfnThing");
+    weekly.has("this resource type\")]").has("pub struct CfnThing");
     assert_eq!(spelled(&weekly.entry("Name")), "String");
     weekly.0.run("lift out/spec.json -o lifted").exits(0);
     assert_eq!(weekly.0.read_json("lifted/example-test-thing.json")["typeName"], "Example::Test::THING");
@@ -141,7 +152,7 @@ fn a_changed_type_keeps_its_field_and_gets_another() {
 fn a_union_keeps_its_alternatives_even_when_it_is_one_no_more() {
     let [rope, chain] = ["Rope", "Chain"].map(|key| requiring(record(json!({ key: string() })), &[key]));
     let weekly = Weekly::first(with(json!({ "Tie": { "oneOf": [rope, chain] } }))).then(with(json!({ "Tie": chain })));
-    weekly.has(r#"this alternative"] Rope(TieRope), Chain(TieChain), }"#);
+    weekly.has(r#"this alternative")] Rope(TieRope), Chain(TieChain), }"#);
     assert!(!weekly.rust().contains("tie_v2"));
 }
 
@@ -165,7 +176,7 @@ fn a_closed_record_stays_open_and_a_read_only_property_an_input() {
     let closed = json!({ "Box": record(json!({ "A": string() })), "Port": integer() });
     let weekly = Weekly::first(with(json!({ "Box": open, "Port": integer() })))
         .then(json!({ "properties": closed, "readOnlyProperties": ["/properties/Port"] }));
-    weekly.has("pub other_properties").has("has become read-only\"] pub port").has("pub fn attr_port");
+    weekly.has("pub other_properties").has("has become read-only\")] pub port").has("pub fn attr_port");
     assert_eq!(weekly.kept(), ["open", "property"]);
 }
 
@@ -272,6 +283,12 @@ fn a_stored_release_of_version_1_is_carried_on_whole() {
     let (mut stored, written): (Value, _) =
         (serde_json::from_str(stored).unwrap(), scratch.read_json("out/model.json"));
     stored["resources"][THING]["deprecated"] = "removed".into();
+    assert_eq!(
+        (&written["version"], &written["resources"][THING]["deprecatedSince"]),
+        (&json!("0.2.0"), &json!("0.2.0"))
+    );
+    let written = without_keys(written, &["deprecatedSince", "documentationUrl"]);
+    let stored = without_keys(stored, &["documentationUrl"]);
     assert_eq!(
         (&written["resources"][THING], &written["spec"][THING]),
         (&stored["resources"][THING], &stored["spec"][THING])

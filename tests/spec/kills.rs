@@ -69,6 +69,14 @@ fn a_later_build_recovers_from_two_kills() {
 }
 
 #[test]
+fn a_build_that_prunes_recovers() {
+    let scratch = two_weeks();
+    scratch.run(&format!("build second {BUILD}")).exits(0);
+    recovers(&scratch, &format!("build second {BUILD} --drop-deprecated-before 0.3.0"), 1);
+    assert_eq!(keys(&scratch.read_json("out/spec.json")["ResourceTypes"][THING]["Properties"]), ["New"]);
+}
+
+#[test]
 fn a_build_that_removes_files_recovers() {
     let scratch = two_weeks();
     scratch.run(&format!("build second {BUILD}")).exits(0);

@@ -22,6 +22,7 @@ mod model;
 mod pipeline;
 mod random;
 mod real_data;
+mod releases;
 mod report;
 mod scale;
 mod seeded;

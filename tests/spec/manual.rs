@@ -47,7 +47,7 @@ fn the_weekly_update() {
     let breaking = renamed.replace("\"Image\"", "\"ImageUri\"");
     let server = Server::start([week(&first), week(&breaking)].concat());
     let run = |script: &str| shell(&scratch, server.port, script);
-    let [once, update, check, major, moving] = &blocks(PAGE, "sh")[..] else {
+    let [once, update, check, prune, major, moving] = &blocks(PAGE, "sh")[..] else {
         panic!("the page has other commands now")
     };
     let properties = || {
@@ -62,10 +62,21 @@ fn the_weekly_update() {
 
     run(update).exits(0).says(&blocks(PAGE, "text")[0]);
     run(check).exits(0);
-    assert!(scratch.read("changes.md").contains("journal") && scratch.read("changes.md").contains("ImageUri"));
+    let log = scratch.read("generated/CHANGELOG.md");
+    assert!(log.contains(&blocks(PAGE, "markdown")[0]), "{log}");
     assert_eq!(properties()["Image"]["Required"], false);
 
-    assert!(run(major).exits(1).stdout.contains("ImageUri"));
+    let (command, shown) = blocks(PAGE, "console")[0][2..]
+        .split_once('\n')
+        .map(|(command, shown)| (command.to_owned(), shown.to_owned()))
+        .unwrap();
+    let preview = run(&command).exits(1);
+    let printed = preview.stdout + &preview.stderr;
+    assert!(shown.lines().all(|line| printed.contains(line)), "{printed}");
+    run(prune).exits(0).says("Version 2.0.0");
+    assert_eq!((properties().get("Image"), &properties()["ImageUri"]["Required"]), (None, &false.into()));
+
+    run(major).exits(0).says("Version 3.0.0");
     assert_eq!((properties().get("Image"), &properties()["ImageUri"]["Required"]), (None, &true.into()));
 
     scratch.write("aws-spec.json", first_spec.replace("LogConfiguration", "TheirLogs"));

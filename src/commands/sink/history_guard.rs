@@ -13,7 +13,7 @@ use crate::base::text;
 use crate::catalog::Filter;
 use crate::commands::release::{self, read_release};
 use crate::diff::{self, Request, Snapshot};
-use crate::emit::{MODEL_FILE, Release};
+use crate::emit::{MODEL_FILE, Release, changelog};
 use crate::ir::Registry;
 use crate::languages::{self, Emit};
 use crate::model::names::Baseline;
@@ -32,7 +32,7 @@ pub(in crate::commands) enum Lineage {
         /// The checksum of the `model.json` that the run started from, or `None` if a filter dropped any of its types.
         /// If the folder holds that same model, nothing can be lost, and the two releases need not be compared.
         whole_model: Option<Checksum>,
-        /// Globs of the types that may lose their history.
+        /// Globs of the types that may lose history, through `--allow-break` or `--drop-deprecated-before`.
         allow_break: Vec<String>,
     },
 }
@@ -60,14 +60,24 @@ pub(super) fn check(emitted: &Emitted, removed: &[&str], lineage: &Lineage, new_
     if is_continued || !release::has_history(folder) {
         return Ok(());
     }
-    if !folder.join(MODEL_FILE).exists() && languages::packages_in(folder).next().is_some() {
+    let needs_model = languages::packages_in(folder).next().is_some() || folder.join(changelog::FILE).exists();
+    if needs_model && !folder.join(MODEL_FILE).exists() {
         return refusal(
-            format!("holds a compatible release without its {MODEL_FILE}, which alone has the history of its bindings"),
+            format!("holds a compatible release without its {MODEL_FILE}, which alone has all of its history"),
             format!("nothing was written; restore {MODEL_FILE}, or pass --force to go on from the spec alone"),
         );
     }
-    let broken = broken_types(&read_release(folder)?, &release::read_model_alone(new_model)?, allow_break)?;
-    let Some(first) = broken.first() else { return Ok(()) };
+    let (present, new) = (read_release(folder)?, release::read_model_alone(new_model)?);
+    let broken = broken_types(&present, &new, allow_break)?;
+    let Some(first) = broken.first() else {
+        let Some((present, new)) = present.version().zip(new.version()).filter(|(present, new)| new < present) else {
+            return Ok(());
+        };
+        return refusal(
+            format!("holds release {present}, and this build would go back to {new}"),
+            format!("nothing was written; build with `--compatible-with {}`, or pass --force", folder.display()),
+        );
+    };
     let names = text::abridged(broken.iter().cloned(), (MOST_NAMED, MOST_NAMED), |rest| {
         format!("{} more", text::thousands(rest))
     });

@@ -10,7 +10,7 @@ use crate::diff::ruling::{Answer, Ruling, edit, quote, quote_all, quote_any};
 use crate::diff::side::Slot;
 use crate::ir::value_rules::{Literal, ValueRule, count_keeps};
 use crate::ir::view::{Scalar, Shape};
-use crate::ir::{Annotation, Bound, Constraint, JsonType};
+use crate::ir::{Bound, Constraint, JsonType};
 use crate::model::limit::{Edge, Limit, Measure, RANGES, Strictness};
 
 /// Whether a limit on `measure` restricts the slot's values. A range also holds for a string that spells a number.
@@ -154,8 +154,7 @@ fn uniqueness<'a>(old: &Slot<'a>, new: &Slot<'a>) -> Option<Ruling> {
 }
 
 fn ordering<'a>(old: &Slot<'a>, new: &Slot<'a>) -> Option<Ruling> {
-    let is_ordered =
-        |slot: &Slot<'a>| !slot.nodes().any(|node| node.annotations.contains(&Annotation::InsertionOrder(false)));
+    let is_ordered = |slot: &Slot<'a>| slot.nodes().all(|node| node.keeps_order());
     let message =
         if is_ordered(new) { "the order of items now matters" } else { "the order of items no longer matters" };
     (is_ordered(old) != is_ordered(new)).then(|| Ruling::new(rules::ORDERING_CHANGED, message))

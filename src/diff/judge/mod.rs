@@ -16,7 +16,7 @@ mod values;
 pub(super) use attributes::attributes;
 pub(super) use fields::{field_added, field_kept, field_removed};
 pub(super) use kinds::kind;
-pub(super) use paths::{Arrival, field_path, opaque_paths, update_handler};
+pub(super) use paths::{Arrival, NOW_DEPRECATED, deprecation, field_path, opaque_paths, replacement, update_handler};
 pub(super) use provider::*;
 pub(super) use unions::{regrouped, union};
 

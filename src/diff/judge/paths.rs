@@ -82,7 +82,7 @@ pub(in crate::diff) fn opaque_paths<'a>(old: &Slot<'a>, new: &Slot<'a>) -> Vec<(
     });
     let judge = |path: &str| {
         let before = arrival_at(old, &listed[0], path)?;
-        Some((path.to_owned(), replacement(before, arrival_at(new, &listed[1], path)?)?))
+        Some((path.to_owned(), replacement(before.update, arrival_at(new, &listed[1], path)?.update)?))
     };
     let paths: BTreeSet<&str> = listed.iter().flat_map(BTreeMap::keys).copied().collect();
     paths.into_iter().filter(|path| listed[0].get(path) != listed[1].get(path)).filter_map(judge).collect()
@@ -121,19 +121,28 @@ pub(in crate::diff) fn field_path<'a>(
             let is_inherited = after.update == owners[1].update
                 && owners[0].update.cmp(&owners[1].update) == before.update.cmp(&after.update);
             let is_effective = || !is_inherited && before.mildest_update(old) != after.mildest_update(new);
-            let flag = |role, rule, word| {
-                let when = if after.has(role) { "now" } else { "no longer" };
-                (before.has(role) != after.has(role)).then(|| Ruling::new(rule, format!("is {when} {word}")))
-            };
-            let found = replacement(before, after).filter(|_| is_effective()).into_iter();
-            let found = found.chain(flag(Role::Deprecated, rules::DEPRECATION_CHANGED, "deprecated"));
-            found.chain(flag(Role::WriteOnly, rules::WRITE_ONLY_CHANGED, "write-only")).collect()
+            let changed = |role| (before.has(role) != after.has(role)).then(|| after.has(role));
+            let write_only = changed(Role::WriteOnly).map(|is_set| {
+                Ruling::new(
+                    rules::WRITE_ONLY_CHANGED,
+                    if is_set { "is now write-only" } else { "is no longer write-only" },
+                )
+            });
+            let found = replacement(before.update, after.update).filter(|_| is_effective()).into_iter();
+            found.chain(changed(Role::Deprecated).map(deprecation)).chain(write_only).collect()
         }
     }
 }
 
-fn replacement(before: Arrival<'_>, after: Arrival<'_>) -> Option<Ruling> {
-    let message = match (before.update, after.update) {
+/// The ruling on a property that the schema starts or stops marking as deprecated.
+pub(in crate::diff) fn deprecation(is_deprecated: bool) -> Ruling {
+    Ruling::new(rules::DEPRECATION_CHANGED, if is_deprecated { NOW_DEPRECATED } else { "is no longer deprecated" })
+}
+
+pub(in crate::diff) const NOW_DEPRECATED: &str = "is now deprecated";
+
+pub(in crate::diff) fn replacement(before: Update, after: Update) -> Option<Ruling> {
+    let message = match (before, after) {
         (was, is) if was == is => return None,
         (_, Update::Mutable) => "a change no longer replaces the resource",
         (Update::Immutable, _) => "only some changes still replace the resource",
@@ -141,7 +150,7 @@ fn replacement(before: Arrival<'_>, after: Arrival<'_>) -> Option<Ruling> {
         (Update::Conditional, _) => "a change now always replaces the resource",
         (Update::Mutable, _) => "a change now replaces the resource",
     };
-    let is_stricter = after.update > before.update;
+    let is_stricter = after > before;
     let rule = if is_stricter { rules::REPLACEMENT_ADDED } else { rules::REPLACEMENT_REMOVED };
     Some(Ruling::new(rule, message).deployments(is_stricter))
 }

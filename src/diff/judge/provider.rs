@@ -12,8 +12,9 @@ use crate::diff::{DiffAudience, rules};
 use crate::ir::view::View;
 use crate::ir::{Availability, Resource, Role};
 
-pub(in crate::diff) fn resource_added() -> Ruling {
-    Ruling::new(rules::RESOURCE_ADDED, "new resource type")
+pub(in crate::diff) fn resource_added(cannot_be_created: bool) -> Ruling {
+    let message = if cannot_be_created { "new resource type that no template can create" } else { "new resource type" };
+    Ruling::new(rules::RESOURCE_ADDED, message)
 }
 
 pub(in crate::diff) fn resource_removed() -> Ruling {

@@ -1,8 +1,8 @@
 //! Describes in one line what a resource or property becomes in the spec, for `explain`.
 
 use super::entries::translated;
+use super::global_tag;
 use super::grammar::{Properties, Property};
-use super::links;
 use super::published::PublishedSpec;
 use super::translate::Translation;
 use crate::base::diagnostic::Result;
@@ -48,7 +48,7 @@ fn line(type_name: &TypeName, translation: &Translation, path: &[&str]) -> Strin
         line = entry(section, step, property);
         owner = property.ty.name().map(|name| match translation.records.get(name) {
             Some(record) => (format!("PropertyTypes/{type_name}.{name}"), &record.properties),
-            None => (format!("PropertyTypes/{GLOBAL_TAG}"), &links::global_tag().properties),
+            None => (format!("PropertyTypes/{GLOBAL_TAG}"), &global_tag::entry().properties),
         });
     }
     let is_attribute =

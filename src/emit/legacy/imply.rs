@@ -11,12 +11,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::grammar::{Primitive, Properties, ResourceType, SpecType};
-use super::links::AWS_GUIDE;
 use super::type_table::TypeTable;
 use crate::base::pointer;
 use crate::base::tree::{Object, Tree};
 use crate::ir::Role;
 use crate::ir::view::{FIELD_LEVELS, Update};
+use crate::model::links::SPEC_GUIDE;
 
 /// Where the source has the records and fields that are not in their usual place.
 #[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -73,7 +73,7 @@ pub(super) fn schema<'a>(
     writer.schema.insert("properties", Tree::Object(Object::default()));
     writer.record("", "", &resource.properties);
     writer.schema.insert("additionalProperties", Tree::Bool(resource.additional_properties));
-    if !resource.documentation.is_empty() && !resource.documentation.starts_with(AWS_GUIDE) {
+    if !resource.documentation.is_empty() && !resource.documentation.starts_with(SPEC_GUIDE) {
         writer.schema.insert("documentationUrl", Tree::text(&resource.documentation));
     }
     let read_only = writer.attributes(resource, format_version);

@@ -35,6 +35,7 @@ pub(super) fn merge<'t>(
         budget.affords(1 + fields).then(|| merger.take(step))?;
     }
     let SpecMerger { mut published, sources, .. } = merger;
+    prune(&mut published, today, &sources, model);
     let kept = refresh(&mut published, today, &sources, has_handlers);
     Some((published, sources, kept))
 }
@@ -125,6 +126,28 @@ impl<'t> SpecMerger<'_, 't> {
         }
         SpecType::Named(name)
     }
+}
+
+/// Drops the entries that today's schema lacks and that `--drop-deprecated-before` has dropped from the model, and
+/// then the property types that only those entries led to.
+fn prune(published: &mut Entries, today: &Entries, sources: &Sources<'_>, model: &Merged) {
+    if model.pruned.members.is_empty() {
+        return;
+    }
+    let was_used = published.used_types();
+    for (name, own_names) in sources {
+        let is_in_model =
+            |key: &str| model.resource.record(name).is_some_and(|record| record.inputs().any(|(own, _)| own == key));
+        let is_in_schema = |key: &str| own_names.iter().any(|&own| today.records[own].contains_key(key));
+        if let Some(record) = published.records.get_mut(name) {
+            record.retain(|key, _| !model.pruned.keys.contains(key) || is_in_schema(key) || is_in_model(key));
+        }
+    }
+    published.attributes.retain(|name, _| today.attributes.contains_key(name) || !model.pruned.has_attribute(name));
+    let is_used = published.used_types();
+    let stays = |name: &String| is_used.contains(name) || !was_used.contains(name) || sources.contains_key(name);
+    published.records.retain(|name, _| stays(name));
+    published.aliases.retain(|name, _| stays(name));
 }
 
 /// Updates each published entry from today's, as far as that breaks no consumer of the earlier spec. Returns what is

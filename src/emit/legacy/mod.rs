@@ -10,11 +10,11 @@ mod describe;
 mod difference;
 mod entries;
 mod faults;
+mod global_tag;
 mod grammar;
 mod imply;
 mod keep;
 mod lift;
-mod links;
 mod outline;
 mod published;
 mod residue;
@@ -38,7 +38,8 @@ pub(crate) use residue::{EarlierResidue, FORMAT_VERSION as RESIDUE_VERSION, RESI
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::json_text::{JsonWriter, Lines};
 use crate::base::sink::Sink;
-use crate::emit::emitter::{Emitter, Subject};
+use crate::base::version::Version;
+use crate::emit::emitter::{Emitter, Scope, Subject};
 use crate::ir::TypeName;
 use crate::ir::loss::Loss;
 use crate::model::Resource;
@@ -50,6 +51,7 @@ use translate::Translation;
 /// Writes the spec and its residue.
 pub(crate) struct SpecEmitter<'a> {
     version: &'a str,
+    package_version: Option<Version>,
     earlier: &'a PublishedSpec,
     earlier_residue: EarlierResidue,
 }
@@ -85,12 +87,18 @@ pub(crate) struct Files {
 }
 
 impl<'a> SpecEmitter<'a> {
-    pub fn new(version: &'a str, earlier: &'a PublishedSpec, earlier_residue: EarlierResidue) -> Result<Self> {
+    pub fn new(
+        version: &'a str,
+        scope: &Scope<'_>,
+        earlier: &'a PublishedSpec,
+        earlier_residue: EarlierResidue,
+    ) -> Result<Self> {
         if version.contains(|character: char| character.is_control() || character == '"' || character == '\\') {
             let message = format!("the spec version `{version}` needs a JSON escape, which some consumers cannot read");
             return Err(Diagnostic::new(message).into());
         }
-        Ok(Self { version, earlier, earlier_residue })
+        let package_version = Some(scope.version).filter(|&own| scope.history.is_some() || own != Version::FIRST);
+        Ok(Self { version, package_version, earlier, earlier_residue })
     }
 }
 
@@ -99,7 +107,7 @@ impl Emitter for SpecEmitter<'_> {
     type State = Files;
 
     fn begin(&self, _: &mut dyn Sink) -> Result<Files> {
-        let tag = self.earlier.shared.get(GLOBAL_TAG).unwrap_or(links::global_tag());
+        let tag = self.earlier.shared.get(GLOBAL_TAG).unwrap_or(global_tag::entry());
         let mut shared = Lines::member(GLOBAL_TAG, tag);
         let others = self.earlier.shared.iter().filter(|(name, _)| *name != GLOBAL_TAG);
         others.for_each(|(name, entry)| shared.next(Some(name)).pretty(entry));
@@ -107,7 +115,7 @@ impl Emitter for SpecEmitter<'_> {
             spec: JsonWriter::new(SPEC_FILE).object("PropertyTypes"),
             tag: Some(shared),
             resources: Vec::new(),
-            residue: residue::begin(!self.earlier.types.is_empty()),
+            residue: residue::begin(!self.earlier.types.is_empty(), self.package_version),
             imports: Imports::new(),
         })
     }

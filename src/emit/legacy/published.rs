@@ -3,16 +3,18 @@
 //! The entries are stored apart from the model's types, because AWS's spec has aliases, timestamps and `Json` where the
 //! bindings never did. Documentation links are left out, since they follow from the names.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use super::global_tag;
 use super::grammar::{Properties, Property, PropertyType, ResourceType, Spec, SpecType};
-use super::links::{self, DocPage};
 use super::translate::Translation;
 use crate::ir::TypeName;
 use crate::ir::view::Update;
+use crate::model::links::DocPage;
 use crate::model::names::GLOBAL_TAG;
+use crate::model::pairing::ROOT;
 
 #[derive(Debug, Default)]
 pub(crate) struct PublishedSpec {
@@ -23,7 +25,7 @@ pub(crate) struct PublishedSpec {
 }
 
 /// The entries of one resource type.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "PascalCase")]
 pub(crate) struct Entries {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -38,7 +40,7 @@ pub(crate) struct Entries {
 }
 
 /// What the spec says of one property.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "PascalCase")]
 pub(super) struct Declared {
     #[serde(flatten)]
@@ -58,7 +60,7 @@ impl PublishedSpec {
         });
         let mut shared = spec.property_types.iter().filter(|(name, _)| !name.contains("::")).collect::<Vec<_>>();
         shared.retain(|(name, entry)| {
-            *name != GLOBAL_TAG || !words(&entry.properties).eq(words(&links::global_tag().properties))
+            *name != GLOBAL_TAG || !words(&entry.properties).eq(words(&global_tag::entry().properties))
         });
         Self {
             types: types.collect(),
@@ -79,7 +81,7 @@ impl Entries {
         let hides_tag =
             earlier.is_some_and(|old| old.records.contains_key(GLOBAL_TAG) || old.aliases.contains_key(GLOBAL_TAG));
         let records = translation.records.iter().map(|(name, record)| (name.as_str(), record));
-        Self::new(&translation.resource, records.chain(hides_tag.then(|| (GLOBAL_TAG, links::global_tag()))))
+        Self::new(&translation.resource, records.chain(hides_tag.then(|| (GLOBAL_TAG, global_tag::entry()))))
     }
 
     /// Every type name that the entries define or refer to. A reference may be to a shared type, or to an undefined
@@ -88,6 +90,19 @@ impl Entries {
         let words = self.records.values().flat_map(BTreeMap::values).chain(self.aliases.values());
         let mentioned = words.map(|word| &word.ty).chain(self.attributes.values()).filter_map(SpecType::name);
         self.records.keys().chain(self.aliases.keys()).map(String::as_str).chain(mentioned)
+    }
+
+    /// The names of the types that a property or an attribute of the resource leads to.
+    pub(super) fn used_types(&self) -> BTreeSet<String> {
+        let mut pending = Vec::from_iter(self.attributes.values().filter_map(SpecType::name).chain([ROOT]));
+        let mut used = BTreeSet::new();
+        while let Some(name) = pending.pop() {
+            if used.insert(name.to_owned()) {
+                let words = self.records.get(name).into_iter().flat_map(BTreeMap::values).chain(self.aliases.get(name));
+                pending.extend(words.filter_map(|word| word.ty.name()));
+            }
+        }
+        used
     }
 
     /// Adds the types, properties and attributes that only `other` has, and returns whether there were any.

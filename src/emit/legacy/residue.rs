@@ -19,6 +19,7 @@ use crate::base::diagnostic::Result;
 use crate::base::json_text::{JsonWriter, Lines};
 use crate::base::pointer;
 use crate::base::sink::Sink;
+use crate::base::version::Version;
 use crate::ir;
 use crate::ir::Node;
 use crate::ir::view::{Shape, View};
@@ -39,6 +40,9 @@ pub(crate) struct Residue {
     /// Whether this is a compatible release. Only its `model.json` has the full history.
     #[serde(default)]
     pub has_history: bool,
+    /// The version of the release. A build without history leaves out the default, 0.1.0.
+    #[serde(default)]
+    pub package_version: Option<Version>,
     /// The residue of each resource type, by type name.
     pub(super) resources: BTreeMap<String, ResourceResidue>,
     /// The other files that the schemas refer to, by name.
@@ -47,6 +51,10 @@ pub(crate) struct Residue {
 }
 
 impl Residue {
+    pub fn is_readable(&self) -> bool {
+        (1..=FORMAT_VERSION).contains(&self.format_version)
+    }
+
     pub fn is_gone(&self, type_name: &str) -> bool {
         self.resources.get(type_name).is_some_and(|own| own.is_gone)
     }
@@ -74,9 +82,10 @@ pub(crate) struct ResourceResidue {
 pub(super) type Imports = BTreeMap<String, Arc<Node>>;
 
 /// Starts the file, up to the place where each resource's [`part`] goes.
-pub(super) fn begin(has_history: bool) -> JsonWriter {
+pub(super) fn begin(has_history: bool, package_version: Option<Version>) -> JsonWriter {
     let file = JsonWriter::new(RESIDUE_FILE).value("formatVersion", &FORMAT_VERSION);
-    if has_history { file.value("hasHistory", &true) } else { file }.object("resources")
+    let file = if has_history { file.value("hasHistory", &true) } else { file };
+    package_version.iter().fold(file, |file, version| file.value("packageVersion", version)).object("resources")
 }
 
 pub(super) fn finish(residue: JsonWriter, imports: &Imports, sink: &mut dyn Sink) -> Result<()> {

@@ -6,11 +6,11 @@ use foldhash::HashSet;
 
 use super::codes;
 use super::grammar::{Primitive, Properties, Property, PropertyType, ResourceType, SpecType};
-use super::links::DocPage;
 use crate::base::{pointer, text};
 use crate::ir::loss::{Loss, LossKind};
 use crate::ir::view::{Enum, Field, Map, Record, Scalar, Shape, TypeId, Untyped, View};
 use crate::ir::{CombinatorKind, Node};
+use crate::model::links::DocPage;
 use crate::model::names::{GLOBAL_TAG, Naming};
 
 /// One resource in the legacy grammar.

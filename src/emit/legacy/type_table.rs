@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use super::global_tag;
 use super::grammar::{PropertyType, Spec};
-use super::links;
 use crate::model::names::GLOBAL_TAG;
 
 impl Spec {
@@ -26,6 +26,6 @@ impl<'a> TypeTable<'a> {
     /// Looks a name up locally and then globally. Consumers know the global `Tag` even if a spec does not define it.
     pub fn get(&self, name: &str) -> Option<&'a PropertyType> {
         let defined = self.local.get(name).copied().or_else(|| self.global.get(name));
-        defined.or_else(|| (name == GLOBAL_TAG).then(links::global_tag))
+        defined.or_else(|| (name == GLOBAL_TAG).then(global_tag::entry))
     }
 }

@@ -38,6 +38,12 @@ impl Ref {
 }
 
 impl View<'_> {
+    /// The parts of the primary identifier, in the schema's order. A nested property has dots between its levels.
+    pub fn primary_identifier(&self) -> Vec<String> {
+        let dotted = |part: &String| Vec::from_iter(pointer::segments(part).skip(1)).join(".");
+        self.resource.pointers(Role::PrimaryIdentifier).iter().map(dotted).collect()
+    }
+
     pub fn ref_value(&self) -> Ref {
         let is_property = |name: &str| {
             self.attribute(name).map_or_else(
@@ -45,14 +51,9 @@ impl View<'_> {
                 |attribute| attribute.is_listed,
             )
         };
-        let known = match (
-            self.errata.ref_returns(&self.resource.type_name),
-            self.resource.pointers(Role::PrimaryIdentifier),
-        ) {
+        let known = match (self.errata.ref_returns(&self.resource.type_name), &self.primary_identifier()[..]) {
             (Some(property), _) => Ref::Exception { property: property.to_owned() },
-            (None, [only]) => {
-                Ref::PrimaryIdentifier { property: pointer::segments(only).skip(1).collect::<Vec<_>>().join(".") }
-            }
+            (None, [only]) => Ref::PrimaryIdentifier { property: only.clone() },
             (None, _) => Ref::Unknown,
         };
         if known.property().is_some_and(is_property) { known } else { Ref::Unknown }

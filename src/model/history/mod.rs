@@ -8,17 +8,22 @@ pub(crate) mod codes;
 mod forms;
 mod grow;
 mod kept;
+mod members;
+mod prune;
 mod refresh;
 mod soundness;
 
 use std::collections::BTreeMap;
 
 pub(crate) use kept::{Kept, agreed_update, subject};
+pub(crate) use members::{MemberKind, MemberName, MemberState};
+pub(crate) use prune::Pruned;
 pub(crate) use soundness::check;
 
 use super::{Deprecation, Record, Resource, Shape};
 use crate::base::budget::Budget;
-use crate::base::limits;
+use crate::base::version::Version;
+use crate::base::{json_text, limits};
 
 /// A merge runs in rounds, because what one round adds can change the pairs of the next. Real updates need two.
 const MOST_ROUNDS: usize = 8;
@@ -29,6 +34,7 @@ pub(crate) struct Merged {
     /// The published name of each of today's types.
     pub names: BTreeMap<String, String>,
     pub kept: Vec<Kept>,
+    pub pruned: Pruned,
 }
 
 /// Merges until a round changes nothing, so that merging the result with the same schema changes nothing either.
@@ -40,21 +46,40 @@ pub(crate) fn merge(mut resource: Resource, today: &Resource, has_handlers: bool
         let pairs = grow::grow(&mut resource, today, generation, &budget)?;
         let (kept, has_changed) = refresh::refresh(&mut resource, today, &pairs, generation, has_handlers);
         if !(has_changed || pairs.has_added) || round == MOST_ROUNDS {
-            return Some(Merged { resource, names: pairs.names.published, kept });
+            return Some(Merged { resource, names: pairs.names.published, kept, pruned: Pruned::default() });
         }
         round += 1;
     }
 }
 
+impl Merged {
+    /// Drops what was deprecated before a version. This follows the merge, so that a member which today's schema has
+    /// again is never dropped. Returns `None` where [`merge`] does.
+    pub fn pruned(mut self, before: Version, today: &Resource, has_handlers: bool) -> Option<Self> {
+        let pruned = self.resource.prune(before);
+        // A second merge lists what is still kept, and adds a dropped input again if it has become read-only.
+        if pruned.members.is_empty() {
+            Some(self)
+        } else {
+            Some(Self { pruned, ..merge(self.resource, today, has_handlers)? })
+        }
+    }
+}
+
 impl Resource {
     /// The model to publish once the schemas no longer have the resource type.
-    pub(crate) fn without_schema(&self) -> Self {
-        Self { deprecated: Some(Deprecation::Removed), ..self.clone() }
+    pub(crate) fn without_schema(self) -> Self {
+        Self { deprecated: Some(Deprecation::Removed), ..self }
     }
 
     /// The model as it would be read back from `model.json`, which stores no pointers into a schema.
     pub(crate) fn without_places(self) -> Self {
         serde_json::to_value(&self).and_then(serde_json::from_value).unwrap_or(self)
+    }
+
+    /// Whether two models are the same in `model.json`.
+    pub(crate) fn reads_back_as(&self, other: &Self) -> bool {
+        json_text::compact(self) == json_text::compact(other)
     }
 
     fn latest_generation(&self) -> u32 {

@@ -61,6 +61,8 @@ impl Refresher<'_> {
         published.ref_identifier.clone_from(&today.ref_identifier);
         published.deprecated = None;
         published.is_never_updated = today.is_never_updated || (!self.has_handlers && published.is_never_updated);
+        published.handlers.clone_from(&today.handlers);
+        published.primary_identifier.clone_from(&today.primary_identifier);
         published.cannot_be_created = today.cannot_be_created;
         match (&mut published.tags, &today.tags) {
             (Some(tags), None) => tags.deprecated = Some(Deprecation::Removed),
@@ -261,6 +263,8 @@ impl Refresher<'_> {
             let rules = common(sources.iter().map(|source| &source.constraints[..]));
             let earlier = Type { constraints: std::mem::replace(&mut ty.constraints, rules), ..Kind::Any.into() };
             ty.was_looser |= ty.lists_fewer_than(&earlier);
+            ty.insertion_order = sources.iter().any(|source| source.insertion_order);
+            ty.global_tag = sources.iter().all(|source| source.global_tag);
             ty.looseness.clone_from(&sources[0].looseness);
             sources = sources.iter().filter_map(|source| source.inner()).collect();
             level = ty.inner_mut();

@@ -1,7 +1,7 @@
 //! Checks what the emitters assume about a model, because a `model.json` may have been edited or damaged.
 
 use crate::base::text::quoted;
-use crate::model::build::is_plain_link;
+use crate::model::links;
 use crate::model::pairing::is_same;
 use crate::model::spelling::{is_legal, is_word};
 use crate::model::types::DEEPEST;
@@ -35,7 +35,7 @@ pub(crate) fn check(resource: &Resource) -> Result<(), String> {
             return Err(format!("the type {} is malformed", quoted(name)));
         }
     }
-    match resource.documentation_url.as_deref().filter(|url| !is_plain_link(url)) {
+    match resource.documentation_url.as_deref().filter(|url| !links::is_plain(url)) {
         Some(url) => Err(format!("{} is not a plain http or https link", quoted(url))),
         None => Ok(()),
     }

@@ -7,8 +7,8 @@ use json_patch::{AddOperation, PatchOperation, RemoveOperation, ReplaceOperation
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::super::global_tag;
 use super::super::grammar::{Properties, SpecType};
-use super::super::links;
 use super::given::{self, Given};
 use super::kinds::{Correction, CorrectionKind as Kind, CorrectionOutcome};
 use super::mend::Mended;
@@ -56,7 +56,7 @@ impl SpecPatch {
             records.iter().for_each(|(name, record)| add(name, &record.properties, &|| json_text::object(record)));
         }
         if uses_tag && !given.spec.property_types.contains_key(GLOBAL_TAG) {
-            let operations = Operations::new(&Value::Null, json_text::object(links::global_tag()), &[]);
+            let operations = Operations::new(&Value::Null, json_text::object(global_tag::entry()), &[]);
             patch.insert("PropertyTypes", GLOBAL_TAG.to_owned(), operations);
         }
         patch

@@ -6,13 +6,13 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::super::grammar::{Properties, Property, ResourceType, SpecType};
-use super::super::links::DocPage;
 use super::super::translate::{SpecTranslator, Translation};
 use super::super::type_table::TypeTable;
 use super::given::{self, EntryId, Given};
 use super::judge::{Fit, SpecJudge};
 use super::kinds::{Correction, CorrectionKind as Kind, CorrectionOutcome as Outcome};
 use crate::ir::view::{Field, Shape, TypeId, View};
+use crate::model::links::DocPage;
 use crate::model::names::{GLOBAL_TAG, Naming};
 use crate::model::pairing::{PairWalk, ROOT, Turn};
 
