@@ -51,12 +51,14 @@ pub use commands::diff::{Compared, DiffAudience, DiffChange, DiffOptions, DiffRe
 pub use commands::explain::{ExplainOptions, explain, explain_code};
 pub use commands::read_release;
 pub use commands::validate::{Finding, FindingSeverity, Template, ValidateOptions, Validator, validate};
-pub use commands::{Corrected, Output, SpecFile, StaleFile, build, build_into, read_ir, read_spec, stale_in};
+pub use commands::{
+    Corrected, Output, SpecFile, StaleFile, build, build_into, build_warnings, read_ir, read_spec, stale_in,
+};
 pub use emit::Release;
 pub use emit::legacy::{CorrectOptions, Correction, CorrectionKind, CorrectionOutcome};
 pub use ir::loss::{Loss, Severity};
 pub use ir::lower::lower;
 pub use ir::raise::raise;
-pub use languages::{ConvertTo, Emit};
+pub use languages::{ConvertTo, Emit, PackageOptions, language_options};
 pub use model::names::Baseline;
 pub use outputs::BuildOptions;

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
+
 use crate::base::diagnostic::Result;
 use crate::base::sink::Sink;
 use crate::base::version::Version;
@@ -10,7 +12,7 @@ use crate::emit::{
     ChangelogEmitter, IrEmitter, MODEL_FILE, ModelEmitter, Pipeline, Release, Scope, editor, regions, report,
 };
 use crate::ir::loss::LossKind;
-use crate::languages::{self, Emit};
+use crate::languages::{self, Emit, Language, Metadata, PackageOptions};
 use crate::model::history;
 use crate::model::names::Baseline;
 
@@ -22,9 +24,14 @@ pub struct BuildOptions {
     pub emit: Vec<Emit>,
     /// The spec's `ResourceSpecificationVersion`.
     pub spec_version: String,
-    /// The name of each language's package, such as the crate and the npm package.
+    /// The name of each language's package, unless `package` gives it a name of its own.
     pub crate_name: String,
-    /// The type names to keep.
+    /// What the packages say about themselves, such as their licence.
+    pub package: PackageOptions,
+    /// Whether to leave out the types that have handlers but none for create. A type that the earlier release has stays,
+    /// unless `allow_break` names it.
+    pub only_creatable: bool,
+    /// The type names to keep, and the renames.
     pub baseline: Baseline,
     /// An earlier release whose users must not break. If there is one, [`Emit::Model`] is always written.
     pub compatible_with: Option<Release>,
@@ -46,6 +53,8 @@ impl Default for BuildOptions {
             emit: Emit::DEFAULTS.into(),
             spec_version: "0.0.0".to_owned(),
             crate_name: "cfn-resources".to_owned(),
+            package: PackageOptions::default(),
+            only_creatable: false,
             baseline: Baseline::default(),
             compatible_with: None,
             allow_break: Vec::new(),
@@ -58,11 +67,29 @@ impl Default for BuildOptions {
 }
 
 impl BuildOptions {
+    pub(crate) fn package_name(&self, language: &dyn Language) -> &str {
+        self.package.name_in(language).unwrap_or(&self.crate_name)
+    }
+
     /// The entries of the earlier release's spec. There are none without a release.
     pub(crate) fn earlier_spec(&self) -> &PublishedSpec {
         static NO_SPEC: PublishedSpec = PublishedSpec { types: BTreeMap::new(), shared: BTreeMap::new() };
         self.compatible_with.as_ref().map_or(&NO_SPEC, |release| &release.0.spec)
     }
+}
+
+/// Takes out of a scope the types that `options` leave out, and chooses which of the others share a feature.
+pub(crate) fn arrange(scope: &mut Scope<'_>, options: &BuildOptions) -> Result<()> {
+    if options.only_creatable {
+        let is_published = |name| scope.history.as_ref().is_some_and(|history| history.kept.contains(name));
+        let names = scope.type_names.par_iter().copied();
+        scope.type_names = names.filter(|&name| is_published(name) || !scope.source.cannot_be_created(name)).collect();
+    }
+    for language in languages::ALL {
+        let sharing = language.shared_feature(&options.package, scope)?;
+        scope.shared_feature.extend(sharing);
+    }
+    Ok(())
 }
 
 /// Begins the outputs that `options` ask for.
@@ -85,7 +112,9 @@ pub(crate) fn begin<'a>(
     if emits(Emit::Ir) {
         pipeline.add(IrEmitter(scope))?;
     }
-    if emits(Emit::Model) || release.is_some() {
+    // Only the model records which services share a feature, and the next release must know that.
+    let limits_features = languages::among(&options.emit).any(|language| language.limits_features(&options.package));
+    if emits(Emit::Model) || release.is_some() || limits_features {
         pipeline.add(ModelEmitter { scope, earlier: release })?;
     }
     // A build without history must not leave the changelog of the history that `--force` lets it replace.
@@ -95,7 +124,8 @@ pub(crate) fn begin<'a>(
         pipeline.add(ChangelogEmitter(scope))?;
     }
     for language in languages::among(&options.emit) {
-        language.add_package(&options.crate_name, scope, &mut pipeline)?;
+        let metadata = Metadata::new(options.package_name(language), scope.version, &options.package)?;
+        language.add_package(metadata, scope, &mut pipeline)?;
     }
     if emits(Emit::TemplateSchema) {
         pipeline.add(editor::Editor::new(scope))?;

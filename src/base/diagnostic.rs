@@ -16,6 +16,13 @@ pub struct Position {
     pub column: usize,
 }
 
+/// Where a file states a setting. It is kept with the setting, for faults that show only later.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Origin {
+    pub file: String,
+    pub position: Position,
+}
+
 /// One problem with an input. Whether it is an error or a warning depends on the list that holds it.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
@@ -41,6 +48,12 @@ impl Diagnostic {
 
     pub(crate) fn at(self, line: usize, column: usize) -> Self {
         Self { position: Some(Position { line, column }), ..self }
+    }
+
+    /// Points the diagnostic at a setting. A setting that no file states has no origin.
+    pub(crate) fn at_origin(self, origin: Option<&Origin>) -> Self {
+        let (file, position) = origin.map(|origin| (origin.file.clone(), origin.position)).unzip();
+        Self { file, position, ..self }
     }
 
     /// Appends text to the message.

@@ -9,6 +9,9 @@ pub(crate) const DOCUMENT_BYTES: u64 = 32 * MIB;
 /// The size of the configuration file. A long real one has 1 kB.
 pub(crate) const CONFIG_BYTES: u64 = MIB;
 
+/// The size of the README that a user gives to the generated packages.
+pub(crate) const README_BYTES: u64 = MIB;
+
 /// The unpacked size of a legacy spec or of its residue file. AWS's spec has 15 MB.
 pub(crate) const SPEC_BYTES: u64 = 256 * MIB;
 

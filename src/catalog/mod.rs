@@ -74,6 +74,7 @@ struct CatalogEntry {
     merged: Cached,
     /// The type as each region has it, in the order of `versions`.
     regional: OnceLock<Vec<Cached>>,
+    cannot_be_created: OnceLock<bool>,
 }
 
 type Cached = OnceLock<Result<Box<Lowered>, Diagnostic>>;
@@ -278,6 +279,11 @@ impl TypeSource for Catalog {
         let Some((name, CatalogEntry { versions, .. })) = self.types.get_key_value(name) else { return Ok(None) };
         let (resource, entry) = self.lower_versions(versions)?;
         Ok(Some((Cow::Owned(resource), Cow::Owned(self.availability.with([(name.clone(), entry)])))))
+    }
+
+    fn cannot_be_created(&self, name: &str) -> bool {
+        let ask = |versions| self.lower_versions(versions).is_ok_and(|(resource, _)| resource.cannot_be_created());
+        self.types.get(name).is_some_and(|entry| *entry.cannot_be_created.get_or_init(|| ask(&entry.versions)))
     }
 
     fn check(&self, picks: &(dyn Fn(&TypeName) -> bool + Sync)) -> Result<()> {

@@ -132,7 +132,8 @@ impl Catalog {
         let (mut types, mut excluded) = (BTreeMap::new(), BTreeSet::new());
         for (name, versions) in all {
             if filter.admits(&name) {
-                types.insert(name, CatalogEntry { versions, merged: Default::default(), regional: Default::default() });
+                let (merged, regional, cannot_be_created) = Default::default();
+                types.insert(name, CatalogEntry { versions, merged, regional, cannot_be_created });
             } else {
                 excluded.insert(name.to_string());
             }

@@ -25,9 +25,13 @@ pub(super) struct BindingFlags {
     #[arg(long, value_name = "GLOB")]
     allow_break: Vec<String>,
 
-    /// The name of the bindings crate [default: cfn-resources]
+    /// The name of every language's package [default: the names in cfnforge.toml, or else cfn-resources]
     #[arg(long, value_name = "NAME")]
     crate_name: Option<String>,
+
+    /// Leave out the types that have handlers but none for create, unless they are already published
+    #[arg(long)]
+    only_creatable: bool,
 }
 
 impl BindingFlags {
@@ -35,9 +39,16 @@ impl BindingFlags {
     pub fn options(&self, config: &Config) -> Result<BuildOptions> {
         let default = BuildOptions::default();
         let release = self.compatible_with.as_ref().or(config.compatible_with.as_ref());
+        let mut package = config.package.clone();
+        if self.crate_name.is_some() {
+            package.forget_names();
+        }
         Ok(BuildOptions {
+            first_version: package.version.unwrap_or(default.first_version),
+            package,
+            only_creatable: self.only_creatable || config.only_creatable,
             crate_name: self.crate_name.as_ref().or(config.crate_name.as_ref()).unwrap_or(&default.crate_name).clone(),
-            baseline: commands::read_baseline(self.baseline.as_ref().or(config.baseline.as_ref()))?,
+            baseline: config.type_names(self.baseline.as_ref())?,
             compatible_with: release.map(commands::read_release).transpose()?,
             allow_break: if self.allow_break.is_empty() { &config.allow_break } else { &self.allow_break }.clone(),
             ..default
@@ -62,6 +73,7 @@ impl BindingFlags {
             repeated("--compatible-with", &self.compatible_with),
             repeated("--allow-break", &self.allow_break),
             repeated("--crate-name", &self.crate_name),
+            Vec::from_iter(self.only_creatable.then(|| "--only-creatable".to_owned())),
         ];
         words.concat()
     }

@@ -7,6 +7,7 @@ use super::config::Config;
 use super::deny::Denied;
 use super::provenance::Provenance;
 use super::schemas::{self, SchemaFlags};
+use super::uncreatable::Uncreatable;
 use super::{Console, Verdict, deny, release_summary};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::version::Version;
@@ -14,6 +15,7 @@ use crate::base::{shell, text};
 use crate::catalog::Catalog;
 use crate::catalog::{Filter, Input};
 use crate::commands::{self, FolderLock, OnType, PreparedBuild, StaleFile};
+use crate::emit::Scope;
 use crate::emit::report::Totals;
 use crate::ir::loss::{Loss, Severity};
 use crate::languages::{self, Emit};
@@ -117,8 +119,9 @@ impl Build {
             }
         };
         let prepared = console.busy("Comparing with the earlier release", || PreparedBuild::new(&catalog, &options))?;
-        prepared.next.iter().for_each(|next| console.warnings(&next.warnings));
-        let type_count = catalog.names().len();
+        console.warnings(&prepared.warnings);
+        let (scope, uncreatable) = (&prepared.scope, Uncreatable::of(&prepared.scope, &options));
+        let type_count = catalog.names().len() - uncreatable.left_out.len();
         let types = text::count(type_count, "resource type");
         let mut stale = Vec::new();
         if self.check {
@@ -136,6 +139,7 @@ impl Build {
                 with_progress(type_count, console, &mut on_type, |on_type| prepared.write(&lock, inputs, on_type))?;
             console.status(&format!("Compiled {types} into {} in {folder}", text::count(files, "file")));
         }
+        uncreatable.show(console);
         if let Some(next) = &prepared.next {
             console.warnings(filtered_out(&catalog, &options)?.as_slice());
             console.status(&kept_summary(kept));
@@ -147,9 +151,14 @@ impl Build {
         if !catalog.skipped().is_empty() {
             console.status(&format!("Left out {}", text::count(catalog.skipped().len(), "bad file")));
         }
+        for hint in
+            languages::among(&options.emit).filter_map(|language| language.publishing_hint(&options.package, scope))
+        {
+            console.status(&format!("Hint: {hint}"));
+        }
         let has_findings = denied.show(console) || !stale.is_empty() || !catalog.skipped().is_empty();
         if !self.check && !has_findings {
-            console.status(&format!("Next: {}", text::terminal(&next_step(&options, &catalog, target))));
+            console.status(&format!("Next: {}", text::terminal(&next_step(&options, scope, target))));
         }
         Ok(Verdict::findings_if(has_findings))
     }
@@ -245,10 +254,9 @@ fn show_stale(stale: &[StaleFile], console: &Console) -> Result<()> {
 }
 
 /// A suggestion of what to do next, for the output that the user most likely wants.
-fn next_step(options: &BuildOptions, catalog: &Catalog, folder: &Path) -> String {
-    let type_names = Vec::from_iter(catalog.names().filter(|name| !name.is_placeholder()));
-    if let Some(language) = languages::among(&options.emit).next().filter(|_| !type_names.is_empty()) {
-        language.install_hint(&folder.join(language.folder()), &type_names)
+fn next_step(options: &BuildOptions, scope: &Scope<'_>, folder: &Path) -> String {
+    if let Some(language) = languages::among(&options.emit).next().filter(|_| !scope.modelled().is_empty()) {
+        language.install_hint(&folder.join(language.folder()), scope)
     } else if options.emit.contains(&Emit::Report) {
         format!("open {}", shell::word(&folder.join("report.html").to_string_lossy()))
     } else {

@@ -1,16 +1,20 @@
 //! `cfnforge.toml`: the settings of a project, so that its commands need no flags.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, de};
 use toml::Spanned;
+use toml::de::DeTable;
 
 use super::deny;
-use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::diagnostic::{Diagnostic, Error, Origin, Position, Result};
 use crate::base::{limits, text};
 use crate::catalog::source::{self, file, json};
-use crate::languages::Emit;
+use crate::commands;
+use crate::languages::{Emit, KeyOrigins, PackageOptions};
+use crate::model::names::Baseline;
 
 pub(super) const FILE_NAME: &str = "cfnforge.toml";
 
@@ -43,8 +47,19 @@ pub(super) struct Config {
     pub allow_break: Vec<String>,
     /// The spec's `ResourceSpecificationVersion`.
     pub spec_version: Option<String>,
-    /// The name of the bindings crate.
+    /// The name of each language's package, unless its table under `package` has a `name`.
     pub crate_name: Option<String>,
+    /// Leave out of a build the types that have handlers but none for create, unless they are already published.
+    pub only_creatable: bool,
+    /// What the generated packages say about themselves.
+    pub package: PackageOptions,
+    /// Other names for property types, in the spec and in every language. A key is `Vendor::Service::Resource.Type`.
+    #[serde(rename = "renames")]
+    #[schemars(with = "BTreeMap<String, String>")]
+    written_renames: BTreeMap<Spanned<String>, String>,
+    /// The checked renames.
+    #[serde(skip)]
+    pub renames: Baseline,
     /// The report's codes and severities on which `build` exits 1.
     #[schemars(with = "Vec<String>")]
     pub deny: Vec<Spanned<String>>,
@@ -65,20 +80,29 @@ impl Config {
         let depth = std::env::current_dir().map_or(1, |folder| folder.ancestors().count());
         let above = |levels| std::iter::repeat_n("..", levels).chain([FILE_NAME]).collect::<PathBuf>();
         let path = named.map(Path::to_owned).or_else(|| (0..depth).map(above).find(|path| path.is_file()));
-        path.map_or_else(|| Ok(Self::default()), |path| Ok(Self::read(&path)?))
+        path.map_or_else(|| Ok(Self::default()), |path| Self::read(&path))
     }
 
-    fn read(path: &Path) -> Result<Self, Diagnostic> {
+    fn read(path: &Path) -> Result<Self> {
         let content = file::read_text(path, limits::CONFIG_BYTES)?;
         let mut config: Self = toml::from_str(&content).map_err(|error| diagnostic(path, &content, &error))?;
         if let Some(region) = config.regions.iter().find(|region| !source::is_region(region)) {
-            return Err(Diagnostic { file: Some(path.display().to_string()), ..source::no_region_name(region) });
+            return Err(Diagnostic { file: Some(path.display().to_string()), ..source::no_region_name(region) }.into());
         }
+        let line_starts = Vec::from_iter([0].into_iter().chain(content.match_indices('\n').map(|(end, _)| end + 1)));
+        let origin = |offset: usize| {
+            let line = line_starts.partition_point(|&start| start <= offset);
+            let (_, column) = file::position_after(&content[line_starts[line - 1]..offset]);
+            Origin { file: path.display().to_string(), position: Position { line, column } }
+        };
         for name in &config.deny {
-            let (line, column) = file::position_after(&content[..name.span().start]);
-            let in_file = |error| Diagnostic { file: Some(path.display().to_string()), ..error }.at(line, column);
-            deny::check(name.get_ref()).map_err(in_file)?;
+            deny::check(name.get_ref()).map_err(|error| error.at_origin(Some(&origin(name.span().start))))?;
         }
+        let faults = config.written_renames.iter().filter_map(|(key, name)| {
+            config.renames.add_rename(key.get_ref(), name, Some(origin(key.span().start))).err()
+        });
+        Error::unless_empty(faults.collect())?;
+        config.package.origins = package_origins(&content, origin);
         let folder = path.parent().unwrap_or(Path::new(""));
         for path in config
             .overrides
@@ -86,16 +110,38 @@ impl Config {
             .chain(&mut config.output)
             .chain(&mut config.baseline)
             .chain(&mut config.compatible_with)
+            .chain(&mut config.package.readme)
         {
             *path = folder.join(&path);
         }
         for source in &mut config.sources {
             let beside = folder.join(&source);
             *source = fetched_region(source, &beside)
-                .map_or(Ok(beside), |region| Ok(source::Cache::locate()?.zip(region)))?;
+                .map_or(Ok(beside), |region| source::Cache::locate().map(|cache| cache.zip(region)))?;
         }
         Ok(Self { file: Some(path.to_owned()), ..config })
     }
+
+    /// The type names to use: those of the spec that `flag` or else this file names, and the renames.
+    pub fn type_names(&self, flag: Option<&PathBuf>) -> Result<Baseline> {
+        Ok(Baseline {
+            renames: self.renames.renames.clone(),
+            ..commands::read_baseline(flag.or(self.baseline.as_ref()))?
+        })
+    }
+}
+
+/// Finds the keys of `[package]` and of the tables in it.
+fn package_origins(content: &str, origin: impl Fn(usize) -> Origin) -> KeyOrigins {
+    let (mut origins, root) = (KeyOrigins::new(), DeTable::parse(content).map(Spanned::into_inner).unwrap_or_default());
+    let package = root.get("package").and_then(|package| package.get_ref().as_table());
+    for (key, value) in package.into_iter().flatten() {
+        origins.insert(key.get_ref().to_string(), origin(key.span().start));
+        for inner in value.get_ref().as_table().into_iter().flat_map(|table| table.keys()) {
+            origins.insert(format!("{}.{}", key.get_ref(), inner.get_ref()), origin(inner.span().start));
+        }
+    }
+    origins
 }
 
 /// The region or bundle that a source names. None if a file or folder exists at `path`, since that takes precedence.
@@ -109,6 +155,11 @@ fn diagnostic(path: &Path, content: &str, error: &toml::de::Error) -> Diagnostic
     let (line, column) = file::position_after(before);
     let hint = if cause.contains("expected a sequence") {
         Some(r#"write a list, as in ["one"]"#.to_owned())
+    } else if cause.contains("map, expected a string") {
+        Some(r#"put the whole key in quotes, as in "Vendor::Service::Resource.Type" = "Name""#.to_owned())
+            .filter(|_| before.contains("[renames"))
+    } else if names_top_level_key(cause) {
+        Some("move this key above the first [table]".to_owned())
     } else if cause.contains("escape") || cause.contains("unicode") {
         Some("write paths with `/`, or in single quotes".to_owned())
     } else if before.lines().last().is_some_and(|line| line.starts_with("```")) {
@@ -120,4 +171,11 @@ fn diagnostic(path: &Path, content: &str, error: &toml::de::Error) -> Diagnostic
     };
     let message = text::abbreviate(cause, 400).replacen("unknown field", "unknown key", 1);
     Diagnostic::in_file(path.display(), message).at(line, column).hint(hint)
+}
+
+/// Whether an error is about an unknown key that belongs at the top of the file. TOML puts a key that follows a table's
+/// header into that table.
+fn names_top_level_key(cause: &str) -> bool {
+    let key = cause.strip_prefix("unknown field `").and_then(|rest| rest.split('`').next());
+    key.is_some_and(|key| schemars::schema_for!(Config).as_value()["properties"].get(key).is_some())
 }

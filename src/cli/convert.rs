@@ -61,7 +61,8 @@ impl Convert {
         if self.to.needs_schemas() || !self.sources.is_empty() {
             template.0.readable()?;
             let input = self.schemas.input(&self.sources)?;
-            catalog = Some(schemas::open(&input, validate::wanted_types(&templates).as_ref(), console)?);
+            let wanted = self.schemas.for_bindings(validate::wanted_types(&templates))?;
+            catalog = Some(schemas::open(&input, wanted.as_ref(), console)?);
             provenance.insert(Provenance::of(&input)).show_unless_named(console);
             options.build = self.bindings.options(self.schemas.config()?)?;
             inputs = self.bindings.inputs(self.schemas.config()?);

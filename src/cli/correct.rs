@@ -58,7 +58,8 @@ impl Correct {
         Provenance::of(&input).show(console);
         let files = schemas::files(&input, &catalog);
         let loaded = console.busy("Reading the schemas", || catalog.load())?;
-        let options = CorrectOptions { only: self.only, skip: self.skip, pin: self.pin };
+        let renames = self.schemas.config()?.renames.clone();
+        let options = CorrectOptions { only: self.only, skip: self.skip, pin: self.pin, renames };
         let mut corrected = spec.correct_with(&loaded.registry, &options)?;
         corrected.output.set_force(self.force);
         corrected.output.inputs_mut().add(files.iter().chain(&self.schemas.config()?.file));

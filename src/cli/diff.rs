@@ -6,7 +6,6 @@ use super::schemas::SchemaFlags;
 use super::{Console, Verdict};
 use crate::base::diagnostic::{Diagnostic, Error, Result};
 use crate::base::{json_text, text};
-use crate::commands;
 use crate::commands::diff::{Compared, DiffAudience, DiffChange, DiffOptions, ReleaseFiles, diff_sources};
 use crate::diff::render::LeftOut;
 use crate::diff::{CODES, markdown, render};
@@ -106,8 +105,7 @@ impl FailOn {
 impl Diff {
     pub fn run(self, console: &Console) -> Result<Verdict> {
         self.check_codes()?;
-        let baseline = self.baseline.as_ref().or(self.schemas.config()?.baseline.as_ref());
-        let baseline = commands::read_baseline(baseline)?;
+        let baseline = self.schemas.config()?.type_names(self.baseline.as_ref())?;
         let mut emit = self.schemas.emit(&self.emit)?;
         // The old side may be an output folder, or the spec in one.
         emit.extend(self.old.ancestors().take(1 + usize::from(self.old.is_file())).flat_map(languages::packages_in));

@@ -78,9 +78,10 @@ impl Explain {
         }
         let type_name = TypeName::try_from(name.split('.').next().unwrap_or(name).to_owned()).ok();
         let input = input?;
-        let catalog = schemas::open(&input, type_name.map(|name| Wanted::only([name].into())).as_ref(), console)?;
+        let wanted = self.schemas.for_bindings(type_name.map(|name| Wanted::only([name].into())))?;
+        let catalog = schemas::open(&input, wanted.as_ref(), console)?;
         let config = self.schemas.config()?;
-        let baseline = commands::read_baseline(self.baseline.as_ref().or(config.baseline.as_ref()))?;
+        let baseline = config.type_names(self.baseline.as_ref())?;
         // The configured release does not exist before the first build.
         let release = self.compatible_with.as_ref().or(config.compatible_with.as_ref().filter(|path| path.exists()));
         let explained = explain(
@@ -89,6 +90,8 @@ impl Explain {
             &ExplainOptions {
                 depth: self.depth,
                 baseline,
+                package: config.package.clone(),
+                only_creatable: config.only_creatable,
                 compatible_with: release.map(commands::read_release).transpose()?,
                 allow_break: config.allow_break.clone(),
                 json: self.format == ExplainFormat::Json,

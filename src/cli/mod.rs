@@ -17,6 +17,7 @@ mod lift;
 mod provenance;
 mod release_summary;
 mod schemas;
+mod uncreatable;
 mod validate;
 
 use std::process::ExitCode;

@@ -11,7 +11,7 @@ use crate::base::diagnostic::{Diagnostic, Error, Result};
 use crate::catalog::source::cache::ENHANCED;
 use crate::catalog::source::{self, Cache};
 use crate::catalog::{Catalog, Input, Wanted};
-use crate::languages::Emit;
+use crate::languages::{self, Emit};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Schemas")]
@@ -72,6 +72,13 @@ impl SchemaFlags {
     /// any.
     pub fn emit(&self, flag: &[Emit]) -> Result<Vec<Emit>> {
         Ok(if flag.is_empty() { self.config()?.emit.clone() } else { flag.to_vec() })
+    }
+
+    /// The types to read for a command that shows the bindings of the `wanted` ones. None stands for all types, which are
+    /// needed if the package's features are limited, since a type's feature then depends on the others.
+    pub fn for_bindings(&self, wanted: Option<Wanted>) -> Result<Option<Wanted>> {
+        let package = &self.config()?.package;
+        Ok(wanted.filter(|_| !languages::ALL.iter().any(|language| language.limits_features(package))))
     }
 
     /// These flags as the words of a command line.

@@ -10,7 +10,7 @@ use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::sink::Sink;
 use crate::base::version::Bump;
 use crate::catalog::{Catalog, Filter};
-use crate::emit::Scope;
+use crate::emit::{Scope, renames};
 use crate::ir::loss::Loss;
 use crate::ir::{BadFile, Registry, TypeName, TypeSource};
 use crate::outputs::{self, BuildOptions};
@@ -24,10 +24,10 @@ pub(crate) type OnType<'a> = &'a mut (dyn FnMut(Vec<Loss>) + Send);
 /// If an option has a value that the output cannot hold.
 pub fn build(registry: &Registry, options: &BuildOptions) -> Result<Output> {
     let (mut output, mut losses) = (Output::default(), Vec::new());
-    let (scope, next) = versioned_scope(registry, options)?;
+    let (scope, next, warnings) = versioned_scope(registry, options)?;
     outputs::begin(&scope, options, &mut output)?.run(&mut |more| losses.extend(more))?;
     (output.losses, output.policy) = (losses, policy(registry, options, next.as_ref(), InputFiles::default())?);
-    output.warnings.extend(next.into_iter().flat_map(|next| next.warnings));
+    output.warnings = warnings;
     Ok(output)
 }
 
@@ -70,19 +70,29 @@ pub fn stale_in(
     PreparedBuild::new(catalog, options)?.stale_files(folder.as_ref(), on_type)
 }
 
+/// The warnings that a build of this catalog gives about `options`, such as a rename that matches nothing.
+///
+/// # Errors
+/// If a rename clashes or would break the earlier release, or if the features do not fit their limit.
+pub fn build_warnings(catalog: &Catalog, options: &BuildOptions) -> Result<Vec<Diagnostic>> {
+    Ok(PreparedBuild::new(catalog, options)?.warnings)
+}
+
 /// A build of a catalog whose version is settled, and of which nothing is written yet.
 pub(crate) struct PreparedBuild<'a> {
     catalog: &'a Catalog,
     options: &'a BuildOptions,
-    scope: Scope<'a>,
+    pub scope: Scope<'a>,
     /// How the release follows from the earlier one, if the build is a compatible one.
     pub next: Option<NextRelease>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl<'a> PreparedBuild<'a> {
     pub fn new(catalog: &'a Catalog, options: &'a BuildOptions) -> Result<Self> {
-        let (scope, next) = versioned_scope(catalog, options).map_err(|error| catalog.with_all_faults(error))?;
-        Ok(Self { catalog, options, scope, next })
+        let (scope, next, warnings) =
+            versioned_scope(catalog, options).map_err(|error| catalog.with_all_faults(error))?;
+        Ok(Self { catalog, options, scope, next, warnings })
     }
 
     /// Works like [`build_into`], for a caller that holds the folder's lock. `inputs` are the files that the caller
@@ -112,7 +122,8 @@ impl<'a> PreparedBuild<'a> {
 /// The scope of a build. With an earlier release, its version is only a guess, which is the next minor version.
 pub(super) fn scope<'a>(source: &'a dyn TypeSource, options: &'a BuildOptions) -> Result<Scope<'a>> {
     let version = options.package_version.unwrap_or(options.first_version);
-    let mut scope = Scope { source, type_names: source.names(), history: None, version };
+    let mut scope =
+        Scope { source, type_names: source.names(), history: None, version, shared_feature: BTreeSet::new() };
     if let Some(release) = &options.compatible_with {
         let bound = Filter::new(&[], &options.allow_break)?;
         let mut history =
@@ -127,22 +138,26 @@ pub(super) fn scope<'a>(source: &'a dyn TypeSource, options: &'a BuildOptions) -
         scope.version = options.package_version.or(history.version.after(Bump::Minor)).unwrap_or(history.version);
         scope.history = Some(history);
     }
+    outputs::arrange(&mut scope, options)?;
     Ok(scope)
 }
 
-/// The scope of a build, with the version and the changelog that its changes call for.
+/// The scope of a build, with the version and the changelog that its changes call for, and the warnings about its
+/// options.
 fn versioned_scope<'a>(
     source: &'a dyn TypeSource,
     options: &'a BuildOptions,
-) -> Result<(Scope<'a>, Option<NextRelease>)> {
+) -> Result<(Scope<'a>, Option<NextRelease>, Vec<Diagnostic>)> {
     let mut scope = scope(source, options)?;
+    let mut warnings = renames::check(&scope, &options.baseline)?;
     let Some((history, earlier)) = scope.history.as_ref().zip(options.compatible_with.as_ref()) else {
-        return Ok((scope, None));
+        return Ok((scope, None, warnings));
     };
     let mut next = NextRelease::new(&scope, history, earlier, options)?;
     scope.version = next.version;
     scope.history.iter_mut().for_each(|history| history.changelog = std::mem::take(&mut next.changelog));
-    Ok((scope, Some(next)))
+    warnings.append(&mut next.warnings);
+    Ok((scope, Some(next), warnings))
 }
 
 /// Whether `--include`, `--exclude` and the override files keep a type. They apply to an earlier release's types too.
@@ -183,8 +198,9 @@ fn policy(
     source: &dyn TypeSource,
     options: &BuildOptions,
     next: Option<&NextRelease>,
-    inputs: InputFiles,
+    mut inputs: InputFiles,
 ) -> Result<WritePolicy> {
+    inputs.add(&options.package.readme);
     let pruned = next.into_iter().flat_map(|next| &next.dropped).map(|change| change.resource.clone());
     let is_whole = filtered_out(source, options)?.is_empty();
     let lineage = options.compatible_with.as_ref().map_or(Lineage::Fresh, |release| Lineage::Compatible {

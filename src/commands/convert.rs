@@ -8,6 +8,7 @@ use crate::base::diagnostic::{Diagnostic, Result};
 use crate::catalog::Catalog;
 use crate::convert::plan::Plan;
 use crate::convert::{self, Bindings, Models};
+use crate::emit::renames;
 use crate::ir::Registry;
 use crate::languages::ConvertTo;
 use crate::outputs::BuildOptions;
@@ -17,8 +18,8 @@ use crate::template::{CODES, Kind, Value};
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct ConvertOptions {
-    /// The options that the bindings are built with. Only the package's name, the baseline and the earlier release
-    /// matter.
+    /// The options that the bindings are built with. Only those that decide names, features and which types there are
+    /// matter. If they limit the features, the catalog must have all types that the bindings have.
     pub build: BuildOptions,
     /// The command that builds the bindings, without `--emit` and `-o`. The generated code shows it in its header.
     pub build_command: String,
@@ -73,6 +74,7 @@ pub fn convert(
         return Err(template.0.diagnostic(resources.place.span, "`Resources` must be an object").into());
     }
     let scope = build::scope(catalog, &options.build)?;
+    renames::check(&scope, &options.build.baseline)?;
     let (modelled, mut models) = (scope.modelled(), Models::new());
     for type_name in type_names(&root) {
         let base = scope.source.errata().type_prefixes().find(|(prefix, _)| type_name.starts_with(prefix));
@@ -82,7 +84,7 @@ pub fn convert(
         };
         models.extend(scope.model(name, &options.build.baseline)?.map(|model| (name.clone(), model)));
     }
-    let (name, build_command) = (&options.build.crate_name, &options.build_command);
+    let (name, build_command) = (options.build.package_name(language), &options.build_command);
     let bindings = Bindings { scope: &scope, name, build_command };
     let plan = Plan::new(&root, &template.0.text, &models, language.demands());
     let file_name = template.0.name.rsplit(['/', '\\']).next().filter(|name| *name != "-").unwrap_or("a template");

@@ -13,7 +13,7 @@ mod stored;
 pub(crate) mod validate;
 
 pub(crate) use build::{OnType, PreparedBuild, filtered_out};
-pub use build::{build, build_into, stale_in};
+pub use build::{build, build_into, build_warnings, stale_in};
 pub(crate) use next_release::NextRelease;
 pub(crate) use release::model_has_history;
 pub use release::read_release;

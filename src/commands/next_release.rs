@@ -176,7 +176,8 @@ impl<'a> Update<'a> {
             return Ok(Vec::new());
         }
         let each: Result<BTreeMap<_, _>> = names.par_iter().map(|&name| Ok((name, self.published(name)?))).collect();
-        let mut later = Published::default();
+        let shared_feature = self.scope.shared_feature.iter().copied().cloned().collect();
+        let mut later = Published { shared_feature, ..Published::default() };
         for (name, (model, entries)) in each?.into_iter().filter_map(|(name, found)| Some((name, found?))) {
             later.models.extend(model.map(|model| (name.clone(), model)));
             later.spec.types.extend(entries.map(|entries| (name.clone(), entries)));

@@ -1,7 +1,7 @@
 //! Reading what an earlier build published.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -58,7 +58,10 @@ pub fn read_release(path: impl AsRef<Path>) -> Result<Release> {
                 }
             }
             (Some(published), false) => published,
-            (published, true) => from_spec(&spec, published)?,
+            (published, true) => {
+                let shared_feature = published.iter().flat_map(|published| published.shared_feature.clone()).collect();
+                Published { shared_feature, ..from_spec(&spec, published)? }
+            }
             (None, false) => {
                 let message = format!("is no release: it has neither {MODEL_FILE} nor {SPEC_FILE}");
                 let hint =
@@ -153,19 +156,21 @@ struct ModelFile<'a> {
     spec: Option<BTreeMap<TypeName, &'a RawValue>>,
     #[serde(default, rename = "specShared")]
     shared: BTreeMap<String, PropertyType>,
+    #[serde(default, rename = "sharedFeature")]
+    shared_feature: BTreeSet<TypeName>,
 }
 
 /// Reads the models, and the spec's entries if the file carries them.
 fn read_model(path: &Path) -> Result<Published> {
     let (origin, text) = (path.display().to_string(), file::read_text(path, limits::SPEC_BYTES)?);
     stored::check_version(&origin, &text, model::FORMAT_VERSION)?;
-    let ModelFile { version, changelog, resources, spec, shared } =
+    let ModelFile { version, changelog, resources, spec, shared, shared_feature } =
         serde_json::from_str(&text).map_err(|error| json::diagnostic(&origin, &text, &error))?;
     let models = each(&origin, &text, resources, history::check)?;
     let spec = spec.map(|types| each(&origin, &text, types, |_| Ok(()))).transpose()?;
     let model_checksum = spec.is_some().then(|| Checksum::of_text(&text));
     let spec = spec.map(|types| PublishedSpec { types, shared }).unwrap_or_default();
-    Ok(Published { models, spec, model_checksum, version, changelog, ..Published::default() })
+    Ok(Published { models, spec, shared_feature, model_checksum, version, changelog, ..Published::default() })
 }
 
 fn each<T: DeserializeOwned + Send>(

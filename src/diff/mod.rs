@@ -100,7 +100,8 @@ impl<'a> Snapshot<'a> {
     fn scope(self, request: &Request<'a>) -> Scope<'a> {
         let history = self.release.map(|release| release.history(Version::FIRST, request.admits));
         let type_names = self.names(request).filter(|_| history.is_none()).collect();
-        Scope { source: self.source, type_names, history, version: Version::FIRST }
+        let shared_feature = history.iter().flat_map(|history| history.shared_feature).collect();
+        Scope { source: self.source, type_names, history, version: Version::FIRST, shared_feature }
     }
 
     fn naming<'r>(self, (resource, availability): &'r Located<'_>) -> NamedSchema<'r> {
@@ -221,6 +222,14 @@ impl TypeComparison<'_> {
                     ledger.add_all([ruling.verdict(DiffAudience::Bindings, Answer::Yes)]);
                 }
                 _ => {}
+            }
+            // Only a release has recorded which of its services have a feature of their own.
+            let features = old.feature(type_name).zip(new.feature(type_name)).filter(|(was, is)| was != is);
+            if let Some((was, is)) = features.filter(|_| self.versions.iter().all(|side| side.release.is_some())) {
+                let message = format!("needs the feature {} in {language}, was {}", quote(is), quote(was));
+                ledger.add_all([
+                    Ruling::new(rules::NAME_DISPLACED, message).verdict(DiffAudience::Bindings, Answer::Yes)
+                ]);
             }
             match &models {
                 [Some(Ok(before)), Some(Ok(after))] if before != after => {

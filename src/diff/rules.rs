@@ -102,7 +102,8 @@ catalogue! {
         r#"old: "type": ["string", "object"]"#, r#"new: "type": "string""#, "breaks templates and bindings";
     NAME_DISPLACED = "name-displaced",
         "A field, method, variant, builder or module has another identifier, because a conflicting name was added or \
-         removed. Code that uses the old identifier no longer compiles, or now refers to something else.",
+         removed, or a type is behind another cargo feature. Code that uses the old name no longer compiles, or now \
+         refers to something else.",
         r#"old: "properties": {"VpcId": {}}"#, r#"new: "properties": {"VpcId": {}, "VPCId": {}}"#, "breaks bindings";
     ALTERNATIVE_RENAMED = "alternative-renamed",
         "An alternative of a union has another name in the bindings, which follows its definition, its only required \

@@ -1,7 +1,7 @@
 //! The trait that every output implements, and what the pipeline gives to it.
 
 use std::cell::OnceCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::history::History;
 use crate::base::diagnostic::Result;
@@ -22,6 +22,8 @@ pub(crate) struct Scope<'a> {
     pub history: Option<History<'a>>,
     /// The version of the release that is built, for the model and every package's manifest.
     pub version: Version,
+    /// The types that a package has behind one shared feature, and not behind a feature of their service.
+    pub shared_feature: BTreeSet<&'a TypeName>,
 }
 
 impl<'a> Scope<'a> {

@@ -18,6 +18,8 @@ pub(crate) struct History<'a> {
     pub kept: BTreeSet<&'a TypeName>,
     /// The types in `kept` whose schema file could not be read. They are published again unchanged.
     pub unreadable: BTreeSet<&'a TypeName>,
+    /// The types that the release has behind its shared feature.
+    pub shared_feature: &'a BTreeSet<TypeName>,
     /// Every model of the release, including the types that `--allow-break` names. Such a type keeps its generation, so
     /// that it cannot take an identifier away from another type.
     models: &'a BTreeMap<TypeName, Resource>,
@@ -35,10 +37,20 @@ pub(crate) struct History<'a> {
 
 impl<'a> History<'a> {
     pub fn new(kept: BTreeSet<&'a TypeName>, release: &'a Published, version: Version) -> Self {
-        let Published { models, names, changelog, .. } = release;
+        let Published { models, names, changelog, shared_feature, .. } = release;
         let next_generation = models.values().map(|model| model.since.saturating_add(1)).max().unwrap_or(0);
         let (unreadable, changelog) = (BTreeSet::new(), changelog.clone());
-        Self { kept, unreadable, models, names, next_generation, version, drops_before: None, changelog }
+        Self {
+            kept,
+            unreadable,
+            shared_feature,
+            models,
+            names,
+            next_generation,
+            version,
+            drops_before: None,
+            changelog,
+        }
     }
 
     /// The earlier release's model of a type, even if that type need not stay compatible. A deprecation without a date,
@@ -76,8 +88,9 @@ impl<'a> History<'a> {
             Some(earlier) => earlier,
             // The earlier release had a spec but no bindings, so today's types under the spec's names stand in for its
             // model.
-            None if self.kept.contains(name) && self.names.resources.contains_key(&**name) => {
-                Resource::new(&Naming::new(schema, naming.view.errata, self.names), availability)?.without_places()
+            None if let Some(outline) = self.names.resources.get(&**name).filter(|_| self.kept.contains(name)) => {
+                let published = Naming::keeping(schema, naming.view.errata, outline, naming.renames());
+                Resource::new(&published, availability)?.without_places()
             }
             None => {
                 let mut fresh = today.clone();

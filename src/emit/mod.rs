@@ -12,6 +12,7 @@ mod model;
 mod pipeline;
 pub(crate) mod regions;
 pub(crate) mod release;
+pub(crate) mod renames;
 pub(crate) mod report;
 pub(crate) mod surface;
 

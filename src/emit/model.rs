@@ -30,6 +30,8 @@ impl Emitter for ModelEmitter<'_> {
 
     fn begin(&self, _: &mut dyn Sink) -> Result<Self::State> {
         let file = JsonWriter::new(FILE).value("formatVersion", &FORMAT_VERSION).value("version", &self.scope.version);
+        let sharing = &self.scope.shared_feature;
+        let file = if sharing.is_empty() { file } else { file.value("sharedFeature", sharing) };
         Ok((file.object("resources"), Vec::new()))
     }
 

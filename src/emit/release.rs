@@ -1,6 +1,6 @@
 //! An earlier release, in memory.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -27,6 +27,8 @@ pub(crate) struct Published {
     pub spec: PublishedSpec,
     /// The type names of the spec. They are used where there is no model.
     pub names: Baseline,
+    /// The types that the release has behind its shared feature.
+    pub shared_feature: BTreeSet<TypeName>,
     /// The files that the release was read from.
     pub files: Vec<PathBuf>,
     /// The checksum of the release's `model.json`, if that file carries history.

@@ -14,6 +14,11 @@ pub(crate) trait Surfaces: Sync {
     /// The path by which code names a resource type, which may depend on the other types. None if the package lacks it.
     fn import_path(&self, type_name: &TypeName) -> Option<String>;
 
+    /// The feature that users must enable to get a resource type, if the package has such switches.
+    fn feature(&self, _type_name: &TypeName) -> Option<&str> {
+        None
+    }
+
     /// The types and members of one resource. None if the package lacks the resource type.
     fn surface<'m>(&self, type_name: &'m TypeName, resource: &'m Resource) -> Option<Surface<'m>>;
 }

@@ -83,6 +83,10 @@ impl TypeSource for Registry {
         Ok(self.resources.get(name).filter(|_| regions.is_none_or(|(all, region)| all.contains(region))))
     }
 
+    fn cannot_be_created(&self, name: &str) -> bool {
+        self.resources.get(name).is_some_and(Resource::cannot_be_created)
+    }
+
     fn lowered(&self, name: &str) -> Result<Option<Located<'_>>> {
         Ok(self.resources.get(name).map(|resource| (Cow::Borrowed(resource), Cow::Borrowed(&self.availability))))
     }

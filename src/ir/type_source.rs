@@ -54,6 +54,9 @@ pub(crate) trait TypeSource: Sync {
     /// caller drops the result.
     fn lowered(&self, name: &str) -> Result<Option<Located<'_>>>;
 
+    /// Whether this is a type that no stack can create. The answer for a type that cannot be lowered is no.
+    fn cannot_be_created(&self, name: &str) -> bool;
+
     /// Tries to lower each type that `picks` selects, and returns the errors of all that fail.
     fn check(&self, _picks: &(dyn Fn(&TypeName) -> bool + Sync)) -> Result<()> {
         Ok(())

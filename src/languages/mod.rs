@@ -9,6 +9,8 @@
 mod docs;
 mod language;
 mod losses;
+mod metadata;
+mod readme;
 mod rust;
 mod source;
 mod surface;
@@ -17,14 +19,22 @@ mod typescript;
 use std::path::Path;
 
 pub(crate) use language::Language;
+pub(crate) use metadata::{KeyOrigins, Metadata};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-/// Defines [`ALL`], and gives [`Emit`] and [`ConvertTo`] a variant for each language. The two texts of an entry are the
-/// help for `build --emit` and for `convert --to`.
+/// Defines [`ALL`], gives [`Emit`] and [`ConvertTo`] a variant for each language, and gives [`PackageOptions`] a table
+/// for each. The two texts of an entry are the help for `build --emit` and for `convert --to`.
 macro_rules! languages {
-    ($($variant:ident: $language:expr, $package:literal, $converted:literal;)*) => {
-        pub(crate) const ALL: &[&dyn Language] = &[$(&$language),*];
+    ($($variant:ident: $module:ident::$language:ident, $package:literal, $converted:literal;)*) => {
+        pub(crate) const ALL: &[&dyn Language] = &[$(&$module::$language),*];
+
+        metadata::package_options!($($module)*);
+
+        /// The type of each language's table in [`PackageOptions`].
+        pub mod language_options {
+            $(pub use super::$module::Options as $variant;)*
+        }
 
         /// One output of [`build`](crate::build).
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
@@ -63,7 +73,7 @@ macro_rules! languages {
 
             pub(crate) fn language(self) -> Option<&'static dyn Language> {
                 match self {
-                    $(Self::$variant => Some(&$language),)*
+                    $(Self::$variant => Some(&$module::$language),)*
                     _ => None,
                 }
             }
@@ -72,7 +82,7 @@ macro_rules! languages {
         impl ConvertTo {
             pub(crate) fn language(self) -> Option<&'static dyn Language> {
                 match self {
-                    $(Self::$variant => Some(&$language),)*
+                    $(Self::$variant => Some(&$module::$language),)*
                     Self::Json | Self::Yaml => None,
                 }
             }

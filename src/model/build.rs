@@ -118,7 +118,8 @@ impl<'n, 'r> ModelBuilder<'n, 'r> {
             let description = ty.nodes.iter().find_map(|node| node.description.as_deref()).map(|text| self.text(text));
             let instead_of = self.naming.name(id).and_then(|name| name.instead_of.clone());
             let pointer = self.text(&ty.at.pointer);
-            definitions.insert(name.to_owned(), Definition { shape, description, pointer, instead_of });
+            let renamed_from = self.naming.renamed_from(name).map(str::to_owned);
+            definitions.insert(name.to_owned(), Definition { shape, description, renamed_from, pointer, instead_of });
         }
         definitions
     }

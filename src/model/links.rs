@@ -86,7 +86,7 @@ impl Resource {
         link(None, &mut self.properties);
         for (name, definition) in &mut self.types {
             if let Shape::Record(record) = &mut definition.shape {
-                link(Some(name), record);
+                link(Some(definition.renamed_from.as_ref().unwrap_or(name)), record);
             }
         }
     }

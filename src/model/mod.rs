@@ -39,7 +39,7 @@ mod tag_search;
 mod tags;
 mod types;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub use constraint::{Choice, Constraint};
 pub(crate) use deprecation::Deprecated;
@@ -72,6 +72,9 @@ pub struct Model {
     /// The version of the release. A file from cfnforge 0.1.0 has none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub version: Option<Version>,
+    /// The types that the Rust crate has behind its shared feature, because their services are past `max-features`.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub shared_feature: BTreeSet<TypeName>,
     /// The resource types, by type name.
     pub resources: BTreeMap<TypeName, Resource>,
 }
@@ -90,6 +93,7 @@ impl Model {
         Ok(Self {
             format_version: FORMAT_VERSION,
             version: Some(Version::FIRST),
+            shared_feature: BTreeSet::new(),
             resources: resources.collect::<Result<_>>()?,
         })
     }

@@ -105,6 +105,9 @@ pub struct Definition {
     /// The description in the schema.
     #[serde(default, skip_serializing_if = "is_default")]
     pub description: Option<String>,
+    /// The name that a user's rename has replaced, under which the type's vendor documents it.
+    #[serde(default, rename = "renamedFrom", skip_serializing_if = "is_default")]
+    pub renamed_from: Option<String>,
     /// Where the schema has the type. It is empty in a model that was read from a file.
     #[serde(skip)]
     pub(crate) pointer: String,

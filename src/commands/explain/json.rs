@@ -24,7 +24,12 @@ struct PropertyJson<'a> {
 pub(super) fn text(type_name: &TypeName, resource: Resource, path: &[&str]) -> Result<String> {
     if path.is_empty() {
         let resources = [(type_name.clone(), resource)].into();
-        return Ok(json_text::pretty(&Model { format_version: FORMAT_VERSION, version: None, resources }));
+        return Ok(json_text::pretty(&Model {
+            format_version: FORMAT_VERSION,
+            version: None,
+            shared_feature: Default::default(),
+            resources,
+        }));
     }
     let too_deep =
         || Diagnostic::new(format!("`{}` lies inside a value that the model leaves untyped", path.join(".")));

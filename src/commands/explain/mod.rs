@@ -14,10 +14,10 @@ use super::{Output, build};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::text;
 use crate::catalog::{Catalog, regions};
-use crate::emit::{self, Release, Scope, legacy};
+use crate::emit::{self, Release, Scope, legacy, renames};
 use crate::ir::loss::{Loss, Severity};
 use crate::ir::{Availability, Node, Resource, TypeSource};
-use crate::languages::{self, Emit};
+use crate::languages::{self, Emit, PackageOptions};
 use crate::model::history::codes::CODES as KEPT_CODES;
 use crate::model::names::{Baseline, Naming};
 use crate::model::{self, Ref};
@@ -33,8 +33,13 @@ const SHOWN_LOSSES: usize = 12;
 pub struct ExplainOptions {
     /// How many levels of the type tree to show.
     pub depth: u8,
-    /// The type names to keep, as with [`BuildOptions`].
+    /// The type names to keep and the renames, as with [`BuildOptions`].
     pub baseline: Baseline,
+    /// The package options, as in [`BuildOptions`]. If they limit the features, the catalog must have all types that
+    /// the bindings have.
+    pub package: PackageOptions,
+    /// Whether the bindings leave out the types that cannot be created, as in [`BuildOptions`].
+    pub only_creatable: bool,
     /// The earlier release, as in [`BuildOptions`]. Types and properties that are kept for it are described too.
     pub compatible_with: Option<Release>,
     /// Globs of the types that need not stay compatible with the earlier release, as in [`BuildOptions`].
@@ -48,8 +53,8 @@ pub struct ExplainOptions {
 
 impl Default for ExplainOptions {
     fn default() -> Self {
-        let (baseline, compatible_with, allow_break, json, emit) = Default::default();
-        Self { depth: 8, baseline, compatible_with, allow_break, json, emit }
+        let (baseline, package, only_creatable, compatible_with, allow_break, json, emit) = Default::default();
+        Self { depth: 8, baseline, package, only_creatable, compatible_with, allow_break, json, emit }
     }
 }
 
@@ -65,14 +70,18 @@ pub fn explain_code(code: &str) -> Option<String> {
 /// If neither the catalog nor the earlier release has such a type or property, or the type's file is bad.
 pub fn explain(catalog: &Catalog, name: &str, options: &ExplainOptions) -> Result<String> {
     let (type_name, dotted) = name.split_once('.').unwrap_or((name, ""));
-    let ExplainOptions { depth, baseline, compatible_with, allow_break, .. } = options.clone();
+    let ExplainOptions { depth, baseline, package, only_creatable, compatible_with, allow_break, .. } = options.clone();
     let published = Emit::DEFAULTS.iter().chain(&options.emit).copied();
     let emit = published.filter(|output| output.language().is_some()).chain([Emit::TemplateSchema]).collect();
     let build = BuildOptions { emit, baseline, compatible_with, allow_break, ..BuildOptions::default() };
-    let mut scope = build::scope(catalog, &build)?;
+    // The package options decide features. Their other keys play no part here, so they cannot fail this command.
+    let arranged = BuildOptions { package, only_creatable, ..build.clone() };
+    let mut scope = build::scope(catalog, &arranged)?;
     let type_name = subject::find_type(catalog, &scope, type_name)?;
+    let is_left_out = !scope.type_names.contains(&type_name) && only_creatable && catalog.cannot_be_created(type_name);
     scope.type_names.retain(|name| *name == type_name);
     scope.history.iter_mut().for_each(|history| history.kept.retain(|name| *name == type_name));
+    renames::check(&scope, &build.baseline)?;
 
     let lowered = catalog.lowered(type_name)?;
     let today = lowered.as_ref().map(|(resource, availability)| {
@@ -108,9 +117,13 @@ pub fn explain(catalog: &Catalog, name: &str, options: &ExplainOptions) -> Resul
         (None, Some(model)) => kept::describe(&mut page, type_name.resource(), model, path, depth.into()),
         (None, None) => page.line(1, "Kept for earlier releases, in the spec alone"),
     }
+    if is_left_out {
+        page.section("In the outputs", ["Nothing, since `only-creatable` leaves this type out.".to_owned()]);
+        return Ok(page.0);
+    }
     page.section("In the spec", legacy::describe(type_name, today.as_ref(), build.earlier_spec(), path)?);
     for language in languages::among(&build.emit) {
-        let code = model.as_ref().and_then(|model| language.describe(type_name, model, path));
+        let code = model.as_ref().and_then(|model| language.describe(&scope, type_name, model, path));
         page.section(&format!("In {}", language.name()), code.iter().flat_map(|code| code.lines()).map(str::to_owned));
     }
     if let Some((today, subject)) = &in_schema {
@@ -139,6 +152,9 @@ fn describe(
             Ref::Unknown => "Ref: unknown".to_owned(),
         };
         page.line(1, &line);
+        if view.resource.cannot_be_created() {
+            page.line(1, "No stack can create it, since it has no create handler");
+        }
     }
     page.section("Type", tree::lines(naming, availability, subject, depth));
     let attributes = view.attributes.iter().filter(|attribute| attribute.is_listed && subject.covers(&attribute.name));

@@ -21,7 +21,7 @@ pub(crate) fn describe(
 ) -> Result<Option<String>> {
     let translation = match today {
         Some(subject) => Some(translated(subject, earlier, &mut Vec::new())?),
-        None => earlier.types.get(type_name).map(|entries| entries.spelled_out(type_name)),
+        None => earlier.types.get(type_name).map(|entries| entries.spelled_out(type_name, None)),
     };
     Ok(translation.map(|translation| line(type_name, &translation, path)))
 }

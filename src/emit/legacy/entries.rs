@@ -31,7 +31,7 @@ pub(super) fn translated(
     losses.extend(only_in_spec.map(|kept| kept.loss(type_name)));
     let places = BTreeMap::from_iter(today.origins.iter().map(|(name, id)| (name.as_str(), *id)));
     let origins = sources.into_iter().filter_map(|(name, own)| Some((name, *places.get(own.first()?)?)));
-    Ok(Translation { origins: origins.collect(), ..published.spelled_out(type_name) })
+    Ok(Translation { origins: origins.collect(), ..published.spelled_out(type_name, Some(&model.resource)) })
 }
 
 /// The entries in the form that `model.json` stores for the next release.

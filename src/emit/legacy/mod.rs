@@ -126,8 +126,8 @@ impl Emitter for SpecEmitter<'_> {
         Ok(Part::new(naming.type_name(), &translation, residue, naming.view.resource.imports.clone()))
     }
 
-    fn kept_part(&self, type_name: &TypeName, _: Option<&Resource>, _: &mut Vec<Loss>) -> Option<Part> {
-        let translation = self.earlier.types.get(type_name)?.spelled_out(type_name);
+    fn kept_part(&self, type_name: &TypeName, model: Option<&Resource>, _: &mut Vec<Loss>) -> Option<Part> {
+        let translation = self.earlier.types.get(type_name)?.spelled_out(type_name, model);
         let (residue, imports) = self.earlier_residue.part_without_schema(type_name);
         Some(Part::new(type_name, &translation, residue, imports))
     }

@@ -20,7 +20,7 @@ pub(crate) fn baseline(spec: &Spec, residue: Option<&Residue>) -> Baseline {
         }
         (name.clone(), outline)
     };
-    Baseline { resources: spec.resource_types.keys().map(outline).collect() }
+    Baseline { resources: spec.resource_types.keys().map(outline).collect(), ..Baseline::default() }
 }
 
 /// The names that the spec alone has for one resource.

@@ -12,6 +12,7 @@ use super::grammar::{Properties, Property, PropertyType, ResourceType, Spec, Spe
 use super::translate::Translation;
 use crate::ir::TypeName;
 use crate::ir::view::Update;
+use crate::model::Resource;
 use crate::model::links::DocPage;
 use crate::model::names::GLOBAL_TAG;
 use crate::model::pairing::ROOT;
@@ -145,9 +146,13 @@ impl Entries {
         Self { additional_properties: *additional_properties, documentation, attributes, records, aliases }
     }
 
-    /// The entries as the spec writes them, with their documentation links. `origins` is left empty.
-    pub(super) fn spelled_out(&self, type_name: &TypeName) -> Translation {
-        let page = |name: &str| DocPage::of(type_name, &self.documentation, Some(name).filter(|name| !name.is_empty()));
+    /// The entries as the spec writes them, with their documentation links. `origins` is left empty. The
+    /// published `model` tells which types a user has renamed.
+    pub(super) fn spelled_out(&self, type_name: &TypeName, model: Option<&Resource>) -> Translation {
+        let page = |name: &str| {
+            let renamed_from = model.and_then(|model| model.types.get(name)?.renamed_from.as_deref());
+            DocPage::of(type_name, &self.documentation, renamed_from.or(Some(name).filter(|name| !name.is_empty())))
+        };
         let mut records = BTreeMap::new();
         for (name, words) in &self.records {
             let page = page(name);

@@ -57,7 +57,7 @@ impl<'m, 'r> SpecTranslator<'m, 'r> {
         let mut translation = Translation::default();
         while let Some(id) = self.pending.pop_front() {
             let (Shape::Record(record), Some(name)) = (&self.view[id].shape, self.naming.name(id)) else { continue };
-            let page = DocPage::new(self.view.resource, Some(&name.text));
+            let page = DocPage::new(self.view.resource, self.naming.renamed_from(&name.text).or(Some(&name.text)));
             let properties = self.properties(record.fields.iter(), &page);
             let entry = PropertyType { documentation: page.url, properties, ..PropertyType::default() };
             translation.records.insert(name.text.clone(), entry);

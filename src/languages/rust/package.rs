@@ -1,13 +1,14 @@
-//! Lays out the crate: the module path of each resource type, the manifest, the module tree and the copied runtime.
+//! Lays out the crate: the module path of each resource type, the module tree and the copied runtime.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use super::FOLDER;
 use super::idents::{self, Role};
+use super::{FOLDER, features};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::idents::{Ident, Namespace, Wish};
 use crate::base::sink::File;
+use crate::base::text;
 use crate::emit::Scope;
 use crate::ir::TypeName;
 use crate::ir::errata::Errata;
@@ -35,26 +36,8 @@ const HAND_WRITTEN: &[(&str, &str)] = copies! {
 const USUAL_NAME: &str = "cfn_resources";
 
 /// The crates that the bindings and their doctests refer to. The bindings cannot have one of these names.
-const OTHER_CRATES: [&str; 10] =
+pub(super) const OTHER_CRATES: [&str; 10] =
     ["alloc", "core", "indexmap", "libyaml_safer", "proc_macro", "serde", "serde_core", "serde_json", "std", "test"];
-
-const MANIFEST: &str = r#"version = "0.1.0"
-edition = "2024"
-description = "Typed CloudFormation templates, generated from registry schemas"
-
-[package.metadata.docs.rs]
-all-features = true
-
-[dependencies]
-indexmap = "2.5"
-libyaml-safer = { version = "0.3", optional = true }
-# The traits of serde without its derive macros, which nothing here uses.
-serde = { package = "serde_core", version = "1.0.220" }
-serde_json = { version = "1.0.145", features = ["float_roundtrip", "preserve_order"] }
-
-[features]
-yaml = ["dep:libyaml-safer"]
-"#;
 
 /// Turns rustfmt off. `cargo fmt --all` would otherwise format the crate, and `build --check` would find it changed.
 const RUSTFMT: &str = "disable_all_formatting = true\n";
@@ -67,6 +50,8 @@ const CRATE_DOCS: &str = "\
 //! it. Start at [`Template`]. [`IntoValue`] says what may be given for a property, [`fns`] has the intrinsic
 //! functions, and [`Property`] reads and changes a field. The feature `yaml` adds `Template::from_yaml` and
 //! `Template::to_yaml`.
+//!
+//! These pages show only the services whose features were on when they were built. `cargo doc --open` shows yours.
 ";
 
 const CRATE_ITEMS: &str = "#![forbid(unsafe_code)]\n#![recursion_limit = \"1024\"]\n\nmod identifier_kind;\n\
@@ -91,13 +76,8 @@ pub(super) struct CratePath {
 }
 
 impl CratePath {
-    /// The path that a type gets if no other type's name conflicts with its own.
-    pub fn alone(name: &TypeName) -> Self {
-        Self::of_service(&[(name, 0)]).remove(0)
-    }
-
     /// The paths of the types of one service. Each type comes with its generation, which settles conflicts.
-    fn of_service(names: &[(&TypeName, u32)]) -> Vec<Self> {
+    fn of_service(names: &[(&TypeName, u32)], scope: &Scope<'_>) -> Vec<Self> {
         let grant = |role, wish: fn(&str) -> Ident| {
             let wishes = names.iter().map(|&(name, since)| {
                 // Only the name of a `Custom::` type can contain punctuation.
@@ -114,7 +94,7 @@ impl CratePath {
             let (vendor, service) = vendor_and_service(name);
             let legal = |role, name| Namespace::new(role).grant_one(Ident::plain(name));
             let (vendor, service) = (legal(Role::Vendor, vendor), legal(Role::Module, service));
-            Self { feature: feature(name), vendor, service, module, type_name }
+            Self { feature: features::of(name, scope), vendor, service, module, type_name }
         });
         places.collect()
     }
@@ -137,12 +117,6 @@ impl CratePath {
     }
 }
 
-/// The cargo feature that enables a type, such as `aws-s3`.
-pub(super) fn feature(name: &TypeName) -> String {
-    let (vendor, service) = vendor_and_service(name);
-    if [&vendor, &service] == ["custom"; 2] { vendor } else { format!("{vendor}-{service}") }
-}
-
 fn vendor_and_service(name: &TypeName) -> (String, String) {
     (name.vendor().to_lowercase(), name.service().to_lowercase())
 }
@@ -152,40 +126,34 @@ type Service<'r> = Vec<(&'r TypeName, CratePath)>;
 
 /// The layout of the whole crate.
 pub(super) struct Package<'r> {
-    name: &'r str,
     /// Sorted by vendor and service.
     services: Vec<Service<'r>>,
     errata: &'static Errata,
 }
 
 impl<'r> Package<'r> {
-    pub fn new(name: &'r str, scope: &Scope<'r>) -> Result<Self, Diagnostic> {
-        check_name(name).map(|()| Self { name, ..Self::unnamed(scope) })
-    }
-
-    /// The layout without a crate name. That is enough for `diff`, since no path inside the crate depends on the name.
-    pub fn unnamed(scope: &Scope<'r>) -> Self {
+    pub fn new(scope: &Scope<'r>) -> Self {
         let mut by_service = BTreeMap::<_, Vec<_>>::new();
         for (type_name, since) in scope.modelled() {
             by_service.entry(vendor_and_service(type_name)).or_default().push((type_name, since));
         }
         let placed = |names: Vec<(&'r TypeName, u32)>| {
-            names.iter().map(|&(name, _)| name).zip(CratePath::of_service(&names)).collect()
+            names.iter().map(|&(name, _)| name).zip(CratePath::of_service(&names, scope)).collect()
         };
-        Self { name: "", services: by_service.into_values().map(placed).collect(), errata: scope.source.errata() }
+        Self { services: by_service.into_values().map(placed).collect(), errata: scope.source.errata() }
     }
 
     pub fn place(&self, name: &TypeName) -> Option<&CratePath> {
         self.services.iter().flatten().find(|(own, _)| *own == name).map(|(_, place)| place)
     }
 
-    /// All files of the crate except the modules of the resource types.
-    pub fn files(&self) -> Vec<File> {
+    /// All files of the crate except the README and the modules of the resource types.
+    pub fn files(&self, crate_name: &str, manifest: &str) -> Vec<File> {
         let source = |path: &str, text: &str| (format!("{FOLDER}/src/{path}.rs"), format!("{MARKER}\n\n{text}"));
-        let own_name = self.name.replace('-', "_");
+        let own_name = crate_name.replace('-', "_");
         let toml =
             |name, text: &str| (format!("{FOLDER}/{name}.toml"), format!("{}\n\n{text}", MARKER.replace("//", "#")));
-        let mut files = vec![toml("Cargo", &self.manifest()), toml("rustfmt", RUSTFMT), source("lib", &self.root())];
+        let mut files = vec![toml("Cargo", manifest), toml("rustfmt", RUSTFMT), source("lib", &self.root())];
         files.extend(HAND_WRITTEN.iter().map(|&(path, text)| {
             // The feature exists only in the generated crate. In this repository the module is always compiled.
             let gate = if path == "runtime/yaml" { "#![cfg(feature = \"yaml\")]\n" } else { "" };
@@ -204,13 +172,6 @@ impl<'r> Package<'r> {
 
     fn vendors(&self) -> impl Iterator<Item = &[Service<'r>]> {
         self.services.chunk_by(|a, b| a[0].1.vendor.text == b[0].1.vendor.text)
-    }
-
-    fn manifest(&self) -> String {
-        let features = || self.services.iter().map(|service| &service[0].1.feature);
-        let all = String::from_iter(features().map(|feature| format!("    \"{feature}\",\n")));
-        let each = String::from_iter(features().map(|feature| format!("{feature} = []\n")));
-        format!("[package]\nname = \"{}\"\n{MANIFEST}all = [\n{all}]\n{each}", self.name)
     }
 
     fn root(&self) -> String {
@@ -254,14 +215,20 @@ fn service_module(service: &Service<'_>, errata: &Errata) -> String {
     text + "];\n"
 }
 
-fn check_name(name: &str) -> Result<(), Diagnostic> {
+/// Why the bindings cannot be compiled under this name. None if they can.
+pub(super) fn objection(name: &str) -> Option<&'static str> {
     let is_legal = name.starts_with(|first: char| first.is_ascii_alphabetic())
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
-    let problem = match name.replace('-', "_").as_str() {
-        _ if !is_legal => "a crate's name is a letter followed by letters, digits, `-` and `_`",
-        word if idents::is_keyword(word) => "it is a Rust keyword",
-        word if OTHER_CRATES.contains(&word) => "the bindings use a crate of that name",
-        _ => return Ok(()),
-    };
-    Err(Diagnostic::new(format!("`{name}` cannot name the bindings crate: {problem}")))
+    match name.replace('-', "_").as_str() {
+        _ if !is_legal => Some("a crate's name is a letter followed by letters, digits, `-` and `_`"),
+        word if idents::is_keyword(word) => Some("it is a Rust keyword"),
+        word if OTHER_CRATES.contains(&word) => Some("the bindings use a crate of that name"),
+        _ => None,
+    }
+}
+
+pub(super) fn refusal(name: &str, objection: &str) -> Diagnostic {
+    let hint = "`name` under [package.rust] in cfnforge.toml names the crate alone".to_owned();
+    Diagnostic::new(format!("{} cannot name the bindings crate: {objection}", text::quoted(name)))
+        .hint(name.starts_with('@').then_some(hint))
 }

@@ -14,6 +14,10 @@ impl Surfaces for Package<'_> {
         Some(self.place(type_name)?.path())
     }
 
+    fn feature(&self, type_name: &TypeName) -> Option<&str> {
+        Some(&self.place(type_name)?.feature)
+    }
+
     fn surface<'m>(&self, type_name: &'m TypeName, resource: &'m Resource) -> Option<Surface<'m>> {
         let plan = ModulePlan::new(type_name, resource, self.place(type_name)?.clone());
         Some(plan.items.iter().filter_map(|(&key, planned)| Some((key, item(&plan, planned)?))).collect())

@@ -10,15 +10,20 @@ mod emitter;
 mod idents;
 mod library;
 mod literals;
+mod manifest;
 mod package;
 mod plan;
 mod print;
+mod readme;
 mod speller;
 mod surface;
 
 use std::path::Path;
 
-use super::Language;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{Language, Metadata};
 use crate::base::diagnostic::Result;
 use crate::base::shell;
 use crate::convert::Bindings;
@@ -33,6 +38,16 @@ use package::{ClassNames, Package};
 /// The folder that the package is written to, below the output folder.
 const FOLDER: &str = "typescript";
 
+/// The options of the npm package. This is `[package.typescript]` in `cfnforge.toml`.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[schemars(inline)]
+#[non_exhaustive]
+pub struct Options {
+    /// The package's name, which may have a scope, as in `@acme/cfn`.
+    pub name: Option<String>,
+}
+
 pub(super) struct TypeScript;
 
 impl Language for TypeScript {
@@ -45,28 +60,28 @@ impl Language for TypeScript {
     }
 
     fn manifest(&self) -> &'static str {
-        "package.json"
+        manifest::FILE
     }
 
     fn loss_kinds(&self) -> &'static [&'static LossKind] {
         codes::CODES
     }
 
-    fn add_package<'a>(&self, name: &'a str, scope: &Scope<'a>, pipeline: &mut Pipeline<'a>) -> Result<()> {
-        pipeline.add(Package::new(name, scope)?)
+    fn add_package<'a>(&self, metadata: Metadata<'a>, scope: &Scope<'a>, pipeline: &mut Pipeline<'a>) -> Result<()> {
+        pipeline.add(emitter::PackageEmitter::new(metadata, scope)?)
     }
 
-    fn install_hint(&self, path: &Path, _: &[&TypeName]) -> String {
+    fn install_hint(&self, path: &Path, _: &Scope<'_>) -> String {
         // Without `./`, npm takes `out/typescript` for a repository on GitHub.
         let path = Path::new(".").join(path.strip_prefix(".").unwrap_or(path));
         format!("in your CDK app, `npm install {}`", shell::word(&path.to_string_lossy()))
     }
 
     fn surfaces<'a>(&self, scope: &Scope<'a>) -> Box<dyn Surfaces + 'a> {
-        Box::new(Package::unnamed(scope))
+        Box::new(Package::new(scope))
     }
 
-    fn describe(&self, type_name: &TypeName, resource: &Resource, path: &[&str]) -> Option<String> {
+    fn describe(&self, _: &Scope<'_>, type_name: &TypeName, resource: &Resource, path: &[&str]) -> Option<String> {
         print::describe(&plan::ClassPlan::new(type_name, resource, ClassNames::alone(type_name)), path)
     }
 

@@ -1,17 +1,13 @@
-//! Lays out the package: the subpath and class name of each resource type, the manifest and the copied runtime.
+//! Lays out the package: the subpath and class name of each resource type, and the copied runtime.
 
 use std::collections::BTreeMap;
-
-use serde_json::json;
 
 use super::FOLDER;
 use super::idents::Role;
 use super::library::Library;
 use super::literals::quoted;
-use crate::base::diagnostic::Diagnostic;
 use crate::base::idents::{Ident, Namespace, Wish};
 use crate::base::sink::File;
-use crate::base::{json_text, text};
 use crate::emit::Scope;
 use crate::ir::TypeName;
 use crate::ir::errata::Errata;
@@ -26,9 +22,6 @@ const RUNTIME: &[(&str, &str)] = lib_files!(
     "runtime/library.d.ts" "runtime/render.js" "runtime/resource.js" "runtime/resource-type.js" "runtime/rules.js"
     "runtime/shapes.js" "runtime/tag-manager.js" "runtime/tags.js" "runtime/validation.js" "runtime/values.js"
 );
-
-/// The peer dependencies, each with the oldest version that has all that the runtime uses.
-const PEERS: [(&str, &str); 2] = [("aws-cdk-lib", "^2.150.0"), ("constructs", "^10.0.0")];
 
 const SCRIPT_HEAD: &str = "\"use strict\";\n\nconst { Resource } = require(\"./runtime/resource.js\");\n";
 
@@ -89,54 +82,26 @@ pub(super) struct ServiceSource {
 
 /// The layout of the whole npm package.
 pub(super) struct Package<'r> {
-    name: &'r str,
     classes: BTreeMap<&'r TypeName, ClassNames>,
 }
 
 impl<'r> Package<'r> {
-    pub fn new(name: &'r str, scope: &Scope<'r>) -> Result<Self, Diagnostic> {
-        check_name(name).map(|()| Self { name, ..Self::unnamed(scope) })
-    }
-
-    /// The layout without a package name. That is enough for `diff`, since no path inside the package depends on the
-    /// name.
-    pub fn unnamed(scope: &Scope<'r>) -> Self {
+    pub fn new(scope: &Scope<'r>) -> Self {
         let mut by_subpath = BTreeMap::<_, Vec<_>>::new();
         scope.modelled().into_iter().for_each(|entry| by_subpath.entry(subpath(entry.0)).or_default().push(entry));
         let classes = by_subpath.iter().flat_map(|(subpath, types)| {
             types.iter().map(|&(name, _)| name).zip(ClassNames::of_service(subpath, types))
         });
-        Self { name: "", classes: classes.collect() }
+        Self { classes: classes.collect() }
     }
 
     pub fn class(&self, name: &TypeName) -> Option<&ClassNames> {
         self.classes.get(name)
     }
+}
 
-    /// The manifest and the runtime's files.
-    pub(super) fn files(&self) -> impl Iterator<Item = File> {
-        let runtime = RUNTIME.iter().map(|(name, text)| source(name, &[text]));
-        [(format!("{FOLDER}/package.json"), self.manifest())].into_iter().chain(runtime)
-    }
-
-    fn manifest(&self) -> String {
-        let entry =
-            |name: &str| json!({ "types": format!("./lib/{name}.d.ts"), "default": format!("./lib/{name}.js") });
-        json_text::pretty(&json!({
-            "name": self.name,
-            "version": "0.1.0",
-            "description": "AWS CDK constructs, generated from CloudFormation registry schemas",
-            "type": "commonjs",
-            "main": "lib/index.js",
-            "types": "lib/index.d.ts",
-            "exports": { ".": entry("index"), "./package.json": "./package.json", "./*": entry("*") },
-            // This serves projects whose module resolution does not read `exports`.
-            "typesVersions": { "*": { "lib/*": ["lib/*"], "*": ["lib/*.d.ts"] } },
-            "files": ["lib"],
-            "engines": { "node": ">=18" },
-            "peerDependencies": BTreeMap::from(PEERS),
-        }))
-    }
+pub(super) fn runtime_files() -> impl Iterator<Item = File> {
+    RUNTIME.iter().map(|(name, text)| source(name, &[text]))
 }
 
 impl ServiceSource {
@@ -170,20 +135,4 @@ fn library_head(module: &str) -> String {
 
 fn source(name: &str, parts: &[&str]) -> File {
     (format!("{FOLDER}/lib/{name}"), [&[MARKER, "\n\n"], parts].concat().concat())
-}
-
-fn check_name(name: &str) -> Result<(), Diagnostic> {
-    let is_part = |part: &str| {
-        part.starts_with(|first: char| first.is_ascii_alphanumeric())
-            && part.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
-    };
-    let scoped = name.strip_prefix('@').and_then(|rest| rest.split_once('/'));
-    let problem = if !scoped.map_or_else(|| is_part(name), |(scope, own)| is_part(scope) && is_part(own)) {
-        "a package's name is letters, digits, `-`, `_` and `.`, perhaps after `@scope/`"
-    } else if PEERS.iter().any(|&(peer, _)| peer == name) {
-        "the constructs use a package of that name"
-    } else {
-        return Ok(());
-    };
-    Err(Diagnostic::new(format!("{} cannot name the npm package: {problem}", text::quoted(name))))
 }

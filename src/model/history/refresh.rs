@@ -94,6 +94,9 @@ impl Refresher<'_> {
             definition.description.clone_from(&first.description);
             definition.pointer.clone_from(&first.pointer);
             definition.instead_of = first.instead_of.clone().filter(|_| own == name);
+            if own == name {
+                definition.renamed_from.clone_from(&first.renamed_from);
+            }
         }
         let rules = common(sources.iter().map(|ty| today.definition(ty).map_or(&[][..], Definition::constraints)));
         match &mut definition.shape {

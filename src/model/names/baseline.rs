@@ -6,15 +6,19 @@ use std::slice;
 use foldhash::HashMap;
 
 use super::outline::{NamedAlternative, Outline, TypeNames};
-use super::{labels, tags};
+use super::{TypeRename, labels, tags};
+use crate::ir::TypeName;
 use crate::ir::view::{Route, Shape, TypeId, View};
 use crate::model::pairing::{Evidence, Likeness, Matching, PairWalk, ROOT, Ties, Turn};
 use crate::model::spelling::{self, GLOBAL_TAG};
 
-/// The type names of an earlier spec; see [`SpecFile::baseline`](crate::SpecFile::baseline). The default has none.
+/// The type names that a build must use: those of an earlier spec, from
+/// [`SpecFile::baseline`](crate::SpecFile::baseline), and those given to [`rename`](Self::rename). The default has none.
 #[derive(Debug, Clone, Default)]
 pub struct Baseline {
     pub(crate) resources: BTreeMap<String, Outline>,
+    /// The renames, by resource and then by the name that each replaces.
+    pub(crate) renames: BTreeMap<TypeName, BTreeMap<String, TypeRename>>,
 }
 
 /// The naming decisions that a baseline makes in advance.

@@ -8,6 +8,7 @@ mod assign;
 mod baseline;
 mod labels;
 mod outline;
+mod renames;
 mod tags;
 
 use std::collections::BTreeSet;
@@ -16,8 +17,11 @@ use assign::GivenName;
 pub use baseline::Baseline;
 use foldhash::HashMap;
 pub(crate) use outline::{NamedAlternative, NamesByField, Outline, TypeNames, Unions};
+use renames::Precedence;
+pub(crate) use renames::{Outcome, TypeRename};
 
 pub(crate) use super::spelling::GLOBAL_TAG;
+use crate::base::diagnostic::Diagnostic;
 use crate::ir::errata::Errata;
 use crate::ir::view::{List, Map, Shape, TypeId, View};
 use crate::ir::{Resource, TypeName};
@@ -31,15 +35,56 @@ pub(crate) struct Naming<'r> {
     global_tags: HashMap<TypeId, bool>,
     /// The baseline's label of each alternative, by the ids of the union and the alternative.
     labels: HashMap<[TypeId; 2], String>,
+    /// The user's renames of this resource's types, each with what has become of it.
+    pub renames: Vec<(TypeRename, Outcome)>,
 }
 
 impl<'r> Naming<'r> {
     pub fn new(resource: &'r Resource, errata: &'static Errata, baseline: &Baseline) -> Self {
-        let mut view = View::new(resource, errata);
-        let outline = baseline.resources.get(&*resource.type_name);
+        let (outline, renames) =
+            (baseline.resources.get(&*resource.type_name), baseline.renames_of(&resource.type_name));
+        Self::of(View::new(resource, errata), outline, renames, Precedence::Renames)
+    }
+
+    /// The names for adding to a published spec. Its `outline` keeps every name, so only other types are renamed.
+    pub fn keeping<'a>(
+        resource: &'r Resource,
+        errata: &'static Errata,
+        outline: &Outline,
+        renames: impl Iterator<Item = &'a TypeRename>,
+    ) -> Self {
+        Self::of(View::new(resource, errata), Some(outline), renames, Precedence::Baseline)
+    }
+
+    fn of<'a>(
+        mut view: View<'r>,
+        outline: Option<&Outline>,
+        renames: impl Iterator<Item = &'a TypeRename>,
+        first: Precedence,
+    ) -> Self {
         let seeds = outline.map(|outline| baseline::seed(&mut view, outline)).unwrap_or_default();
-        let names = assign::names(&view, &seeds.names, outline.map_or(&BTreeSet::new(), |outline| &outline.reserved));
-        Self { view, names, global_tags: seeds.global_tags, labels: seeds.labels }
+        let no_names = BTreeSet::new();
+        let reserved = outline.map_or(&no_names, |outline| &outline.reserved);
+        let names = assign::names(&view, &seeds.names, reserved);
+        let mut naming =
+            Self { view, names, global_tags: seeds.global_tags, labels: seeds.labels, renames: Vec::new() };
+        renames::apply(&mut naming, &Vec::from_iter(renames), reserved, first);
+        naming
+    }
+
+    pub fn renames(&self) -> impl Iterator<Item = &TypeRename> {
+        self.renames.iter().map(|(rename, _)| rename)
+    }
+
+    /// The error for each rename that would give two types one name.
+    pub fn clashes(&self) -> impl Iterator<Item = Diagnostic> {
+        self.renames.iter().filter(|(_, outcome)| matches!(outcome, Outcome::Clashes)).map(|(rename, _)| rename.clash())
+    }
+
+    /// The name that a user's rename has replaced with `name`. The vendor's page for the type still has that name.
+    pub fn renamed_from(&self, name: &str) -> Option<&str> {
+        let applied = self.renames.iter().filter(|(_, outcome)| matches!(outcome, Outcome::Applied { .. }));
+        applied.map(|(rename, _)| rename).find(|rename| rename.to == name).map(|rename| rename.from.as_str())
     }
 
     pub fn type_name(&self) -> &'r TypeName {

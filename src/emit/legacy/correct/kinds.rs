@@ -114,6 +114,9 @@ pub struct CorrectOptions {
     pub skip: Vec<CorrectionKind>,
     /// Globs of what stays as it is: a resource type with its property types, one property type, or `TYPE/MEMBER`.
     pub pin: Vec<String>,
+    /// The [renames](crate::Baseline::rename) for the property types that are added. A type that the spec has keeps its
+    /// name.
+    pub renames: crate::model::names::Baseline,
 }
 
 /// The options with their pins compiled, which decide the outcome of each correction.

@@ -17,11 +17,11 @@ use serde_json::Value;
 use super::grammar::{SPEC_FILE, Spec};
 use super::outline;
 use super::type_table::TypeTable;
-use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::diagnostic::{Diagnostic, Error, Result};
 use crate::base::json_text;
 use crate::base::sink::File;
 use crate::ir::{Registry, Resource, TypeSource};
-use crate::model::names::{Baseline, Naming, Outline};
+use crate::model::names::{Naming, Outline};
 use crate::model::pairing::{Evidence, Likeness};
 use given::Given;
 use kinds::KindsAndPins;
@@ -52,14 +52,16 @@ pub(crate) fn correct(
         let scope = spec.types_of(&resource.type_name);
         let aliases = scope.local.iter().filter(|(_, entry)| entry.alias().is_some());
         outline.reserved = aliases.map(|(&name, _)| name.to_owned()).collect();
-        let naming = |outline: Outline| {
-            let baseline = Baseline { resources: [(resource.type_name.to_string(), outline)].into() };
-            Naming::new(resource, registry.errata(), &baseline)
+        let naming = |outline: &Outline| {
+            Naming::keeping(resource, registry.errata(), outline, options.renames.renames_of(&resource.type_name))
         };
-        outline.reserved.extend(unrelated_names(&scope, &naming(outline.clone())));
-        mend::resource(&given, &naming(outline))
+        outline.reserved.extend(unrelated_names(&scope, &naming(&outline)));
+        let naming = naming(&outline);
+        (mend::resource(&given, &naming), Vec::from_iter(naming.clashes()))
     };
-    let mended: Vec<Mended> = registry.resources.par_iter().map(|(_, resource)| mend(resource)).collect();
+    let (mended, clashes): (Vec<Mended>, Vec<_>) =
+        registry.resources.par_iter().map(|(_, resource)| mend(resource)).unzip();
+    Error::unless_empty(clashes.concat())?;
     let patch = patch::SpecPatch::new(&given, &mended);
     let corrections: Vec<_> = mended.into_iter().flat_map(|mended| mended.corrections).collect();
     let warnings = given.selection.idle_pins(|| paths(spec).chain(corrections.iter().map(Correction::path)).collect());

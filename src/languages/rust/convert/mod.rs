@@ -14,7 +14,7 @@ use crate::convert::plan::{Note, Plan};
 use crate::convert::script::{Script, VariableNaming};
 use crate::convert::{BINDINGS_FOLDER, Bindings};
 use crate::ir::TypeName;
-use crate::languages::rust::package::Package;
+use crate::languages::rust::package::{self, Package};
 use crate::languages::rust::plan::ModulePlan;
 use crate::languages::rust::{FOLDER, idents};
 use crate::languages::source::header;
@@ -44,7 +44,10 @@ struct Printer<'p> {
 }
 
 pub(super) fn print<'p>(plan: &'p Plan<'p>, file_name: &str, bindings: &Bindings<'_>) -> Result<(String, Vec<Note>)> {
-    let package = Package::new(bindings.name, bindings.scope)?;
+    if let Some(objection) = package::objection(bindings.name) {
+        return Err(package::refusal(bindings.name, objection).into());
+    }
+    let package = Package::new(bindings.scope);
     let crate_name = bindings.name.replace('-', "_");
     // The vendor and the service of each import, by the name that the module uses for it.
     let mut services = BTreeMap::new();

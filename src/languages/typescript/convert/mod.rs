@@ -19,7 +19,7 @@ use crate::ir::TypeName;
 use crate::languages::source::header;
 use crate::languages::typescript::literals::quoted;
 use crate::languages::typescript::plan::ClassPlan;
-use crate::languages::typescript::{FOLDER, package::Package};
+use crate::languages::typescript::{FOLDER, manifest, package::Package};
 
 const STYLE: Style = Style { indent: 2, longest_run: usize::MAX, opens_after_arguments: true };
 
@@ -71,7 +71,8 @@ struct Printer<'p> {
 }
 
 pub(super) fn print<'p>(plan: &'p Plan<'p>, file_name: &str, bindings: &Bindings<'_>) -> Result<(String, Vec<Note>)> {
-    let package = Package::new(bindings.name, bindings.scope)?;
+    manifest::check_name(bindings.name, false)?;
+    let package = Package::new(bindings.scope);
     // The subpath that each `import * as` reads, by the name that the file gives it.
     let mut subpaths = BTreeMap::new();
     let classes = BTreeMap::from_iter(plan.typed()).into_iter().map(|(name, model)| {
