@@ -2,14 +2,16 @@
 //!
 //! A language is a folder here that implements [`Language`]: its identifiers, its package and runtime, what it offers
 //! to `diff` and `explain`, and its printer for `convert`. No other module names a language, and no language imports
-//! another. What they share is in the files beside this one.
+//! another. What they share is in the files beside this one, and in [`cdk`] if it concerns CDK constructs.
 //!
 //! To add a language, declare its module below and add it to the list.
 
+mod cdk;
 mod docs;
 mod language;
 mod losses;
 mod metadata;
+mod python;
 mod readme;
 mod rust;
 mod source;
@@ -97,6 +99,9 @@ languages! {
     Typescript: typescript::TypeScript,
         "An npm package of CDK constructs: typescript/. Not a default",
         "A file with one CDK stack, for the TypeScript constructs";
+    Python: python::Python,
+        "A Python project of CDK constructs: python/. Not a default",
+        "A file with one CDK stack, for the Python constructs";
 }
 
 impl Emit {

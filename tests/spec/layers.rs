@@ -52,7 +52,10 @@ fn no_module_imports_from_its_own_layer_or_a_higher_one_and_no_emitter_or_langua
         let code: Vec<&str> = source.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
         if ["emit", "languages"].contains(&module) {
             let own = Path::new(path.iter().nth(1).unwrap()).with_extension("");
-            let is_other = |name: &str| Path::new(name) != own && repository("src").join(module).join(name).is_dir();
+            // The folder `cdk` is no language. It holds what the languages of CDK constructs share.
+            let is_other = |name: &str| {
+                name != "cdk" && Path::new(name) != own && repository("src").join(module).join(name).is_dir()
+            };
             let used = imported(&code.join("\n").replace(&format!("crate::{module}::"), "crate::")).join(" ");
             let is_apart = own == Path::new("mod") || !used.split_whitespace().any(is_other);
             assert!(is_apart, "{} imports {used}", path.display());

@@ -10,8 +10,8 @@ use crate::base::sink::Sink;
 use crate::emit::{Emitter, Scope, Subject};
 use crate::ir::TypeName;
 use crate::ir::loss::Loss;
-use crate::languages::Metadata;
 use crate::languages::readme::{Example, FILE as README};
+use crate::languages::{Metadata, cdk};
 use crate::model::Resource;
 
 pub(super) struct PackageEmitter<'a> {
@@ -42,10 +42,7 @@ impl Emitter for PackageEmitter<'_> {
 
     fn part(&self, subject: &Subject<'_>, losses: &mut Vec<Loss>) -> Result<Self::Part> {
         let type_name = subject.naming.type_name();
-        if type_name.is_placeholder() {
-            let message = "this schema stands for no single resource type, so it has no class".to_owned();
-            losses.push(Loss::of_type(type_name, "/typeName".to_owned(), codes::PLACEHOLDER, message));
-        }
+        losses.extend(cdk::placeholder_loss(type_name, codes::PLACEHOLDER));
         Ok(self.kept_part(type_name, subject.model()?, losses).flatten())
     }
 

@@ -7,10 +7,9 @@ use serde_json::json;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::{json_text, text};
 use crate::languages::Metadata;
+use crate::languages::cdk::USUAL_DESCRIPTION;
 
 pub(super) const FILE: &str = "package.json";
-
-pub(super) const USUAL_DESCRIPTION: &str = "AWS CDK constructs, generated from CloudFormation registry schemas";
 
 /// The peer dependencies, each with the oldest version that has all that the runtime uses.
 const PEERS: [(&str, &str); 2] = [("aws-cdk-lib", "^2.150.0"), ("constructs", "^10.0.0")];

@@ -2,13 +2,12 @@
 //!
 //! [`plan`] decides the names of one resource. [`print`] writes its declarations, and a class whose behaviour the
 //! runtime derives from a table of data. [`package`] puts the classes into one module for each service, and copies in
-//! the runtime from `lib/`. [`library`] says where aws-cdk-lib may have a class for the same type, which ours extends.
+//! the runtime from `lib/`. What the CDK's languages share is in [`super::cdk`].
 
 mod codes;
 mod convert;
 mod emitter;
 mod idents;
-mod library;
 mod literals;
 mod manifest;
 mod package;
@@ -23,6 +22,7 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::cdk::classes::ClassNames;
 use super::{Language, Metadata};
 use crate::base::diagnostic::Result;
 use crate::base::shell;
@@ -33,7 +33,7 @@ use crate::emit::{Pipeline, Scope};
 use crate::ir::TypeName;
 use crate::ir::loss::LossKind;
 use crate::model::Resource;
-use package::{ClassNames, Package};
+use package::Package;
 
 /// The folder that the package is written to, below the output folder.
 const FOLDER: &str = "typescript";

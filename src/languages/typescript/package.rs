@@ -3,14 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::FOLDER;
-use super::idents::Role;
-use super::library::Library;
 use super::literals::quoted;
-use crate::base::idents::{Ident, Namespace, Wish};
 use crate::base::sink::File;
 use crate::emit::Scope;
 use crate::ir::TypeName;
 use crate::ir::errata::Errata;
+use crate::languages::cdk::classes::{self, ClassNames};
+use crate::languages::cdk::library::Library;
 use crate::languages::source::MARKER;
 
 macro_rules! lib_files {
@@ -32,47 +31,6 @@ import { Construct } from \"constructs\";
 import { Absent, Exclusive, Given, JsonObject, Unlisted } from \"./index.js\";
 ";
 
-/// The subpath that exports a resource type's class, and the names of the class and of its props.
-#[derive(Clone)]
-pub(super) struct ClassNames {
-    /// What follows the package's name in an import, such as `aws-s3`.
-    pub subpath: String,
-    pub name: Ident,
-    /// The name of the props' type, such as `CfnBucketProps`.
-    pub props: Ident,
-}
-
-impl ClassNames {
-    /// The names that a type gets if no other type's names conflict with its own.
-    pub fn alone(name: &TypeName) -> Self {
-        Self::of_service(&subpath(name), &[(name, 0)]).remove(0)
-    }
-
-    /// The names for the types of one subpath. Each type comes with its generation, which settles conflicts.
-    fn of_service(subpath: &str, types: &[(&TypeName, u32)]) -> Vec<Self> {
-        let wishes = types.iter().flat_map(|&(name, since)| {
-            let resource =
-                name.resource().split(['_', '@', '-']).map(|word| Ident::capitalized(word).text).collect::<String>();
-            let class = format!("Cfn{resource}{}", if name.is_module() { "Module" } else { "" });
-            // If a class and a type of props from the same generation want one name, the class gets it.
-            let props = Wish::new(name, Ident::plain(format!("{class}Props")), since.saturating_mul(2) | 1);
-            [Wish::new(name, Ident::plain(class), since.saturating_mul(2)), props]
-        });
-        let mut idents = Namespace::new(Role::Type).grant(wishes).into_iter();
-        let next_class = || Some(Self { subpath: subpath.into(), name: idents.next()?, props: idents.next()? });
-        std::iter::from_fn(next_class).collect()
-    }
-}
-
-/// The subpath of a type's service. Vendors and services have no hyphens in their names, so only names that differ in
-/// case alone share a subpath.
-fn subpath(name: &TypeName) -> String {
-    let own = if name.is_custom() { name.vendor().to_owned() } else { format!("{}-{}", name.vendor(), name.service()) };
-    let own = own.to_lowercase();
-    let same = Errata::builtin().cdk_modules().find(|&(_, module)| module == own);
-    same.map_or(own, |(subpath, _)| subpath.to_owned())
-}
-
 /// The classes in the `.js` file and the `.d.ts` file of one subpath, without the imports at the top.
 #[derive(Default)]
 pub(super) struct ServiceSource {
@@ -87,12 +45,7 @@ pub(super) struct Package<'r> {
 
 impl<'r> Package<'r> {
     pub fn new(scope: &Scope<'r>) -> Self {
-        let mut by_subpath = BTreeMap::<_, Vec<_>>::new();
-        scope.modelled().into_iter().for_each(|entry| by_subpath.entry(subpath(entry.0)).or_default().push(entry));
-        let classes = by_subpath.iter().flat_map(|(subpath, types)| {
-            types.iter().map(|&(name, _)| name).zip(ClassNames::of_service(subpath, types))
-        });
-        Self { classes: classes.collect() }
+        Self { classes: classes::of_scope(scope) }
     }
 
     pub fn class(&self, name: &TypeName) -> Option<&ClassNames> {

@@ -1,10 +1,9 @@
 //! The npm package's generated README.
 
 use super::literals::{key, quoted};
-use super::manifest;
 use super::plan::ClassPlan;
-use crate::languages::Metadata;
 use crate::languages::readme::{self, Example};
+use crate::languages::{Metadata, cdk};
 
 const GUIDE: &str = "\
 Each service is a subpath named `vendor-service`. A resource type is a class whose name starts with `Cfn`, and it goes
@@ -34,5 +33,5 @@ pub(super) fn example(package_name: &str, plan: &ClassPlan<'_>) -> Example {
 pub(super) fn text(metadata: &Metadata<'_>, example: Option<&Example>) -> String {
     let install = format!("```sh\nnpm install {} aws-cdk-lib constructs\n```", metadata.name);
     let paragraphs = [Some(install), example.map(|example| example.block("ts")), Some(GUIDE.to_owned())];
-    readme::text(metadata, manifest::USUAL_DESCRIPTION, paragraphs.into_iter().flatten().collect())
+    readme::text(metadata, cdk::USUAL_DESCRIPTION, paragraphs.into_iter().flatten().collect())
 }

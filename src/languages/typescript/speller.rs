@@ -2,8 +2,9 @@
 
 use super::idents;
 use super::literals::{key, quoted};
-use super::plan::{ClassPlan, Encoding, Interface, Prop};
-use crate::model::{Constraint, Definition, Kind, Shape, Type};
+use super::plan::ClassPlan;
+use crate::languages::cdk::plan::{Encoding, Interface, Prop, is_timestamp};
+use crate::model::{Definition, Kind, Shape, Type};
 
 const TOKEN: &str = "IResolvable";
 const DATE: &str = "Date";
@@ -140,10 +141,6 @@ impl<'p> Speller<'p> {
         let counterpart = counterpart(self.plan).filter(|_| may_refer)?;
         Some(format!("library.Referable<{counterpart}, {}>", quoted(&prop.name)))
     }
-}
-
-fn is_timestamp(ty: &Type) -> bool {
-    ty.constraints.iter().any(|constraint| matches!(constraint, Constraint::Format(format) if format == "date-time"))
 }
 
 /// The name that the declarations give to the class's counterpart in aws-cdk-lib, if it may have one.

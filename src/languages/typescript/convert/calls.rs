@@ -9,9 +9,9 @@ use super::Printer;
 use super::values::{literal, looks_like_token, object};
 use crate::convert::layout::Code;
 use crate::convert::plan::{Body, Call, Expr, Function, Gap, Name, Predicate, Sort};
+use crate::languages::cdk::plan::Encoding;
 use crate::languages::source::has_lines;
 use crate::languages::typescript::literals::in_backticks;
-use crate::languages::typescript::plan::Encoding;
 
 fn is_token(expr: &Expr<'_>) -> bool {
     matches!(expr, Expr::Call(..) | Expr::Raw(_))

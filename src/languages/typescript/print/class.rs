@@ -3,8 +3,9 @@
 use std::fmt::Write;
 
 use super::docs::{self, comment};
+use crate::languages::cdk::plan::Reference;
 use crate::languages::typescript::literals::{key, quoted};
-use crate::languages::typescript::plan::{ClassPlan, Reference};
+use crate::languages::typescript::plan::ClassPlan;
 use crate::languages::typescript::speller::{Speller, counterpart};
 
 const INDENT: &str = "  ";

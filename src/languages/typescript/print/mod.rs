@@ -12,7 +12,6 @@ pub(super) use script::script;
 use super::plan::ClassPlan;
 use super::speller::Speller;
 use crate::base::text;
-use crate::model::Shape;
 
 /// A resource's part of its service's `.d.ts` file.
 pub(super) fn declarations(plan: &ClassPlan<'_>) -> String {
@@ -40,13 +39,10 @@ pub(super) fn describe(plan: &ClassPlan<'_>, path: &[&str]) -> Option<String> {
         return Some(format!("{class} // from the subpath \"{}\"", plan.class.subpath));
     }
     let mut lines = Vec::new();
-    let owner = plan.resource.field_at(path).map(|(owner, _)| owner);
-    if let Some((owner, prop)) = owner.and_then(|owner| Some((owner, plan.interface(owner)?.prop(path.last()?)?))) {
-        let owner =
-            plan.items.get(owner).map_or(plan.class.props.text.clone(), |item| format!("{class}.{}", item.name));
+    if let Some((owner, _, prop)) = plan.prop_at(path) {
+        let owner = owner.map_or(plan.class.props.text.clone(), |item| format!("{class}.{}", item.name));
         lines.push(format!("{} // in {owner}", speller.prop(prop)));
-        let item = prop.field.ty.leaf().name().and_then(|name| plan.items.get(name));
-        if let Some(item) = item.filter(|item| !matches!(item.definition.shape, Shape::Record(_))) {
+        if let Some(item) = plan.alias_in(prop) {
             let alias = speller.alternatives(item.definition).join(" | ");
             lines.push(format!("type {} = {};", item.name, text::abbreviate(&alias, 200)));
         }

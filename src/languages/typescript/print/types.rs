@@ -3,9 +3,9 @@
 use std::fmt::Write;
 
 use super::docs;
+use crate::languages::cdk::plan::{Interface, NamespaceItem};
 use crate::languages::typescript::idents;
 use crate::languages::typescript::literals::key;
-use crate::languages::typescript::plan::{Interface, NamespaceItem};
 use crate::languages::typescript::speller::{ANY_OBJECT, Speller};
 use crate::model::Kind;
 

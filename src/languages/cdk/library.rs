@@ -10,7 +10,7 @@ use serde::Deserialize;
 use crate::ir::errata::Errata;
 
 #[derive(Deserialize)]
-pub(super) struct Library {
+pub(in crate::languages) struct Library {
     vendors: Vec<String>,
     copies: Vec<Copies>,
     timestamps: Vec<Timestamps>,
@@ -18,13 +18,16 @@ pub(super) struct Library {
 
 /// A second module of aws-cdk-lib that also has classes for the types of one service.
 #[derive(Deserialize)]
-pub(super) struct Copies {
+pub(in crate::languages) struct Copies {
     /// The subpath of the service.
     of: String,
     pub library: String,
     /// The suffix that the second module adds to each class's name.
     #[serde(default)]
     pub suffix: String,
+    /// Whether cdk-nag tests for the second module's classes, and not for those of the service's own module.
+    #[serde(default)]
+    pub is_checked: bool,
 }
 
 #[derive(Deserialize)]
