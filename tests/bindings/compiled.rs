@@ -66,6 +66,16 @@ fn only_the_runtime_has_doctests_and_they_pass() {
 }
 
 #[test]
+fn the_example_in_the_readme_prints_a_template() {
+    let readme = fs::read_to_string(WORKSPACE.join("rust/README.md")).unwrap();
+    let (program, _) = readme.split_once("```rust\n").unwrap().1.split_once("```").unwrap();
+    fs::create_dir_all(WORKSPACE.join("examples")).unwrap();
+    fs::write(WORKSPACE.join("examples/readme.rs"), program).unwrap();
+    let run = cargo("run --package user --example readme").exits(0);
+    assert_eq!((run.json()["Resources"]["Example"]["Type"].is_string(), &*run.stderr), (true, ""));
+}
+
+#[test]
 fn clippy_finds_nothing() {
     cargo("clippy --workspace --lib --tests -- -D warnings").exits(0);
 }
