@@ -63,7 +63,16 @@ fn of_subject(subject: &Subject<'_>, earlier: Option<&Resource>) -> Vec<Fault> {
             let own =
                 subject.kept().and_then(|merged| merged.names.iter().find(|(_, published)| **published == rename.from));
             let hint = own.map(|(own, _)| format!("today's schema calls that type `{own}`")).or(hint.clone());
-            unmatched(rename, earlier, "matches no property type", hint)
+            // A type that has the new name from its schema, and from no rename, is no sign of an old rename.
+            let is_schemas_name = subject.kept().is_some_and(|merged| merged.names.contains_key(&rename.to));
+            let is_renamed =
+                |model: &&Resource| model.types.get(&rename.to).is_some_and(|named| named.renamed_from.is_some());
+            unmatched(
+                rename,
+                earlier.filter(|model| !is_schemas_name || is_renamed(model)),
+                "matches no property type",
+                hint,
+            )
         }
         Outcome::Overruled | Outcome::Clashes => None,
     };

@@ -52,7 +52,7 @@ pub use types::{Alias, Alternative, Definition, Enum, EnumValue, Field, Kind, La
 pub(crate) use types::{Gap, Looseness};
 pub use types::{Record, Shape, Type, Union};
 
-use crate::base::diagnostic::Result;
+use crate::base::diagnostic::{Error, Result};
 use crate::base::version::Version;
 pub use crate::ir::view::identity::Ref;
 pub use crate::ir::view::shape::Update;
@@ -83,11 +83,12 @@ impl Model {
     /// The model of a registry, with the type names of `baseline`, as a first release with version 0.1.0 has it.
     ///
     /// # Errors
-    /// If the model of one type is past its size limit.
+    /// If the model of one type is past its size limit, or if a rename clashes.
     pub fn new(registry: &Registry, baseline: &Baseline) -> Result<Self> {
         let types = registry.resources.iter().filter(|(name, _)| !name.is_placeholder());
         let resources = types.map(|(name, schema)| {
             let naming = Naming::new(schema, registry.errata(), baseline);
+            Error::unless_empty(naming.clashes().collect())?;
             Ok((name.clone(), Resource::new(&naming, &registry.availability)?.published(name, Version::FIRST)))
         });
         Ok(Self {

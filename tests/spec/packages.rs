@@ -284,3 +284,14 @@ fn a_release_that_was_copied_without_its_record_is_recognised_unless_a_manifest_
     scratch.write("out/rust/Cargo.toml", scratch.read("out/rust/Cargo.toml").replace("0.3.0", "0.3.1"));
     release(&scratch, "D::One", None, "--emit typescript").exits(2).says("Cargo.toml: is not a file that");
 }
+
+#[test]
+fn a_stored_model_keeps_its_shared_feature_and_its_renames() {
+    let (scratch, stored) = (Scratch::new(), include_str!("stored/v1/model-with-features.json"));
+    let model: cfnforge::model::Model = serde_json::from_str(stored).unwrap();
+    assert_eq!(serde_json::to_value(model).unwrap(), serde_json::from_str::<Value>(stored).unwrap());
+    scratch.write("earlier/model.json", stored);
+    release(&scratch, "C::One", None, "--compatible-with earlier").exits(0);
+    assert_eq!(services(&scratch), json!(["aws-a", "aws-c", "others"]));
+    assert!(scratch.read("out/model.json").contains("properties-b-one-vent.html"));
+}

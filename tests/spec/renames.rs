@@ -114,6 +114,7 @@ fn a_rename_that_matches_nothing_is_a_warning_with_the_nearest_name() {
     assert_eq!(names(&scratch), json!(["Vent", "Hatch"]));
     build(&scratch, "Tag=Mark", "").exits(0).says("did you mean `ThingTag`?");
     build(&scratch, "Label=Title", "").exits(0).says("matches no property type");
+    build(&scratch, "Vnet=Door", "--compatible-with out --check").exits(1).says("did you mean `Vent`?");
 
     scratch.write("cfnforge.toml", "renames.'Example::Test::Thong.Vent' = 'Flue'");
     scratch.run(BUILD).exits(0).says(&format!("did you mean `{THING}`?"));
@@ -238,5 +239,8 @@ fn the_library_renames_and_warns() {
     let output = cfnforge::build(&catalog.load().unwrap().registry, &options).unwrap();
     assert!(output.file("spec.json").unwrap().contains("Thing.Flue"));
     assert_eq!(output.warnings(), warnings);
+    options.baseline.rename(&format!("{THING}.Door"), "Flue").unwrap();
+    let registry = cfnforge::ir::Registry::new([cfnforge::lower(oven()).unwrap()]);
+    assert!(cfnforge::model::Model::new(&registry, &options.baseline).unwrap_err().to_string().contains("clashes"));
     assert_eq!(warnings[0].message, format!("the rename of `{THING}.Lid` to `Cover` matches no property type"));
 }

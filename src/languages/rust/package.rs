@@ -54,6 +54,8 @@ const CRATE_DOCS: &str = "\
 //! These pages show only the services whose features were on when they were built. `cargo doc --open` shows yours.
 ";
 
+const SHARED_FEATURE_DOCS: &str = "//!\n//! Some services have no feature of their own. The feature `others` enables them, and the README lists them.\n";
+
 const CRATE_ITEMS: &str = "#![forbid(unsafe_code)]\n#![recursion_limit = \"1024\"]\n\nmod identifier_kind;\n\
     #[macro_use]\nmod runtime;\n#[cfg(feature = \"yaml\")]\nmod yaml_rules;\n\npub use runtime::*;\n";
 
@@ -175,7 +177,8 @@ impl<'r> Package<'r> {
     }
 
     fn root(&self) -> String {
-        let mut text = format!("{CRATE_DOCS}\n{CRATE_ITEMS}");
+        let has_shared = self.services.iter().any(|service| service[0].1.feature == features::SHARED);
+        let mut text = format!("{CRATE_DOCS}{}\n{CRATE_ITEMS}", if has_shared { SHARED_FEATURE_DOCS } else { "" });
         for services in self.vendors() {
             let _ = write!(text, "\n{ALLOWED_LINTS}#[rustfmt::skip]\npub mod {};\n", services[0][0].1.vendor.text);
         }
