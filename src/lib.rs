@@ -24,6 +24,7 @@ mod catalog;
 pub mod model;
 mod template;
 
+mod change_set;
 mod emit;
 
 mod convert;
@@ -43,14 +44,21 @@ pub use base::version::Version;
 #[cfg(feature = "fetch")]
 pub use catalog::fetch::{FetchOptions, fetch, fetch_enhanced};
 pub use catalog::{Catalog, Input, Loaded, load};
+pub use change_set::{
+    Action, ChangeSet, EntryChange, Gate, PlanOptions, Replacement, ResourceChange, Risk, RiskKind, StackNote, Stacks,
+    UnknownParameter, ValueChange,
+};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run as run_command_line;
 pub use commands::convert::{ConvertOptions, Converted, convert};
 pub use commands::diff::{Compared, DiffAudience, DiffChange, DiffOptions, DiffReport, diff, diff_sources};
 pub use commands::explain::{ExplainOptions, explain, explain_code};
+pub use commands::plan::plan;
 pub use commands::read_release;
-pub use commands::validate::{Finding, FindingSeverity, Template, ValidateOptions, Validator, validate};
+pub use commands::validate::{
+    Finding, FindingSeverity, ParameterValues, Template, ValidateOptions, Validator, validate,
+};
 pub use commands::{
     Corrected, Output, SpecFile, StaleFile, build, build_into, build_warnings, read_ir, read_spec, stale_in,
 };

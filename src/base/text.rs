@@ -121,6 +121,15 @@ pub(crate) fn markdown(text: &str) -> String {
     escaped.replace("://", r"\:\/\/").replace("www.", r"www\.")
 }
 
+/// Users' text as inline code in Markdown.
+pub(crate) fn code_span(content: &str) -> String {
+    // A backtick would end a code span, and some tools treat `<` as HTML even inside one.
+    if content.is_empty() || content.contains(['`', '<']) {
+        return format!("<code>{}</code>", markdown(content));
+    }
+    format!("`{}`", terminal(content))
+}
+
 /// Like [`markdown`], for a message. A name in backticks stays inline code if it has only harmless characters.
 pub(crate) fn markdown_message(message: &str) -> String {
     let parts: Vec<&str> = message.split('`').collect();

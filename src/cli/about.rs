@@ -35,6 +35,8 @@ enum FileFormat {
     Diff,
     /// The output of validate --format json
     Findings,
+    /// The output of plan --format json
+    Plan,
     /// An override file
     Overrides,
     /// cfnforge.toml
@@ -51,6 +53,7 @@ impl SchemaCommand {
             FileFormat::Regions => schema_for!(crate::emit::regions::RegionsFile<'_>),
             FileFormat::Diff => schema_for!(diff::DiffReport),
             FileFormat::Findings => schema_for!(template::render::FindingsFile<'_>),
+            FileFormat::Plan => schema_for!(crate::change_set::ChangeSet),
             FileFormat::Overrides => schema_for!(overrides::file::OverrideFile<'_>),
             FileFormat::Config => schema_for!(Config),
         }))?;

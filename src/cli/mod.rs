@@ -14,6 +14,7 @@ mod explain;
 #[cfg(feature = "fetch")]
 mod fetch;
 mod lift;
+mod plan;
 mod provenance;
 mod release_summary;
 mod schemas;
@@ -46,6 +47,7 @@ impl Verdict {
 #[command(version, max_term_width = 100)]
 #[command(after_help = "Examples:
   cfnforge validate stack.yaml
+  cfnforge plan released.yaml stack.yaml
   cfnforge explain AWS::S3::Bucket
   cfnforge build -o out
   cfnforge fetch                  (downloads AWS's newest schemas)
@@ -66,6 +68,7 @@ enum Command {
     Correct(correct::Correct),
     Diff(diff::Diff),
     Validate(validate::Validate),
+    Plan(plan::Plan),
     Convert(convert::Convert),
     Explain(explain::Explain),
     #[cfg(feature = "fetch")]
@@ -84,6 +87,7 @@ pub fn run() -> ExitCode {
         Command::Correct(command) => command.run(&console),
         Command::Diff(command) => command.run(&console),
         Command::Validate(command) => command.run(&console),
+        Command::Plan(command) => command.run(&console),
         Command::Convert(command) => command.run(&console),
         Command::Explain(command) => command.run(&console),
         Command::Schema(command) => command.run(&console),

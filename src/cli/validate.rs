@@ -8,7 +8,9 @@ use super::schemas::{self, SchemaFlags};
 use super::{Console, Verdict};
 use crate::base::diagnostic::{Diagnostic, Error, Result};
 use crate::base::text;
-use crate::commands::validate::{self, Finding, FindingSeverity, Template, ValidateOptions, Validator};
+use crate::commands::validate::{
+    self, Finding, FindingSeverity, ParameterValues, Template, ValidateOptions, Validator,
+};
 use crate::template::render;
 
 const EXAMPLES: &str = "\
@@ -16,6 +18,7 @@ Examples:
   cfnforge validate stack.yaml --schemas CloudformationSchema.zip
   cfnforge validate templates/ --schemas CloudformationSchema.zip --schemas private-types/
   cfnforge validate templates/ --region eu-west-1,cn-north-1 --fail-on warning --format github
+  cfnforge validate stack.yaml --parameters production.json
   cdk synth | cfnforge validate - --ignore read-only-property
 
 Exit status: 0 no errors, though there may be warnings; 1 errors, or with --fail-on warning any finding; 2 a template or schema could not be read.";
@@ -31,6 +34,10 @@ pub(super) struct Validate {
     /// A schema file, saved describe-type output, a zip or a folder (repeatable)
     #[arg(short, long = "schemas", visible_alias = "registry-schemas", value_name = "SOURCE")]
     sources: Vec<PathBuf>,
+
+    /// The parameter values to check the templates with, in a file for the AWS CLI, CodePipeline or Git sync
+    #[arg(long, value_name = "FILE")]
+    parameters: Option<PathBuf>,
 
     /// How to print the findings
     #[arg(long, default_value = "text")]
@@ -72,7 +79,8 @@ enum FailOn {
 
 impl Validate {
     pub fn run(self, console: &Console) -> Result<Verdict> {
-        let mut options = ValidateOptions { ignore: self.ignore, regions: Vec::new() };
+        let parameters = self.parameters.map(ParameterValues::read).transpose()?;
+        let mut options = ValidateOptions { ignore: self.ignore, regions: Vec::new(), parameters };
         options.verify()?;
         let input = self.schemas.input(&self.sources)?;
         options.regions.clone_from(&input.regions);
@@ -85,7 +93,7 @@ impl Validate {
 
         console.result(&match self.format {
             Format::Text => (by_template.iter().zip(&templates))
-                .map(|(findings, template)| render::terminal(findings, &template.0.text))
+                .map(|(findings, template)| render::terminal(findings, &template.0.shown_text()))
                 .collect(),
             Format::Json => render::json(&findings),
             Format::Sarif => render::sarif(&findings),

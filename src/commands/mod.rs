@@ -6,6 +6,7 @@ pub(crate) mod diff;
 pub(crate) mod explain;
 pub(crate) mod inputs;
 mod next_release;
+pub(crate) mod plan;
 mod release;
 mod sink;
 mod spec_file;

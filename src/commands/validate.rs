@@ -13,7 +13,7 @@ use crate::catalog::{Catalog, Wanted};
 use crate::ir::pattern::Patterns;
 use crate::ir::{Registry, TypeName, TypeSource};
 use crate::template::limits::{STACK_BYTES, TEMPLATE_BYTES};
-pub use crate::template::{Finding, FindingSeverity};
+pub use crate::template::{Finding, FindingSeverity, ParameterValues};
 use crate::template::{Parsed, Schemas, codes, search};
 
 /// A CloudFormation template in JSON or YAML. Creating one never fails: [`validate`] reports a file that cannot be read
@@ -62,9 +62,19 @@ impl Template {
         (templates, failures)
     }
 
-    fn from_reader(name: &str, reader: impl Read) -> Self {
+    pub(crate) fn from_reader(name: &str, reader: impl Read) -> Self {
         let bytes = file::read_to_limit(name, reader, 0, TEMPLATE_BYTES);
         Self(Parsed::new(name.to_owned(), bytes.and_then(|bytes| file::decode(name, bytes, TEMPLATE_BYTES))))
+    }
+}
+
+impl ParameterValues {
+    /// Reads a parameter file in any of the forms that [`parse`](Self::parse) takes.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or is no parameter file.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        Self::parse(&path.as_ref().display().to_string(), &file::read_text(path.as_ref(), TEMPLATE_BYTES)?)
     }
 }
 
@@ -77,6 +87,9 @@ pub struct ValidateOptions {
     /// The regions in which a template must deploy. It is checked once for each, with its conditions on the region
     /// evaluated. If the list is empty, it is checked once, and may use whatever exists in any region.
     pub regions: Vec<String>,
+    /// The parameter values that each template is deployed with. They are checked against the parameters' constraints,
+    /// they decide conditions, and they are judged wherever the template uses them.
+    pub parameters: Option<ParameterValues>,
 }
 
 impl ValidateOptions {
@@ -127,7 +140,7 @@ pub struct Validator<'r> {
     /// merged schemas.
     schemas: Vec<Schemas<'r>>,
     patterns: Patterns,
-    ignored: Vec<String>,
+    options: ValidateOptions,
 }
 
 impl<'r> Validator<'r> {
@@ -159,7 +172,7 @@ impl<'r> Validator<'r> {
         }
         let regions = options.regions.iter().cloned().map(Some).chain(options.regions.is_empty().then_some(None));
         let schemas = BTreeSet::from_iter(regions).into_iter().map(|region| Schemas::new(source, region)).collect();
-        Ok(Self { schemas, patterns: Patterns::default(), ignored: options.ignore.clone() })
+        Ok(Self { schemas, patterns: Patterns::default(), options: options.clone() })
     }
 
     /// How many resources of a template are not fully checked, because they have SAM types whose schemas are missing.
@@ -177,7 +190,8 @@ impl<'r> Validator<'r> {
         // The deepest schemas need a larger stack than the caller's thread or the global pool has.
         let threads = templates.len().clamp(1, rayon::current_num_threads().min(8));
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build();
-        let check = |template: &Template| template.0.check(&self.schemas, &self.patterns, &self.ignored);
+        let ValidateOptions { ignore, parameters, .. } = &self.options;
+        let check = |template: &Template| template.0.check(&self.schemas, &self.patterns, parameters.as_ref(), ignore);
         pool.expect("cfnforge needs to start a thread").install(|| templates.par_iter().map(check).collect())
     }
 }
@@ -185,9 +199,14 @@ impl<'r> Validator<'r> {
 /// The resource types whose schemas must be loaded for these templates. Returns `None`, meaning all types, if a type's
 /// name is malformed, because suggesting the right name needs the full list.
 pub(crate) fn wanted_types(templates: &[Template]) -> Option<Wanted> {
+    types_used_by(&Vec::from_iter(templates.iter().map(|template| &template.0)))
+}
+
+/// Like [`wanted_types`], for templates that are held elsewhere.
+pub(crate) fn types_used_by(templates: &[&Parsed]) -> Option<Wanted> {
     let typed = |name: &str| TypeName::try_from(name.to_owned()).ok();
-    let needed: BTreeSet<&str> = templates.iter().flat_map(|template| template.0.schema_names()).collect();
-    let optional: BTreeSet<&str> = templates.iter().flat_map(|template| template.0.optional_schema_names()).collect();
+    let needed: BTreeSet<&str> = templates.iter().flat_map(|template| template.schema_names()).collect();
+    let optional: BTreeSet<&str> = templates.iter().flat_map(|template| template.optional_schema_names()).collect();
     Some(Wanted {
         needed: needed.into_iter().map(typed).collect::<Option<_>>()?,
         optional: optional.into_iter().filter_map(typed).collect(),

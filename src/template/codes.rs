@@ -165,6 +165,10 @@ catalogue! {
     INVALID_DEFAULT = "invalid-default",
         "A parameter's default breaks the parameter's own constraints.",
         "Size: {Type: String, AllowedValues: [small, large], Default: huge}  # not an allowed value";
+    INVALID_PARAMETER = "invalid-parameter",
+        "The file given with `--parameters` does not fit the template. A value that breaks its parameter's constraints \
+         is an error. A missing value, or a value for a parameter that the template does not declare, is a warning.",
+        "Size: {Type: String, AllowedValues: [small, large]}  # the parameter file has Size=huge";
     UNCHECKED_PATTERN = "unchecked-pattern",
         "The value was not checked against the schema's pattern, because the pattern cannot be compiled or needs too \
          much backtracking. This is a warning.",

@@ -22,6 +22,9 @@ pub(super) const STEPS: usize = 30_000_000;
 /// The budget for working out the possible values of the function calls in one template.
 pub(super) const EVALUATION_STEPS: usize = 5_000_000;
 
+/// The budget for evaluating one template for one deployment. Each value that a function returns is one step.
+pub(crate) const DEPLOYMENT_STEPS: usize = 20_000_000;
+
 /// The deepest recursion in judging a value: the nesting of the value, plus that of the unions along the way.
 pub(super) const SCHEMA_DEPTH: usize = 6_000;
 

@@ -1,14 +1,16 @@
 //! A parsed template file, and the steps from there to its findings.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use super::check::{self, Schemas, TypeLookup};
-use super::document::{self, Document, Entry, Value};
+use super::document::{self, Document, Entry, LoopItems, Value};
 use super::finding::{Fault, Finding};
 use super::grammar::MODULE_SUFFIX;
+use super::parameter_values::ParameterValues;
 use super::place::Span;
 use super::search::recognize;
-use super::{codes, distinct, expansions, limits};
+use super::{codes, distinct, expansions, limits, secrets};
 use crate::base::diagnostic::{Diagnostic, Position};
 use crate::base::{pointer, text};
 use crate::ir::errata::{Errata, TemplateFacts};
@@ -60,6 +62,27 @@ impl Parsed {
             self.diagnostic(entry.key_span, message)
         };
         Ok((root, dropped.iter().take(limits::FINDINGS).map(warning).collect()))
+    }
+
+    /// The template with `Globals` expanded, and with its loops expanded as far as no deployment is needed.
+    pub fn root(&self) -> Option<&Value> {
+        self.document.as_ref().ok().map(|document| &document.root)
+    }
+
+    /// Like [`root`](Self::root), with each loop run over the items that it has in one deployment.
+    pub fn root_for_deployment(&self, loop_items: LoopItems<'_>) -> Result<Cow<'_, Value>, Diagnostic> {
+        let unreadable = |fault: &Fault| self.diagnostic(fault.place.span, &fault.message);
+        let document = self.document.as_ref().map_err(unreadable)?;
+        if document.first_loop.is_none() {
+            return Ok(Cow::Borrowed(&document.root));
+        }
+        let expanded = Document::parse_for_deployment(&self.name, &self.text, loop_items);
+        Ok(Cow::Owned(expanded.map_err(|fault| unreadable(&fault))?.root))
+    }
+
+    /// The text from which findings show their lines. The values of `NoEcho` parameters are masked in it.
+    pub fn shown_text(&self) -> Cow<'_, str> {
+        secrets::masked_text(&self.text, self.root())
     }
 
     pub fn diagnostic(&self, at: Span, message: impl std::fmt::Display) -> Diagnostic {
@@ -119,7 +142,13 @@ impl Parsed {
     }
 
     /// The findings of one template, in order of position.
-    pub fn check(&self, regions: &[Schemas<'_>], patterns: &Patterns, ignored: &[String]) -> Vec<Finding> {
+    pub fn check(
+        &self,
+        regions: &[Schemas<'_>],
+        patterns: &Patterns,
+        given: Option<&ParameterValues>,
+        ignored: &[String],
+    ) -> Vec<Finding> {
         let faults = match &self.document {
             Ok(document) => {
                 let size = (self.text.len() > QUOTA_BYTES).then(|| {
@@ -130,9 +159,9 @@ impl Parsed {
                 let ignores = check::Ignores::new(document, ignored);
                 let by_region = regions.iter().map(|schemas| {
                     let types = TypeLookup::new(schemas);
-                    (types.named_region(), check::check(document, types, patterns, &ignores))
+                    (types.named_region(), check::check(document, types, patterns, given, &ignores))
                 });
-                let faults = distinct::across_regions(by_region.collect());
+                let faults = secrets::without_secrets(distinct::across_regions(by_region.collect()), document);
                 size.into_iter().filter(|fault| !ignores.hide(fault)).chain(faults).collect()
             }
             // This fault cannot be ignored, or a file that was never checked would pass.

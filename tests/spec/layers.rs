@@ -8,7 +8,7 @@ const LAYERS: [&[&str]; 9] = [
     &["base"],
     &["ir"],
     &["catalog", "model", "template"],
-    &["emit"],
+    &["change_set", "emit"],
     &["convert"],
     &["languages"],
     &["diff", "outputs"],

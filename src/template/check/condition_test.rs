@@ -2,8 +2,8 @@
 
 use foldhash::HashMap;
 
-use super::evaluation::{Evaluator, is_regional};
 use crate::template::document::{Entry, Scalar, Value};
+use crate::template::evaluation::{Evaluator, is_regional};
 
 /// The logical structure of a condition. Values are identified by their [`Value::fingerprint`].
 #[derive(Debug)]
@@ -19,7 +19,7 @@ pub(super) enum Test<'t> {
         literal: u64,
         choices: Option<usize>,
     },
-    /// A test whose outcome is fixed by the region that the template is being checked for.
+    /// A test whose outcome is fixed by the region or the parameter file that the template is being checked for.
     Settled(bool),
     /// A test whose outcome is fixed by the template itself, such as a comparison of two literals. Authors edit such a
     /// test to switch a feature on or off, so both outcomes are checked.
@@ -40,7 +40,8 @@ impl<'t> Test<'t> {
             return Self::Named(name);
         }
         let of = |operand| Self::of(operand, allowed, evaluator);
-        let settled = || evaluator.region.filter(|_| is_regional(value)).and_then(|_| evaluator.holds(value, &[]));
+        let may_be_settled = || evaluator.given.is_some() || (evaluator.region.is_some() && is_regional(value));
+        let settled = || may_be_settled().then(|| evaluator.holds(value, &[])).flatten();
         let switch = |is_on| Self::Switch { fingerprint: value.fingerprint(), is_on };
         match value.call().and_then(|(name, argument)| Some((name, argument.list()?))) {
             Some(("Fn::Not", [operand])) => Self::Not(Box::new(of(operand))),

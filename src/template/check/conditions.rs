@@ -3,10 +3,10 @@
 use foldhash::HashMap;
 
 use super::condition_test::Test;
-use super::evaluation::Assumption;
 use super::logic::{Logic, When};
 use super::scope::TemplateScope;
 use crate::template::document::Value;
+use crate::template::evaluation::Assumption;
 use crate::template::finding::{enumerate, quote};
 
 /// The conditions under which a key or a list item is present. `surely` and `maybe` differ when it is unknown whether a

@@ -4,13 +4,13 @@ use foldhash::HashMap;
 
 use super::conditions::Conditions;
 use super::context::CheckContext;
-use super::evaluation::{Piece, pieces};
 use super::logic::When;
 use super::paths::branches;
 use super::scope::attribute_named;
 use crate::base::text;
 use crate::template::codes;
 use crate::template::document::{Entry, Value};
+use crate::template::evaluation::{Piece, pieces};
 use crate::template::finding::{Fault, quote};
 use crate::template::place::NodePlace;
 

@@ -2,13 +2,13 @@
 //! `expansions.toml`.
 
 use super::declared::{DeclaredResource, Dependencies, DependencyEdge};
-use super::names::{NamePattern, NameTable};
 use super::paths::values_at;
 use crate::template::codes;
 use crate::template::document::{Entry, Kind, UNKNOWN_TEXT, Value};
 use crate::template::expansions::{self, ANY_TYPE, Expansion, Generates};
 use crate::template::finding::{Fault, quote};
 use crate::template::grammar::MODULE_SUFFIX;
+use crate::template::names::{NamePattern, NameTable};
 
 /// The most characters that CloudFormation allows in a logical id.
 const LONGEST_ID: usize = 255;

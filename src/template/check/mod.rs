@@ -11,7 +11,6 @@ mod context;
 mod cycles;
 mod declared;
 mod dynamic_references;
-mod evaluation;
 mod exports;
 mod forms;
 mod functions;
@@ -21,7 +20,6 @@ mod identifiers;
 mod ignores;
 mod logic;
 mod macros;
-mod names;
 mod parameters;
 pub(crate) mod paths;
 mod policies;
@@ -37,13 +35,14 @@ mod transformed;
 mod types;
 
 pub(super) use ignores::Ignores;
-pub(crate) use types::Schemas;
-pub(super) use types::{TypeLookup, schema_name};
+pub(super) use types::TypeLookup;
+pub(crate) use types::{Schemas, schema_name};
 
 use super::codes;
 use super::document::{Document, Kind};
 use super::finding::Fault;
 use super::grammar::{Grammar, LANGUAGE_EXTENSIONS};
+use super::parameter_values::ParameterValues;
 use crate::ir::pattern::Patterns;
 use context::CheckContext;
 use schema::SchemaJudge;
@@ -54,10 +53,11 @@ pub(super) fn check(
     document: &Document,
     types: TypeLookup<'_>,
     patterns: &Patterns,
+    given: Option<&ParameterValues>,
     ignores: &Ignores<'_>,
 ) -> Vec<Fault> {
     let root = &document.root;
-    let context = CheckContext::new(TemplateScope::new(root, types), patterns, ignores);
+    let context = CheckContext::new(TemplateScope::new(root, types, given), patterns, ignores);
 
     // SAM templates are always packaged, and the warning about a merge key already asks for packaging.
     let is_packaged = context.scope.is_packaged || document.faults.iter().any(|fault| fault.code == codes::MERGE_KEY);
@@ -76,6 +76,7 @@ pub(super) fn check(
     }
     root.get("Transform").into_iter().for_each(|transforms| macros::check_section(&context, document, transforms));
     root.section("Parameters").iter().for_each(|parameter| parameters::check(&context, parameter));
+    parameters::check_given_names(&context, root);
     root.section("Resources").iter().for_each(|resource| resources::check(&context, &resource.value));
     globals::check(&context, root);
     primary_identifiers::check(&context, root.section("Resources"));

@@ -1,5 +1,5 @@
-//! Checks what the grammar cannot express about a parameter: that its type exists, and that its default meets its own
-//! constraints.
+//! Checks what the grammar cannot express about a parameter: that its type exists, and that its default and the value
+//! in a parameter file meet its constraints.
 
 use foldhash::HashSet;
 
@@ -8,8 +8,10 @@ use crate::ir::Bound;
 use crate::ir::value_rules::{Literal, ValueRule};
 use crate::template::codes;
 use crate::template::document::{Entry, Value};
-use crate::template::finding::{Fault, quote};
-use crate::template::grammar::{Grammar, Returns, parameter_returns};
+use crate::template::evaluation::Parameter;
+use crate::template::finding::{Fault, quote, quote_all};
+use crate::template::grammar::Grammar;
+use crate::template::parameter_values::GivenValue;
 use crate::template::place::NodePlace;
 
 pub(super) fn check(context: &CheckContext<'_>, entry: &Entry) {
@@ -24,16 +26,58 @@ pub(super) fn check(context: &CheckContext<'_>, entry: &Entry) {
     }
     let Some((type_name, at)) = parameter.get("Type").and_then(|ty| Some((ty.text()?, ty.place))) else { return };
     context.report_all(unlisted_type(context, type_name, at));
-    let Some(default) = parameter.get("Default") else { return };
-    let Some(text) = default.known_text() else { return };
-    let is_list = parameter_returns(parameter.type_name()) == Returns::List && !type_name.starts_with("AWS::");
-    let items: Vec<&str> = if is_list { text.split(',').map(str::trim).collect() } else { vec![text] };
+    let (declaration, name) = (Parameter(parameter), quote(&entry.key));
+    if let Some((default, text)) = declaration.default().and_then(|default| Some((default, default.known_text()?))) {
+        let refuse = |item: &str, cause: &str| {
+            let shown = if declaration.is_secret() { format!("of {name}") } else { quote(item) };
+            Fault::error(codes::INVALID_DEFAULT, default.place, format!("the default {shown} {cause}"))
+        };
+        check_value(context, declaration, text, default.place, refuse);
+    }
+    let (Some(given), place) = (context.scope.given, entry.key_place()) else { return };
+    match given.get(&entry.key) {
+        Some(GivenValue::Text(text)) => {
+            let refuse = |item: &str, cause: &str| {
+                let shown = if declaration.is_secret() { String::new() } else { format!(", {},", quote(item)) };
+                Fault::error(codes::INVALID_PARAMETER, place, format!("the value given for {name}{shown} {cause}"))
+            };
+            check_value(context, declaration, text, place, refuse);
+        }
+        None if declaration.default().is_none() => {
+            let message = format!("{name} has no default, and {} gives it no value", quote(given.name()));
+            let fault = Fault::error(codes::INVALID_PARAMETER, place, message);
+            context.report(fault.excused("an update may keep its previous value"));
+        }
+        Some(GivenValue::Previous) | None => {}
+    }
+}
 
-    let is_secret = parameter.get("NoEcho").and_then(|flag| flag.scalar()?.boolean()) == Some(true);
-    let refuse = |item: &str, cause: &str| {
-        let shown = if is_secret { format!("of {}", quote(&entry.key)) } else { quote(item) };
-        Fault::error(codes::INVALID_DEFAULT, default.place, format!("the default {shown} {cause}"))
-    };
+/// Warns of the names in a parameter file that the template does not declare. One file may serve several templates, so
+/// this is no error.
+pub(super) fn check_given_names(context: &CheckContext<'_>, root: &Value) {
+    let (Some(given), declared) = (context.scope.given, &context.scope.parameters) else { return };
+    let place = root.entry("Parameters").map_or(root.place, Entry::key_place);
+    let unknown = Vec::from_iter(given.names().filter(|name| !declared.may_have(name)));
+    if let Some(first) = unknown.first() {
+        let (file, names) = (quote(given.name()), quote_all(&unknown, "and"));
+        let message = format!("{file} gives a value for {names}, which this template does not declare");
+        context.report(
+            Fault::warning(codes::INVALID_PARAMETER, place, message).hint(context.suggest(first, declared.names())),
+        );
+    }
+}
+
+/// Reports the first constraint of a parameter that a value breaks. `refuse` makes the fault from the wrong item and
+/// the cause.
+fn check_value(
+    context: &CheckContext<'_>,
+    declaration: Parameter<'_>,
+    text: &str,
+    place: NodePlace,
+    refuse: impl Fn(&str, &str) -> Fault,
+) {
+    let (parameter, type_name, is_secret) = (declaration.0, declaration.type_name(), declaration.is_secret());
+    let items: Vec<&str> = if declaration.is_list() { text.split(',').map(str::trim).collect() } else { vec![text] };
     // A parameter's constraints are the JSON Schema bounds under other names.
     let breaks = |item: &str, key: &str, bound| {
         let limit = parameter.get(key).and_then(|limit| serde_json::Number::from_f64(limit.scalar()?.number()?));
@@ -60,7 +104,7 @@ pub(super) fn check(context: &CheckContext<'_>, entry: &Entry) {
         {
             return Some(refuse(item, "breaks `MinLength` or `MaxLength`"));
         }
-        match context.match_whole(pattern?, item, default.place) {
+        match context.match_whole(pattern?, item, place) {
             Ok(matches) => (!matches).then(|| refuse(item, "does not match `AllowedPattern`")),
             Err(warning) => Some(warning),
         }

@@ -5,17 +5,17 @@ use foldhash::HashSet;
 use super::conditions::Conditions;
 use super::context::CheckContext;
 use super::declared::DependencyEdge;
-use super::evaluation::{Mapping, Origin, Possible};
 use super::logic::When;
-use super::names::NameTable;
 use super::scope::attribute_named;
 use super::strings::variables_in;
 use super::types::{self, ResolvedType};
 use crate::base::text;
 use crate::template::codes::{self, FindingCode};
 use crate::template::document::{UNKNOWN_TEXT, Value};
+use crate::template::evaluation::{HIDDEN, Mapping, Origin, Possible};
 use crate::template::finding::{Fault, REGIONS, quote, quote_all};
 use crate::template::grammar::{LANGUAGE_EXTENSIONS, Returns};
+use crate::template::names::NameTable;
 use crate::template::place::NodePlace;
 
 /// The point in a deployment at which CloudFormation evaluates a value.
@@ -101,13 +101,14 @@ impl<'t> NameCheck<'t> {
             // An empty default means "not given", and the condition around its use may test another parameter.
             let is_unset =
                 name.is_empty() && matches!(basis.origins[..], [Origin::Default(_)]) && reached != When::ALWAYS;
-            if self.conditions.is_impossible(when) || is_unset || basis.is_secret {
+            if self.conditions.is_impossible(when) || is_unset {
                 continue;
             }
             let is_certain = !basis.is_one_of_several && (reached == When::ALWAYS || code == codes::UNKNOWN_CONDITION);
             let fault = if is_certain { Fault::error } else { Fault::warning };
-            let hint = self.context.suggest(name, names.names());
-            let message = basis.explain(&format!("{} is not {what}", quote(name)));
+            let hint = self.context.suggest(name, names.names()).filter(|_| !basis.is_secret);
+            let shown = if basis.is_secret { "the value".to_owned() } else { quote(name) };
+            let message = basis.explain(&format!("{shown} is not {what}"));
             return self.context.report(fault(code, call.place, message).hint(hint));
         }
     }
@@ -291,7 +292,7 @@ impl<'t> NameCheck<'t> {
             let reached = self.reached();
             let when = self.conditions.assuming(reached, &basis.assumptions);
             if !self.conditions.is_impossible(when) {
-                let message = basis.explain(&missing_key(key, row));
+                let message = basis.explain(&missing_key(key, if basis.is_secret { HIDDEN } else { row }));
                 return self.context.report(Fault::warning(codes::UNKNOWN_MAPPING, place, message));
             }
         }

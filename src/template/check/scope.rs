@@ -2,20 +2,23 @@
 
 use super::condition_test::{Test, allowed_values};
 use super::declared::DeclaredResource;
-use super::evaluation::{Evaluator, Mapping, is_regional};
 use super::generated::{self, Generated};
-use super::names::NameTable;
 use super::transform_names::{self, meant_transform};
 use super::types::{self, ResolvedType, TypeLookup};
 use crate::base::budget::Budget;
 use crate::base::text;
 use crate::ir::errata::TemplateFacts;
 use crate::template::document::{Kind, Value};
+use crate::template::evaluation::{self, Evaluator, Mapping, is_regional};
 use crate::template::grammar::{Grammar, PSEUDO_PARAMETERS, Returns, parameter_returns, pseudo_returns};
+use crate::template::names::NameTable;
+use crate::template::parameter_values::ParameterValues;
 use crate::template::{expansions, limits};
 
 pub(super) struct TemplateScope<'t> {
     pub types: TypeLookup<'t>,
+    /// The values that the template is deployed with, if a parameter file gives them.
+    pub given: Option<&'t ParameterValues>,
     /// The declaration of each parameter. Pseudo parameters are included, and have no declaration.
     pub parameters: NameTable<'t, Option<&'t Value>>,
     /// The resources, including those that transforms generate.
@@ -43,7 +46,7 @@ pub(super) fn meant<'t>(object: &'t Value, key: &str) -> Option<&'t Value> {
 }
 
 impl<'t> TemplateScope<'t> {
-    pub fn new(root: &'t Value, types: TypeLookup<'t>) -> Self {
+    pub fn new(root: &'t Value, types: TypeLookup<'t>, given: Option<&'t ParameterValues>) -> Self {
         let facts = TemplateFacts::builtin();
         let section = |key| meant(root, key).map(Value::entries).unwrap_or_default();
         let declared = meant(root, "Transform");
@@ -79,11 +82,10 @@ impl<'t> TemplateScope<'t> {
             has_transformed_type || transforms.iter().any(|name| facts.transforms[*name].type_prefix.is_some());
         let generated = generated::declare(&mut resources, root, is_transformed);
 
-        let mappings = NameTable::new(section("Mappings"), |mapping| {
-            NameTable::new(mapping.entries(), |row| NameTable::new(row.entries(), |value| value))
-        });
+        let mappings = evaluation::mappings(section("Mappings"));
         let mut scope = Self {
             types,
+            given,
             parameters,
             resources,
             conditions: NameTable::new(&[], |_| Test::Settled(true)),
@@ -109,7 +111,7 @@ impl<'t> TemplateScope<'t> {
             parameters: &self.parameters,
             conditions: &self.declared_conditions,
             region: self.types.region,
-            assumed: None,
+            given: self.given,
             steps: &self.evaluation_steps,
         }
     }

@@ -14,8 +14,11 @@ use crate::template::{codes, limits};
 
 pub(crate) const LOOP_PREFIX: &str = "Fn::ForEach::";
 
-pub(super) fn expand(root: &Value, faults: &mut Vec<Fault>) -> Result<Value, Fault> {
-    let mut expansion = LoopExpander { root, bindings: Vec::new(), size: SizeCounter::default(), faults };
+/// Gives the items of a loop's collection in one deployment, or `None` to take the collection as it is written.
+pub(crate) type LoopItems<'a> = &'a dyn Fn(&Value) -> Option<Vec<Arc<str>>>;
+
+pub(super) fn expand(root: &Value, loop_items: LoopItems<'_>, faults: &mut Vec<Fault>) -> Result<Value, Fault> {
+    let mut expansion = LoopExpander { root, loop_items, bindings: Vec::new(), size: SizeCounter::default(), faults };
     expansion.check_declarations();
     expansion.value(root)
 }
@@ -30,6 +33,7 @@ fn mentions(key: &str, identifier: &str) -> bool {
 
 struct LoopExpander<'a> {
     root: &'a Value,
+    loop_items: LoopItems<'a>,
     /// The identifier and the current item of each surrounding loop, outermost first.
     bindings: Vec<(&'a str, Arc<str>)>,
     size: SizeCounter,
@@ -130,7 +134,7 @@ impl<'a> LoopExpander<'a> {
             && (collection.list().is_some() || collection.call().is_some())
         {
             let collection = self.value(collection)?;
-            let mut items = self.items(&collection);
+            let mut items = (self.loop_items)(&collection).unwrap_or_else(|| self.items(&collection));
             let is_fixed = |key: &str| !key.starts_with("Fn::") && !mentions(key, identifier);
             if let Some(fixed) = body.iter().find(|entry| is_fixed(&entry.key)) {
                 let variable = quote(&format!("${{{identifier}}}"));

@@ -15,7 +15,8 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 pub(super) use duplicates::keep_last_values;
-pub(crate) use loops::LOOP_PREFIX;
+pub(crate) use loops::{LOOP_PREFIX, LoopItems};
+pub(super) use syntax::pasting_hint;
 pub(crate) use value::{DYNAMIC_REFERENCE, Entry, Kind, Scalar, ScalarType, UNKNOWN_TEXT, Value};
 
 use super::finding::Fault;
@@ -38,6 +39,11 @@ pub(super) struct Document {
 
 impl Document {
     pub fn parse(name: &str, text: &str) -> Result<Self, Fault> {
+        Self::parse_for_deployment(name, text, &|_| None)
+    }
+
+    /// Like [`parse`](Self::parse), where `loop_items` knows collections that depend on the deployment.
+    pub fn parse_for_deployment(name: &str, text: &str, loop_items: LoopItems<'_>) -> Result<Self, Fault> {
         let mut faults = Vec::new();
         let mut root = read(name, text, &mut faults)?;
         let unplaced = faults.extract_if(.., |fault| fault.code != codes::MERGE_KEY);
@@ -47,7 +53,7 @@ impl Document {
         let Indexer { paths, mut faults, first_loop, .. } = index;
         directives::mask(&mut root);
         if first_loop.is_some() {
-            root = loops::expand(&root, &mut faults)?;
+            root = loops::expand(&root, loop_items, &mut faults)?;
         }
         globals::merge(&mut root)?;
         let mut document = Self { root, faults: Vec::new(), first_loop, paths };

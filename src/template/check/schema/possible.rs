@@ -3,10 +3,10 @@
 use super::judge::SchemaJudge;
 use super::ruling::{GuardedFault, ValueRuling, distance};
 use crate::ir::Node;
-use crate::template::check::evaluation::{Origin, Possible};
 use crate::template::check::logic::When;
 use crate::template::codes;
 use crate::template::document::Value;
+use crate::template::evaluation::{Origin, Possible};
 use crate::template::finding::Fault;
 
 impl<'t> SchemaJudge<'t> {

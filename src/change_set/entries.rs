@@ -1,0 +1,152 @@
+//! Compares what a change set does not list: outputs, parameters and the other sections.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use foldhash::HashSet;
+use indexmap::IndexMap;
+
+use super::deployment::Deployment;
+use super::difference::{Comparer, Difference};
+use super::report::{Action, EntryChange, Risk, RiskKind};
+use super::stack_update::{StackOutcome, StackUpdate};
+use crate::base::pointer;
+use crate::template::evaluation::{Form, Function, Term};
+
+type Entries = IndexMap<Arc<str>, Term>;
+
+/// An output whose export changes or is removed.
+pub(super) struct ExportAtRisk {
+    pub stack: Option<String>,
+    pub output: String,
+    /// The export's name as [`imports`] spells it.
+    pub export: String,
+}
+
+/// The name and the two values of each entry that either side has, sorted by name. A missing value is absent.
+fn paired([old, new]: [&Entries; 2]) -> impl Iterator<Item = (&Arc<str>, [Term; 2])> {
+    let names = BTreeSet::from_iter(old.keys().chain(new.keys()));
+    names
+        .into_iter()
+        .map(move |name| (name, [old, new].map(|side| side.get(name).cloned().unwrap_or_else(Term::absent))))
+}
+
+fn entry(
+    stack: &StackUpdate<'_>,
+    name: &str,
+    [old, new]: &[Term; 2],
+    differences: &[Difference],
+) -> Option<EntryChange> {
+    let action = match (old.is_absent(), new.is_absent()) {
+        (true, _) => Action::Add,
+        (_, true) => Action::Remove,
+        _ => Action::Modify,
+    };
+    let changes = Vec::from_iter(differences.iter().map(Difference::report));
+    (!changes.is_empty()).then(|| EntryChange {
+        stack: stack.name.clone(),
+        name: name.to_owned(),
+        action,
+        changes,
+        risks: Vec::new(),
+    })
+}
+
+pub(super) fn compare_outputs(
+    stack: &StackUpdate<'_>,
+    comparer: Comparer<'_>,
+    outputs: [&Entries; 2],
+    outcome: &mut StackOutcome,
+) {
+    let export_of = |output: &Term| output.get("Export").get("Name");
+    // An export may move to another output, which its importers do not notice.
+    let new_exports = HashSet::from_iter(outputs[1].values().map(|output| (export_of(output), output.get("Value"))));
+    for (name, values) in paired(outputs) {
+        let [old, new] = &values;
+        let Some(mut change) = entry(stack, name, &values, &comparer.plain("", old, new)) else { continue };
+        let certainty = |differences: Vec<Difference>| differences.iter().map(|difference| difference.is_certain).max();
+        let value_changes = certainty(comparer.plain("", &old.get("Value"), &new.get("Value")));
+        outcome.changed_outputs.extend(value_changes.map(|is_certain| (name.clone(), is_certain)));
+        let export = export_of(old);
+        let name_changes = certainty(comparer.plain("", &export, &export_of(new)));
+        if let Some(certain) = name_changes.max(value_changes)
+            && !export.is_absent()
+            && !new_exports.contains(&(export.clone(), old.get("Value")))
+        {
+            let what = match (name_changes.is_some(), certain) {
+                (true, true) => "is removed",
+                (true, false) => "may be removed",
+                (false, true) => "changes",
+                (false, false) => "may change",
+            };
+            let message = format!("the export {} {what}, which fails while a stack imports it", export.to_json());
+            change.risks.push(Risk { kind: RiskKind::ExportChange, certain, message });
+            let at_risk = ExportAtRisk {
+                stack: stack.name.clone(),
+                output: name.to_string(),
+                export: export.to_json().to_string(),
+            };
+            outcome.exports_at_risk.extend((!export.holds_secret()).then_some(at_risk));
+        }
+        outcome.changes.outputs.push(change);
+    }
+}
+
+/// The names of the exports that a stack imports, as JSON.
+pub(super) fn imports(deployment: &Deployment<'_>) -> BTreeSet<String> {
+    let terms = deployment.resources.values().flat_map(|resource| resource.terms()).chain(deployment.outputs.values());
+    let imported = |part: &Term| match part.form() {
+        Form::Call(Function::Other(function), names) if &**function == "Fn::ImportValue" => {
+            Some(names.first()?.to_json().to_string())
+        }
+        _ => None,
+    };
+    terms.flat_map(Term::all).filter_map(imported).collect()
+}
+
+pub(super) fn parameters(
+    stack: &StackUpdate<'_>,
+    comparer: Comparer<'_>,
+    [old, new]: [&Deployment<'_>; 2],
+) -> Vec<EntryChange> {
+    let without_value = |entry: &Term| match entry.is_absent() {
+        true => entry.clone(),
+        false => Term::object(
+            entry.entries().filter(|(key, _)| &***key != "Value").map(|(key, value)| (key.clone(), value.clone())),
+        ),
+    };
+    let change = |(name, values): (&Arc<str>, [Term; 2])| {
+        let [before, after] = &values;
+        let mut differences = comparer.plain("", &without_value(before), &without_value(after));
+        let is_default = |entry: &Term| entry.get("Value") == entry.get("Default");
+        if !stack.is_nested && !values.iter().any(Term::is_absent) && !values.iter().all(is_default) {
+            differences.extend(comparer.plain("/Value", &before.get("Value"), &after.get("Value")));
+        }
+        entry(stack, name, &values, &differences)
+    };
+    paired([&old.parameters, &new.parameters]).filter_map(change).collect()
+}
+
+pub(super) fn sections(
+    stack: &StackUpdate<'_>,
+    comparer: Comparer<'_>,
+    [old, new]: [&Deployment<'_>; 2],
+) -> Vec<EntryChange> {
+    let change = |(name, values): (&Arc<str>, [Term; 2])| {
+        entry(stack, name, &values, &comparer.plain("", &values[0], &values[1]))
+    };
+    let mut changes = Vec::from_iter(paired([&old.sections, &new.sections]).filter_map(change));
+    let mut wiring = Vec::new();
+    for (id, after) in &new.resources {
+        let Some(before) = old.resources.get(id) else { continue };
+        for key in ["Condition", "DependsOn"] {
+            let [before, after] = [before, after].map(|resource| resource.wiring.get(key));
+            wiring.extend(
+                (before != after).then(|| Difference::new(&pointer::join(&pointer::join("", id), key), before, after)),
+            );
+        }
+    }
+    wiring.sort_by(|one, other| one.path.cmp(&other.path));
+    changes.extend(entry(stack, "Resources", &[Term::object([]), Term::object([])], &wiring));
+    changes
+}

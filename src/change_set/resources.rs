@@ -1,0 +1,321 @@
+//! Decides what happens to each resource of one stack, and carries that along the references to it.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+use indexmap::IndexMap;
+
+use super::deployment::{Deployment, Resource};
+use super::difference::{Comparer, Difference};
+use super::leaves::{Side, Target};
+use super::nested::{NestedOutcomes, NestedStack};
+use super::report::{Action, Replacement, ResourceChange};
+use super::stack_update::{Run, StackOutcome, StackUpdate};
+use super::{facts, risks};
+use crate::base::budget::Budget;
+use crate::base::diagnostic::Result;
+use crate::base::{pointer, text};
+use crate::ir::errata::TemplateFacts;
+use crate::template::evaluation::{Form, Term, can_hold};
+use crate::template::{UNKNOWN_TEXT, expansions};
+
+/// What happens to a resource, as far as the references to it are concerned.
+#[derive(Default, PartialEq)]
+struct Fate {
+    replacement: Option<Replacement>,
+    /// The attributes whose values change in place, and whether each is certain to.
+    attributes: BTreeMap<String, bool>,
+}
+
+/// The outcome for all resources of a stack.
+pub(super) struct Fates {
+    /// The resources that change, sorted by logical id.
+    pub outcomes: Vec<ResourceChange>,
+    /// The new version's outputs, in which the references whose values change are marked.
+    pub renewed_outputs: IndexMap<Arc<str>, Term>,
+    pub nested: NestedOutcomes,
+}
+
+pub(super) struct ResourceUpdates<'a, 'r> {
+    stack: &'a StackUpdate<'a>,
+    run: &'a Run<'r>,
+    old: &'a Deployment<'a>,
+    new: &'a Deployment<'a>,
+    steps: &'a Budget,
+    fates: HashMap<Arc<str>, Fate>,
+    /// Whether either version has a loop over unknown items, which may stand for any resource of the other.
+    has_unknown_loop: bool,
+}
+
+impl<'a, 'r> ResourceUpdates<'a, 'r> {
+    pub fn new(
+        stack: &'a StackUpdate<'a>,
+        run: &'a Run<'r>,
+        [old, new]: [&'a Deployment<'a>; 2],
+        steps: &'a Budget,
+    ) -> Self {
+        let has_unknown_loop = old.resources.keys().chain(new.resources.keys()).any(|id| id.contains(UNKNOWN_TEXT));
+        Self { stack, run, old, new, steps, fates: HashMap::default(), has_unknown_loop }
+    }
+
+    /// Judges each resource after those that it refers to. Resources that refer to each other under different conditions
+    /// are judged again until nothing changes.
+    pub fn settle(mut self) -> Result<Fates> {
+        // A fate only gets graver, and has few degrees, so this limit is for circles of many attributes.
+        const MOST_VISITS: usize = 16;
+        let (mut pending, users) = in_order_of_references(self.new);
+        pending.extend(self.old.resources.keys().filter(|id| !self.new.resources.contains_key(*id)));
+        let mut is_pending = HashSet::from_iter(pending.iter().copied());
+        let (mut visits, mut results) = (HashMap::<_, usize>::default(), BTreeMap::new());
+        while let Some(id) = pending.pop_front() {
+            is_pending.remove(id);
+            let (change, child) = self.judge(id)?;
+            let fate = fate_of(change.as_ref(), child.as_ref());
+            if fate != Fate::default()
+                && self.fates.get(id) != Some(&fate)
+                && *visits.entry(id).and_modify(|count| *count += 1).or_default() < MOST_VISITS
+            {
+                pending.extend(users.get(&**id).into_iter().flatten().filter(|user| is_pending.insert(**user)));
+                self.fates.insert(id.clone(), fate);
+            }
+            results.insert(id, (change, child));
+        }
+        let renewed_outputs =
+            self.new.outputs.iter().map(|(name, output)| (name.clone(), self.renew(output))).collect();
+        let mut fates = Fates { outcomes: Vec::new(), renewed_outputs, nested: NestedOutcomes::default() };
+        for (id, (change, child)) in results {
+            let is_stack = |resource: &Resource<'_>| {
+                resource.exists.truth() != Some(false)
+                    && facts::under(|facts| &facts.nested, &resource.type_name).is_some()
+            };
+            if child.is_none() && [self.old, self.new].iter().all(|side| side.resources.get(id).is_some_and(is_stack)) {
+                fates.nested.unfollowed.insert(id.clone());
+            }
+            fates.outcomes.extend(change);
+            fates.nested.outcomes.extend(child);
+        }
+        Ok(fates)
+    }
+
+    /// Marks the references in a term of the new version whose values the update changes.
+    fn renew(&self, term: &Term) -> Term {
+        if self.fates.is_empty() {
+            return term.clone();
+        }
+        term.rewrite(&|part| {
+            let Form::Reference { id, attribute } = part.form() else { return None };
+            let (cause, is_certain) = self.cause(id, attribute.as_deref())?;
+            Some(Term::new(Form::Renewed { reference: part.clone(), cause: cause.into(), is_certain }))
+        })
+    }
+
+    /// Why the value of a reference changes, and whether that is certain.
+    fn cause(&self, id: &str, attribute: Option<&str>) -> Option<(String, bool)> {
+        // SAM's aliases, such as `Worker.Version`, follow the resource before the dot.
+        let (id, alias) = id.split_once('.').map_or((id, None), |(id, alias)| (id, Some(alias)));
+        let fate = self.fates.get(id)?;
+        let changed =
+            attribute.and_then(|attribute| fate.attributes.get(attribute).map(|is_certain| (attribute, *is_certain)));
+        match (fate.replacement?, changed) {
+            (Replacement::Yes, _) => Some((format!("{id} is replaced"), true)),
+            (_, Some((attribute, true))) => Some((format!("{id}.{attribute} changes"), true)),
+            (Replacement::Maybe, _) => Some((format!("{id} may be replaced"), false)),
+            (_, Some((attribute, false))) => Some((format!("{id}.{attribute} may change"), false)),
+            (Replacement::No, None) => {
+                let name = format!("{{id}}.{}", alias.or(attribute)?);
+                let mut generated =
+                    expansions::of(&self.new.resources.get(id)?.type_name).flat_map(|expansion| &expansion.generates);
+                let is_hashed =
+                    |names: &[String]| names.contains(&name) && names.iter().any(|name| name.contains("{hash}"));
+                generated
+                    .any(|generates| is_hashed(&generates.names))
+                    .then(|| (format!("{id} may get a new version"), false))
+            }
+        }
+    }
+
+    fn target(&self, side: Side, id: &Arc<str>, attribute: Option<&str>) -> Target {
+        let [old, new] = [self.old, self.new].map(|version| present(version, id));
+        let Some(resource) = (if let Side::Old = side { old } else { new }) else {
+            return Target { is_identifier: attribute.is_none(), ..Target::default() };
+        };
+        // A schema that cannot be read is reported when its resource changes. Here it only makes the answer vaguer.
+        let ref_property = self.run.rules.of(&resource.type_name).ok().and_then(|rules| rules.ref_property());
+        let is_identifier = attribute.is_none_or(|name| name == "Arn" || Some(name) == ref_property.as_deref());
+        let stated =
+            attribute.or(ref_property.as_deref()).map_or_else(Term::absent, |name| resource.properties.get(name));
+        let is_generated = attribute.is_none() && ref_property.is_some() && stated.is_absent();
+        let value = Some(stated).filter(|value| old.and(new).is_some() && value.known_text().is_some());
+        Target { value, is_identifier, is_fresh: old.is_none() && is_generated }
+    }
+
+    /// What happens to one resource and, if it is a nested stack whose templates are at hand, inside it.
+    fn judge(&self, id: &Arc<str>) -> Result<(Option<ResourceChange>, Option<StackOutcome>)> {
+        let [old, new] = [self.old, self.new].map(|version| present(version, id));
+        let Some(latest) = new.or(old) else { return Ok((None, None)) };
+        let renewed = new.map(|new| Resource {
+            type_name: new.type_name.clone(),
+            exists: new.exists.clone(),
+            properties: self.renew(&new.properties),
+            attributes: self.renew(&new.attributes),
+            wiring: new.wiring.clone(),
+            nested: new.nested,
+        });
+        let new = renewed.as_ref();
+        let [existed, exists] = [old, new]
+            .map(|resource| resource.map_or_else(|| Term::boolean(false), |resource| resource.exists.clone()));
+        let can = |test: &Term| can_hold(test, self.steps);
+        let is_settled = existed == exists;
+        let may_go = !is_settled && can(&existed.and(&exists.negated()));
+        let may_come = !is_settled && can(&exists.and(&existed.negated()));
+        let stays = existed.and(&exists);
+
+        let nested = NestedStack::of(id, [old, new]);
+        let mut child = nested.as_ref().map(|nested| nested.compare(self.stack, self.run)).transpose()?;
+        let differences = match old.zip(new) {
+            Some((old, new)) => self.differences([old, new], &stays, nested.as_ref().zip(child.as_ref()))?,
+            None => Vec::new(),
+        };
+        let replacement = differences.iter().map(|difference| difference.replacement).max();
+        let (action, certain) = match replacement {
+            _ if may_go => (Action::Remove, !can(&existed.negated()) && !can(&exists)),
+            None | Some(Replacement::No) if may_come => (Action::Add, !can(&existed) && !can(&exists.negated())),
+            Some(_) => (Action::Modify, differences.iter().any(|difference| difference.is_certain)),
+            None => return Ok((None, child)),
+        };
+        let mut change = ResourceChange {
+            stack: self.stack.name.clone(),
+            logical_id: id.to_string(),
+            type_name: latest.type_name.to_string(),
+            action,
+            replacement: replacement.filter(|_| action == Action::Modify).unwrap_or(Replacement::No),
+            certain: certain
+                && !(action != Action::Modify
+                    && self.has_unknown_loop
+                    && old.and(new).is_none()
+                    && self.may_be_looped(id)),
+            allowed: false,
+            changes: differences.iter().map(Difference::report).collect(),
+            risks: Vec::new(),
+            notes: Vec::new(),
+        };
+        if (may_go || may_come) && !certain {
+            let names = Vec::from_iter(&existed.inputs() | &exists.inputs());
+            let unknown = if names.is_empty() { "an unknown value".to_owned() } else { text::series(&names, "and") };
+            change.notes.push(format!("whether it exists depends on {unknown}"));
+        }
+        self.explain(&mut change, &differences)?;
+        risks::add(self.run, &mut change, [old, new], &differences, &mut child)?;
+        Ok((Some(change), child))
+    }
+
+    /// Whether a loop over unknown items, in either version, may be what makes a resource.
+    fn may_be_looped(&self, id: &str) -> bool {
+        let ids = self.old.resources.keys().chain(self.new.resources.keys()).take_while(|_| self.steps.affords(1));
+        ids.filter_map(|other| other.split_once(UNKNOWN_TEXT)).any(|(start, _)| id.starts_with(start))
+    }
+
+    /// The differences of a resource that both versions have, in the deployments in which the test `stays` holds.
+    fn differences(
+        &self,
+        [old, new]: [&Resource<'_>; 2],
+        stays: &Term,
+        nested: Option<(&NestedStack<'_>, &StackOutcome)>,
+    ) -> Result<Vec<Difference>> {
+        let if_staying = |value: &Term| Term::choice(stays, value.clone(), Term::absent());
+        let targets = |side, id: &Arc<str>, attribute: Option<&str>| self.target(side, id, attribute);
+        let comparer = Comparer::new(&targets, self.steps);
+        if old.type_name != new.type_name {
+            let [before, after] = [old, new].map(|resource| Term::string(&resource.type_name));
+            let change = Difference { replacement: Replacement::Yes, ..Difference::new("/Type", before, after) };
+            return Ok(Vec::from_iter(can_hold(stays, self.steps).then_some(change)));
+        }
+        let [before, after] = [old, new].map(|resource| {
+            nested.map_or_else(|| resource.properties.clone(), |(nested, _)| nested.own_properties(resource))
+        });
+        let mut differences = Vec::new();
+        if before != after {
+            let rules = self.run.rules.of(&new.type_name)?;
+            differences =
+                comparer.compare("/Properties", &rules.properties(), &if_staying(&before), &if_staying(&after));
+        }
+        differences.extend(comparer.plain("", &if_staying(&old.attributes), &if_staying(&new.attributes)));
+        if let Some((nested, outcome)) = nested.filter(|_| differences.is_empty()) {
+            differences.extend(nested.difference(outcome, [old, new]));
+        }
+        Ok(differences)
+    }
+
+    /// Notes why a replacement is left open, and what else cannot be known about a modified resource.
+    fn explain(&self, change: &mut ResourceChange, differences: &[Difference]) -> Result<()> {
+        if change.replacement == Replacement::Maybe {
+            let rules = self.run.rules.of(&change.type_name)?;
+            let open =
+                Vec::from_iter(differences.iter().filter(|difference| difference.replacement == Replacement::Maybe));
+            let conditional = open.iter().filter(|difference| rules.is_conditional(&difference.path));
+            let names =
+                BTreeSet::from_iter(conditional.filter_map(|difference| pointer::segments(&difference.path).nth(1)));
+            change.notes.extend(rules.doubt.clone());
+            if !names.is_empty() {
+                let names = text::series(&Vec::from_iter(names), "or");
+                change.notes.push(format!("the schema does not say when a change of {names} replaces it"));
+            }
+        }
+        let generates = expansions::of(&change.type_name)
+            .flat_map(|expansion| &expansion.generates)
+            .any(|generates| generates.names != ["{id}"]);
+        if generates && TemplateFacts::builtin().transform_of(&change.type_name).is_some() {
+            change.notes.push(
+                "it is compared as written, so the resources that SAM generates from it are not listed".to_owned(),
+            );
+        }
+        Ok(())
+    }
+}
+
+/// The resource with a logical id, unless its condition is false.
+fn present<'d, 's>(version: &'d Deployment<'s>, id: &str) -> Option<&'d Resource<'s>> {
+    version.resources.get(id).filter(|resource| resource.exists.truth() != Some(false))
+}
+
+fn fate_of(change: Option<&ResourceChange>, child: Option<&StackOutcome>) -> Fate {
+    // A resource that is only perhaps added or removed may also be modified.
+    let Some(change) = change.filter(|change| !change.changes.is_empty()) else { return Fate::default() };
+    let mut attributes = BTreeMap::<String, bool>::new();
+    for value in change.changes.iter().filter(|value| pointer::is_within(&value.path, "/Properties")) {
+        let mut name = String::new();
+        for step in pointer::segments(&value.path).skip(1) {
+            name = if name.is_empty() { step.into_owned() } else { format!("{name}.{step}") };
+            *attributes.entry(name.clone()).or_default() |= value.certain;
+        }
+    }
+    let outputs = child.iter().flat_map(|child| &child.changed_outputs);
+    attributes.extend(outputs.map(|(name, is_certain)| (format!("Outputs.{name}"), *is_certain)));
+    Fate { replacement: change.changes.iter().map(|value| value.replacement).max(), attributes }
+}
+
+type Users<'d> = HashMap<&'d str, Vec<&'d Arc<str>>>;
+
+/// The logical ids, each after those that it refers to unless they form a circle, and the resources that refer to each.
+fn in_order_of_references<'d>(version: &'d Deployment<'_>) -> (VecDeque<&'d Arc<str>>, Users<'d>) {
+    let (mut users, mut awaited) = (Users::default(), HashMap::default());
+    for (id, resource) in &version.resources {
+        let target =
+            |part: &'d Term| if let Form::Reference { id, .. } = part.form() { id.split('.').next() } else { None };
+        let targets = resource.terms().into_iter().flat_map(Term::all).filter_map(target);
+        let targets = HashSet::from_iter(targets.filter(|target| version.resources.contains_key(*target)));
+        targets.iter().for_each(|target| users.entry(target).or_default().push(id));
+        awaited.insert(id, targets.len());
+    }
+    let mut order = VecDeque::from_iter(version.resources.keys().filter(|id| awaited[id] == 0));
+    let mut next = 0;
+    while let Some(&id) = order.get(next) {
+        for &user in users.get(&**id).into_iter().flatten() {
+            order.extend((*awaited.entry(user).and_modify(|count| *count -= 1).or_default() == 0).then_some(user));
+        }
+        next += 1;
+    }
+    order.extend(version.resources.keys().filter(|id| awaited[id] > 0));
+    (order, users)
+}
