@@ -110,13 +110,10 @@ impl<'a> Comparer<'a> {
 
     fn leaves(self, path: &str, site: &Site<'_>, old: &Term, new: &Term) -> Vec<Difference> {
         let [before, after] = [old, new].map(|value| site.canonical_scalar(value).unwrap_or_else(|| value.clone()));
-        let is_decision = |part: &Term| matches!(part.form(), Form::Call(Function::If | Function::Lookup, _));
-        let has_decision = old.all().chain(new.all()).any(is_decision);
-        let relation = if has_decision { Relation::Open } else { leaves::relation(&before, &after, self.targets) };
-        match relation {
+        match leaves::relation(&before, &after, self.targets) {
             Relation::Same => Vec::new(),
             Relation::Different => vec![whole(path, site, old, new, true)],
-            Relation::Open => self.by_cases(path, site, [old, new], Case::all_of([old, new])),
+            Relation::Open => self.by_cases(path, site, [old, new], Case::between([old, new])),
         }
     }
 
@@ -149,7 +146,7 @@ impl<'a> Comparer<'a> {
         };
         let movable = Vec::from_iter(values.iter().flatten().filter(is_movable));
         if values.len() > 1 && !movable.is_empty() {
-            return self.by_cases(path, site, [old, new], Case::all_of(movable));
+            return self.by_cases(path, site, [old, new], Case::within(movable));
         }
         let mut differences = Vec::new();
         for ((one, other), [before, after]) in pairs.iter().zip(&values) {
@@ -172,11 +169,16 @@ impl<'a> Comparer<'a> {
         let cost = old.size().saturating_add(new.size()).saturating_mul(cases.len());
         let is_affordable = self.assumptions < MOST_ASSUMPTIONS && self.steps.affords(cost);
         let inner = Self { assumptions: self.assumptions + 1, ..self };
-        let applied = cases.iter().filter(|_| is_affordable).map(|case| [old, new].map(|value| case.apply(value)));
-        // A case in which a lookup fails cannot be deployed.
-        let possible = applied.filter(|values| !values.iter().any(Term::is_invalid));
-        let by_case = Vec::from_iter(possible.map(|[old, new]| inner.compare(path, site, &old, &new)));
-        if by_case.is_empty() {
+        let (mut by_case, mut starts_to_fail) = (Vec::new(), false);
+        for case in cases.iter().filter(|_| is_affordable) {
+            // A case in which a lookup fails cannot be deployed.
+            match [old, new].map(|value| case.apply(value)) {
+                [old, _] if old.is_invalid() => {}
+                [_, new] if new.is_invalid() => starts_to_fail |= case.is_exact(),
+                [old, new] => by_case.push(inner.compare(path, site, &old, &new)),
+            }
+        }
+        if by_case.is_empty() || (starts_to_fail && by_case.iter().all(Vec::is_empty)) {
             let mut open = whole(path, site, old, new, false);
             if !cases.is_empty() && site.can_replace() {
                 open.replacement = Replacement::Maybe;
@@ -217,7 +219,8 @@ fn whole(path: &str, site: &Site<'_>, old: &Term, new: &Term, is_certain: bool) 
     if is_certain {
         return difference;
     }
-    let unknowns = &old.inputs() | &new.inputs();
+    // A parameter that both values use stays the same, and so does not decide whether they differ.
+    let unknowns = &old.inputs() ^ &new.inputs();
     Difference { is_certain, replacement: replacement.min(Replacement::Maybe), unknowns, ..difference }
 }
 

@@ -19,7 +19,7 @@ type Entries = IndexMap<Arc<str>, Term>;
 pub(super) struct ExportAtRisk {
     pub stack: Option<String>,
     pub output: String,
-    /// The export's name as [`imports`] spells it.
+    /// The export's name as JSON.
     pub export: String,
 }
 
@@ -92,16 +92,53 @@ pub(super) fn compare_outputs(
     }
 }
 
-/// The names of the exports that a stack imports, as JSON.
-pub(super) fn imports(deployment: &Deployment<'_>) -> BTreeSet<String> {
-    let terms = deployment.resources.values().flat_map(|resource| resource.terms()).chain(deployment.outputs.values());
-    let imported = |part: &Term| match part.form() {
-        Form::Call(Function::Other(function), names) if &**function == "Fn::ImportValue" => {
-            Some(names.first()?.to_json().to_string())
+/// An output of another stack, which is named as CloudFormation knows it.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct ForeignOutput {
+    pub stack: String,
+    pub output: String,
+}
+
+/// The output that a call of `Fn::GetStackOutput` reads, if the term is one and its arguments are known.
+pub(super) fn output_read_by(term: &Term) -> Option<ForeignOutput> {
+    let argument = argument_of(term, "Fn::GetStackOutput").filter(|argument| !argument.holds_secret())?;
+    let text = |key| argument.get(key).text().map(str::to_owned);
+    Some(ForeignOutput { stack: text("StackName")?, output: text("OutputName")? })
+}
+
+/// What some versions of a stack take from other stacks.
+#[derive(Default)]
+pub(super) struct Imports {
+    /// The names of exports, as JSON.
+    pub exports: BTreeSet<String>,
+    pub outputs: BTreeSet<ForeignOutput>,
+}
+
+impl Imports {
+    pub fn of(versions: [&Deployment<'_>; 2]) -> Self {
+        let mut imports = Self::default();
+        for version in versions {
+            let terms =
+                version.resources.values().flat_map(|resource| resource.terms()).chain(version.outputs.values());
+            for part in terms.flat_map(Term::all) {
+                imports.exports.extend(argument_of(part, "Fn::ImportValue").map(|name| name.to_json().to_string()));
+                imports.outputs.extend(output_read_by(part));
+            }
         }
+        imports
+    }
+
+    pub fn append(&mut self, mut other: Self) {
+        self.exports.append(&mut other.exports);
+        self.outputs.append(&mut other.outputs);
+    }
+}
+
+fn argument_of<'t>(term: &'t Term, function: &str) -> Option<&'t Term> {
+    match term.form() {
+        Form::Call(Function::Other(called), arguments) if **called == *function => arguments.first(),
         _ => None,
-    };
-    terms.flat_map(Term::all).filter_map(imported).collect()
+    }
 }
 
 pub(super) fn parameters(

@@ -38,7 +38,7 @@ pub(super) fn relation(old: &Term, new: &Term, targets: Targets<'_>) -> Relation
         return Relation::Same;
     }
     // CloudFormation counts a reference to a replaced resource as changed, even where it would keep its value.
-    if new.all().any(|part| matches!(part.form(), Form::Renewed { is_certain: true, .. })) {
+    if new.always_uses(&|part| matches!(part.form(), Form::Renewed { is_certain: true, .. })) {
         return Relation::Different;
     }
     let stated = |side, term: &Term| {

@@ -75,6 +75,7 @@ pub(crate) fn compare(old: &Stacks, new: &Stacks, source: &dyn TypeSource, optio
         is_stateful: &|type_name| facts::lists(|facts| &facts.stateful, type_name) || matches(&stateful, type_name),
         ignores_assets: options.ignore_assets,
         stacks: Budget::new(MOST_STACKS),
+        changed_outputs: Default::default(),
     };
     let mut changes = top_stacks::compare([old, new], options, &run)?;
     for resource in changes.resources.iter_mut().filter(|resource| resource.is_destructive()) {

@@ -132,7 +132,7 @@ fn describe(change: &ValueChange, is_mixed: bool, code: fn(&str) -> String, pros
     line += &match (&change.old, &change.new) {
         (Some(old), Some(new)) if old != new => {
             let [old, new] = around_difference([old.to_string(), new.to_string()]);
-            format!("{} {} {}", code(&old), prose("->"), code(&new))
+            format!("{} -> {}", code(&old), code(&new))
         }
         (None, Some(new)) => format!("{} {}", if change.certain { "added" } else { "may add" }, shown(new)),
         (Some(old), None) => format!("{} {}", if change.certain { "removed" } else { "may remove" }, shown(old)),

@@ -12,7 +12,7 @@ use super::leaves::{Side, Target};
 use super::nested::{NestedOutcomes, NestedStack};
 use super::report::{Action, Replacement, ResourceChange};
 use super::stack_update::{Run, StackOutcome, StackUpdate};
-use super::{facts, risks};
+use super::{entries, facts, risks};
 use crate::base::budget::Budget;
 use crate::base::diagnostic::Result;
 use crate::base::{pointer, text};
@@ -100,20 +100,26 @@ impl<'a, 'r> ResourceUpdates<'a, 'r> {
 
     /// Marks the references in a term of the new version whose values the update changes.
     fn renew(&self, term: &Term) -> Term {
-        if self.fates.is_empty() {
+        let changed_outputs = self.run.changed_outputs.borrow();
+        if self.fates.is_empty() && changed_outputs.is_empty() {
             return term.clone();
         }
         term.rewrite(&|part| {
-            let Form::Reference { id, attribute } = part.form() else { return None };
-            let (cause, is_certain) = self.cause(id, attribute.as_deref())?;
+            let (cause, is_certain) = match part.form() {
+                Form::Reference { id, attribute } => self.cause(id, attribute.as_deref())?,
+                _ => {
+                    let read = entries::output_read_by(part)?;
+                    let is_certain = *changed_outputs.get(&read)?;
+                    let verb = if is_certain { "changes" } else { "may change" };
+                    (format!("the output {} of {} {verb}", read.output, read.stack), is_certain)
+                }
+            };
             Some(Term::new(Form::Renewed { reference: part.clone(), cause: cause.into(), is_certain }))
         })
     }
 
     /// Why the value of a reference changes, and whether that is certain.
     fn cause(&self, id: &str, attribute: Option<&str>) -> Option<(String, bool)> {
-        // SAM's aliases, such as `Worker.Version`, follow the resource before the dot.
-        let (id, alias) = id.split_once('.').map_or((id, None), |(id, alias)| (id, Some(alias)));
         let fate = self.fates.get(id)?;
         let changed =
             attribute.and_then(|attribute| fate.attributes.get(attribute).map(|is_certain| (attribute, *is_certain)));
@@ -123,7 +129,7 @@ impl<'a, 'r> ResourceUpdates<'a, 'r> {
             (Replacement::Maybe, _) => Some((format!("{id} may be replaced"), false)),
             (_, Some((attribute, false))) => Some((format!("{id}.{attribute} may change"), false)),
             (Replacement::No, None) => {
-                let name = format!("{{id}}.{}", alias.or(attribute)?);
+                let name = format!("{{id}}.{}", attribute?);
                 let mut generated =
                     expansions::of(&self.new.resources.get(id)?.type_name).flat_map(|expansion| &expansion.generates);
                 let is_hashed =
@@ -301,8 +307,7 @@ type Users<'d> = HashMap<&'d str, Vec<&'d Arc<str>>>;
 fn in_order_of_references<'d>(version: &'d Deployment<'_>) -> (VecDeque<&'d Arc<str>>, Users<'d>) {
     let (mut users, mut awaited) = (Users::default(), HashMap::default());
     for (id, resource) in &version.resources {
-        let target =
-            |part: &'d Term| if let Form::Reference { id, .. } = part.form() { id.split('.').next() } else { None };
+        let target = |part: &'d Term| if let Form::Reference { id, .. } = part.form() { Some(&**id) } else { None };
         let targets = resource.terms().into_iter().flat_map(Term::all).filter_map(target);
         let targets = HashSet::from_iter(targets.filter(|target| version.resources.contains_key(*target)));
         targets.iter().for_each(|target| users.entry(target).or_default().push(id));

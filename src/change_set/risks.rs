@@ -70,7 +70,9 @@ fn add_data_loss(
         Remains::Resource => change.notes.push(format!("{subject} is retained, outside the stack")),
         Remains::Snapshot => change.notes.push(format!("{subject} is deleted after a snapshot")),
         Remains::Nothing if is_stateful => {
-            let certain = most == Remains::Nothing && change.certain && change.replacement != Replacement::Maybe;
+            let is_refused = new.is_some_and(|new| new.type_name != old.type_name);
+            let certain =
+                most == Remains::Nothing && change.certain && change.replacement != Replacement::Maybe && !is_refused;
             let message = if certain { "its data is deleted" } else { "its data may be deleted" };
             change.risks.push(Risk { kind: RiskKind::DataLoss, certain, message: message.to_owned() });
             if change.action == Action::Modify
@@ -178,8 +180,9 @@ pub(super) fn add_renames(
         for [removed, added] in candidates.into_values() {
             let (&[removed], &[added]) = (&removed[..], &added[..]) else { continue };
             let (old_id, new_id) = (changes[removed].logical_id.clone(), changes[added].logical_id.clone());
-            // Conditions that switch between two resources rename nothing.
-            if !new.resources.contains_key(&*old_id) && !old.resources.contains_key(&*new_id) {
+            // Conditions that switch between two resources rename nothing, and some ids are meant to change.
+            let is_switched = new.resources.contains_key(&*old_id) || old.resources.contains_key(&*new_id);
+            if !is_switched && !facts::lists(|facts| &facts.assets.hashed_ids, &changes[added].type_name) {
                 let rename = |message| Risk { kind: RiskKind::Rename, certain: false, message };
                 changes[removed]
                     .risks

@@ -1,10 +1,12 @@
 //! Compares the two versions of one stack, and of the stacks that it nests.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::deployment::{Deployment, Inputs};
 use super::difference::Comparer;
+use super::entries::{ForeignOutput, Imports};
 use super::report::{ChangeSet, StackNote, UnknownParameter};
 use super::resources::{Fates, ResourceUpdates};
 use super::rules::RuleBook;
@@ -27,6 +29,8 @@ pub(super) struct Run<'r> {
     pub is_stateful: &'r dyn Fn(&str) -> bool,
     pub ignores_assets: bool,
     pub stacks: Budget,
+    /// The outputs of the stacks compared so far whose values change, and whether each is certain to.
+    pub changed_outputs: RefCell<BTreeMap<ForeignOutput, bool>>,
 }
 
 /// The old and the new version of one stack. A version that has no file does not exist.
@@ -42,10 +46,8 @@ pub(super) struct StackOutcome {
     pub changes: ChangeSet,
     /// The outputs whose values change, and whether each is certain to.
     pub changed_outputs: BTreeMap<Arc<str>, bool>,
-    /// The export of each entry of `changes.outputs` that puts one at risk, by the entry's stack and name.
     pub exports_at_risk: Vec<entries::ExportAtRisk>,
-    /// The exports that the new version imports.
-    pub imports: BTreeSet<String>,
+    pub imports: Imports,
 }
 
 /// The parameters that have `NoEcho` in any of the templates.
@@ -65,7 +67,7 @@ impl StackUpdate<'_> {
             None => Ok(Deployment::default()),
         };
         let (old, new, steps) = (deployment(0)?, deployment(1)?, Budget::new(COMPARISON_STEPS));
-        let Fates { mut outcomes, renewed_outputs, mut nested } =
+        let Fates { mut outcomes, renewed_outputs, nested } =
             ResourceUpdates::new(self, run, [&old, &new], &steps).settle()?;
         risks::add_renames(run, [&old, &new], &mut outcomes)?;
 
@@ -73,7 +75,7 @@ impl StackUpdate<'_> {
             changes: ChangeSet::new(),
             changed_outputs: BTreeMap::new(),
             exports_at_risk: Vec::new(),
-            imports: entries::imports(&new),
+            imports: Imports::of([&old, &new]),
         };
         outcome.changes.resources = outcomes;
         let comparer = Comparer::new(&|_, _, _| Default::default(), &steps);
@@ -87,10 +89,10 @@ impl StackUpdate<'_> {
                 outcome.changes.notes = self.notes(&new, &nested.unfollowed);
             }
         }
-        for mut child in nested.outcomes.drain(..) {
+        for mut child in nested.outcomes {
             outcome.changes.append(child.changes);
             outcome.exports_at_risk.append(&mut child.exports_at_risk);
-            outcome.imports.append(&mut child.imports);
+            outcome.imports.append(child.imports);
         }
         Ok(outcome)
     }

@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::PlanOptions;
 use super::deployment::Inputs;
 use super::difference::Difference;
+use super::entries::ForeignOutput;
 use super::facts;
 use super::report::{Action, ChangeSet, EntryChange, Risk, RiskKind, StackNote};
-use super::stack_update::{Run, StackUpdate, secret_parameters};
+use super::stack_update::{Run, StackOutcome, StackUpdate, secret_parameters};
 use super::stacks::{Stack, Stacks};
 use crate::base::diagnostic::Result;
 use crate::base::{pointer, text};
@@ -18,11 +19,8 @@ use crate::template::{GivenValue, ParameterValues};
 pub(super) fn compare(sides: [&Stacks; 2], options: &PlanOptions, run: &Run<'_>) -> Result<ChangeSet> {
     let (mut changes, mut exports_at_risk) = (ChangeSet::new(), BTreeMap::new());
     let mut importers = BTreeMap::<String, Vec<&str>>::new();
-    for name in BTreeSet::from_iter(sides.iter().flat_map(|side| side.top.keys())) {
+    for (name, outcome) in outcomes(sides, options, run)? {
         let versions = sides.map(|side| side.top.get(name));
-        let files = versions.map(|stack| Some(&*stack?.file));
-        let outcome = StackUpdate { name: name.clone(), files, inputs: inputs(versions, options), is_nested: false }
-            .compare(run)?;
         changes.append(outcome.changes);
         changes.sections.extend(moved(name.as_deref(), versions));
         if let [Some(_), None] = versions {
@@ -33,7 +31,11 @@ pub(super) fn compare(sides: [&Stacks; 2], options: &PlanOptions, run: &Run<'_>)
         exports_at_risk.extend(
             outcome.exports_at_risk.into_iter().map(|at_risk| ((at_risk.stack, at_risk.output), at_risk.export)),
         );
-        outcome.imports.into_iter().for_each(|export| importers.entry(export).or_default().extend(name.as_deref()));
+        outcome
+            .imports
+            .exports
+            .into_iter()
+            .for_each(|export| importers.entry(export).or_default().extend(name.as_deref()));
     }
     for output in &mut changes.outputs {
         let stacks =
@@ -45,6 +47,35 @@ pub(super) fn compare(sides: [&Stacks; 2], options: &PlanOptions, run: &Run<'_>)
     }
     changes.notes.extend(undeclared(sides, options));
     Ok(changes)
+}
+
+/// Compares each stack. A stack that reads another's output is compared again once that output is found to change.
+fn outcomes<'s>(
+    sides: [&'s Stacks; 2],
+    options: &PlanOptions,
+    run: &Run<'_>,
+) -> Result<BTreeMap<&'s Option<String>, StackOutcome>> {
+    let mut pending = BTreeSet::from_iter(sides.iter().flat_map(|side| side.top.keys()));
+    let mut outcomes = BTreeMap::<_, StackOutcome>::new();
+    while let Some(name) = pending.pop_first() {
+        let versions = sides.map(|side| side.top.get(name));
+        let files = versions.map(|stack| Some(&*stack?.file));
+        let outcome = StackUpdate { name: name.clone(), files, inputs: inputs(versions, options), is_nested: false }
+            .compare(run)?;
+        if let Some(stack) = versions[1].and_then(|stack| stack.environment.get("AWS::StackName")) {
+            for (output, &is_certain) in &outcome.changed_outputs {
+                let output = ForeignOutput { stack: stack.clone(), output: output.to_string() };
+                let mut known = run.changed_outputs.borrow_mut();
+                if known.get(&output) < Some(&is_certain) {
+                    let readers = outcomes.iter().filter(|(_, earlier)| earlier.imports.outputs.contains(&output));
+                    pending.extend(readers.map(|(reader, _)| *reader));
+                    known.insert(output, is_certain);
+                }
+            }
+        }
+        outcomes.insert(name, outcome);
+    }
+    Ok(outcomes)
 }
 
 fn inputs(versions: [Option<&Stack>; 2], options: &PlanOptions) -> [Inputs; 2] {

@@ -7,6 +7,7 @@ use super::codes;
 use super::document::{Document, Value};
 use super::evaluation::Parameter;
 use super::finding::Fault;
+use super::place::Span;
 
 /// The default and the allowed values of each parameter with `NoEcho`.
 fn secret_values(root: &Value) -> impl Iterator<Item = &Value> {
@@ -33,11 +34,15 @@ pub(super) fn without_secrets(mut faults: Vec<Fault>, document: &Document) -> Ve
 pub(super) fn masked_text<'t>(text: &'t str, root: Option<&Value>) -> Cow<'t, str> {
     let Some(root) = root else { return if text.contains("NoEcho") { "" } else { text }.into() };
     let mut by_line = BTreeMap::<usize, Vec<_>>::new();
-    for span in secret_values(root).filter(|value| value.scalar().is_some()).map(|value| value.place.span) {
-        by_line
-            .entry(span.line as usize)
-            .or_default()
-            .push(span.column as usize - 1..(span.column + span.width) as usize - 1);
+    // A secret that starts with `!` is read as a tag, which becomes a key.
+    let spans = |value: &Value| {
+        Vec::from_iter(
+            value.entries().iter().map(|entry| entry.key_span).chain(value.scalar().map(|_| value.place.span)),
+        )
+    };
+    for Span { line, column, width } in secret_values(root).flat_map(spans) {
+        let start = (column as usize).saturating_sub(1);
+        by_line.entry(line as usize).or_default().push(start..start + width as usize);
     }
     if by_line.is_empty() {
         return text.into();

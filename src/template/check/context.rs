@@ -52,10 +52,10 @@ impl<'t> CheckContext<'t> {
         }
     }
 
-    /// Downgrades a fault in a part of the template that is never deployed to a warning. When checking for a region,
-    /// drops the fault, because that part may be meant for other regions.
+    /// Downgrades a fault in a part of the template that is never deployed to a warning. When checking for a region or
+    /// a parameter file, drops the fault, because that part may be meant for other deployments.
     pub fn unreached(&self, fault: Fault, reason: &str) -> Option<Fault> {
-        self.scope.types.region.is_none().then(|| fault.excused(reason))
+        (self.scope.types.region.is_none() && self.scope.given.is_none()).then(|| fault.excused(reason))
     }
 
     pub fn finish(self, root: &Value) -> Vec<Fault> {

@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use foldhash::HashSet;
+
 use super::functions::Function;
 use super::term::{Form, Term};
 use crate::base::budget::Budget;
@@ -21,16 +23,35 @@ enum Outcome {
 impl Case {
     /// The cases of one unknown that decides something in `terms`. Together they cover every deployment. The list is
     /// empty if the terms have no such unknown.
-    pub fn all_of<'t>(terms: impl IntoIterator<Item = &'t Term>) -> Vec<Self> {
-        let parts = Vec::from_iter(terms.into_iter().flat_map(Term::all));
-        let limited = |term: &&Term| Self::of_allowed_values(term);
-        // The walk lists a term before its parts, so going backwards finds an innermost decision.
+    pub fn within<'t>(terms: impl IntoIterator<Item = &'t Term>) -> Vec<Self> {
+        Self::among(&Vec::from_iter(terms.into_iter().flat_map(Term::all)))
+    }
+
+    /// Like [`within`](Self::within), but passes over the parts that both terms have, which cannot tell them apart.
+    pub fn between(terms: [&Term; 2]) -> Vec<Self> {
+        let [first, second] = terms.map(|term| HashSet::from_iter(term.all()));
+        let parts = terms.into_iter().flat_map(Term::all);
+        Self::among(&Vec::from_iter(parts.filter(|part| !first.contains(part) || !second.contains(part))))
+    }
+
+    /// The cases of the first decision in `parts`, or else of the first parameter with allowed values.
+    fn among(parts: &[&Term]) -> Vec<Self> {
+        let of_part = |part: &&Term| {
+            let cases = Self::of_decision(part)?;
+            // What is decided may itself hold decisions. The walk lists a term before its parts, so the last is innermost.
+            let inner = Vec::from_iter(cases[0].subject.all()).into_iter().rev().find_map(Self::of_decision);
+            Some(inner.unwrap_or(cases))
+        };
         parts
             .iter()
-            .rev()
-            .find_map(|term| Self::of_decision(term))
-            .or_else(|| parts.iter().find_map(limited))
+            .find_map(of_part)
+            .or_else(|| parts.iter().find_map(|part| Self::of_allowed_values(part)))
             .unwrap_or_default()
+    }
+
+    /// Whether the case gives its subject a value, and does not only rule some out.
+    pub fn is_exact(&self) -> bool {
+        matches!(self.outcome, Outcome::Is(_))
     }
 
     fn of_decision(term: &Term) -> Option<Vec<Self>> {
@@ -106,7 +127,7 @@ pub(crate) fn can_hold(test: &Term, steps: &Budget) -> bool {
         if test.truth() == Some(false) || test.is_invalid() {
             continue;
         }
-        let cases = Case::all_of([&test]);
+        let cases = Case::within([&test]);
         if cases.is_empty() || !steps.affords(test.size().saturating_mul(cases.len())) {
             return true;
         }

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use super::functions::Function;
 use super::parameters::{self, Parameter};
 use super::pieces::{Piece, pieces};
+use super::resolver::Resolver;
 use super::term::{Form, Term};
 use super::{Assumption, Evaluator, LONGEST_TEXT, MOST_VALUES};
 use crate::template::document::{Kind, Scalar, Value};
@@ -247,9 +248,11 @@ impl Evaluator<'_, '_> {
             let mut names = Vec::from_iter(level.names().filter(|_| self.steps.affords(1)).map(Arc::<str>::from));
             names.sort_unstable();
             let parameter = key.argument_of("Ref").and_then(Value::scalar);
+            // Each key is a guess at the value of the expression, which may be a secret.
+            let is_secret = Resolver::for_checking(self, &|_| None).resolve(key).holds_secret();
             let guess = |name: Arc<str>| {
                 let assumptions = Vec::from_iter(parameter.map(|parameter| (parameter.text.clone(), name.clone())));
-                (name, Basis { assumptions, is_one_of_several: true, ..Basis::default() })
+                (name, Basis { assumptions, is_one_of_several: true, is_secret, ..Basis::default() })
             };
             names.into_iter().take(MOST_VALUES).map(guess).collect()
         });

@@ -108,7 +108,9 @@ impl<'a, 't> Resolver<'a, 't> {
             _ if pseudo_returns(name).is_some() => {
                 (self.texts)(name).or_else(regional).unwrap_or_else(|| Term::input(name, Vec::new()))
             }
-            _ => Term::new(Form::Reference { id: name.into(), attribute: None }),
+            // A name with a dot is a part of what a transform or a module makes of the resource before the dot.
+            _ => attribute(&[Term::string(name)])
+                .unwrap_or_else(|| Term::new(Form::Reference { id: name.into(), attribute: None })),
         }
     }
 
@@ -168,9 +170,7 @@ impl<'a, 't> Resolver<'a, 't> {
         let fill = |piece| match piece {
             Piece::Text(plain) => Term::string(plain),
             Piece::Variable(name) if let Some(value) = own.get(name) => value.clone(),
-            Piece::Variable(name) => {
-                attribute(&[Term::string(name)]).unwrap_or_else(|| self.charged(self.reference(name)))
-            }
+            Piece::Variable(name) => self.charged(self.reference(name)),
             Piece::Expression(inner) => self.resolve(inner),
         };
         Some(Term::call(Function::Concat, sub_pieces(public_text(&text)?)?.into_iter().map(fill).collect()))

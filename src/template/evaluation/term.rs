@@ -253,6 +253,12 @@ impl Term {
         })
     }
 
+    /// Whether any part passes the test that is used whatever the conditions and the keys of lookups are.
+    pub fn always_uses(&self, test: &impl Fn(&Self) -> bool) -> bool {
+        let is_decision = matches!(self.form(), Form::Call(Function::If | Function::Lookup, _));
+        test(self) || (!is_decision && self.form().parts().any(|part| part.always_uses(test)))
+    }
+
     /// The names of the parameters and pseudo parameters without a value that the term depends on.
     pub fn inputs(&self) -> BTreeSet<Arc<str>> {
         let name = |term: &Self| if let Form::Input { name, .. } = term.form() { Some(name.clone()) } else { None };
