@@ -52,7 +52,7 @@ pub use change_set::{
 #[doc(hidden)]
 pub use cli::run as run_command_line;
 pub use commands::convert::{ConvertOptions, Converted, convert};
-pub use commands::diff::{Compared, DiffAudience, DiffChange, DiffOptions, DiffReport, diff, diff_sources};
+pub use commands::diff::{Compared, DiffAudience, DiffChange, DiffOptions, DiffReport, DiffUse, diff, diff_sources};
 pub use commands::explain::{ExplainOptions, explain, explain_code};
 pub use commands::plan::plan;
 pub use commands::read_release;

@@ -7,13 +7,15 @@ use super::{Console, Verdict};
 use crate::base::diagnostic::{Diagnostic, Error, Result};
 use crate::base::{json_text, text};
 use crate::commands::diff::{Compared, DiffAudience, DiffChange, DiffOptions, ReleaseFiles, diff_sources};
-use crate::diff::render::LeftOut;
+use crate::commands::validate::Template;
+use crate::diff::render::Footnotes;
 use crate::diff::{CODES, markdown, render};
 use crate::languages::{self, Emit};
 
 const EXAMPLES: &str = "\
 Examples:
   cfnforge diff last-week.zip this-week.zip
+  cfnforge diff last-week.zip this-week.zip --templates stacks --only-touching
   cfnforge diff us-east-1 eu-west-1 --include 'AWS::S3::*'
   cfnforge diff out/spec.json schemas --baseline out/spec.json --fail-on bindings
   cfnforge diff released generated --fail-on bindings,spec
@@ -50,6 +52,14 @@ pub(super) struct Diff {
     /// Print only the changes that break something or need review
     #[arg(long)]
     brief: bool,
+
+    /// Say where each change touches these templates, or those in these folders (repeatable)
+    #[arg(long, value_name = "PATH")]
+    templates: Vec<PathBuf>,
+
+    /// Leave out the changes that touch none of the templates, also from the exit status
+    #[arg(long, requires = "templates")]
+    only_touching: bool,
 
     /// Also list changes to tagging metadata in text and Markdown; JSON always has them
     #[arg(long)]
@@ -109,10 +119,13 @@ impl Diff {
         let mut emit = self.schemas.emit(&self.emit)?;
         // The old side may be an output folder, or the spec in one.
         emit.extend(self.old.ancestors().take(1 + usize::from(self.old.is_file())).flat_map(languages::packages_in));
+        let (templates, failures) = Template::find(&self.templates);
+        Error::unless_empty(failures)?;
         // The `--baseline` flag overrules the type names that a spec has. A configured baseline does not.
         let options = DiffOptions {
             baseline,
             emit,
+            templates: templates.into(),
             renames_specs: self.baseline.is_some(),
             judges_spec: self.fail_on.iter().any(|on| matches!(on, FailOn::Spec)),
         };
@@ -131,13 +144,19 @@ impl Diff {
         }
 
         report.changes.retain(|change| !self.ignore.iter().any(|code| code == change.code));
+        let untouching =
+            report.changes.extract_if(.., |change| self.only_touching && change.templates.is_empty()).count();
         let fails = report.changes.iter().any(|change| self.fail_on.iter().any(|on| on.is_met_by(change)));
         let hides_tagging = !self.show_tagging && !matches!(self.format, DiffFormat::Json);
-        let left_out = LeftOut::take(&mut report, hides_tagging, self.brief);
+        let footnotes = Footnotes {
+            untouching,
+            templates: options.templates.len(),
+            ..Footnotes::take(&mut report, hides_tagging, self.brief)
+        };
         console.result(&match self.format {
-            DiffFormat::Text => render::terminal(&report, left_out),
+            DiffFormat::Text => render::terminal(&report, footnotes),
             DiffFormat::Json => json_text::pretty(&report),
-            DiffFormat::Markdown => markdown::report(&report, left_out),
+            DiffFormat::Markdown => markdown::report(&report, footnotes),
         })?;
         Ok(Verdict::findings_if(fails))
     }

@@ -2,16 +2,19 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use super::validate::Template;
 use crate::base::diagnostic::{Diagnostic, Error, Result};
 use crate::catalog::{Catalog, Filter, Input};
 use crate::diff::{self, Request, Snapshot};
-pub use crate::diff::{DiffAudience, DiffChange, DiffReport};
+pub use crate::diff::{DiffAudience, DiffChange, DiffReport, DiffUse};
 use crate::emit::legacy::{PublishedSpec, SPEC_FILE};
 use crate::emit::{MODEL_FILE, Release};
 use crate::ir::{Registry, TypeName, TypeSource};
 use crate::languages::Emit;
 use crate::model::names::Baseline;
+use crate::template::uses;
 
 /// How [`diff`](fn@diff) compares.
 #[derive(Debug, Clone, Default)]
@@ -26,6 +29,9 @@ pub struct DiffOptions {
     /// The outputs that are published. The verdict on bindings covers the languages among them. If the list is empty,
     /// the default outputs of a build are assumed.
     pub emit: Vec<Emit>,
+    /// The templates in which to find what each change touches; see [`DiffChange::templates`]. [`diff_sources`] fails
+    /// on a template that cannot be read, and [`diff`](fn@diff) passes over it.
+    pub templates: Arc<[Template]>,
 }
 
 /// Compares two sets of resource types by meaning, and says whom each change breaks.
@@ -45,8 +51,8 @@ pub struct DiffOptions {
 /// ```
 pub fn diff(old: &Registry, new: &Registry, options: &DiffOptions) -> DiffReport {
     let [old, new] = [old, new].map(|registry| Snapshot::of_schemas(registry, &options.baseline));
-    let (judges_spec, outputs) = (options.judges_spec, &options.emit);
-    diff::compare(old, new, &Request { alike: &BTreeSet::new(), admits: &|_| true, judges_spec, outputs })
+    let uses = &uses::of(options.templates.iter().map(|template| &template.0));
+    diff::compare(old, new, &Request { uses, ..Request::new(&|_| true, options.judges_spec, &options.emit) })
         .expect("a registry's types are lowered already")
 }
 
@@ -71,6 +77,7 @@ pub struct Compared {
 /// # Errors
 /// Fails where [`load`](crate::load) or [`read_release`](crate::read_release) would, and if the globs drop every type.
 pub fn diff_sources(old: &Input, new: &Input, options: &DiffOptions) -> Result<Compared> {
+    Error::unless_empty(options.templates.iter().filter_map(|template| template.0.readable().err()).collect())?;
     let filter = Filter::new(&new.include, &new.exclude)?;
     let unfiltered =
         |side: &Input| Input { include: vec![], exclude: vec![], overrides: new.overrides.clone(), ..side.clone() };
@@ -123,6 +130,7 @@ pub fn diff_sources(old: &Input, new: &Input, options: &DiffOptions) -> Result<C
         admits: &|name| filter.admits(name),
         judges_spec: options.judges_spec,
         outputs: &options.emit,
+        uses: &uses::of(options.templates.iter().map(|template| &template.0)),
     };
     let report = diff::compare(old, new, &request).map_err(|error| with_all_faults(error, &sides))?;
     Ok(Compared { report, warnings })

@@ -145,8 +145,8 @@ impl<'a> Update<'a> {
                 let names = BTreeSet::from_iter(names.iter().map(|name| &***name));
                 let [old, new] =
                     [schemas, self.scope.source].map(|source| Snapshot::of_schemas(source, &self.options.baseline));
-                let (alike, admits) = (&BTreeSet::new(), &|name: &str| names.contains(name));
-                diff::compare(old, new, &Request { alike, admits, judges_spec: false, outputs: &[Emit::Ir] })?.changes
+                let admits = &|name: &str| names.contains(name);
+                diff::compare(old, new, &Request::new(admits, false, &[Emit::Ir]))?.changes
             }
             None => {
                 let each: Result<Vec<_>> = names.par_iter().map(|name| self.of_models(name)).collect();
@@ -195,13 +195,8 @@ impl<'a> Update<'a> {
         let judges_spec = emit.contains(&Emit::Spec);
         let is_judged = languages::among(emit).next().is_some() || (judges_spec && !emit.contains(&Emit::Model));
         let names = BTreeSet::from_iter(names.iter().map(|name| &***name));
-        let (alike, admits) = (&BTreeSet::new(), &|name: &str| names.contains(name));
-        Ok(diff::compare(
-            old,
-            new,
-            &Request { alike, admits, judges_spec, outputs: if is_judged { emit } else { &[] } },
-        )?
-        .changes)
+        let admits = &|name: &str| names.contains(name);
+        Ok(diff::compare(old, new, &Request::new(admits, judges_spec, if is_judged { emit } else { &[] }))?.changes)
     }
 
     fn bump(&self, changes: &[DiffChange]) -> Result<Bump> {

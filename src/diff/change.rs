@@ -1,6 +1,7 @@
 //! The result of a comparison, as `--format json` prints it.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::fmt;
 
 use schemars::JsonSchema;
@@ -58,6 +59,30 @@ pub struct DiffChange {
     /// Whether what was added had been removed, and the old release kept it.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub restored: bool,
+    /// The places that the change touches in the templates that were given.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub templates: BTreeSet<DiffUse>,
+}
+
+/// A place in a template that a change touches.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct DiffUse {
+    /// The template's file.
+    pub file: String,
+    /// The line, counted from 1.
+    pub line: usize,
+    /// The column, counted in characters from 1.
+    pub column: usize,
+    /// The resource that has the changed type.
+    pub logical_id: String,
+}
+
+impl fmt::Display for DiffUse {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{} ({})", self.file, self.line, self.column, self.logical_id)
+    }
 }
 
 impl DiffChange {

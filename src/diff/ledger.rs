@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
 
-use super::change::{DiffAudience, DiffChange};
+use super::change::{DiffAudience, DiffChange, DiffUse};
 use super::path::{PathId, Paths};
 use super::published::{Break, Breaks, Causes};
 use super::rules;
 use super::ruling::{Answer, Ruling};
+use super::side::Slot;
 
 /// The index of a pair of an old and a new type, in the order in which the walk found the pairs.
 pub(super) type PairId = usize;
@@ -26,6 +27,10 @@ pub(super) struct Ledger<'a> {
     pub is_shared: Vec<bool>,
     /// The indexes of the entries about attributes, by path.
     pub at_attribute: HashMap<String, Vec<usize>>,
+    /// For each pair, its new type.
+    pub new_slots: Vec<Slot<'a>>,
+    /// The places in users' templates that an entry touches, by the entry's index.
+    pub uses: HashMap<usize, BTreeSet<DiffUse>>,
 }
 
 pub(super) struct LedgerEntry {
@@ -111,12 +116,12 @@ impl Ledger<'_> {
         }
     }
 
-    fn step(&self, pairs: &[PairId], key: &str) -> Vec<PairId> {
+    pub fn step(&self, pairs: &[PairId], key: &str) -> Vec<PairId> {
         self.closure(pairs.iter().filter_map(|&pair| self.next.get(&(pair, Some(key)))).flatten().copied().collect())
     }
 
     /// The given pairs and the pairs of their alternatives, without repeats.
-    fn closure(&self, mut pairs: Vec<PairId>) -> Vec<PairId> {
+    pub fn closure(&self, mut pairs: Vec<PairId>) -> Vec<PairId> {
         let (mut seen, mut done) = (HashSet::default(), 0);
         pairs.retain(|&pair| seen.insert(pair));
         while let Some(&pair) = pairs.get(done) {
@@ -156,9 +161,12 @@ impl Ledger<'_> {
     }
 
     /// The changes, sorted. Two entries that describe the same edit are joined into one change.
-    pub fn into_changes(self, type_name: &str) -> Vec<DiffChange> {
-        let change = |LedgerEntry { path, is_shared, ruling }| ruling.into_change(type_name, path, is_shared);
-        let mut changes: Vec<_> = self.entries.into_iter().map(change).collect();
+    pub fn into_changes(mut self, type_name: &str) -> Vec<DiffChange> {
+        let change = |(index, LedgerEntry { path, is_shared, ruling })| DiffChange {
+            templates: self.uses.remove(&index).unwrap_or_default(),
+            ..ruling.into_change(type_name, path, is_shared)
+        };
+        let mut changes: Vec<_> = self.entries.into_iter().enumerate().map(change).collect();
         changes.sort();
         changes.dedup();
         changes.chunk_by(|one, next| one.path == next.path).flat_map(|at_path| joined(at_path.to_vec())).collect()
@@ -175,10 +183,12 @@ fn joined(mut at_path: Vec<DiffChange>) -> Vec<DiffChange> {
     ];
     for edit in edits {
         if let [Some(main), Some(lesser)] = edit.map(|rule| at_path.iter().position(|found| found.code == rule.code)) {
-            let (DiffChange { message, breaks, review, .. }, main) = (at_path[lesser].clone(), &mut at_path[main]);
+            let (DiffChange { message, breaks, review, templates, .. }, main) =
+                (at_path[lesser].clone(), &mut at_path[main]);
             main.message = format!("{}; {message}", main.message);
             main.breaks = BTreeSet::from_iter(main.breaks.iter().copied().chain(breaks)).into_iter().collect();
             main.review |= review;
+            main.templates.extend(templates);
             at_path.remove(lesser);
         }
     }

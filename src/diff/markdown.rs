@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-use super::render::{self, LeftOut};
+use super::render::{self, Footnotes};
 use super::{DiffAudience, DiffChange, DiffReport, history, judge, rules};
 use crate::base::text;
 
@@ -79,10 +79,10 @@ const SECTIONS: [Section; 9] = [
 ];
 
 /// A report in full, after a line that sums it up.
-pub(crate) fn report(report: &DiffReport, left_out: LeftOut) -> String {
+pub(crate) fn report(report: &DiffReport, footnotes: Footnotes) -> String {
     // More harmless changes than this are folded away, so that they do not bury a pull request.
     const MOST_UNFOLDED: usize = 30;
-    let mut out = render::summary(report, left_out) + "\n" + &sections(&report.changes, Detail::Full);
+    let mut out = render::summary(report, footnotes) + "\n" + &sections(&report.changes, Detail::Full);
     let others = others(&report.changes);
     let _ = match (others.len(), entries(&others, Detail::Full)) {
         (0, _) => Ok(()),
@@ -145,8 +145,13 @@ impl Words {
         let brief = |text: &str| Self::Text(text.to_owned());
         let message = || markdown_message(&change.message);
         match detail {
-            _ if change.message == judge::resource_added(false).message => Self::Nothing,
-            Detail::Full => Self::Text(format!("{}{} ({})", message(), render::sharing(change), change.code)),
+            _ if change.message == judge::resource_added(false).message && change.templates.is_empty() => Self::Nothing,
+            Detail::Full => {
+                let places = Vec::from_iter(change.templates.iter().map(|place| code_span(&place.to_string())));
+                let touched =
+                    if places.is_empty() { String::new() } else { format!(", **touches** {}", places.join(", ")) };
+                Self::Text(format!("{}{} ({}){touched}", message(), render::sharing(change), change.code))
+            }
             Detail::Brief if is(rules::PROPERTY_ADDED) && !change.review => Self::Nothing,
             Detail::Brief if is(rules::DEPRECATION_CHANGED) => Self::Nothing,
             Detail::Brief if is(rules::PROPERTY_REMOVED) && change.kept => Self::Nothing,

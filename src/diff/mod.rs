@@ -20,6 +20,7 @@ pub(crate) mod render;
 mod rules;
 mod ruling;
 mod side;
+mod touch;
 mod union_pairs;
 mod walk;
 
@@ -28,7 +29,7 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
-pub use change::{DiffAudience, DiffChange, DiffReport};
+pub use change::{DiffAudience, DiffChange, DiffReport, DiffUse};
 use ledger::Ledger;
 pub(crate) use rules::CODES;
 use ruling::{Answer, Ruling, quote};
@@ -43,6 +44,7 @@ use crate::ir::{Availability, Located, TypeName, TypeSource};
 use crate::languages::{self, Emit};
 use crate::model;
 use crate::model::names::{Baseline, Naming};
+use crate::template::uses::Uses;
 
 /// The old or the new side of a comparison.
 #[derive(Clone, Copy)]
@@ -67,6 +69,17 @@ pub(crate) struct Request<'a> {
     pub judges_spec: bool,
     /// Those that are published, which decide the languages.
     pub outputs: &'a [Emit],
+    /// The resources of the templates in which to look for what each change touches.
+    pub uses: &'a Uses<'a>,
+}
+
+impl<'a> Request<'a> {
+    /// A request to compare the types that `admits` selects, whatever their files, and without templates.
+    pub fn new(admits: &'a dyn Fn(&str) -> bool, judges_spec: bool, outputs: &'a [Emit]) -> Self {
+        const NO_TYPES: &BTreeSet<TypeName> = &BTreeSet::new();
+        const NO_USES: &Uses<'_> = &Uses::new();
+        Self { alike: NO_TYPES, admits, judges_spec, outputs, uses: NO_USES }
+    }
 }
 
 /// Finds all changes between two versions. Fails if a type cannot be lowered.
@@ -76,8 +89,13 @@ pub(crate) fn compare(old: Snapshot<'_>, new: Snapshot<'_>, request: &Request<'_
     let languages = languages::among(outputs)
         .map(|language| (language.name(), scopes.each_ref().map(|scope| language.surfaces(scope))))
         .collect();
-    let comparison =
-        TypeComparison { versions: [old, new], languages, alike: request.alike, judges_spec: request.judges_spec };
+    let comparison = TypeComparison {
+        versions: [old, new],
+        languages,
+        alike: request.alike,
+        judges_spec: request.judges_spec,
+        uses: request.uses,
+    };
     let mut type_names = BTreeSet::new();
     for (version, scope) in [old, new].into_iter().zip(&scopes) {
         type_names.extend(version.names(request).chain(scope.modelled().into_keys()));
@@ -137,6 +155,7 @@ struct TypeComparison<'a> {
     languages: Vec<(&'static str, [Box<dyn Surfaces + 'a>; 2])>,
     alike: &'a BTreeSet<TypeName>,
     judges_spec: bool,
+    uses: &'a Uses<'a>,
 }
 
 impl TypeComparison<'_> {
@@ -172,6 +191,7 @@ impl TypeComparison<'_> {
             ([Some((before, _)), Some((after, _))], _) => ledger.add_all(judge::provider(before, after)),
             ([None, None], _) => {}
         }
+        touch::record(&mut ledger, self.uses.get(&**type_name).map_or(&[], Vec::as_slice));
         self.judge_bindings(type_name, &namings, &mut ledger);
         if self.judges_spec {
             self.judge_spec(type_name, &namings, &mut ledger);

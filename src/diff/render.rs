@@ -1,5 +1,6 @@
 //! Renders a report for the terminal: first what breaks, then what needs review, and then the rest.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
@@ -34,27 +35,39 @@ fn by_resource<'a>(changes: &'a [&'a DiffChange]) -> impl Iterator<Item = &'a [&
     changes.chunk_by(|one, next| one.resource == next.resource)
 }
 
-/// How many changes were removed from a report before it is shown.
-#[derive(Clone, Copy)]
-pub(crate) struct LeftOut {
-    tagging: usize,
-    harmless: usize,
+/// What the closing line says beyond the report: how many changes were removed from it before it is shown, and how many
+/// templates were searched.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Footnotes {
+    pub tagging: usize,
+    pub harmless: usize,
+    /// The changes that touch no template.
+    pub untouching: usize,
+    pub templates: usize,
 }
 
-impl LeftOut {
+impl Footnotes {
     /// Removes the changes to tagging metadata and the harmless changes from a report, if the flags ask for that.
     pub fn take(report: &mut DiffReport, tagging: bool, harmless: bool) -> Self {
         let tagging =
             report.changes.extract_if(.., |change| tagging && change.code == rules::TAGGING_CHANGED.code).count();
-        Self { tagging, harmless: report.changes.extract_if(.., |change| harmless && change.is_harmless()).count() }
+        Self {
+            tagging,
+            harmless: report.changes.extract_if(.., |change| harmless && change.is_harmless()).count(),
+            ..Self::default()
+        }
     }
 }
 
 /// The closing line, such as "3 changes in 2 types: 1 breaking (1 for templates), 2 other."
-pub(super) fn summary(report: &DiffReport, LeftOut { tagging, harmless }: LeftOut) -> String {
+pub(super) fn summary(
+    report: &DiffReport,
+    Footnotes { tagging, harmless, untouching, templates }: Footnotes,
+) -> String {
     let harmless = (harmless > 0).then(|| text::count(harmless, "harmless change"));
     let tagging = (tagging > 0).then(|| format!("{} for --show-tagging", text::count(tagging, "change")));
-    let rest = match &Vec::from_iter(harmless.into_iter().chain(tagging))[..] {
+    let untouching = (untouching > 0).then(|| format!("{} for other templates", text::count(untouching, "change")));
+    let rest = match &Vec::from_iter(harmless.into_iter().chain(tagging).chain(untouching))[..] {
         [] => String::new(),
         counts => format!(" Not shown: {}.", text::series(counts, "and")),
     };
@@ -71,7 +84,17 @@ pub(super) fn summary(report: &DiffReport, LeftOut { tagging, harmless }: LeftOu
         format!("{} {label}{whom}", text::thousands(changes.len()))
     });
     let types = text::count(report.changes.chunk_by(|one, next| one.resource == next.resource).count(), "type");
-    format!("{} in {types}: {}.{rest}", text::count(report.changes.len(), "change"), Vec::from_iter(parts).join(", "))
+    let touched =
+        BTreeSet::from_iter(report.changes.iter().flat_map(|change| &change.templates).map(|place| &place.file));
+    let touched = match templates {
+        0 => String::new(),
+        _ => format!(" Touched: {} of {}.", text::thousands(touched.len()), text::count(templates, "template")),
+    };
+    format!(
+        "{} in {types}: {}.{touched}{rest}",
+        text::count(report.changes.len(), "change"),
+        Vec::from_iter(parts).join(", ")
+    )
 }
 
 /// The change's path with dots, such as `Rules.*.Id`. Returns `None` for a change to the type as a whole.
@@ -91,7 +114,7 @@ pub(super) fn sharing(change: &DiffChange) -> &'static str {
 }
 
 /// The report as text with colour codes. The console drops the codes where they are unwanted.
-pub(crate) fn terminal(report: &DiffReport, left_out: LeftOut) -> String {
+pub(crate) fn terminal(report: &DiffReport, footnotes: Footnotes) -> String {
     const BOLD: Style = Style::new().bold();
     const DIM: Style = Style::new().dimmed();
     let mut out = String::new();
@@ -110,9 +133,13 @@ pub(crate) fn terminal(report: &DiffReport, left_out: LeftOut) -> String {
                 let line = format!("{place}{}{}{history}", change.message, sharing(change));
                 let verdict = verdict(change).map(|words| format!(" {colour}{words}{colour:#}")).unwrap_or_default();
                 let _ = writeln!(out, "  {} {DIM}[{}]{DIM:#}{verdict}", text::terminal(&line), change.code);
+                change
+                    .templates
+                    .iter()
+                    .for_each(|place| _ = writeln!(out, "    at {}", text::terminal(&place.to_string())));
             }
         }
         out.push('\n');
     }
-    out + &summary(report, left_out) + "\n"
+    out + &summary(report, footnotes) + "\n"
 }

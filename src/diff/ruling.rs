@@ -1,5 +1,6 @@
 //! A ruling is what a rule says about one pair, before the walk gives it a path. The shared wording is here too.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 
 use super::{DiffAudience, DiffChange};
@@ -69,6 +70,7 @@ impl Ruling {
             shared,
             kept: false,
             restored: false,
+            templates: BTreeSet::new(),
             message: self.message,
         }
     }

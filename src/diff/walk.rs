@@ -90,6 +90,7 @@ impl<'a> Walker<'a> {
         let id = *self.pair_ids.entry([visit.old.key(), visit.new.key()]).or_insert_with(|| {
             self.origins.push((from.map(|(pair, _)| pair), visit.path));
             self.ledger.is_shared.push(false);
+            self.ledger.new_slots.push(visit.new.clone());
             self.origins.len() - 1
         });
         self.ledger.is_shared[id] |= self.origins[id].1 != visit.path;

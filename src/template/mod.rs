@@ -18,6 +18,7 @@ pub(crate) mod render;
 pub(crate) mod search;
 mod secrets;
 mod transform_rules;
+pub(crate) mod uses;
 
 pub(crate) use check::{Schemas, paths, schema_name};
 pub(crate) use codes::CODES;

@@ -9,6 +9,7 @@ mod real_data;
 mod releases;
 mod scale;
 mod soundness;
+mod templates;
 
 use cfnforge::ir::Registry;
 use cfnforge::{DiffChange, DiffOptions};

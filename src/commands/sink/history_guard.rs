@@ -108,7 +108,7 @@ fn broken_types(old: &Release, new: &Release, allow_break: &[String]) -> Result<
         release: Some(release),
         spec: Some(&release.0.spec),
     });
-    let request = Request { alike: &BTreeSet::new(), admits: &|_| true, judges_spec: true, outputs: Emit::PACKAGES };
+    let request = Request::new(&|_| true, true, Emit::PACKAGES);
     let breaks = diff::compare(old, new, &request)?.changes.into_iter().filter(|change| !change.breaks.is_empty());
     Ok(breaks.map(|change| change.resource).filter(|name| bound.admits(name)).collect())
 }

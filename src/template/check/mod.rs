@@ -35,6 +35,7 @@ mod transformed;
 mod types;
 
 pub(super) use ignores::Ignores;
+pub(super) use scope::attribute_named;
 pub(super) use types::TypeLookup;
 pub(crate) use types::{Schemas, schema_name};
 

@@ -205,7 +205,7 @@ impl<'t> TemplateScope<'t> {
 }
 
 /// The argument of `Fn::GetAtt` as `Resource.Attribute`, if all of it is literal.
-pub(super) fn attribute_named(argument: &Value) -> Option<String> {
+pub(in crate::template) fn attribute_named(argument: &Value) -> Option<String> {
     let steps: Vec<&str> = argument.one_or_many().iter().map(Value::text).collect::<Option<_>>()?;
     Some(steps.join(".")).filter(|name| name.contains('.'))
 }
