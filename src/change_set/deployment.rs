@@ -1,6 +1,7 @@
 //! One version of a stack, evaluated with its parameter values.
 
-use std::collections::BTreeSet;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -11,7 +12,7 @@ use super::stacks::StackFile;
 use crate::base::budget::Budget;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::ir::errata::TemplateFacts;
-use crate::template::evaluation::{Declarations, Parameter, Resolver, Term};
+use crate::template::evaluation::{Declarations, Function, Parameter, Resolver, Term};
 use crate::template::limits::DEPLOYMENT_STEPS;
 use crate::template::{Entry, UNKNOWN_TEXT, Value};
 
@@ -44,6 +45,8 @@ pub(super) struct Deployment<'s> {
     pub parameters: IndexMap<Arc<str>, Term>,
     /// The other sections.
     pub sections: IndexMap<Arc<str>, Term>,
+    /// The names of the mappings in which a `NoEcho` parameter chooses an entry.
+    pub secret_mappings: BTreeSet<Arc<str>>,
     /// The names of the macros whose work is unknown.
     pub macros: BTreeSet<String>,
 }
@@ -77,21 +80,24 @@ impl<'s> Deployment<'s> {
 
         let declarations = Declarations::new(written);
         let before_loops = Resolver::new(declarations.evaluator(inputs.region.as_deref(), &steps), &texts);
-        let mut root =
-            template.root_for_deployment(&|collection| loop_items(&before_loops.resolve(collection)))?.into_owned();
+        let placeholders = RefCell::default();
+        let items =
+            |collection: &Value| Some(loop_items(&before_loops.resolve(collection), &mut placeholders.borrow_mut()));
+        let mut root = template.root_for_deployment(&items)?.into_owned();
+        let placeholders = placeholders.take();
         noise::remove(&mut root, ignores_assets);
 
         let declarations = Declarations::new(&root);
         let resolver = Resolver::new(declarations.evaluator(inputs.region.as_deref(), &steps), &texts);
         // The other sections are compared for any deployment, so that a snapshot test sees each edit of them.
         let without_values = Resolver::new(declarations.evaluator(None, &steps), &|_| None);
-        let mut deployment = Self { macros: macros(&root), ..Self::default() };
+        let mut deployment = Self { macros: macros(&root), secret_mappings: secret_mappings(&root, &resolver), ..Self::default() };
         for Entry { key: section, value, .. } in root.entries() {
             let entries = value.entries().iter();
             let others = match &**section {
                 "Resources" => {
                     let (typed, others): (Vec<_>, _) = entries.partition(|entry| entry.value.get("Type").is_some());
-                    let resource = |entry: &Entry| (entry.key.clone(), resource(entry, file, &resolver));
+                    let resource = |entry: &Entry| (entry.key.clone(), resource(entry, file, &resolver, &placeholders));
                     deployment.resources = typed.into_iter().map(resource).collect();
                     Term::object(others.iter().map(|entry| (entry.key.clone(), resolver.resolve(&entry.value))))
                 }
@@ -127,14 +133,32 @@ impl<'s> Deployment<'s> {
     }
 }
 
+/// The text that stands for each unknown or secret item of a loop, with the items that it stands for.
+type Placeholders = BTreeMap<Arc<str>, Vec<Term>>;
+
 /// The items of a loop. An unknown or secret item gets a placeholder that names the parameters behind it.
-fn loop_items(collection: &Term) -> Option<Vec<Arc<str>>> {
+fn loop_items(collection: &Term, placeholders: &mut Placeholders) -> Vec<Arc<str>> {
     let text = |item: &Term| match item.known_text() {
         Some(text) if !item.holds_secret() => text.into(),
-        _ => format!("{UNKNOWN_TEXT}{}", Vec::from_iter(item.inputs()).join("")).into(),
+        _ => {
+            let placeholder = Arc::<str>::from(format!("{UNKNOWN_TEXT}{}", Vec::from_iter(item.inputs()).join("")));
+            placeholders.entry(placeholder.clone()).or_default().push(item.clone());
+            placeholder
+        }
     };
     let items = collection.items().filter(|_| !collection.is_hidden()).unwrap_or(std::slice::from_ref(collection));
-    Some(items.iter().map(text).collect())
+    items.iter().map(text).collect()
+}
+
+/// The test under which the loops make a resource. If its logical id has a placeholder, that is an unknown of the items
+/// behind it, so that a change of the items may add or remove the resource.
+fn looped(id: &str, placeholders: &Placeholders) -> Term {
+    if !id.contains(UNKNOWN_TEXT) {
+        return Term::boolean(true);
+    }
+    let items =
+        placeholders.iter().filter(|(placeholder, _)| id.contains(&***placeholder)).flat_map(|(_, items)| items);
+    Term::call(Function::Other("Fn::ForEach".into()), vec![Term::list(items.cloned())])
 }
 
 fn exists(entry: &Value, resolver: &Resolver<'_, '_>) -> Term {
@@ -151,6 +175,7 @@ fn resource<'s>(
     Entry { key: id, value, .. }: &Entry,
     file: &'s StackFile,
     resolver: &Resolver<'_, '_>,
+    placeholders: &Placeholders,
 ) -> Resource<'s> {
     let resolved = |key| value.get(key).map_or_else(Term::absent, |value| resolver.resolve(value));
     let depends_on = resolved("DependsOn");
@@ -159,12 +184,9 @@ fn resource<'s>(
     awaited.dedup();
     let awaited = Some(Term::list(awaited)).filter(|list| *list != Term::list([])).unwrap_or_else(Term::absent);
     let or_empty = |properties: &Term| if properties.is_absent() { Term::object([]) } else { properties.clone() };
-    // Whether the items of a loop exist is unknown if the items are.
-    let looped =
-        id.split_once(UNKNOWN_TEXT).map_or_else(|| Term::boolean(true), |(_, rest)| Term::input(rest, Vec::new()));
     Resource {
         type_name: value.get("Type").and_then(Value::text).unwrap_or_default().into(),
-        exists: exists(value, resolver).and(&looped),
+        exists: exists(value, resolver).and(&looped(id, placeholders)),
         properties: or_empty(&resolved("Properties")),
         attributes: other_keys(value, &["Type", "Properties", "Condition", "DependsOn"], resolver),
         wiring: Term::object([("DependsOn".into(), awaited), ("Condition".into(), resolved("Condition"))]),
@@ -186,6 +208,19 @@ fn parameter(Entry { key: name, value, .. }: &Entry, inputs: &Inputs) -> Term {
     };
     let text = inputs.text(name, Some(value)).unwrap_or_else(|| Term::input(name, Vec::new()));
     Term::object(value.entries().iter().map(setting).chain([("Value".into(), text)]))
+}
+
+fn secret_mappings(root: &Value, resolver: &Resolver<'_, '_>) -> BTreeSet<Arc<str>> {
+    let mut names = BTreeSet::new();
+    for arguments in root.all().filter_map(|value| value.argument_of("Fn::FindInMap")?.list()) {
+        if arguments.iter().take(3).any(|key| resolver.resolve(key).holds_secret()) {
+            match arguments[0].text() {
+                Some(name) => names.extend([name.into()]),
+                None => return root.section("Mappings").iter().map(|mapping| mapping.key.clone()).collect(),
+            }
+        }
+    }
+    names
 }
 
 /// The names of the users' macros that a template calls, and `AWS::Include` if it includes a file.

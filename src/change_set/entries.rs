@@ -1,9 +1,11 @@
 //! Compares what a change set does not list: outputs, parameters and the other sections.
 
 use std::collections::BTreeSet;
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use foldhash::HashSet;
+use foldhash::quality::FixedState;
 use indexmap::IndexMap;
 
 use super::deployment::Deployment;
@@ -169,7 +171,16 @@ pub(super) fn sections(
     comparer: Comparer<'_>,
     [old, new]: [&Deployment<'_>; 2],
 ) -> Vec<EntryChange> {
-    let change = |(name, values): (&Arc<str>, [Term; 2])| {
+    // One of the keys of such a mapping is a secret, so the mapping is compared as one hidden text.
+    let hidden_if_secret = |(name, mapping): (&Arc<str>, &Term)| {
+        let is_secret = old.secret_mappings.contains(name) || new.secret_mappings.contains(name);
+        let hidden = || Term::string(&FixedState::default().hash_one(mapping).to_string()).concealed();
+        (name.clone(), if is_secret { hidden() } else { mapping.clone() })
+    };
+    let change = |(name, mut values): (&Arc<str>, [Term; 2])| {
+        for section in values.iter_mut().filter(|section| &**name == "Mappings" && !section.is_absent()) {
+            *section = Term::object(section.entries().map(hidden_if_secret));
+        }
         entry(stack, name, &values, &comparer.plain("", &values[0], &values[1]))
     };
     let mut changes = Vec::from_iter(paired([&old.sections, &new.sections]).filter_map(change));

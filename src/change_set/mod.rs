@@ -1,7 +1,7 @@
 //! Works out, without asking AWS, what deploying new templates over old ones would do. This is the command `plan`.
 //!
 //! `stacks` finds the templates of each side, and `deployment` evaluates one with its parameter values. `resources`
-//! judges the resources in the order of their references: `difference` finds the values that differ, `rules` says what
+//! judges the resources in the order that `references` gives: `difference` finds the values that differ, `rules` says what
 //! the schema makes of each, and `risks` what is at stake. `entries` compares the rest of a template.
 
 mod deployment;
@@ -12,6 +12,7 @@ mod leaves;
 mod nested;
 mod noise;
 mod pairing;
+mod references;
 mod refusals;
 pub(crate) mod render;
 mod report;
@@ -58,6 +59,7 @@ pub struct PlanOptions {
 
 /// Compares two sides. The thread needs a stack of [`STACK_BYTES`](crate::template::limits::STACK_BYTES).
 pub(crate) fn compare(old: &Stacks, new: &Stacks, source: &dyn TypeSource, options: &PlanOptions) -> Result<ChangeSet> {
+    refusals::check(old.templates().chain(new.templates()))?;
     if old.is_folder() != new.is_folder() {
         return Err(Diagnostic::new("a template cannot be compared with a folder")
             .hint("give two templates or two folders".to_owned())
@@ -66,7 +68,6 @@ pub(crate) fn compare(old: &Stacks, new: &Stacks, source: &dyn TypeSource, optio
     if old.top.is_empty() && new.top.is_empty() {
         return Err(Diagnostic::new("neither folder holds a template").into());
     }
-    refusals::check(old.templates().chain(new.templates()))?;
     let compile = |globs: &[String]| globs.iter().map(|pattern| glob::compile(pattern)).collect::<Result<Vec<_>, _>>();
     let (stateful, allowed) = (compile(&options.stateful)?, compile(&options.allow_replacement)?);
     let matches = |globs: &[GlobMatcher], name: &str| globs.iter().any(|glob| glob.is_match(name));

@@ -72,23 +72,6 @@ impl<'a> NestedStack<'a> {
         StackUpdate { name: Some(name), files, inputs, is_nested: true }.compare(run)
     }
 
-    /// The properties of the stack's resource, without the template's location, which says nothing once the template is
-    /// compared. What is passed to a `NoEcho` parameter is concealed.
-    pub fn own_properties(&self, resource: &Resource<'_>) -> Term {
-        let conceal = |passed: &Term| {
-            passed.rewrite(&|part| {
-                let entry = |(name, value): (&Arc<str>, &Term)| {
-                    (name.clone(), if self.secrets.contains(name) { value.concealed() } else { value.clone() })
-                };
-                matches!(part.form(), Form::Object(_)).then(|| Term::object(part.entries().map(entry)))
-            })
-        };
-        let kept = resource.properties.entries().filter(|(key, _)| &***key != self.location);
-        Term::object(
-            kept.map(|(key, value)| (key.clone(), if &**key == "Parameters" { conceal(value) } else { value.clone() })),
-        )
-    }
-
     /// The change that stands in the parent for those inside the nested stack, if there are any.
     pub fn difference(&self, outcome: &StackOutcome, versions: [&Resource<'_>; 2]) -> Option<Difference> {
         let changes = &outcome.changes;
@@ -100,6 +83,26 @@ impl<'a> NestedStack<'a> {
             Difference { is_certain, ..Difference::new(&pointer::join("/Properties", self.location), old, new) };
         (!changes.resources.is_empty() || !outcome.changed_outputs.is_empty()).then_some(difference)
     }
+}
+
+/// The properties to compare in two versions of a resource. For a nested stack, what is passed to a `NoEcho` parameter is
+/// concealed. If the stack is `followed`, its template's location says nothing more, and is left out.
+pub(super) fn own_properties(versions: [&Resource<'_>; 2], followed: Option<&NestedStack<'_>>) -> [Term; 2] {
+    let secrets = secret_parameters(versions.map(|resource| resource.nested));
+    if secrets.is_empty() && followed.is_none() {
+        return versions.map(|resource| resource.properties.clone());
+    }
+    let concealed = |(name, value): (&Arc<str>, &Term)| {
+        (name.clone(), if secrets.contains(name) { value.concealed() } else { value.clone() })
+    };
+    let in_object =
+        |part: &Term| matches!(part.form(), Form::Object(_)).then(|| Term::object(part.entries().map(concealed)));
+    let property = |(key, value): (&Arc<str>, &Term)| match &**key {
+        "Parameters" => (key.clone(), value.rewrite(&in_object)),
+        name if followed.is_some_and(|nested| nested.location == name) => (key.clone(), Term::absent()),
+        _ => (key.clone(), value.clone()),
+    };
+    versions.map(|resource| Term::object(resource.properties.entries().map(property)))
 }
 
 /// A term of the parent, in which each logical id is marked so that the nested stack does not take it for its own.

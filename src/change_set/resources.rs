@@ -1,6 +1,6 @@
 //! Decides what happens to each resource of one stack, and carries that along the references to it.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
@@ -9,7 +9,8 @@ use indexmap::IndexMap;
 use super::deployment::{Deployment, Resource};
 use super::difference::{Comparer, Difference};
 use super::leaves::{Side, Target};
-use super::nested::{NestedOutcomes, NestedStack};
+use super::nested::{self, NestedOutcomes, NestedStack};
+use super::references::{Fate, in_order_of_references, owner_of};
 use super::report::{Action, Replacement, ResourceChange};
 use super::stack_update::{Run, StackOutcome, StackUpdate};
 use super::{entries, facts, risks};
@@ -20,18 +21,10 @@ use crate::ir::errata::TemplateFacts;
 use crate::template::evaluation::{Form, Term, can_hold};
 use crate::template::{UNKNOWN_TEXT, expansions};
 
-/// What happens to a resource, as far as the references to it are concerned.
-#[derive(Default, PartialEq)]
-struct Fate {
-    replacement: Option<Replacement>,
-    /// The attributes whose values change in place, and whether each is certain to.
-    attributes: BTreeMap<String, bool>,
-}
-
 /// The outcome for all resources of a stack.
-pub(super) struct Fates {
+pub(super) struct ResourceOutcomes {
     /// The resources that change, sorted by logical id.
-    pub outcomes: Vec<ResourceChange>,
+    pub changes: Vec<ResourceChange>,
     /// The new version's outputs, in which the references whose values change are marked.
     pub renewed_outputs: IndexMap<Arc<str>, Term>,
     pub nested: NestedOutcomes,
@@ -44,8 +37,8 @@ pub(super) struct ResourceUpdates<'a, 'r> {
     new: &'a Deployment<'a>,
     steps: &'a Budget,
     fates: HashMap<Arc<str>, Fate>,
-    /// Whether either version has a loop over unknown items, which may stand for any resource of the other.
-    has_unknown_loop: bool,
+    /// The start of each logical id that a loop over unknown items makes, in either version.
+    looped_prefixes: BTreeSet<&'a str>,
 }
 
 impl<'a, 'r> ResourceUpdates<'a, 'r> {
@@ -55,13 +48,14 @@ impl<'a, 'r> ResourceUpdates<'a, 'r> {
         [old, new]: [&'a Deployment<'a>; 2],
         steps: &'a Budget,
     ) -> Self {
-        let has_unknown_loop = old.resources.keys().chain(new.resources.keys()).any(|id| id.contains(UNKNOWN_TEXT));
-        Self { stack, run, old, new, steps, fates: HashMap::default(), has_unknown_loop }
+        let ids = old.resources.keys().chain(new.resources.keys());
+        let looped_prefixes = ids.filter_map(|id| Some(id.split_once(UNKNOWN_TEXT)?.0)).collect();
+        Self { stack, run, old, new, steps, fates: HashMap::default(), looped_prefixes }
     }
 
     /// Judges each resource after those that it refers to. Resources that refer to each other under different conditions
     /// are judged again until nothing changes.
-    pub fn settle(mut self) -> Result<Fates> {
+    pub fn settle(mut self) -> Result<ResourceOutcomes> {
         // A fate only gets graver, and has few degrees, so this limit is for circles of many attributes.
         const MOST_VISITS: usize = 16;
         let (mut pending, users) = in_order_of_references(self.new);
@@ -71,7 +65,7 @@ impl<'a, 'r> ResourceUpdates<'a, 'r> {
         while let Some(id) = pending.pop_front() {
             is_pending.remove(id);
             let (change, child) = self.judge(id)?;
-            let fate = fate_of(change.as_ref(), child.as_ref());
+            let fate = Fate::of(change.as_ref(), child.as_ref());
             if fate != Fate::default()
                 && self.fates.get(id) != Some(&fate)
                 && *visits.entry(id).and_modify(|count| *count += 1).or_default() < MOST_VISITS
@@ -83,19 +77,19 @@ impl<'a, 'r> ResourceUpdates<'a, 'r> {
         }
         let renewed_outputs =
             self.new.outputs.iter().map(|(name, output)| (name.clone(), self.renew(output))).collect();
-        let mut fates = Fates { outcomes: Vec::new(), renewed_outputs, nested: NestedOutcomes::default() };
+        let mut settled = ResourceOutcomes { changes: Vec::new(), renewed_outputs, nested: NestedOutcomes::default() };
         for (id, (change, child)) in results {
             let is_stack = |resource: &Resource<'_>| {
                 resource.exists.truth() != Some(false)
                     && facts::under(|facts| &facts.nested, &resource.type_name).is_some()
             };
             if child.is_none() && [self.old, self.new].iter().all(|side| side.resources.get(id).is_some_and(is_stack)) {
-                fates.nested.unfollowed.insert(id.clone());
+                settled.nested.unfollowed.insert(id.clone());
             }
-            fates.outcomes.extend(change);
-            fates.nested.outcomes.extend(child);
+            settled.changes.extend(change);
+            settled.nested.outcomes.extend(child);
         }
-        Ok(fates)
+        Ok(settled)
     }
 
     /// Marks the references in a term of the new version whose values the update changes.
@@ -106,7 +100,10 @@ impl<'a, 'r> ResourceUpdates<'a, 'r> {
         }
         term.rewrite(&|part| {
             let (cause, is_certain) = match part.form() {
-                Form::Reference { id, attribute } => self.cause(id, attribute.as_deref())?,
+                Form::Reference { id, attribute } => {
+                    let (id, resource) = owner_of(self.new, id)?;
+                    self.fates.get(id)?.cause(id, &resource.type_name, attribute.as_deref())?
+                }
                 _ => {
                     let read = entries::output_read_by(part)?;
                     let is_certain = *changed_outputs.get(&read)?;
@@ -116,29 +113,6 @@ impl<'a, 'r> ResourceUpdates<'a, 'r> {
             };
             Some(Term::new(Form::Renewed { reference: part.clone(), cause: cause.into(), is_certain }))
         })
-    }
-
-    /// Why the value of a reference changes, and whether that is certain.
-    fn cause(&self, id: &str, attribute: Option<&str>) -> Option<(String, bool)> {
-        let fate = self.fates.get(id)?;
-        let changed =
-            attribute.and_then(|attribute| fate.attributes.get(attribute).map(|is_certain| (attribute, *is_certain)));
-        match (fate.replacement?, changed) {
-            (Replacement::Yes, _) => Some((format!("{id} is replaced"), true)),
-            (_, Some((attribute, true))) => Some((format!("{id}.{attribute} changes"), true)),
-            (Replacement::Maybe, _) => Some((format!("{id} may be replaced"), false)),
-            (_, Some((attribute, false))) => Some((format!("{id}.{attribute} may change"), false)),
-            (Replacement::No, None) => {
-                let name = format!("{{id}}.{}", attribute?);
-                let mut generated =
-                    expansions::of(&self.new.resources.get(id)?.type_name).flat_map(|expansion| &expansion.generates);
-                let is_hashed =
-                    |names: &[String]| names.contains(&name) && names.iter().any(|name| name.contains("{hash}"));
-                generated
-                    .any(|generates| is_hashed(&generates.names))
-                    .then(|| (format!("{id} may get a new version"), false))
-            }
-        }
     }
 
     fn target(&self, side: Side, id: &Arc<str>, attribute: Option<&str>) -> Target {
@@ -196,11 +170,7 @@ impl<'a, 'r> ResourceUpdates<'a, 'r> {
             type_name: latest.type_name.to_string(),
             action,
             replacement: replacement.filter(|_| action == Action::Modify).unwrap_or(Replacement::No),
-            certain: certain
-                && !(action != Action::Modify
-                    && self.has_unknown_loop
-                    && old.and(new).is_none()
-                    && self.may_be_looped(id)),
+            certain: certain && (old.and(new).is_some() || !self.may_be_looped(id)),
             allowed: false,
             changes: differences.iter().map(Difference::report).collect(),
             risks: Vec::new(),
@@ -218,8 +188,7 @@ impl<'a, 'r> ResourceUpdates<'a, 'r> {
 
     /// Whether a loop over unknown items, in either version, may be what makes a resource.
     fn may_be_looped(&self, id: &str) -> bool {
-        let ids = self.old.resources.keys().chain(self.new.resources.keys()).take_while(|_| self.steps.affords(1));
-        ids.filter_map(|other| other.split_once(UNKNOWN_TEXT)).any(|(start, _)| id.starts_with(start))
+        id.char_indices().any(|(end, _)| self.looped_prefixes.contains(&id[..end]))
     }
 
     /// The differences of a resource that both versions have, in the deployments in which the test `stays` holds.
@@ -237,9 +206,7 @@ impl<'a, 'r> ResourceUpdates<'a, 'r> {
             let change = Difference { replacement: Replacement::Yes, ..Difference::new("/Type", before, after) };
             return Ok(Vec::from_iter(can_hold(stays, self.steps).then_some(change)));
         }
-        let [before, after] = [old, new].map(|resource| {
-            nested.map_or_else(|| resource.properties.clone(), |(nested, _)| nested.own_properties(resource))
-        });
+        let [before, after] = nested::own_properties([old, new], nested.map(|(nested, _)| nested));
         let mut differences = Vec::new();
         if before != after {
             let rules = self.run.rules.of(&new.type_name)?;
@@ -283,44 +250,4 @@ impl<'a, 'r> ResourceUpdates<'a, 'r> {
 /// The resource with a logical id, unless its condition is false.
 fn present<'d, 's>(version: &'d Deployment<'s>, id: &str) -> Option<&'d Resource<'s>> {
     version.resources.get(id).filter(|resource| resource.exists.truth() != Some(false))
-}
-
-fn fate_of(change: Option<&ResourceChange>, child: Option<&StackOutcome>) -> Fate {
-    // A resource that is only perhaps added or removed may also be modified.
-    let Some(change) = change.filter(|change| !change.changes.is_empty()) else { return Fate::default() };
-    let mut attributes = BTreeMap::<String, bool>::new();
-    for value in change.changes.iter().filter(|value| pointer::is_within(&value.path, "/Properties")) {
-        let mut name = String::new();
-        for step in pointer::segments(&value.path).skip(1) {
-            name = if name.is_empty() { step.into_owned() } else { format!("{name}.{step}") };
-            *attributes.entry(name.clone()).or_default() |= value.certain;
-        }
-    }
-    let outputs = child.iter().flat_map(|child| &child.changed_outputs);
-    attributes.extend(outputs.map(|(name, is_certain)| (format!("Outputs.{name}"), *is_certain)));
-    Fate { replacement: change.changes.iter().map(|value| value.replacement).max(), attributes }
-}
-
-type Users<'d> = HashMap<&'d str, Vec<&'d Arc<str>>>;
-
-/// The logical ids, each after those that it refers to unless they form a circle, and the resources that refer to each.
-fn in_order_of_references<'d>(version: &'d Deployment<'_>) -> (VecDeque<&'d Arc<str>>, Users<'d>) {
-    let (mut users, mut awaited) = (Users::default(), HashMap::default());
-    for (id, resource) in &version.resources {
-        let target = |part: &'d Term| if let Form::Reference { id, .. } = part.form() { Some(&**id) } else { None };
-        let targets = resource.terms().into_iter().flat_map(Term::all).filter_map(target);
-        let targets = HashSet::from_iter(targets.filter(|target| version.resources.contains_key(*target)));
-        targets.iter().for_each(|target| users.entry(target).or_default().push(id));
-        awaited.insert(id, targets.len());
-    }
-    let mut order = VecDeque::from_iter(version.resources.keys().filter(|id| awaited[id] == 0));
-    let mut next = 0;
-    while let Some(&id) = order.get(next) {
-        for &user in users.get(&**id).into_iter().flatten() {
-            order.extend((*awaited.entry(user).and_modify(|count| *count -= 1).or_default() == 0).then_some(user));
-        }
-        next += 1;
-    }
-    order.extend(version.resources.keys().filter(|id| awaited[id] > 0));
-    (order, users)
 }

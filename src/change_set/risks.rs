@@ -54,11 +54,16 @@ fn add_data_loss(
     child: &mut Option<StackOutcome>,
 ) {
     // A removal follows the policy that is deployed, and a replacement the one that comes with the update.
-    let (policy, default) = match new.filter(|_| change.action == Action::Modify) {
-        Some(new) => (new.attributes.get("UpdateReplacePolicy"), Remains::Nothing),
-        None => (old.attributes.get("DeletionPolicy"), default_on_deletion(old)),
+    let on_removal = remains(&old.attributes.get("DeletionPolicy"), default_on_deletion(old), &old.type_name);
+    let replacing = new.filter(|_| change.changes.iter().any(|value| value.replacement != Replacement::No));
+    let (least, most) = match replacing
+        .map(|new| remains(&new.attributes.get("UpdateReplacePolicy"), Remains::Nothing, &old.type_name))
+    {
+        Some(on_replacement) if change.action == Action::Modify => on_replacement,
+        // The resource is removed in some deployments and replaced in others.
+        Some(on_replacement) => (on_removal.0.min(on_replacement.0), on_removal.1.max(on_replacement.1)),
+        None => on_removal,
     };
-    let (least, most) = remains(&policy, default, &old.type_name);
     // The resources of a nested stack that is removed speak for themselves, unless they are retained with it.
     let is_followed = child.is_some() && new.is_none();
     if is_followed && least == Remains::Resource {

@@ -7,8 +7,9 @@ use std::sync::Arc;
 use super::deployment::{Deployment, Inputs};
 use super::difference::Comparer;
 use super::entries::{ForeignOutput, Imports};
+use super::leaves::Target;
 use super::report::{ChangeSet, StackNote, UnknownParameter};
-use super::resources::{Fates, ResourceUpdates};
+use super::resources::{ResourceOutcomes, ResourceUpdates};
 use super::rules::RuleBook;
 use super::stacks::StackFile;
 use super::{entries, risks};
@@ -67,9 +68,9 @@ impl StackUpdate<'_> {
             None => Ok(Deployment::default()),
         };
         let (old, new, steps) = (deployment(0)?, deployment(1)?, Budget::new(COMPARISON_STEPS));
-        let Fates { mut outcomes, renewed_outputs, nested } =
+        let ResourceOutcomes { mut changes, renewed_outputs, nested } =
             ResourceUpdates::new(self, run, [&old, &new], &steps).settle()?;
-        risks::add_renames(run, [&old, &new], &mut outcomes)?;
+        risks::add_renames(run, [&old, &new], &mut changes)?;
 
         let mut outcome = StackOutcome {
             changes: ChangeSet::new(),
@@ -77,8 +78,11 @@ impl StackUpdate<'_> {
             exports_at_risk: Vec::new(),
             imports: Imports::of([&old, &new]),
         };
-        outcome.changes.resources = outcomes;
-        let comparer = Comparer::new(&|_, _, _| Default::default(), &steps);
+        outcome.changes.resources = changes;
+        let comparer = Comparer::new(
+            &|_, _, attribute| Target { is_identifier: attribute.is_none(), ..Target::default() },
+            &steps,
+        );
         entries::compare_outputs(self, comparer, [&old.outputs, &renewed_outputs], &mut outcome);
         // Every parameter and section of a stack that comes or goes differs, which says nothing.
         if self.files.iter().all(Option::is_some) {

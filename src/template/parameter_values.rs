@@ -9,6 +9,7 @@ use super::document::{self, Kind, Value};
 use super::evaluation::HIDDEN;
 use super::finding::quote;
 use super::place::Span;
+use super::secrets;
 use crate::base::diagnostic::{Diagnostic, Result};
 
 /// The values that a stack's parameters are given when it is deployed.
@@ -50,12 +51,8 @@ impl ParameterValues {
     pub fn parse(name: &str, text: &str) -> Result<Self> {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
         let mut parsed = Self { file: Some(name.to_owned()), values: IndexMap::new() };
-        // The parser's own message is left out, because it may quote the file.
-        let malformed = |span| {
-            let hint = document::pasting_hint(&text, span).map(|hint| format!("; {hint}")).unwrap_or_default();
-            (span, format!("the parameter file is not well-formed JSON or YAML{hint}"))
-        };
-        let root = document::read(name, &text, &mut Vec::new()).map_err(|fault| malformed(fault.place.span));
+        let root = document::read(name, &text, &mut Vec::new())
+            .map_err(|fault| (fault.place.span, secrets::without_quotes(&fault.message)));
         let outcome = root.and_then(|root| parsed.add_file(&root));
         outcome.map_err(|(at, cause)| Diagnostic::in_file(name, cause).at(at.line as usize, at.column as usize))?;
         Ok(parsed)
@@ -150,7 +147,12 @@ impl ParameterValues {
 fn text_of(name: &str, value: &Value) -> Result<GivenValue, Mistake> {
     let written = |item: &Value| item.scalar().map(|scalar| scalar.written.as_ref().unwrap_or(&scalar.text).clone());
     let items: Option<Vec<Arc<str>>> = value.one_or_many().iter().map(written).collect();
-    let mistake = || (value.place.span, format!("the value of {} must be text; put it in quotes", quote(name)));
+    let mistake = || {
+        (
+            value.place.span,
+            format!("the value of {} must be text; put it in quotes, or write `\"\"` for no text", quote(name)),
+        )
+    };
     Ok(GivenValue::Text(items.ok_or_else(mistake)?.join(",").into()))
 }
 

@@ -39,7 +39,11 @@ impl Parsed {
                 return Self { name, text: String::new(), document: Err(fault.hint(hint)) };
             }
         };
-        Self { document: Document::parse(&name, &text), name, text }
+        Self {
+            document: Document::parse(&name, &text).map_err(|fault| secrets::without_default(fault, &text)),
+            name,
+            text,
+        }
     }
 
     /// Fails with the position and the cause if the file could not be read or parsed.

@@ -29,6 +29,21 @@ pub(super) fn without_secrets(mut faults: Vec<Fault>, document: &Document) -> Ve
     faults
 }
 
+/// A parser's message without the parts between backticks, which may come from the file.
+pub(super) fn without_quotes(message: &str) -> String {
+    match message.split_once('`').zip(message.rsplit_once('`')) {
+        Some(((before, _), (_, after))) => format!("{before}`…`{after}"),
+        None => message.to_owned(),
+    }
+}
+
+/// Keeps a syntax error from quoting what may be the default of a `NoEcho` parameter.
+pub(super) fn without_default(fault: Fault, text: &str) -> Fault {
+    let line = text.split('\n').nth((fault.place.span.line as usize).saturating_sub(1)).unwrap_or_default();
+    let may_be_secret = line.contains("Default") && text.contains("NoEcho");
+    if may_be_secret { Fault { message: without_quotes(&fault.message), ..fault } } else { fault }
+}
+
 /// The template's text, with an asterisk for each character of a secret value. A template that could not be parsed has
 /// no `root`. If it mentions `NoEcho`, any line may hold a secret, so the result is empty.
 pub(super) fn masked_text<'t>(text: &'t str, root: Option<&Value>) -> Cow<'t, str> {

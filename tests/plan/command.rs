@@ -86,6 +86,7 @@ fn a_template_without_a_meaning_gets_the_error_of_validate() {
         scratch.run("plan old.yaml bad.yaml").exits(2).says("bad.yaml:1:").says(error);
     }
     scratch.run("plan absent.yaml new.yaml").exits(2).says("absent.yaml").says("does not exist");
+    scratch.run("plan snapshots schemas").exits(2).says("snapshots").says("does not exist");
     // A value that breaks a schema has a meaning, and so has a stack that is empty.
     scratch
         .write("odd.yaml", spelt_out("Resources: {A: {BOX, Properties: {Size: big, Novelty: 1}}}"))

@@ -97,6 +97,9 @@ fn a_loop_runs_over_the_values_of_each_side() {
     let unrolled = "Resources: {BoxB: {BOX, Properties: {Name: B}}, BoxA: {BOX, Properties: {Name: A}}}";
     assert_eq!(verdicts(&plan(&looped, unrolled)), "");
     assert_eq!(verdicts(&plan_edit(LOOP, "", "")), "");
+    let secret = LOOP.replace("List}", "List, NoEcho: true}");
+    assert_eq!(verdicts(&plan_values(&secret, "Names: A,B", "Names: A,B")), "");
+    assert_eq!(verdicts(&plan_values(&secret, "Names: A,B", "Names: A")), "Box⁇ remove?");
     assert_eq!(verdicts(&plan_edit(LOOP, "", "-2")), "Box⁇Names replace?");
     assert_eq!(verdicts(&plan(unrolled, LOOP)), "BoxA remove?, BoxB remove?, Box⁇Names add?");
 }

@@ -111,3 +111,13 @@ Resources:
     assert_eq!(verdicts(&plan_edit(template, "", "FunctionName: a")), "Aliased update, Pinned update, Worker replace");
     assert_eq!(verdicts(&plan_edit(template, "", "Novelty: a")), "Aliased update?, Pinned update?, Worker replace?");
 }
+
+#[test]
+fn a_changed_module_may_replace_the_resources_inside_it() {
+    let template = "
+Resources:
+  Joined: {BOX, Properties: {Zone: !Ref KitTable}}
+  Dotted: {BOX, Properties: {Zone: !Ref Kit.Table}}
+  Kit: {Type: 'Acme::Shop::Kit::MODULE', Properties: {Note: @@}}";
+    assert_eq!(verdicts(&plan_edit(template, "a", "b")), "Dotted replace?, Joined replace?, Kit replace?");
+}

@@ -113,3 +113,10 @@ Mappings: {Notes: {live: {Text: a}}}
 Resources: {It: {BOX, Properties: {Note: !FindInMap [Notes, !Ref Env, Text]}}}";
     assert_eq!(risks(&plan_edit(template, "live", "test")), "FailedLookup");
 }
+
+#[test]
+fn a_resource_that_is_either_removed_or_replaced_needs_both_policies() {
+    let template = format!("{HEAD}Resources: {{It: {{Type: 'AWS::SQS::Queue', DeletionPolicy: Retain, @@}}}}");
+    assert_eq!(risks(&plan_edit(&template, "", "Condition: IsLive")), "");
+    assert_eq!(risks(&plan_edit(&template, "", "Condition: IsLive, Properties: {Zone: a}")), "DataLoss?");
+}

@@ -10,7 +10,7 @@ Parameters:
   Tokens: {Type: CommaDelimitedList, NoEcho: 'True', Default: 'hunter@@,hunter3'}
   Document: {Type: String, NoEcho: true, Default: '{\"hunter@@\": 1}'}
   Pin: {Type: String, NoEcho: true, Default: 0777@@, Typo: 1}
-Mappings: {Keys: {hunter1: {Size: chosen1}, hunter2: {Size: chosen2}}}
+Mappings: {Keys: {hunter1: {Size: chosen@@}, hunter2: {Size: chosen3}}}
 Resources:
   Fn::ForEach::Each: [Token, !Ref Tokens, {'Box${Token}': {BOX, Properties: {Name: !Ref Token}}}]
   It:
@@ -73,6 +73,8 @@ fn plan_says_that_a_secret_changes_and_no_more() {
             assert_discreet(&scratch, &format!("plan {sides} --format {format}"), "Steps");
         }
     }
+    scratch.write("remote.yaml", scratch.read("literal.yaml").replace("inner.yaml", "https://inner"));
+    assert_discreet(&scratch, "plan remote.yaml new.yaml", "Parameters.Hidden");
     scratch.run("plan old.yaml new.yaml --fail-on replacement").exits(1);
     assert_discreet(&scratch, "validate tagged.yaml", "NoEcho");
 }
@@ -81,7 +83,7 @@ fn plan_says_that_a_secret_changes_and_no_more() {
 fn validate_shows_neither_a_given_secret_nor_a_default() {
     let scratch = secretive();
     scratch.write("old.yaml", scratch.read("old.yaml").replace("passed", ""));
-    scratch.write("broken.yaml", scratch.read("old.yaml").replace("Default: hunter1,", "Default: hunter1: [,"));
+    scratch.write("broken.yaml", scratch.read("old.yaml").replace("Default: hunter1,", "Default: *hunter1,"));
     scratch.write("unlisted.json", r#"["Password=hunter9"]"#);
     for format in ["text", "json", "sarif", "github"] {
         assert_discreet(&scratch, &format!("validate old.yaml --format {format}"), "invalid-default");

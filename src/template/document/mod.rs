@@ -16,7 +16,6 @@ use foldhash::HashMap;
 
 pub(super) use duplicates::keep_last_values;
 pub(crate) use loops::{LOOP_PREFIX, LoopItems};
-pub(super) use syntax::pasting_hint;
 pub(crate) use value::{DYNAMIC_REFERENCE, Entry, Kind, Scalar, ScalarType, UNKNOWN_TEXT, Value};
 
 use super::finding::Fault;

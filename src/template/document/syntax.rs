@@ -44,7 +44,7 @@ pub(super) fn syntax_error(at: Span, message: impl Into<String>) -> Fault {
 
 /// A hint for a syntax error in pasted text. It names a Markdown fence, a curly quote or an unusual space on the
 /// error's line or on the line before.
-pub(in crate::template) fn pasting_hint(text: &str, at: Span) -> Option<String> {
+pub(super) fn pasting_hint(text: &str, at: Span) -> Option<String> {
     let lines = (1..).zip(text.split('\n')).take(at.line as usize).skip((at.line as usize).saturating_sub(2));
     let stray = |(number, line): (usize, &str)| {
         let kind = line.chars().find_map(|character| match character {
