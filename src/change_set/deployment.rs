@@ -91,7 +91,8 @@ impl<'s> Deployment<'s> {
         let resolver = Resolver::new(declarations.evaluator(inputs.region.as_deref(), &steps), &texts);
         // The other sections are compared for any deployment, so that a snapshot test sees each edit of them.
         let without_values = Resolver::new(declarations.evaluator(None, &steps), &|_| None);
-        let mut deployment = Self { macros: macros(&root), secret_mappings: secret_mappings(&root, &resolver), ..Self::default() };
+        let mut deployment =
+            Self { macros: macros(&root), secret_mappings: secret_mappings(&root, &resolver), ..Self::default() };
         for Entry { key: section, value, .. } in root.entries() {
             let entries = value.entries().iter();
             let others = match &**section {

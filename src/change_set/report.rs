@@ -195,8 +195,7 @@ pub struct StackNote {
 }
 
 /// What [`ChangeSet::fails`] looks for. Each gate also fails on what the later ones do.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Gate {

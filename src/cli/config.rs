@@ -9,6 +9,7 @@ use toml::Spanned;
 use toml::de::DeTable;
 
 use super::deny;
+use super::plan::PlanSettings;
 use crate::base::diagnostic::{Diagnostic, Error, Origin, Position, Result};
 use crate::base::{limits, text};
 use crate::catalog::source::{self, file, json};
@@ -63,6 +64,8 @@ pub(super) struct Config {
     /// The report's codes and severities on which `build` exits 1.
     #[schemars(with = "Vec<String>")]
     pub deny: Vec<Spanned<String>>,
+    /// The settings of `plan`.
+    pub plan: PlanSettings,
     /// The file that these settings were read from.
     #[serde(skip)]
     pub file: Option<PathBuf>,

@@ -2,6 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use schemars::JsonSchema;
+use serde::Deserialize;
+
 use super::provenance::Provenance;
 use super::schemas::{self, SchemaFlags};
 use super::{Console, Verdict};
@@ -66,6 +69,16 @@ pub(super) struct Plan {
     schemas: SchemaFlags,
 }
 
+/// The table `plan` of the configuration file. The flags of the same names add to these lists.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub(super) struct PlanSettings {
+    /// Globs of the resources that may be replaced or removed, as `LogicalId` or `Stack/LogicalId`.
+    allow_replacement: Vec<String>,
+    /// Globs of the types that hold data, beside the built-in ones.
+    stateful: Vec<String>,
+}
+
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
     /// For people
@@ -92,8 +105,8 @@ impl Plan {
             old_parameters: self.old_parameters.map(ParameterValues::read).transpose()?,
             region: input.regions.first().filter(|_| input.regions.len() == 1).cloned(),
             ignore_assets: self.ignore_assets,
-            stateful: self.stateful,
-            allow_replacement: self.allow_replacement,
+            stateful: [&config.plan.stateful[..], &self.stateful].concat(),
+            allow_replacement: [&config.plan.allow_replacement[..], &self.allow_replacement].concat(),
         };
         let [old, new] = Error::both(read(&self.old), read(&self.new))?;
         let wanted = validate::types_used_by(&Vec::from_iter(old.templates().chain(new.templates())));

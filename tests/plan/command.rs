@@ -68,6 +68,15 @@ fn gates_and_allowed_replacements() {
 }
 
 #[test]
+fn the_configuration_file_adds_stateful_types_and_allows_replacements() {
+    let scratch = shop();
+    let settings = "[plan]\nstateful = [\"Acme::Shop::Box\"]\nallow-replacement = [\"Jobs\"]\n";
+    scratch.write("cfnforge.toml", scratch.read("cfnforge.toml") + settings);
+    scratch.run("plan old.yaml new.yaml --fail-on data-loss").exits(1).says("because of Server;");
+    scratch.run("plan old.yaml new.yaml --fail-on data-loss --allow-replacement Server").exits(0);
+}
+
+#[test]
 fn a_template_without_a_meaning_gets_the_error_of_validate() {
     let scratch = shop();
     for (template, error) in [
