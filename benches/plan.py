@@ -77,7 +77,7 @@ def main() -> int:
         pairs = {size: write_pair(Path(scratch), size) for size in (50, 500, 5000)}
         # With `--fail-on`, exit status 1 shows that the replacements were found.
         plan: list[str | Path] = [tool, "plan", "--schemas", registry, "--fail-on", "data-loss"]
-        jobs = {f"cfnforge plan, {size} resources": partial(run, plan + pair, exits=[1]) for size, pair in pairs.items()}
+        jobs = {f"plan, {size} resources": partial(run, plan + pair, exits=[1]) for size, pair in pairs.items()}
         jobs["fullDiff, 50 resources"] = partial(run, ["node", "-e", FULL_DIFF, *pairs[50]], cwd=WORK)
         small, large, huge, peer = medians(jobs).values()
     verdicts = [

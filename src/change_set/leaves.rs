@@ -1,5 +1,5 @@
-//! Decides whether two values differ, where they cannot be compared part by part: scalars, texts with unknown parts, and
-//! calls.
+//! Decides whether two values differ, where they cannot be compared part by part: scalars, texts with unknown parts,
+//! and calls.
 
 use std::sync::Arc;
 

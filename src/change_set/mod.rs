@@ -1,8 +1,8 @@
 //! Works out, without asking AWS, what deploying new templates over old ones would do. This is the command `plan`.
 //!
 //! `stacks` finds the templates of each side, and `deployment` evaluates one with its parameter values. `resources`
-//! judges the resources in the order that `references` gives: `difference` finds the values that differ, `rules` says what
-//! the schema makes of each, and `risks` what is at stake. `entries` compares the rest of a template.
+//! judges the resources in the order that `references` gives: `difference` finds the values that differ, `rules` says
+//! what the schema makes of each, and `risks` what is at stake. `entries` compares the rest of a template.
 
 mod deployment;
 mod difference;
@@ -53,7 +53,8 @@ pub struct PlanOptions {
     pub ignore_assets: bool,
     /// Globs of the types that hold data, beside those that cfnforge knows.
     pub stateful: Vec<String>,
-    /// Globs of the resources that may be replaced or removed. Each is matched against `LogicalId` and `Stack/LogicalId`.
+    /// Globs of the resources that may be replaced or removed. Each is matched against `LogicalId` and
+    /// `Stack/LogicalId`.
     pub allow_replacement: Vec<String>,
 }
 

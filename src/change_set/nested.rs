@@ -85,8 +85,8 @@ impl<'a> NestedStack<'a> {
     }
 }
 
-/// The properties to compare in two versions of a resource. For a nested stack, what is passed to a `NoEcho` parameter is
-/// concealed. If the stack is `followed`, its template's location says nothing more, and is left out.
+/// The properties to compare in two versions of a resource. For a nested stack, what is passed to a `NoEcho` parameter
+/// is concealed. If the stack is `followed`, its template's location says nothing more, and is left out.
 pub(super) fn own_properties(versions: [&Resource<'_>; 2], followed: Option<&NestedStack<'_>>) -> [Term; 2] {
     let secrets = secret_parameters(versions.map(|resource| resource.nested));
     if secrets.is_empty() && followed.is_none() {

@@ -47,7 +47,8 @@ fn retain(object: &mut Value, keeps: impl Fn(&Entry) -> bool) {
     }
 }
 
-/// Each logical id that ends in a hash, with the id that stands for it. Ids that differ only in their hashes are left out.
+/// Each logical id that ends in a hash, with the id that stands for it. Ids that differ only in their hashes are left
+/// out.
 fn unhashed_ids(root: &Value) -> HashMap<Arc<str>, Arc<str>> {
     let mut by_stem = HashMap::<&str, Vec<&Arc<str>>>::default();
     for Entry { key, value, .. } in root.section("Resources") {

@@ -8,7 +8,8 @@ use similar::{Algorithm, DiffTag};
 use super::leaves::without_common_ends;
 use crate::base::budget::Budget;
 
-/// The positions of an old item and of the new item that takes its place. One is missing if an item is added or removed.
+/// The positions of an old item and of the new item that takes its place. One is missing if an item is added or
+/// removed.
 pub(super) type ItemPair = (Option<usize>, Option<usize>);
 
 /// The pairs of items that differ, in lists whose order matters.

@@ -61,8 +61,8 @@ impl Fate {
     }
 }
 
-/// The resource that a reference leads to. A resource inside a module is named by the module's logical id followed by its
-/// own, and the module stands for it.
+/// The resource that a reference leads to. A resource inside a module is named by the module's logical id followed by
+/// its own, and the module stands for it.
 pub(super) fn owner_of<'d, 's>(version: &'d Deployment<'s>, id: &str) -> Option<(&'d Arc<str>, &'d Resource<'s>)> {
     // CloudFormation allows a logical id 255 characters.
     let prefixes = (1..id.len().min(256)).rev().filter_map(|end| version.resources.get_key_value(id.get(..end)?));

@@ -1,7 +1,7 @@
 //! Refuses the templates that cannot be compared, with the errors that `validate` gives for them.
 //!
-//! A value that breaks a schema is no reason to refuse: the schemas may be older than the template, and the old side may
-//! well be deployed. So the templates are checked without any.
+//! A value that breaks a schema is no reason to refuse: the schemas may be older than the template, and the old side
+//! may well be deployed. So the templates are checked without any.
 
 use crate::base::diagnostic::{Diagnostic, Error, Result};
 use crate::base::pointer;

@@ -92,8 +92,11 @@ fn by_stack(set: &ChangeSet) -> BTreeMap<Option<&str>, StackPart<'_>> {
     }
     for unknown in &set.unknown_parameters {
         let users = text::abridged(unknown.resources.iter().cloned(), (5, 4), |rest| format!("{rest} more"));
-        let note =
-            format!("{} has no value, and is taken to stay as it is in {}", unknown.name, text::series(&users, "and"));
+        let note = format!(
+            "{} has no value, so it is taken to be unchanged; it is used by {}",
+            unknown.name,
+            text::series(&users, "and")
+        );
         stacks.entry(unknown.stack.as_deref()).or_default().notes.push(note);
     }
     set.notes.iter().for_each(|note| stacks.entry(note.stack.as_deref()).or_default().notes.push(note.message.clone()));

@@ -53,8 +53,8 @@ impl<'a, 'r> ResourceUpdates<'a, 'r> {
         Self { stack, run, old, new, steps, fates: HashMap::default(), looped_prefixes }
     }
 
-    /// Judges each resource after those that it refers to. Resources that refer to each other under different conditions
-    /// are judged again until nothing changes.
+    /// Judges each resource after those that it refers to. Resources that refer to each other under different
+    /// conditions are judged again until nothing changes.
     pub fn settle(mut self) -> Result<ResourceOutcomes> {
         // A fate only gets graver, and has few degrees, so this limit is for circles of many attributes.
         const MOST_VISITS: usize = 16;

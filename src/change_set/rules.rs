@@ -153,7 +153,8 @@ impl<'r> TypeRules<'r> {
 /// The properties that name a resource.
 pub(super) struct NameProperties<'a> {
     pub names: Vec<&'a str>,
-    /// How many of the first properties a template must set. The others say where the name is unique, and have defaults.
+    /// How many of the first properties a template must set. The others say where the name is unique, and have
+    /// defaults.
     pub needed: usize,
 }
 
@@ -261,8 +262,8 @@ impl<'a> Site<'a> {
         self.replacement.max(self.gravest_below()) != Replacement::No
     }
 
-    /// The one spelling of a scalar's meaning here: `5` for `"5.0"` where a number is expected, and an object for its JSON
-    /// text where an object is.
+    /// The one spelling of a scalar's meaning here: `5` for `"5.0"` where a number is expected, and an object for its
+    /// JSON text where an object is.
     pub fn canonical_scalar(&self, value: &Term) -> Option<Term> {
         let Form::Scalar(scalar) = value.form() else { return None };
         let kind = match self.shape()? {

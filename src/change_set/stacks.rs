@@ -1,5 +1,5 @@
-//! Finds the stacks of one side: a template, the templates in a folder, or a CDK assembly. It also reads the templates of
-//! their nested stacks.
+//! Finds the stacks of one side: a template, the templates in a folder, or a CDK assembly. It also reads the templates
+//! of their nested stacks.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};

@@ -20,7 +20,8 @@ fn each_template_equals_its_conversion_and_a_seeded_edit_is_found() {
     let paths = Vec::from_iter(files.map(|file| file.unwrap().into_path()).filter(is_template));
     assert_eq!(paths.len(), 816);
     let catalog = Catalog::open(&Input::new([common::real_data(REGISTRY)])).unwrap();
-    // By default one template in eight is edited, to keep the test short. With `CFNFORGE_SEEDS`, each is, that many times.
+    // By default one template in eight is edited, to keep the test short. With `CFNFORGE_SEEDS`, each is, that many
+    // times.
     let seeds: Option<usize> = std::env::var("CFNFORGE_SEEDS").ok().map(|seeds| seeds.parse().unwrap());
 
     let check = |(index, path): (usize, &std::path::PathBuf)| {

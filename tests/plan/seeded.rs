@@ -51,7 +51,8 @@ pub fn assert_finds_an_edit(catalog: &Catalog, name: &str, template: &Value, ran
     };
     let context = format!("{name}, {id}{path}:\n{changes}");
     let own = changes.resources.iter().find(|resource| resource.logical_id == **id).expect(&context);
-    // An item's position may differ from the written one, where an earlier item is `AWS::NoValue` or comes from `Globals`.
+    // An item's position may differ from the written one, where an earlier item is `AWS::NoValue` or comes from
+    // `Globals`.
     let keys =
         |path: &str| Vec::from_iter(path.split('/').filter(|step| step.parse::<usize>().is_err()).map(str::to_owned));
     let is_the_edit =

@@ -17,7 +17,7 @@ fn the_next_release_replaces_nothing() -> cfnforge::Result<()> {
     insta::assert_snapshot!(changes, @r#"
     update   Alerts (AWS::SNS::Topic)
                DisplayName: "Shop alerts" -> "Alerts of the shop"
-    note: Size has no value, and is taken to stay as it is in Database
+    note: Size has no value, so it is taken to be unchanged; it is used by Database
 
     1 resource: 1 to update.
     "#);

@@ -38,7 +38,8 @@ impl Case {
     fn among(parts: &[&Term]) -> Vec<Self> {
         let of_part = |part: &&Term| {
             let cases = Self::of_decision(part)?;
-            // What is decided may itself hold decisions. The walk lists a term before its parts, so the last is innermost.
+            // What is decided may itself hold decisions. The walk lists a term before its parts, so the last is
+            // innermost.
             let inner = Vec::from_iter(cases[0].subject.all()).into_iter().rev().find_map(Self::of_decision);
             Some(inner.unwrap_or(cases))
         };
