@@ -9,6 +9,7 @@ mod emitter;
 mod idents;
 mod literals;
 mod manifest;
+mod merged;
 mod package;
 mod plan;
 mod print;

@@ -53,7 +53,8 @@ from ._runtime.declare import (
 const LIBRARY_SETTINGS: &str = "\
 # These classes narrow the types of the CDK's own, and the installed CDK may lack any of those.
 # pyright: reportAttributeAccessIssue=false, reportIncompatibleMethodOverride=false
-# pyright: reportIncompatibleVariableOverride=false, reportMissingImports=false, reportAssignmentType=false
+# pyright: reportIncompatibleVariableOverride=false, reportMissingImports=false
+# pyright: reportAssignmentType=false, reportGeneralTypeIssues=false
 ";
 
 /// What one resource type adds to the files of its service.

@@ -1,13 +1,16 @@
 //! Spells the model's types in Python. The names that are not Python's own are those of `_runtime/declare.py`.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use super::Python;
 use super::literals::quoted;
+use super::merged::{self, Merged};
 use super::plan::ClassPlan;
 use crate::languages::cdk::Dialect;
-use crate::languages::cdk::plan::{Encoding, Interface, Prop, is_timestamp};
-use crate::model::{Definition, Kind, Shape, Type};
+use crate::languages::cdk::plan::{Encoding, Interface, NamespaceItem, Prop, is_timestamp};
+use crate::model::{Kind, Shape, Type};
 
 const ANY: &str = "Any";
 const ANY_OBJECT: &str = "JsonObject";
@@ -30,10 +33,11 @@ impl<'p> Speller<'p> {
         Self { plan, hides_builtins: false, beside_strings: None }
     }
 
-    /// A speller for the body of a class with these props. A record's class is inside that of the construct, whose
+    /// A speller for the body of a class with props of these names. A record's class is inside that of the construct, whose
     /// members a type checker may see from there.
-    pub fn within(plan: &'p ClassPlan<'p>, interface: &Interface<'_>) -> Self {
-        let hides_builtins = interface.props.iter().chain(&plan.root.props).any(|prop| BUILTINS.contains(&&*prop.name));
+    pub fn within<'n>(plan: &'p ClassPlan<'p>, props: impl IntoIterator<Item = &'n str>) -> Self {
+        let hides_builtins = props.into_iter().any(|name| BUILTINS.contains(&name))
+            || plan.root.props.iter().any(|prop| BUILTINS.contains(&&*prop.name));
         Self { hides_builtins, ..Self::new(plan) }
     }
 
@@ -74,10 +78,10 @@ impl<'p> Speller<'p> {
             Kind::Number => self.builtin("float"),
             Kind::List { items } => format!("Sequence[{}]", self.value([&**items])),
             Kind::Map { values } if values.kind == Kind::Any => ANY_OBJECT.into(),
-            Kind::Map { values } => self.map(values),
+            Kind::Map { values } => self.map([&**values]),
             Kind::Named { name } => {
                 let item = &self.plan.items[name.as_str()];
-                let mut forms = vec![format!("{}.{}", self.plan.class.name.text, item.name)];
+                let mut forms = vec![format!("{}.{}", self.plan.class.name.text, merged::type_name(self.plan, item))];
                 if let Some(interface) = &item.interface {
                     forms.extend(takes_cdk_tag(interface).then(|| "CdkTag".to_owned()));
                     forms.push(ANY_OBJECT.into());
@@ -87,9 +91,9 @@ impl<'p> Speller<'p> {
         }]
     }
 
-    /// A mapping with values of this type.
-    pub fn map(self, values: &Type) -> String {
-        format!("Mapping[{}, {}]", self.builtin("str"), self.value([values]))
+    /// A mapping with values of these types.
+    pub fn map<'t>(self, values: impl IntoIterator<Item = &'t Type>) -> String {
+        format!("Mapping[{}, {}]", self.builtin("str"), self.value(values))
     }
 
     /// A value of any of these types, or a token.
@@ -101,12 +105,12 @@ impl<'p> Speller<'p> {
     fn distinct_forms<'t>(self, types: impl IntoIterator<Item = &'t Type>) -> Vec<String> {
         let (objects, mut forms): (Vec<_>, Vec<_>) =
             types.into_iter().flat_map(|ty| self.forms(ty)).partition(|form| form == ANY_OBJECT);
-        forms.dedup();
+        let mut seen = BTreeSet::new();
+        forms.retain(|form| seen.insert(form.clone()));
         forms.extend(objects.into_iter().next());
         forms
     }
 
-    /// The declaration of a keyword or a field, with its default.
     pub fn prop(self, interface: &Interface<'_>, prop: &Prop<'_>) -> String {
         // Only the counterpart knows for which strings it takes a construct, and those are all at the top level.
         let may_refer = self.plan.library.is_some()
@@ -117,12 +121,7 @@ impl<'p> Speller<'p> {
             );
         let beside_strings =
             if prop.is_library_timestamp { Some("DateTime") } else { may_refer.then_some("IConstruct") };
-        let ty = Self { beside_strings, ..self }.value(prop.field.types());
-        match (prop.field.required, &*ty) {
-            (true, _) => format!("{}: {ty}", prop.name),
-            (false, ANY) => format!("{}: {ty} = None", prop.name),
-            (false, _) => format!("{}: {ty} | None = None", prop.name),
-        }
+        declaration(&prop.name, &Self { beside_strings, ..self }.value(prop.field.types()), prop.field.required)
     }
 
     /// The type that reading a prop's member gives. `ty` is the type that the prop was first published with.
@@ -160,14 +159,17 @@ impl<'p> Speller<'p> {
 
     /// The right side of the alias for an enum, a union or a named collection. Python evaluates it with the class's
     /// body, so the names of other types are in quotes.
-    pub fn alias(self, definition: &Definition, longest_line: usize) -> String {
+    pub fn alias(self, item: &NamespaceItem<'_>, longest_line: usize) -> String {
+        let definition = item.definition;
         let (opening, parts, closing): (_, Vec<_>, _) = match &definition.shape {
             Shape::Enum(listed) if listed.values.is_empty() => return "Unlisted".into(),
             Shape::Enum(listed) => {
                 ("Literal[", listed.values.iter().map(|entry| quoted(&entry.value)).collect(), "] | Unlisted")
             }
             Shape::Union(_) | Shape::Alias(_) | Shape::Record(_) => {
-                let forms = self.distinct_forms(definition.parts()).into_iter().map(|form| quoted(&form));
+                let merged =
+                    Merged::of(self.plan, item).map(|_| format!("{}.{}", self.plan.class.name.text, item.name));
+                let forms = merged.into_iter().chain(self.distinct_forms(definition.parts())).map(|form| quoted(&form));
                 ("Union[", forms.chain(["IResolvable".to_owned()]).collect(), "]")
             }
         };
@@ -175,6 +177,15 @@ impl<'p> Speller<'p> {
             true => format!("{opening}\n        {},\n    {closing}", parts.join(",\n        ")),
             false => format!("{opening}{}{closing}", parts.join(", ")),
         }
+    }
+}
+
+/// The declaration of a keyword or a field, with its default.
+pub(super) fn declaration(name: &str, ty: &str, is_required: bool) -> String {
+    match (is_required, ty) {
+        (true, _) => format!("{name}: {ty}"),
+        (false, ANY) => format!("{name}: {ty} = None"),
+        (false, _) => format!("{name}: {ty} | None = None"),
     }
 }
 

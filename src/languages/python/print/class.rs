@@ -11,7 +11,7 @@ use crate::languages::python::plan::{self, ClassPlan};
 use crate::languages::python::speller::Speller;
 
 pub(super) fn declare(out: &mut String, plan: &ClassPlan<'_>) {
-    let (class, speller) = (&plan.class.name.text, Speller::within(plan, &plan.root));
+    let (class, speller) = (&plan.class.name.text, Speller::within(plan, []));
     let checked = Library::get().copies(&plan.class.subpath).filter(|copies| copies.is_checked);
     let suffix = checked.map_or("", |copies| &copies.suffix);
     let counterpart = plan.library.as_ref().map(|_| format!(", _aws.{class}{suffix}")).unwrap_or_default();
@@ -44,7 +44,7 @@ fn constructor(out: &mut String, speller: Speller<'_>) {
     parameters.extend(has_types.then(|| format!("{resource_type}: {text} | None = None")));
     parameters.extend((other_keys.is_some() || !plan.root.props.is_empty()).then(|| "*".to_owned()));
     parameters.extend(plan.root.props.iter().map(|prop| speller.prop(&plan.root, prop)));
-    parameters.extend(other_keys.map(|values| format!("{OTHER_KEYS}: {} | None = None", speller.map(values))));
+    parameters.extend(other_keys.map(|values| format!("{OTHER_KEYS}: {} | None = None", speller.map([values]))));
     let _ = writeln!(out, "\n    def __init__(\n        {},\n    ) -> None:", parameters.join(",\n        "));
     docstring(out, &INDENT.repeat(2), &docs::constructor(plan));
 

@@ -10,6 +10,9 @@ use crate::model::{Deprecated, Tags};
 
 pub(super) const OTHER_KEYS_DOC: &str = "The keys that the schema does not name. They are written as they are given.";
 
+pub(super) const MERGED_DOC: &str =
+    "This class has the fields of all the union's records. With the class of one record, a type checker can tell more.";
+
 pub(super) fn class(plan: &ClassPlan<'_>) -> String {
     with_deprecation(docs::class(plan), plan.resource.deprecation(), "resource type")
 }
@@ -18,7 +21,7 @@ pub(super) fn constructor(plan: &ClassPlan<'_>) -> String {
     let [_, scope, id, resource_type] = plan::parameters(plan);
     let mut doc = "Adds the resource to the stack of a scope.\n".to_owned();
     let mut add = |name: &str, text: &str| {
-        doc.extend(["\n:param ", name, ": "]);
+        doc.extend(["\n:param ", name, if text.starts_with("- ") { ":\n    " } else { ": " }]);
         // An editor shows the indented lines that follow as part of the parameter's text.
         let lines = Vec::from_iter(text.lines().filter(|line| !line.is_empty()));
         doc.push_str(&lines.join("\n    "));

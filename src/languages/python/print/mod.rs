@@ -7,9 +7,9 @@ mod types;
 
 pub(super) use table::table;
 
-use super::idents;
 use super::plan::ClassPlan;
 use super::speller::Speller;
+use super::{idents, merged};
 use crate::base::text;
 
 /// One level of indentation.
@@ -37,8 +37,8 @@ pub(super) fn describe(plan: &ClassPlan<'_>, path: &[&str]) -> Option<String> {
         if let Some(item) = plan.alias_in(prop) {
             lines.push(format!(
                 "{} = {}",
-                item.name,
-                text::abbreviate(&speller.alias(item.definition, usize::MAX), 200)
+                merged::type_name(plan, item),
+                text::abbreviate(&speller.alias(item, usize::MAX), 200)
             ));
         }
     }

@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Mapping
-from typing import Any, TypeAlias, TypeVar, Union
+from typing import Any, Protocol, TypeAlias, TypeVar, Union
 
 from aws_cdk import CfnTag
 
@@ -34,8 +34,15 @@ Value: TypeAlias = Union[Literally, Resolvable]  # noqa: UP007 (`|` would fail o
 Integer: TypeAlias = int | float
 """A whole number. The type includes `float` because the CDK's number tokens are floats."""
 
-JsonObject: TypeAlias = Mapping[str, Any]
-"""A dict. In place of a record, its keys are checked at synthesis. Elsewhere they are written as they are."""
+
+class CdkStruct(Protocol):
+    """Any of the CDK's own structs. Our records do not fit, since their `_values` cannot be set."""
+
+    _values: dict[str, Any]
+
+
+JsonObject: TypeAlias = Mapping[str, Any] | CdkStruct
+"""A dict, or a struct of the CDK. In place of a record, its keys are checked at synthesis."""
 
 DateTime: TypeAlias = datetime.datetime
 """A time with a time zone. It is written in UTC and in whole seconds."""

@@ -28,8 +28,8 @@ def for_jsii(value: Data) -> Data:
 
 
 @jsii.implements(IResolvable)
-class _Token:
-    """The members that every token needs."""
+class BaseToken:
+    """The members that every token needs, other than `resolve`."""
 
     @property
     def creation_stack(self) -> list[str]:
@@ -47,7 +47,7 @@ class _Token:
 
 
 @jsii.implements(IPostProcessor)
-class _Raw(_Token):
+class _Raw(BaseToken):
     def __init__(self, value: Data) -> None:
         self._value = value
 
@@ -108,7 +108,7 @@ def sub(*parts: str | float | Resolvable) -> str:
     return Token.as_string(_Substitution(pieces))
 
 
-class _Substitution(_Token):
+class _Substitution(BaseToken):
     def __init__(self, pieces: list[Data]) -> None:
         self._pieces = pieces
 

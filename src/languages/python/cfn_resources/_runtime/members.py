@@ -75,11 +75,11 @@ class Attribute(Generic[Read]):
 class RecordBuilder(LibraryRenderer):
     """Turns plain data into what a member gives: records as instances of their classes, and tokens as their types."""
 
-    def __init__(self, record_class: Callable[[str], type[Record]]) -> None:
+    def __init__(self, record_class: Callable[..., type[Record]]) -> None:
         super().__init__()
         self._record_class = record_class
 
-    def _record(self, record: Shape, values: dict[Field | str, Data]) -> Data:
+    def _record(self, declared: Shape, record: Shape, values: dict[Field | str, Data]) -> Data:
         keywords = {field.name: value for field, value in values.items() if isinstance(field, Field)}
         others = {key: value for key, value in values.items() if isinstance(key, str)}
         own = record.fields.values()
@@ -87,4 +87,6 @@ class RecordBuilder(LibraryRenderer):
             # The class cannot hold this value, so it stays a dict.
             return Keyed((field.key if isinstance(field, Field) else field, value) for field, value in values.items())
         missing = dict.fromkeys(field.name for field in own if field.is_required)
-        return self._record_class(record.name)(**missing | keywords | ({"other_keys": others} if others else {}))
+        return self._record_class(declared.name, record.name)(
+            **missing | keywords | ({"other_keys": others} if others else {})
+        )

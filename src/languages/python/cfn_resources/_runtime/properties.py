@@ -10,13 +10,13 @@ from constructs import Construct
 from .context import forget_answers
 from .exact import for_jsii
 from .members import RecordBuilder
-from .mirror import Mirror, merged
+from .mirror import Mirror, merged, same
 from .render import LibraryRenderer, Renderer, adopt_spelling
 from .resource_type import ResourceType
 from .shapes import ANY, Shape
 from .tag_manager import TagTracker, new_manager
 from .tags import with_tags
-from .validation import unknown
+from .validation import Validation, unknown
 from .values import Data, Keyed, holds, is_token, plain
 
 _NOTES = "aws:cdk:notes-for-rendering"
@@ -30,12 +30,13 @@ class Properties:
         self._values = values
         """The plain data of each property, by key."""
         self._lent: dict[str, Any] = {}
-        """What the members have given out. Users may change its lists and dicts, so it overrules `_values`."""
+        """What the members have given out. Users may go on to change the lists and dicts in it."""
         self._overridden: set[str] = set()
         self._type_name = type_name
         self._counterpart = resource_type.counterpart_for(type_name)
         self._mirror = self._counterpart and Mirror(resource, self._counterpart)
         self._tags: TagTracker | None = None
+        self._validation = Validation(resource, resource_type, self._to_check)
 
     def create(self, scope: Construct, id: str, constructs: dict[str, Any]) -> None:
         """Makes the construct's JavaScript object. `constructs` are the properties that refer to one, by key."""
@@ -49,17 +50,19 @@ class Properties:
             own_class = CfnResource if self._type.counterpart else type(self._resource)
             jsii.create(own_class, self._resource, [scope, id, {"type": self._type_name}])
         self._track_tags()
+        if self._validation.finds_fault(self._values):
+            self._validation.enlist()
 
     def _track_tags(self) -> None:
         place, counterpart = self._type.tag_place, self._counterpart
         if not place:
             return
         if counterpart and counterpart.is_taggable:
-            manager = jsii.get(self._resource, "tags" if counterpart.has_older_tags else "cdkTagManager")
-            counterpart.tags_name = counterpart.tags_name or manager.tag_property_name
+            member = "tags" if counterpart.has_older_tags else "cdkTagManager"
+            self._tags = TagTracker(lambda: jsii.get(self._resource, member), place)
+            counterpart.tags_name = counterpart.tags_name or self._tags.manager.tag_property_name
         else:
-            manager = new_manager(place, self._type_name)
-        self._tags = TagTracker(manager, place)
+            self._tags = TagTracker(lambda: new_manager(place, self._type_name), place)
         self._tell_tags()
 
     @property
@@ -69,14 +72,11 @@ class Properties:
     def _tell_tags(self) -> None:
         if self._tags and self._type.tag_place:
             key = self._type.tag_place["path"][0]
-            self._tags.tell(Renderer().render(self._shape(key), self._value(key)))
+            self._tags.tell(Renderer().render(self._shape(key), self._values.get(key)))
 
     def _shape(self, key: str) -> Shape:
         record = self._type.record
         return record.fields[key].shape if key in record.fields else record.rest or ANY
-
-    def _value(self, key: str) -> Data:
-        return plain(self._lent[key]) if key in self._lent else self._values.get(key)
 
     def _is_mirrored(self, key: str) -> bool:
         """Whether the counterpart has a member for a property. The tags go to its tag manager instead."""
@@ -86,23 +86,30 @@ class Properties:
         return not (counterpart.is_taggable and place and place["path"] == [key])
 
     def _for_library(self, key: str) -> Data:
-        return LibraryRenderer().render(self._shape(key), self._value(key))
+        return LibraryRenderer().render(self._shape(key), self._values.get(key))
 
     def read(self, key: str) -> Any:
         self._take_changes()
         if key in self._values and key not in self._lent:
             self._lent[key] = RecordBuilder(self._type.record_class).render(self._shape(key), self._values[key])
+            self._values[key] = plain(self._lent[key])
+            self._validation.enlist()
         return self._lent.get(key)
 
     def write(self, key: str, value: Data) -> None:
-        forget_answers()
         self._take_changes()
         self._store(key, value)
+        self._publish(key)
+
+    def _publish(self, key: str) -> None:
+        """Tells the CDK's side of a property's new value."""
+        forget_answers()
         if self._mirror and self._is_mirrored(key):
             self._mirror.write(self._type.record.fields[key].cdk_name, self._for_library(key))
         self._tell_tags()
 
     def _store(self, key: str, value: Data) -> None:
+        self._validation.enlist()
         self._lent.pop(key, None)
         if value is None:
             self._values.pop(key, None)
@@ -110,12 +117,22 @@ class Properties:
             self._values[key] = value
 
     def _take_changes(self) -> None:
+        """Takes over the changes that did not go through a member's setter."""
+        lent = {key: plain(value) for key, value in self._lent.items()}
+        edited = {key: value for key, value in lent.items() if not same(value, self._values[key])}
+        self._values |= edited
+        self._take_library_changes()
+        for key in edited:
+            self._publish(key)
+            self._take_library_changes()
+
+    def _take_library_changes(self) -> None:
         """Takes over what a mixin, or other code of the CDK, has written to the counterpart's members."""
         changes = self._mirror.changes() if self._mirror else {}
         for name, versions in changes.items():
             field = self._type.by_cdk_name.get(name)
             if field and name != self._tracked_name:
-                rendered = (Renderer().render(field.shape, value) for value in (self._value(field.key), *versions))
+                rendered = (Renderer().render(field.shape, value) for value in (self._values.get(field.key), *versions))
                 self._store(field.key, merged(*rendered))
 
     @property
@@ -128,15 +145,14 @@ class Properties:
         if section == "Properties":
             self._overridden.update(steps[:1] or (value if isinstance(value, dict) else ()))
 
-    def to_check(self) -> Keyed:
+    def _to_check(self) -> Keyed:
         """The properties for validation, without those whose final value an override or `Tags.of` decides."""
         self._take_changes()
         record, place = self._type.record, self._type.tag_place
-        values = Keyed((key, self._value(key)) for key in self._values)
         unsettled = self._overridden & record.fields.keys()
-        if place and not values.get(place["path"][0]) and self._tag_changes():
+        if place and not self._values.get(place["path"][0]) and self._tag_changes():
             unsettled |= {place["path"][0]} & record.fields.keys()
-        return Keyed(values | unknown(unsettled))
+        return Keyed(self._values | unknown(unsettled))
 
     def _tag_changes(self) -> Data:
         if not self._tags:
@@ -148,16 +164,13 @@ class Properties:
     def to_resolve(self) -> dict[str, Data]:
         """The properties in a template's spelling, with their tokens, and the notes that `finish` needs."""
         self._take_changes()
-        if self._type.tag_place and self._type.tag_place["path"][0] in self._lent:
-            self._tell_tags()
-            self._take_changes()
         counterpart, seen = self._counterpart, self._mirror.seen if self._mirror else {}
         # The counterpart renders the props that the schema lacks.
         for_library = {name for name in seen if name not in self._type.by_cdk_name and name != self._tracked_name}
         properties: dict[str, Data] = {}
-        for key in self._values:
+        for key, value in self._values.items():
             renderer, field = Renderer(), self._type.record.fields.get(key)
-            properties[key] = for_jsii(renderer.render(self._shape(key), self._value(key)))
+            properties[key] = for_jsii(renderer.render(self._shape(key), value))
             may_be_struct = field and counterpart and counterpart.takes_struct(field.cdk_name)
             if field and may_be_struct and holds(renderer.undescribed, _is_spelt_as_struct):
                 for_library.add(field.cdk_name)
@@ -171,7 +184,7 @@ class Properties:
         notes = properties.pop(_NOTES, {})
         for key in properties.keys() & self._values.keys():
             # A token may have given a record in another spelling, as `Fn.condition_if` does with the CDK's structs.
-            if holds(self._value(key), is_token):
+            if holds(self._values[key], is_token):
                 properties[key] = Renderer().render(self._shape(key), properties[key])
         for name, value in notes.get("library", {}).items():
             properties |= self._from_library(name, value, properties)

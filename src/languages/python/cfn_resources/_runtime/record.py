@@ -5,22 +5,24 @@ from __future__ import annotations
 import dataclasses
 import functools
 import inspect
-from collections.abc import Callable
+from collections import ChainMap
+from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
-from aws_cdk import Token
+from aws_cdk import IResolveContext, Token
 from typing_extensions import dataclass_transform
 
-from .exact import for_jsii
+from .exact import BaseToken, for_jsii
 from .render import LibraryRenderer
 from .shapes import Shape
-from .values import Convertible, Data, Keyed, plain
+from .values import Convertible, Data, Keyed, is_function_key, plain
 
 
 class Owner(Protocol):
     """The class of the construct that a record belongs to."""
 
     def _shape_named(self, name: str, /) -> Shape: ...
+    def _struct_named(self, name: str, /) -> type | None: ...
 
 
 @dataclass_transform(kw_only_default=True, frozen_default=True)
@@ -41,15 +43,23 @@ class Record(Convertible):
         owner, name = cls._owner
         return owner._shape_named(name)
 
+    @classmethod
+    def _struct(cls) -> type | None:
+        owner, name = cls._owner
+        return owner._struct_named(name)
+
     @property
     def _values(self) -> dict[str, Any]:
         """The fields that are set, by name. The CDK's structs have the same member."""
         return {name: value for name, value in vars(self).items() if value is not None}
 
     def _as_data(self) -> Keyed:
-        shape, values = self._shape(), self._values
-        given = {key: values[field.name] for key, field in shape.fields.items() if field.name in values}
-        return with_other_keys(Keyed((key, plain(value)) for key, value in given.items()), values.get("other_keys"))
+        values = self._values
+        others = values.pop("other_keys", None)
+        # The class of a union has the fields of all its records. A record that has every given field names the keys.
+        spellings = [{field.name: key for key, field in shape.fields.items()} for shape in self._shape().alternatives]
+        keys = ChainMap(*sorted(spellings, key=lambda spelling: not values.keys() <= spelling.keys()))
+        return with_other_keys(Keyed((keys[name], plain(value)) for name, value in values.items()), others)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Record):
@@ -74,10 +84,38 @@ class Record(Convertible):
 
     @property
     def __jsii_ref__(self) -> object:
-        return getattr(Token.as_any(self._for_cdk()), "__jsii_ref__")  # noqa: B009 (the protocol does not declare it)
+        token: Any = Token.as_any(_EitherSpelling(self) if self._struct() else for_jsii(self._as_data()))
+        return token.__jsii_ref__
 
-    def _for_cdk(self) -> Data:
-        return for_jsii(self._as_data())
+
+class _EitherSpelling(BaseToken):
+    """A record that the CDK has a struct for. The CDK's own class would drop it in a template's spelling."""
+
+    def __init__(self, record: Record) -> None:
+        data = record._as_data()
+        self._in_template = for_jsii(data)
+        self._in_library = for_jsii(LibraryRenderer().render(record._shape(), data))
+        self._unknown = next(_unknown_to_library(record), None)
+
+    def resolve(self, context: IResolveContext) -> Data:
+        path = context.document_path
+        # The CDK's classes resolve their props under their TypeScript names, and leave a function's arguments alone.
+        is_library_prop = path[:1] == ["Resources"] and path[2:3] == ["Properties"] and "".join(path[3:4])[:1].islower()
+        if any(map(is_function_key, path)) or (path and not is_library_prop):
+            return self._in_template
+        if is_library_prop and self._unknown:
+            raise ValueError(f"the CDK's own class would drop {self._unknown}; use the generated class for {path[1]}")
+        return self._in_library
+
+
+def _unknown_to_library(value: object) -> Iterator[str]:
+    """The fields, at any depth, that the CDK's struct of the same name lacks."""
+    if isinstance(value, Record):
+        known = getattr(value._struct(), "__jsii_name_mapping__", value._values)
+        yield from (f"{type(value).__name__}.{name}" for name in value._values if name not in known)
+        value = value._values
+    for part in value.values() if isinstance(value, Mapping) else value if isinstance(value, list | tuple) else ():
+        yield from _unknown_to_library(part)
 
 
 def with_other_keys(fields: Keyed, other_keys: object) -> Keyed:
@@ -122,11 +160,8 @@ def also_struct(record: type[Record], struct: type) -> type[Record]:
         """jsii sends a value as the struct if it has a mapping. That would lose a field that the struct lacks."""
         return names if required <= value._values.keys() <= names.keys() else None
 
-    def for_cdk(value: Record) -> Data:
-        return for_jsii(LibraryRenderer().render(value._shape(), value._as_data()))
-
     # The struct has a read-only property for each field, which must not hide the values of ours.
     body: dict[str, Any] = dict.fromkeys(inspect.get_annotations(record))
     body |= {"__jsii_type__": vars(struct)["__jsii_type__"], "__jsii_name_mapping__": property(mapping)}
-    body |= {"_for_cdk": for_cdk, "__module__": record.__module__, "__qualname__": record.__qualname__}
+    body |= {"__module__": record.__module__, "__qualname__": record.__qualname__}
     return type(record.__name__, (record, struct), body)

@@ -29,7 +29,7 @@ class Renderer:
             if found.kind == "list":
                 return [self.render(found.items, item) for item in value]
         elif found.is_record:
-            return self._record(found, self._fields(found, value, shape.alternatives))
+            return self._record(shape, found, self._fields(found, value, shape.alternatives))
         elif found.kind == "map" and found.items.kind != "any":
             return type(value)((key, self.render(found.items, item)) for key, item in value.items())
         self.undescribed.append(value)
@@ -58,7 +58,8 @@ class Renderer:
     def _function(self, shape: Shape, call: Data) -> Data:
         return map_branches(call, lambda branch: self.render(shape, branch)) or call
 
-    def _record(self, record: Shape, values: dict[Field | str, Data]) -> Data:
+    def _record(self, declared: Shape, record: Shape, values: dict[Field | str, Data]) -> Data:
+        """Puts a record together. `declared` is its own shape, or that of the union which it is an alternative of."""
         return {field.key if isinstance(field, Field) else field: value for field, value in values.items()}
 
 
@@ -79,7 +80,7 @@ class LibraryRenderer(Renderer):
     def _function(self, shape: Shape, call: Data) -> Data:
         return self._leaf(shape, Token.as_any(for_jsii(call)))
 
-    def _record(self, record: Shape, values: dict[Field | str, Data]) -> Data:
+    def _record(self, declared: Shape, record: Shape, values: dict[Field | str, Data]) -> Data:
         return {field.cdk_name if isinstance(field, Field) else field: value for field, value in values.items()}
 
 

@@ -22,7 +22,7 @@ from .properties import Properties
 from .record import Record, with_other_keys
 from .resource_type import ResourceType
 from .shapes import Shape
-from .validation import Validation, label_of
+from .validation import label_of
 from .values import Data, Keyed, is_construct, plain
 
 Method = TypeVar("Method", bound=Callable[..., None])
@@ -61,6 +61,10 @@ class Resource(CfnResource):
         return _resource_type(cls._generated).shape_named(name)
 
     @classmethod
+    def _struct_named(cls, name: str) -> type | None:
+        return _resource_type(cls._generated).struct_named(name)
+
+    @classmethod
     def _has_type(cls, construct: object) -> bool:
         return isinstance(construct, CfnResource) and _resource_type(cls._generated).serves(construct.cfn_resource_type)
 
@@ -93,7 +97,6 @@ class Resource(CfnResource):
             self.__properties.create(scope, id, constructs)
         if resource_type.transform:
             self.stack.add_transform(resource_type.transform)
-        self.node.add_validation(Validation(self, resource_type, self.__properties.to_check))
 
     def _read_property(self, key: str) -> Any:
         return self.__properties.read(key)
@@ -163,7 +166,10 @@ def _prepared(generated: Any) -> ResourceType:
     if not counterpart:
         # The base may be the library's class for a type whose name differs only in case.
         generated.__jsii_type__ = CfnResource.__jsii_type__  # pyright: ignore[reportAttributeAccessIssue]
-    elif counterpart.has_older_tags:
+    else:
+        # The counterpart has the same value. For every construct, jsii would fetch it to see if ours is an override.
+        del generated.CFN_RESOURCE_TYPE_NAME
+    if counterpart and counterpart.has_older_tags:
         members = {name: member for name, member in vars(generated).items() if isinstance(member, Member)}
         for name, member in members.items():
             if hasattr(counterpart.library_class, f"{name}_raw"):

@@ -54,8 +54,12 @@ class ResourceType:
     def _is_library_class(self, base: Any) -> bool:
         return getattr(base, "CFN_RESOURCE_TYPE_NAME", None) == self.name
 
-    def record_class(self, name: str) -> type[Record]:
-        """The class of a record as a member gives it."""
-        record = vars(self._generated)[name]
-        struct = self.counterpart and vars(self.counterpart.library_class).get(name)
+    def struct_named(self, name: str) -> type | None:
+        """The counterpart's struct for one of our records, if it has one."""
+        return self.counterpart and vars(self.counterpart.library_class).get(name)
+
+    def record_class(self, *names: str) -> type[Record]:
+        """The class of a record as a member gives it. That is the first of the named types that has a class."""
+        name = next(name for name in names if isinstance(vars(self._generated).get(name), type))
+        record, struct = vars(self._generated)[name], self.struct_named(name)
         return also_struct(record, struct) if struct else record

@@ -5,7 +5,8 @@ its result is not written. It is told the resource's own tags, and whatever diff
 That leaves priorities to the CDK, and costs no call back into Python.
 """
 
-from collections.abc import Iterator
+import functools
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from aws_cdk import TagManager, TagType
@@ -29,10 +30,14 @@ def new_manager(place: TagPlace, type_name: str) -> TagManager:
 
 
 class TagTracker:
-    def __init__(self, manager: TagManager, place: TagPlace) -> None:
-        self.manager = manager
+    def __init__(self, get_manager: Callable[[], TagManager], place: TagPlace) -> None:
+        self._get_manager = get_manager
         self._place = place
         self._own: dict[str, Tag] = {}
+
+    @functools.cached_property
+    def manager(self) -> TagManager:
+        return self._get_manager()
 
     def tell(self, rendered: Data) -> None:
         """Tells the manager the resource's own tags. `rendered` is the top-level property that holds them."""

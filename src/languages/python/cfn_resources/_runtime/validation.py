@@ -28,6 +28,19 @@ class Validation:
         self._resource = resource
         self._type = resource_type
         self._properties = properties
+        self._is_enlisted = False
+
+    def finds_fault(self, properties: Keyed) -> bool:
+        return bool(self._faults(properties))
+
+    def enlist(self) -> None:
+        """Has the CDK call `validate`. That costs five calls, so a construct without a fault waits for a change.
+
+        A change that JavaScript makes is found in time, since the CDK resolves every resource before it validates any.
+        """
+        if not self._is_enlisted:
+            self._is_enlisted = True
+            self._resource.node.add_validation(self)
 
     def validate(self) -> list[str]:
         """The faults that fail synthesis. Other faults become warnings or info messages."""
