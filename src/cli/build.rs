@@ -134,7 +134,7 @@ impl Build {
             }
         } else {
             let (lock, mut inputs) = (early_lock.map_or_else(lock, Ok)?, self.bindings.inputs(config));
-            inputs.add(input.sources.iter().chain(&input.overrides));
+            inputs.add(schemas::files(&input, &catalog));
             let files =
                 with_progress(type_count, console, &mut on_type, |on_type| prepared.write(&lock, inputs, on_type))?;
             console.status(&format!("Compiled {types} into {} in {folder}", text::count(files, "file")));

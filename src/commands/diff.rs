@@ -152,11 +152,7 @@ impl ReleaseFiles {
     /// The files of the release that an input names. None if the input names schemas.
     pub(crate) fn of(input: &Input) -> Option<Self> {
         let [path] = &input.sources[..] else { return None };
-        let (spec, model) = match path.file_name().and_then(|name| name.to_str()) {
-            _ if path.is_dir() => (path.join(SPEC_FILE), Some(path.join(MODEL_FILE))),
-            Some(SPEC_FILE | MODEL_FILE) => (path.with_file_name(SPEC_FILE), Some(path.with_file_name(MODEL_FILE))),
-            _ => (path.clone(), None),
-        };
+        let (spec, model) = super::release::locate(path);
         // A schema may be called `spec.json` or `model.json` too, so the content of the named file decides.
         let is_model = |path: &Path| super::spec_file::has_any_key(path, &["formatVersion"]);
         if path.ends_with(MODEL_FILE) && path.is_file() && !is_model(path) {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -38,14 +38,7 @@ pub fn read_release(path: impl AsRef<Path>) -> Result<Release> {
         let hint = "the first release is built without --compatible-with".to_owned();
         return Err(Diagnostic::in_file(path.display(), "does not exist, so it is no release").hint(hint).into());
     }
-    let is_called = |name: &str| path.file_name().is_some_and(|own| own == name);
-    let (model, spec) = match path {
-        _ if path.is_dir() => (Some(path.join(MODEL_FILE)), path.join(SPEC_FILE)),
-        _ if is_called(SPEC_FILE) || is_called(MODEL_FILE) => {
-            (Some(path.with_file_name(MODEL_FILE)), path.with_file_name(SPEC_FILE))
-        }
-        _ => (None, path.to_owned()),
-    };
+    let (spec, model) = locate(path);
     let files = Vec::from_iter(model.iter().chain([&spec]).cloned());
     let residue = Some(spec.with_file_name(RESIDUE_FILE)).filter(|_| spec.ends_with(SPEC_FILE));
     let residue = residue.and_then(|residue| file::read_text(&residue, limits::SPEC_BYTES).ok());
@@ -58,10 +51,7 @@ pub fn read_release(path: impl AsRef<Path>) -> Result<Release> {
                 }
             }
             (Some(published), false) => published,
-            (published, true) => {
-                let shared_feature = published.iter().flat_map(|published| published.shared_feature.clone()).collect();
-                Published { shared_feature, ..from_spec(&spec, published)? }
-            }
+            (published, true) => from_spec(&spec, published)?,
             (None, false) => {
                 let message = format!("is no release: it has neither {MODEL_FILE} nor {SPEC_FILE}");
                 let hint =
@@ -70,6 +60,16 @@ pub fn read_release(path: impl AsRef<Path>) -> Result<Release> {
             }
         };
     Ok(Release(Arc::new(Published { files, residue, ..published })))
+}
+
+/// Where the release that `path` names has its spec and its model. Neither need exist. A spec under another name than
+/// cfnforge gives it has no model.
+pub(super) fn locate(path: &Path) -> (PathBuf, Option<PathBuf>) {
+    match path.file_name().and_then(|name| name.to_str()) {
+        _ if path.is_dir() => (path.join(SPEC_FILE), Some(path.join(MODEL_FILE))),
+        Some(SPEC_FILE | MODEL_FILE) => (path.with_file_name(SPEC_FILE), Some(path.with_file_name(MODEL_FILE))),
+        _ => (path.to_owned(), None),
+    }
 }
 
 /// The schemas that a release was built from. Returns `None` if it has no spec and residue, or if those are from another
@@ -213,10 +213,10 @@ fn from_spec(path: &Path, stored: Option<Published>) -> Result<Published> {
             format!("{lack}, and {MODEL_FILE} is missing; the spec is kept, but code against the bindings may break");
         Diagnostic::in_file(path.display(), message)
     }));
-    let Published { mut models, version, .. } = stored.unwrap_or_default();
+    let Published { mut models, version, shared_feature, .. } = stored.unwrap_or_default();
     let version = version.max(file.residue.as_ref().and_then(|residue| residue.package_version));
     if !file.has_residue() {
-        return Ok(Published { models, spec, names, warnings, version, ..Published::default() });
+        return Ok(Published { models, spec, names, warnings, version, shared_feature, ..Published::default() });
     }
     let (registry, of_lifting) = file.lowered()?;
     warnings.extend(of_lifting);
@@ -233,7 +233,7 @@ fn from_spec(path: &Path, stored: Option<Published>) -> Result<Published> {
         models,
         spec,
         warnings,
-        version,
+        version, shared_feature,
         schemas: PublishedSchemas::Lifted(registry),
         ..Published::default()
     })

@@ -12,12 +12,16 @@ use walkdir::WalkDir;
 use super::inputs::InputFiles;
 use super::{Output, stored};
 use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::tree::Tree;
 use crate::base::{json_text, limits, text};
 use crate::catalog::source::{file, json};
 use crate::emit::legacy::{self, CorrectOptions, Correction, Residue, Spec};
 use crate::ir;
 use crate::ir::{Registry, Resource};
 use crate::model::names::Baseline;
+
+/// A spec has one of these keys. AWS uses the second in its files for a single resource type.
+const RESOURCE_KEYS: [&str; 2] = ["ResourceTypes", "ResourceType"];
 
 /// A legacy resource specification: ours, AWS's or the CDK's.
 #[derive(Debug)]
@@ -26,7 +30,7 @@ pub struct SpecFile {
     /// The spec and its residue.
     files: InputFiles,
     /// The whole file, with the keys that the grammar does not know.
-    json: Value,
+    text: String,
     pub(super) spec: Spec,
     pub(super) residue: Option<Residue>,
 }
@@ -48,19 +52,24 @@ pub(super) fn read_leniently(path: &Path) -> Result<SpecFile> {
 fn read(path: &Path, drops_odd_words: bool) -> Result<SpecFile> {
     let origin = path.display().to_string();
     let text = file::read_text(path, limits::SPEC_BYTES)?;
-    let mut json = json::parse(&origin, &text)?;
-    if json.get("ResourceTypes").or(json.get("ResourceType")).is_none() {
+    let limit = json::JsonLimit { values: limits::JSON_VALUES, levels: limits::NESTING };
+    let has_resources = match json::parse_tree(&origin, &text, limit)? {
+        Tree::Object(mut top) => RESOURCE_KEYS.iter().any(|key| top.get_mut(key).is_some()),
+        _ => false,
+    };
+    if !has_resources {
         return Err(Diagnostic::in_file(origin, "is no legacy resource specification: it has no ResourceTypes").into());
     }
     let read_residue = || residue_beside(path).map(|path| stored::read(&path, legacy::RESIDUE_VERSION)).transpose();
     let (residue, spec) = rayon::join(read_residue, || json::typed(&origin, &text));
     let spec = spec.or_else(|error| {
+        let mut json = json::parse(&origin, &text)?;
         Spec::drop_odd_words(&mut json);
         Spec::deserialize(&json).ok().filter(|_| drops_odd_words).ok_or(error)
     });
     let mut files = InputFiles::default();
     files.add(residue_beside(path).as_deref().into_iter().chain([path]));
-    Ok(SpecFile { spec: spec?, residue: residue?, origin, files, json })
+    Ok(SpecFile { spec: spec?, residue: residue?, origin, files, text })
 }
 
 /// The type names of the spec at `path`. Without a path, the baseline is empty.
@@ -70,7 +79,7 @@ pub(crate) fn read_baseline(path: Option<&PathBuf>) -> Result<Baseline> {
 
 /// Whether a path holds a legacy spec rather than schemas.
 pub(crate) fn is_spec(path: &Path) -> bool {
-    has_any_key(path, &["ResourceTypes", "ResourceType"])
+    has_any_key(path, &RESOURCE_KEYS)
 }
 
 /// Whether a path is a JSON file with one of these keys at its top.
@@ -195,7 +204,7 @@ impl SpecFile {
     /// # Errors
     /// Fails where [`correct`](Self::correct) does, and if a pin in `options` is not a valid glob.
     pub fn correct_with(self, registry: &Registry, options: &CorrectOptions) -> Result<Corrected> {
-        let corrected = legacy::correct(&self.spec, self.json, registry, options)?;
+        let corrected = legacy::correct(&self.spec, json::parse(&self.origin, &self.text)?, registry, options)?;
         let mut output = Output::default();
         output.extend(corrected.files);
         (output.warnings, output.policy.inputs) = (corrected.warnings, self.files);
