@@ -30,7 +30,8 @@ pub(super) fn show(next: &NextRelease, is_preview: bool, folder: &Path, console:
     };
     let log = folder.join(changelog::FILE);
     console.status(&match (version == earlier_version, is_preview) {
-        (true, _) => format!("Version {version}, as before: {reason}"),
+        (true, _) if *bump == Bump::None => format!("Version {version}, as before: {reason}"),
+        (true, _) => format!("Version {version} again, although {reason}"),
         (false, true) => format!("The next version is {version}, after {earlier_version}: {reason}"),
         (false, false) => format!(
             "Version {version}, after {earlier_version}: {reason}; see {}",

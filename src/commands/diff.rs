@@ -204,14 +204,14 @@ impl Operand {
             return Ok(Self { warnings, release, is_model_alone: true, ..Self::new(Registry::new([])) });
         };
         let file = super::read_spec(&path)?;
-        let (registry, warnings) = file.lowered()?;
+        let ((registry, warnings), availability) = (file.lowered()?, super::release::regions_beside(&path));
         Ok(Self {
             warnings,
             names: is_as_published.then(|| file.baseline()),
             spec: (is_as_published && options.judges_spec).then(|| PublishedSpec::of(&file.spec)),
             bare_spec: (!file.has_residue()).then_some(path),
             release,
-            ..Self::new(Registry { no_errata: input.no_errata, ..registry })
+            ..Self::new(Registry { no_errata: input.no_errata, availability, ..registry })
         })
     }
 }

@@ -19,7 +19,7 @@ use crate::catalog::source::{file, json};
 use crate::emit::changelog::{self, Changelog};
 use crate::emit::legacy::{PropertyType, PublishedSpec, RESIDUE_FILE, Residue, SPEC_FILE};
 use crate::emit::release::{Published, PublishedSchemas};
-use crate::emit::{MODEL_FILE, Release};
+use crate::emit::{MODEL_FILE, Release, regions};
 use crate::ir::{Availability, Registry, TypeName, TypeSource};
 use crate::languages;
 use crate::model::names::Naming;
@@ -62,6 +62,13 @@ pub fn read_release(path: impl AsRef<Path>) -> Result<Release> {
     Ok(Release(Arc::new(Published { files, residue, ..published })))
 }
 
+/// The regions of the types in the spec at `path`, if its build wrote them beside it. A lifted schema has none itself.
+pub(super) fn regions_beside(path: &Path) -> Availability {
+    let text =
+        path.ends_with(SPEC_FILE).then(|| file::read_text(&path.with_file_name(regions::FILE), limits::SPEC_BYTES));
+    text.and_then(|text| serde_json::from_str(&text.ok()?).ok()).unwrap_or_default()
+}
+
 /// Where the release that `path` names has its spec and its model. Neither need exist. A spec under another name than
 /// cfnforge gives it has no model.
 pub(super) fn locate(path: &Path) -> (PathBuf, Option<PathBuf>) {
@@ -75,15 +82,15 @@ pub(super) fn locate(path: &Path) -> (PathBuf, Option<PathBuf>) {
 /// The schemas that a release was built from. Returns `None` if it has no spec and residue, or if those are from another
 /// build than its `model.json`, as after a killed run.
 pub(super) fn schemas_of(release: &Release) -> Option<Cow<'_, Registry>> {
-    let spec = match &release.0.schemas {
+    let (spec, availability) = match &release.0.schemas {
         PublishedSchemas::Unknown => return None,
         PublishedSchemas::Lifted(registry) => return Some(Cow::Borrowed(registry)),
-        PublishedSchemas::InSpec(spec) => spec,
+        PublishedSchemas::InSpec(spec, availability) => (spec, availability),
     };
     let residue: Residue = serde_json::from_str(release.0.residue.as_ref()?).ok()?;
     let is_own = residue.package_version == release.version() && residue.is_readable();
     let (registry, warnings) = is_own.then(|| spec_file::lowered("", spec, Some(&residue)).ok())??;
-    warnings.is_empty().then_some(Cow::Owned(registry))
+    warnings.is_empty().then(|| Cow::Owned(Registry { availability: availability.clone(), ..registry }))
 }
 
 /// Reads a `model.json` under any name, and nothing beside it.
@@ -122,7 +129,7 @@ fn is_outdated(residue: Option<&str>, published: &Published) -> bool {
 fn with_later_spec(mut published: Published, path: &Path) -> Published {
     let beside = file::read_text(path, limits::SPEC_BYTES).ok().and_then(|text| serde_json::from_str(&text).ok());
     let types = beside.as_ref().map(|spec| PublishedSpec::of(spec).types).unwrap_or_default();
-    published.schemas = beside.map(PublishedSchemas::InSpec).unwrap_or_default();
+    published.schemas = beside.map(|spec| PublishedSchemas::InSpec(spec, regions_beside(path))).unwrap_or_default();
     let mut grown = Vec::new();
     for (name, entries) in types.into_iter().filter(|(name, _)| !name.is_placeholder()) {
         let has_grown = match published.spec.types.get_mut(&name) {
@@ -219,11 +226,12 @@ fn from_spec(path: &Path, stored: Option<Published>) -> Result<Published> {
         return Ok(Published { models, spec, names, warnings, version, shared_feature, ..Published::default() });
     }
     let (registry, of_lifting) = file.lowered()?;
+    let registry = Registry { availability: regions_beside(path), ..registry };
     warnings.extend(of_lifting);
     // A stored model may come from an earlier or a later build than the spec, so it is merged with the spec's model.
     let published = registry.resources.par_iter().filter(|(name, _)| !name.is_placeholder()).map(|(name, schema)| {
         let naming = Naming::new(schema, registry.errata(), &names);
-        let lifted = Resource::new(&naming, &Availability::default())?.without_places();
+        let lifted = Resource::new(&naming, &registry.availability)?.without_places();
         let merged =
             models.get(name).and_then(|stored| history::merge(stored.clone(), &lifted, schema.handlers.is_some()));
         Ok((name.clone(), merged.map_or(lifted, |merged| merged.resource.without_places())))
@@ -233,7 +241,8 @@ fn from_spec(path: &Path, stored: Option<Published>) -> Result<Published> {
         models,
         spec,
         warnings,
-        version, shared_feature,
+        version,
+        shared_feature,
         schemas: PublishedSchemas::Lifted(registry),
         ..Published::default()
     })

@@ -62,6 +62,9 @@ pub struct DiffChange {
     /// The places that the change touches in the templates that were given.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub templates: BTreeSet<DiffUse>,
+    /// The enum values that the change adds or removes.
+    #[serde(skip)]
+    pub(super) values: Vec<String>,
 }
 
 /// A place in a template that a change touches.

@@ -8,7 +8,7 @@ use std::fmt::Write;
 
 use super::render::{self, Footnotes};
 use super::{DiffAudience, DiffChange, DiffReport, history, judge, rules};
-use crate::base::text;
+use crate::base::text::{self, code_span};
 
 /// An entry with several phrases gets a line for each if it would be longer than this.
 const LONGEST_LINE: usize = 120;
@@ -42,7 +42,11 @@ const SECTIONS: [Section; 9] = [
     Section {
         title: "New properties, attributes and values",
         opening: "",
-        holds: |change| history::is_addition(change) && !change.is_any(&[rules::RESOURCE_ADDED]) && !change.restored,
+        holds: |change| {
+            let is_widened = [rules::ENUM_REMOVED, rules::TYPE_WIDENED, rules::KEYS_WIDENED, rules::CREATION_CHANGED];
+            let is_new = history::is_addition(change) && !change.is_any(&[rules::RESOURCE_ADDED]) && !change.restored;
+            is_new || (change.is_any(&is_widened) && !change.breaks.contains(&DiffAudience::Templates))
+        },
     },
     Section {
         title: "Back after removal",
@@ -222,12 +226,4 @@ fn service(type_name: &str) -> Option<&str> {
 fn markdown_message(message: &str) -> String {
     let parts = message.split('`').enumerate();
     parts.map(|(index, part)| if index % 2 == 1 { code_span(part) } else { text::markdown(part) }).collect()
-}
-
-fn code_span(content: &str) -> String {
-    // A backtick would end a code span, and some tools treat `<` as HTML even inside one.
-    if content.is_empty() || content.contains(['`', '<']) {
-        return format!("<code>{}</code>", text::markdown(content));
-    }
-    format!("`{}`", text::terminal(content))
 }

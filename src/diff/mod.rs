@@ -14,6 +14,7 @@ mod judge;
 mod ledger;
 mod logic;
 pub(crate) mod markdown;
+pub(crate) mod models;
 mod path;
 mod published;
 pub(crate) mod render;
@@ -196,13 +197,12 @@ impl TypeComparison<'_> {
         if self.judges_spec {
             self.judge_spec(type_name, &namings, &mut ledger);
         }
-        let mut changes = ledger.into_changes(type_name);
         let [earlier, later] = self.versions.map(|version| version.release?.0.models.get(type_name));
-        for change in &mut changes {
-            change.restored = earlier.is_some_and(|model| history::restores(change, model));
-            change.kept = later.is_some_and(|model| history::is_kept_in(change, model));
-        }
-        Ok(changes)
+        let changes =
+            ledger.into_changes(type_name).into_iter().flat_map(|change| history::mark_restored(change, earlier));
+        let marked =
+            |change| DiffChange { kept: later.is_some_and(|model| history::is_kept_in(&change, model)), ..change };
+        Ok(changes.map(marked).collect())
     }
 
     /// Whether both versions are sure to have the same properties, attributes and regions. Their schemas may still

@@ -199,6 +199,9 @@ catalogue! {
          for review.",
         r#"old: no handlers, "primaryIdentifier": ["/properties/Id"]"#,
         r#"new: handlers, "primaryIdentifier": ["/properties/Name"]"#, "breaks nobody";
+    CREATION_CHANGED = "creation-changed",
+        "A type with handlers gained or lost the one for create. Without it, no template can use the type.",
+        r#"old: "handlers": {"create": {}, "read": {}}"#, r#"new: "handlers": {"read": {}}"#, "breaks templates";
     IDENTIFIER_CHANGED = "identifier-changed",
         "The primary identifier has changed, and with it what Ref returns and what an import needs.",
         r#"old: "primaryIdentifier": ["/properties/Id"]"#, r#"new: "primaryIdentifier": ["/properties/Arn"]"#,

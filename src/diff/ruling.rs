@@ -25,6 +25,8 @@ impl From<bool> for Answer {
 pub(super) struct Ruling {
     pub code: &'static str,
     pub message: String,
+    /// The enum values that the change adds or removes.
+    pub values: Vec<String>,
     /// Whether the change breaks each audience, in the order of [`DiffAudience::ALL`].
     verdicts: [Answer; DiffAudience::ALL.len()],
 }
@@ -32,7 +34,11 @@ pub(super) struct Ruling {
 impl Ruling {
     /// A ruling that breaks nobody until a verdict is set.
     pub fn new(rule: &Explanation, message: impl Into<String>) -> Self {
-        Self { code: rule.code, message: message.into(), verdicts: [Answer::No; _] }
+        Self { code: rule.code, message: message.into(), values: Vec::new(), verdicts: [Answer::No; _] }
+    }
+
+    pub fn about_values(self, values: &[&str]) -> Self {
+        Self { values: values.iter().map(|&value| value.to_owned()).collect(), ..self }
     }
 
     pub fn templates(self, breaks: impl Into<Answer>) -> Self {
@@ -72,6 +78,7 @@ impl Ruling {
             restored: false,
             templates: BTreeSet::new(),
             message: self.message,
+            values: self.values,
         }
     }
 }

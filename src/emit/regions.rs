@@ -17,7 +17,7 @@ use crate::ir::{Availability, Resource, TypeAvailability};
 
 const FORMAT_VERSION: u32 = 1;
 
-const FILE: &str = "regions.json";
+pub(crate) const FILE: &str = "regions.json";
 
 type Regions = BTreeSet<String>;
 

@@ -12,7 +12,7 @@ use crate::base::checksum::Checksum;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::json_text::Lines;
 use crate::base::version::Version;
-use crate::ir::{Registry, TypeName};
+use crate::ir::{Availability, Registry, TypeName};
 use crate::model::Resource;
 use crate::model::names::Baseline;
 
@@ -48,8 +48,8 @@ pub(crate) enum PublishedSchemas {
     /// The release has no spec, or no residue.
     #[default]
     Unknown,
-    /// The spec, from which the schemas can be lifted with the release's residue.
-    InSpec(Spec),
+    /// The spec, from which the schemas can be lifted with the release's residue, and their regions.
+    InSpec(Spec, Availability),
     Lifted(Registry),
 }
 

@@ -101,9 +101,9 @@ impl<'a> Metadata<'a> {
         *self.options != PackageOptions::default()
     }
 
-    /// The user's description, or else the language's `usual` one.
-    pub fn description_or(&self, usual: &'a str) -> &'a str {
-        self.options.description.as_deref().map_or(usual, str::trim)
+    /// The user's description on one line, or else the language's `usual` one.
+    pub fn description_or(&self, usual: &str) -> String {
+        Vec::from_iter(self.options.description.as_deref().unwrap_or(usual).split_whitespace()).join(" ")
     }
 }
 
@@ -124,6 +124,7 @@ fn license_fault(license: &str) -> Option<Diagnostic> {
 fn repository_fault(address: &str) -> Option<Diagnostic> {
     let rest = address.strip_prefix("https://").or(address.strip_prefix("http://")).unwrap_or_default();
     let authority = rest.split(['/', '?', '#']).next().unwrap_or_default();
+    let (host, port) = authority.rsplit_once(':').filter(|(_, port)| !port.ends_with(']')).unwrap_or((authority, "0"));
     let is_odd =
         |character: char| character.is_whitespace() || text::is_control(character) || "<>\"\\".contains(character);
     // The address is not shown, since it may hold a password.
@@ -131,6 +132,8 @@ fn repository_fault(address: &str) -> Option<Diagnostic> {
         "must be a web address that starts with https:// or http://"
     } else if authority.contains('@') {
         "has a user name or a password in its address, which a published package would show to everyone"
+    } else if host.is_empty() || port.parse::<u16>().is_err() {
+        "has no valid host and port in its address"
     } else if address.contains(is_odd) {
         "has white space or another character in its address that must be percent-encoded"
     } else {

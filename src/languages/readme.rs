@@ -111,7 +111,7 @@ pub(super) fn text(metadata: &Metadata<'_>, usual_description: &str, paragraphs:
         return own.clone();
     }
     let options = metadata.options;
-    let description = Vec::from_iter(metadata.description_or(usual_description).split_whitespace()).join(" ");
+    let description = metadata.description_or(usual_description);
     let opening = [format!("# {}", text::markdown(metadata.name)), text::markdown(&description)];
     let facts = [
         options.repository.as_ref().map(|address| format!("The source is at <{address}>.")),

@@ -68,7 +68,8 @@ fn a_users_text_stays_text() {
     let (cargo, npm) = (cargo_toml(&scratch), scratch.read_json("out/typescript/package.json"));
     let written =
         [&cargo["package"]["description"], &cargo["package"]["authors"][0], &npm["description"], &npm["author"]];
-    assert_eq!(written, [text; 4]);
+    let line = text.replace('\n', " ");
+    assert_eq!(written, [&line, text, &line, text]);
     let escaped = r#""Own" '''types'''\\ \# \[x\](y) &lt;script&gt;\\u{1b} \[features\]"#;
     assert_eq!(scratch.read("out/rust/README.md").lines().nth(2), Some(escaped));
 }
@@ -138,6 +139,8 @@ fn what_a_registry_would_refuse_is_an_error_at_its_line() {
         ("", "license = ''", "is not an SPDX expression"),
         ("", "repository = 'git@example.com:acme/cfn.git'", "starts with https://"),
         ("", "repository = 'https://me:secret@example.com/cfn'", "a password"),
+        ("", "repository = 'https://example.com:port/cfn'", "no valid host and port"),
+        ("", "repository = 'https://:80/cfn'", "no valid host and port"),
         ("", "repository = 'https://example.com/a b'", "white space"),
         ("", "description = ' '", "is empty"),
         ("", &format!("description = '{}'", long(1001)), "1000 bytes"),

@@ -233,6 +233,76 @@ fn without_a_spec_the_models_tell_the_changes() {
 }
 
 #[test]
+fn what_comes_back_changed_says_how() {
+    let nested = |names| record(strings(names)["properties"].take());
+    let publisher = Publisher::first(
+        json!({ "properties": { "Box": nested("A B"), "Size": string(), "Mode": { "enum": ["a", "b"] } } }),
+    );
+    publisher.set(other(strings("A B"))).release("", "1.1.0");
+    publisher.set(json!({ "properties": { "Mode": { "enum": ["a"] } } })).remove_other().release("", "1.2.0");
+    publisher.set(
+        json!({ "properties": { "Box": nested("A C"), "Size": list(string()), "Mode": { "enum": ["a", "b", "c"] } } }),
+    );
+    publisher.set(other(and(strings("B N"), json!({ "required": ["N"], "createOnlyProperties": ["/properties/B"] }))));
+    let notes = publisher.release("", "1.3.0");
+    insta::with_settings!({ snapshot_path => "../../golden/spec", prepend_module_to_snapshot => false, omit_expression => true }, {
+        insta::assert_snapshot!("CHANGELOG-back-changed.md", notes);
+    });
+}
+
+#[test]
+fn a_property_that_leaves_a_region_breaks_templates() {
+    for is_after_a_compatible_build in [false, true] {
+        let publisher = Publisher { scratch: Scratch::new(), emit: "spec" };
+        let write = |region, names| {
+            _ = publisher.scratch.write_json(&format!("in/{region}/thing.json"), &schema(strings(names)))
+        };
+        write("us-east-1", "A B");
+        write("eu-west-1", "A B");
+        publisher.scratch.run("build in --emit spec -o out").exits(0);
+        if is_after_a_compatible_build {
+            publisher.release("", "0.1.0");
+        }
+        publisher.scratch.copy("out", "released");
+        write("eu-west-1", "A");
+        let entry = format!("### Breaks templates\n\n- `{THING}`: `B`: was removed from `eu-west-1`\n");
+        assert_eq!(publisher.release("", "0.1.1"), entry);
+        assert!(publisher.scratch.run("diff released out").exits(1).stdout.contains("region-removed"));
+    }
+}
+
+#[test]
+fn without_a_spec_an_allowed_break_still_warns_the_authors_of_templates() {
+    let publisher = Publisher::emitting("model,rust", strings("A B"));
+    let notes = publisher.set(and(strings("A"), json!({ "required": ["A"] }))).release("--allow-break *", "2.0.0");
+    let (_, of_templates) = notes.split_once("### Breaks templates").unwrap();
+    assert!(
+        of_templates.contains("`A`: is now required") && of_templates.contains("`B`: the property was removed"),
+        "{notes}"
+    );
+}
+
+#[test]
+fn pruning_what_no_code_can_name_is_no_release() {
+    // A type without handlers has a placeholder `Id`, which is no attribute.
+    let placeholder =
+        json!({ "handlers": null, "primaryIdentifier": ["/properties/Id"], "readOnlyProperties": ["/properties/Id"] });
+    let amazon = |keywords| and(keywords, json!({ "typeName": "AWS::Test::Thing" }));
+    let publisher = Publisher::first(amazon(and(strings("A Id"), placeholder)));
+    publisher.set(amazon(strings("A"))).release("", "1.0.1");
+    publisher.run("--drop-deprecated-before 2.0.0").exits(0).says("drops nothing").says("Version 1.0.1, as before");
+}
+
+#[test]
+fn pruning_empties_a_record_in_the_spec_too() {
+    let with = |fields| json!({ "definitions": { "Box": record(fields) }, "properties": { "Box": to("Box") } });
+    let publisher = Publisher::first(with(json!({ "Key": string() })));
+    publisher.set(with(json!({}))).release("", "1.1.0");
+    publisher.release("--drop-deprecated-before 2.0.0", "2.0.0");
+    assert_eq!(publisher.spec()["PropertyTypes"][format!("{THING}.Box")]["Properties"].get("Key"), None);
+}
+
+#[test]
 fn a_deprecation_keeps_its_first_date_until_it_ends() {
     let publisher = Publisher::first(strings("A B C"));
     publisher.set(and(strings("A B C"), json!({ "deprecatedProperties": ["/properties/B"] }))).release("", "1.1.0");
@@ -268,7 +338,7 @@ fn pruning_drops_each_kind_of_member_by_age() {
         "the property `Serial`",
         "the property `Shade`",
         "the attribute `Arn`",
-        "the property `Bulb.Socket`",
+        "the property `Size.Socket`",
         "the value `dim` of `Mode`",
         "the alternative `String` of `Size`",
     ];

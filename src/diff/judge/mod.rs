@@ -19,6 +19,7 @@ pub(super) use kinds::kind;
 pub(super) use paths::{Arrival, NOW_DEPRECATED, deprecation, field_path, opaque_paths, replacement, update_handler};
 pub(super) use provider::*;
 pub(super) use unions::{regrouped, union};
+pub(super) use values::{values_added, values_removed};
 
 use super::ruling::Ruling;
 use super::side::Slot;

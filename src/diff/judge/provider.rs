@@ -52,7 +52,7 @@ pub(in crate::diff) fn differ_only_in_metadata(old: &Resource, new: &Resource) -
 
 /// Judges the metadata of two schemas, which has no effect on their types.
 pub(in crate::diff) fn provider(old: &Resource, new: &Resource) -> Vec<Ruling> {
-    let each = [additional_identifiers, replacement_strategy, transforms, permissions, lifecycle];
+    let each = [creation, additional_identifiers, replacement_strategy, transforms, permissions, lifecycle];
     each.into_iter().filter_map(|rule| rule(old, new)).chain(tagging(old, new)).collect()
 }
 
@@ -106,6 +106,14 @@ pub(in crate::diff) fn identifier(old: &View<'_>, new: &View<'_>) -> Option<Ruli
         let message = edit("the primary identifier", Some(quote(before)), Some(quote(after)));
         Ruling::new(rules::IDENTIFIER_CHANGED, message).deployments(is_known)
     })
+}
+
+fn creation(old: &Resource, new: &Resource) -> Option<Ruling> {
+    let is_lost = new.cannot_be_created();
+    let message =
+        if is_lost { "has no create handler now, so no template can create it" } else { "can now be created" };
+    let has_changed = old.cannot_be_created() != is_lost && new.handlers.is_some();
+    has_changed.then(|| Ruling::new(rules::CREATION_CHANGED, message).templates(is_lost))
 }
 
 fn additional_identifiers(old: &Resource, new: &Resource) -> Option<Ruling> {

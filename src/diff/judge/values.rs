@@ -20,12 +20,8 @@ pub(super) fn values<'a>(old: &Slot<'a>, new: &Slot<'a>, found: &mut Vec<Ruling>
             }
         }
         (Some(before), Some(after)) => {
-            if let Some(removed) = quote_any(before.missing_from(&after)) {
-                found.push(Ruling::new(rules::VALUE_REMOVED, format!("no longer takes {removed}")).templates(true));
-            }
-            if let Some(added) = quote_any(after.missing_from(&before)) {
-                found.push(Ruling::new(rules::VALUE_ADDED, format!("also takes {added}")));
-            }
+            let (removed, added) = (before.missing_from(&after), after.missing_from(&before));
+            found.extend(values_removed(&removed).into_iter().chain(values_added(&added)));
             if before.ignores_case != after.ignores_case {
                 let message = if after.ignores_case { "takes its values in any case" } else { "is now case-sensitive" };
                 let ruling = Ruling::new(rules::ENUM_CASE_CHANGED, message);
@@ -33,4 +29,13 @@ pub(super) fn values<'a>(old: &Slot<'a>, new: &Slot<'a>, found: &mut Vec<Ruling>
             }
         }
     }
+}
+
+pub(in crate::diff) fn values_removed(values: &[&str]) -> Option<Ruling> {
+    let message = format!("no longer takes {}", quote_any(values)?);
+    Some(Ruling::new(rules::VALUE_REMOVED, message).templates(true).about_values(values))
+}
+
+pub(in crate::diff) fn values_added(values: &[&str]) -> Option<Ruling> {
+    Some(Ruling::new(rules::VALUE_ADDED, format!("also takes {}", quote_any(values)?)).about_values(values))
 }

@@ -135,15 +135,19 @@ fn prune(published: &mut Entries, today: &Entries, sources: &Sources<'_>, model:
         return;
     }
     let was_used = published.used_types();
-    for (name, own_names) in sources {
+    for (name, record) in &mut published.records {
+        let (own_names, in_model) = (sources.get(name), model.resource.record(name));
+        let is_in_schema = |key: &str| own_names.into_iter().flatten().any(|&own| today.records[own].contains_key(key));
         let is_in_model =
-            |key: &str| model.resource.record(name).is_some_and(|record| record.inputs().any(|(own, _)| own == key));
-        let is_in_schema = |key: &str| own_names.iter().any(|&own| today.records[own].contains_key(key));
-        if let Some(record) = published.records.get_mut(name) {
+            |key: &str| in_model.and_then(|record| record.fields.get(key)).is_some_and(|field| !field.read_only);
+        // A record that neither today's schema nor the model has under this name is left as it is.
+        if own_names.is_some() || in_model.is_some() {
             record.retain(|key, _| !model.pruned.keys.contains(key) || is_in_schema(key) || is_in_model(key));
         }
     }
-    published.attributes.retain(|name, _| today.attributes.contains_key(name) || !model.pruned.has_attribute(name));
+    published
+        .attributes
+        .retain(|name, _| today.attributes.contains_key(name) || !model.pruned.attributes.contains(name));
     let is_used = published.used_types();
     let stays = |name: &String| is_used.contains(name) || !was_used.contains(name) || sources.contains_key(name);
     published.records.retain(|name, _| stays(name));

@@ -1,11 +1,11 @@
 //! Lists all that a model publishes, so that two releases of one history can be compared by name.
 
-use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, VecDeque};
 
-use super::subject;
 use crate::base::text;
 use crate::model::pairing::ROOT;
-use crate::model::{Deprecated, Field, Resource, Shape};
+use crate::model::{Definition, Deprecated, Field, Resource, Shape};
 
 /// A resource type, or one thing in it that users' code can name.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,7 +21,7 @@ pub(crate) struct MemberName {
 pub(crate) enum MemberKind {
     Resource,
     Property,
-    /// A read-only field, which code reads only as a part of an attribute.
+    /// A read-only field. Code cannot name it, and reads its attribute instead.
     Output,
     Attribute,
     Value,
@@ -39,28 +39,61 @@ pub(crate) struct MemberState<'a> {
     pub field: Option<&'a Field>,
 }
 
-impl MemberName {
-    pub fn of_resource() -> Self {
-        Self { owner: ROOT.to_owned(), kind: MemberKind::Resource, name: String::new() }
+/// For each named type, the type that leads to it on a shortest path, and the key of the field if that is a record.
+pub(crate) struct Routes<'a>(BTreeMap<&'a str, (&'a str, Option<&'a str>)>);
+
+impl<'a> Routes<'a> {
+    /// The keys of a shortest property path to a member. The path to an enum value or an alternative ends at the property
+    /// that takes it. A path that is too long for a message loses its start.
+    pub fn keys_to(&self, member: &'a MemberName) -> Vec<&'a str> {
+        const MOST_STEPS: usize = 64;
+        let steps = std::iter::successors(self.0.get(&*member.owner), |(holder, _)| self.0.get(holder));
+        let has_key = matches!(member.kind, MemberKind::Property | MemberKind::Output | MemberKind::Attribute);
+        let own = has_key.then_some(&*member.name);
+        let mut keys = Vec::from_iter(own.into_iter().chain(steps.take(MOST_STEPS).filter_map(|(_, key)| *key)));
+        keys.reverse();
+        keys
     }
 
-    /// The member in a sentence, such as "the property `Room.Lamp`".
-    pub fn phrase(&self) -> String {
-        let (owner, name) = (text::quoted(&self.owner), text::quoted(&self.name));
-        match self.kind {
+    /// A member in a sentence, such as "the property `Rooms.Lamp`".
+    pub fn phrase(&self, member: &'a MemberName) -> String {
+        let (path, name) = (text::quoted(&self.keys_to(member).join(".")), text::quoted(&member.name));
+        match member.kind {
             MemberKind::Resource => "the resource type".to_owned(),
-            MemberKind::Property => format!("the property {}", text::quoted(&subject(&self.owner, &self.name))),
-            MemberKind::Output => format!("the field {}", text::quoted(&subject(&self.owner, &self.name))),
-            MemberKind::Attribute => format!("the attribute {name}"),
-            MemberKind::Value => format!("the value {name} of {owner}"),
-            MemberKind::Alternative => format!("the alternative {name} of {owner}"),
-            MemberKind::OtherKeys => "the other keys of an object".to_owned(),
+            MemberKind::Property | MemberKind::Output => format!("the property {path}"),
+            MemberKind::Attribute => format!("the attribute {path}"),
+            MemberKind::Value => format!("the value {name} of {path}"),
+            MemberKind::Alternative => format!("the alternative {name} of {path}"),
+            MemberKind::OtherKeys => format!("the other keys of {path}"),
             MemberKind::Tags => "the place for tags".to_owned(),
         }
+    }
+
+    /// Whether a property or an attribute leads to a named type.
+    pub(super) fn reach(&self, name: &str) -> bool {
+        self.0.contains_key(name)
     }
 }
 
 impl Resource {
+    pub(crate) fn routes(&self) -> Routes<'_> {
+        let (mut routes, mut pending) = (BTreeMap::new(), VecDeque::from([ROOT]));
+        while let Some(holder) = pending.pop_front() {
+            let fields = self.record(holder).into_iter().flat_map(|record| &record.fields);
+            let of_fields = fields.flat_map(|(key, field)| field.types().map(move |ty| (Some(key.as_str()), ty)));
+            let attributes = self.attributes.iter().filter(|_| holder == ROOT);
+            let of_attributes = attributes.flat_map(|(name, own)| own.types().map(move |ty| (Some(name.as_str()), ty)));
+            let parts = self.types.get(holder).map_or_else(|| self.properties.parts().collect(), Definition::parts);
+            for (key, ty) in of_fields.chain(of_attributes).chain(parts.into_iter().map(|ty| (None, ty))) {
+                if let Some(Entry::Vacant(route)) = ty.leaf().name().map(|name| routes.entry(name)) {
+                    pending.push_back(route.key());
+                    route.insert((holder, key));
+                }
+            }
+        }
+        Routes(routes)
+    }
+
     pub(crate) fn members(&self) -> BTreeMap<MemberName, MemberState<'_>> {
         let mut members = BTreeMap::new();
         let mut add = |owner: &str, kind, name: &str, state| {
@@ -98,7 +131,10 @@ impl Resource {
         let outline =
             |state: &MemberState<'_>| (state.deprecation.map(|deprecation| deprecation.why), state.later_types);
         let earlier = earlier.members();
-        self.members().iter().any(|(name, state)| earlier.get(name).map(outline) != Some(outline(state)))
+        self.members()
+            .iter()
+            .filter(|(name, _)| name.kind != MemberKind::Output)
+            .any(|(name, state)| earlier.get(name).map(outline) != Some(outline(state)))
     }
 
     /// Every description in the model, in an order that depends only on the names of the members.

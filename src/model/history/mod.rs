@@ -17,7 +17,7 @@ use std::collections::BTreeMap;
 
 pub(crate) use kept::{Kept, agreed_update, subject};
 pub(crate) use members::{MemberKind, MemberName, MemberState};
-pub(crate) use prune::Pruned;
+pub(crate) use prune::{Dropped, Pruned};
 pub(crate) use soundness::check;
 
 use super::{Deprecation, Record, Resource, Shape};
@@ -55,14 +55,10 @@ pub(crate) fn merge(mut resource: Resource, today: &Resource, has_handlers: bool
 impl Merged {
     /// Drops what was deprecated before a version. This follows the merge, so that a member which today's schema has
     /// again is never dropped. Returns `None` where [`merge`] does.
-    pub fn pruned(mut self, before: Version, today: &Resource, has_handlers: bool) -> Option<Self> {
-        let pruned = self.resource.prune(before);
+    pub fn pruned(self, before: Version, today: &Resource, has_handlers: bool) -> Option<Self> {
+        let Some((left, pruned)) = self.resource.pruned(before) else { return Some(self) };
         // A second merge lists what is still kept, and adds a dropped input again if it has become read-only.
-        if pruned.members.is_empty() {
-            Some(self)
-        } else {
-            Some(Self { pruned, ..merge(self.resource, today, has_handlers)? })
-        }
+        Some(Self { pruned, ..merge(left, today, has_handlers)? })
     }
 }
 

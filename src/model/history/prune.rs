@@ -2,23 +2,33 @@
 
 use std::collections::BTreeSet;
 
-use super::members::{MemberKind, MemberName};
+use super::members::MemberKind;
 use crate::base::version::Version;
-use crate::model::{Attribute, Deprecated, Record, Resource, Shape, Type};
+use crate::model::{Deprecated, Record, Resource, Shape};
 
 /// What pruning took out of one resource type.
 #[derive(Default)]
 pub(crate) struct Pruned {
-    /// The deprecated members, each with the version since which it was deprecated.
-    pub members: Vec<(MemberName, Version)>,
+    /// The deprecated members that users' code could name.
+    pub members: Vec<Dropped>,
     /// The key of each dropped field, including the fields of the types that only dropped members led to. The spec has
     /// the fields of a union's alternatives in one record, so it can find them only by key.
     pub keys: BTreeSet<String>,
+    pub attributes: BTreeSet<String>,
 }
 
-impl Pruned {
-    pub fn has_attribute(&self, name: &str) -> bool {
-        self.members.iter().any(|(member, _)| member.kind == MemberKind::Attribute && member.name == name)
+#[derive(Clone)]
+pub(crate) struct Dropped {
+    pub kind: MemberKind,
+    /// The member in a sentence, such as "the property `Lamp`".
+    pub phrase: String,
+    /// The version since which the member was deprecated.
+    pub since: Version,
+}
+
+impl Dropped {
+    pub fn resource(since: Version) -> Self {
+        Self { kind: MemberKind::Resource, phrase: "the resource type".to_owned(), since }
     }
 }
 
@@ -29,15 +39,16 @@ impl Resource {
         self.members().values().any(|state| state.deprecation.is_some_and(is_old))
     }
 
-    /// Drops the members that were deprecated before a version, and the types that only they led to.
-    pub(super) fn prune(&mut self, before: Version) -> Pruned {
+    /// The model without the members that were deprecated before a version, and without the types that only they led
+    /// to. Returns `None` if that takes out nothing that code can name.
+    pub(super) fn pruned(&self, before: Version) -> Option<(Self, Pruned)> {
         let stays = |deprecation: Option<Deprecated>| !deprecation.is_some_and(|known| known.expires_before(before));
-        let earlier = self.clone();
         let prune_record = |record: &mut Record| record.fields.retain(|_, field| stays(field.deprecation()));
-        prune_record(&mut self.properties);
-        self.attributes.retain(|_, attribute| stays(attribute.deprecation()));
-        self.tags.take_if(|tags| !stays(tags.deprecation()));
-        for definition in self.types.values_mut() {
+        let mut left = self.clone();
+        prune_record(&mut left.properties);
+        left.attributes.retain(|_, attribute| stays(attribute.deprecation()));
+        left.tags.take_if(|tags| !stays(tags.deprecation()));
+        for definition in left.types.values_mut() {
             match &mut definition.shape {
                 Shape::Record(record) => prune_record(record),
                 Shape::Enum(listed) => retain_some(&mut listed.values, |value| stays(value.deprecation())),
@@ -45,35 +56,23 @@ impl Resource {
                 Shape::Alias(_) => {}
             }
         }
-        let (was_used, is_used) = (earlier.used_types(), self.used_types());
-        self.types.retain(|name, _| is_used.contains(name) || !was_used.contains(name));
+        let (routes, routes_left) = (self.routes(), left.routes());
+        let unused = Vec::from_iter(self.types.keys().filter(|name| routes.reach(name) && !routes_left.reach(name)));
+        unused.into_iter().for_each(|name| _ = left.types.remove(name));
 
-        let (left, mut pruned) = (self.members(), Pruned::default());
-        for (name, state) in earlier.members().into_iter().filter(|(name, _)| !left.contains_key(name)) {
-            pruned.keys.extend(state.field.map(|_| name.name.clone()));
-            let expired = state.deprecation.filter(|deprecation| deprecation.expires_before(before));
-            pruned.members.extend(expired.and_then(|deprecation| Some((name, deprecation.since?))));
+        let (members_left, mut pruned) = (left.members(), Pruned::default());
+        for (member, state) in self.members().iter().filter(|(member, _)| !members_left.contains_key(member)) {
+            pruned.keys.extend(state.field.map(|_| member.name.clone()));
+            pruned.attributes.extend((member.kind == MemberKind::Attribute).then(|| member.name.clone()));
+            let is_listed = member.kind != MemberKind::Output && !stays(state.deprecation);
+            let since = state.deprecation.and_then(|deprecation| deprecation.since).filter(|_| is_listed);
+            pruned.members.extend(since.map(|since| Dropped {
+                kind: member.kind,
+                phrase: routes.phrase(member),
+                since,
+            }));
         }
-        // A read-only field goes together with its attribute, and one entry is enough for both.
-        if pruned.members.iter().any(|(member, _)| member.kind == MemberKind::Attribute) {
-            pruned.members.retain(|(member, _)| member.kind != MemberKind::Output);
-        }
-        pruned
-    }
-
-    /// The named types that a property or an attribute leads to.
-    fn used_types(&self) -> BTreeSet<String> {
-        let of_attributes = self.attributes.values().flat_map(Attribute::types);
-        let mut pending: Vec<&Type> = self.properties.parts().chain(of_attributes).collect();
-        let mut used = BTreeSet::new();
-        while let Some(ty) = pending.pop() {
-            if let Some((name, definition)) = ty.leaf().name().and_then(|name| self.types.get_key_value(name))
-                && used.insert(name.clone())
-            {
-                pending.extend(definition.parts());
-            }
-        }
-        used
+        (!pruned.members.is_empty()).then_some((left, pruned))
     }
 }
 
