@@ -127,7 +127,8 @@ def test_the_schema_wins_where_the_cdk_demands_more_or_has_another_type(project,
     function = project.aws_lambda.CfnFunction(stack, "Function", handler="a")
     bucket = Bucket(stack, "Bucket", object_lock_enabled=["a"], bucket_name="kept")
     assert aws_s3.CfnBucket.bucket_name.fget(bucket) == "kept"
-    assert written(function) == {"Handler": "a"}
+    group = project.aws_autoscaling.CfnAutoScalingGroup(stack, "Group")
+    assert (written(function), written(group)) == ({"Handler": "a"}, {})
     assert written(bucket) == {"ObjectLockEnabled": ["a"], "BucketName": "kept"}
 
 

@@ -55,6 +55,8 @@ def test_every_class_is_built_and_tagged_and_has_the_cdks_names(project, tmp_pat
         resources = template(stack, validates=False)["Resources"]
         for name, entry in entries.items():
             is_taggable = "tags" in entry and "given" not in entry["tags"]
+            if "NoValue" in json.dumps(resources[name]):
+                problems.append((name, resources[name]))
             if is_taggable and json.dumps(resources[name]).count("probe") != 1:
                 problems.append((name, resources[name]))
     assert problems == []

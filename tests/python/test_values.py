@@ -7,7 +7,9 @@ import inspect
 from types import MappingProxyType
 
 import aws_cdk as cdk
+import jsii
 import pytest
+from aws_cdk import aws_iam
 from schemas import ODD_KEYS, ODD_TEXT
 from support import NO_VALUE, faults, template, written
 
@@ -92,6 +94,7 @@ def test_none_is_no_value_for_a_field_and_a_fault_in_a_typed_list(Thing, stack):
         ({"a"}, "type set"),
         (b"a", "type bytes"),
         (object(), "type object"),
+        (cdk.Duration.seconds(1), "type Duration"),
         (len, "type builtin_function"),
         (float("nan"), "the number nan"),
         (datetime.datetime.fromisoformat("2030-01-01"), "needs a time zone"),
@@ -150,6 +153,19 @@ def test_tokens_pass_in_every_place_and_members_give_them_as_their_type(Thing, s
     assert [type(thing.name), type(thing.ratio), type(thing.names)] == [str, float, list]
     read = {"Name": "Arn", "Count": "Port", "Names": "Zones", "Enabled": "Ready", "Size": "State", "Ratio": "Port"}
     assert written(thing) == {key: {"Fn::GetAtt": ["Other", attribute]} for key, attribute in read.items()}
+
+
+def test_lazy_values_and_policy_documents_are_tokens(Thing, stack):
+    @jsii.implements(cdk.IStableAnyProducer)
+    class Limits:
+        def produce(self):
+            return {"max_size": 1}
+
+    document = aws_iam.PolicyDocument(statements=[aws_iam.PolicyStatement(actions=["s3:GetObject"], resources=["*"])])
+    thing = Thing(stack, "Thing", limits=cdk.Lazy.any(Limits()), policy=document, anything=document.to_json())
+    properties = written(thing)
+    assert properties["Limits"] == {"MaxSize": 1}
+    assert properties["Policy"] == properties["Anything"] == stack.resolve(document)
 
 
 def test_a_record_in_a_condition_or_an_override_gets_its_keys(Thing, stack):

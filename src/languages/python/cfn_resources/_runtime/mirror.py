@@ -15,6 +15,7 @@ from aws_cdk import CfnResource, Token
 from constructs import Construct
 
 from .counterpart import Counterpart
+from .exact import for_jsii
 from .values import Data, plain
 
 
@@ -73,7 +74,7 @@ def _disguises(value: Data) -> Iterator[Data]:
     """A value, and then tokens of each type that resolve to it. The CDK's type may not be the schema's."""
     yield value
     if value is not None:
-        token = Token.as_any(value)
+        token = Token.as_any(for_jsii(value))
         yield token
         yield from (encode(token) for encode in (Token.as_string, Token.as_list, Token.as_number))
 

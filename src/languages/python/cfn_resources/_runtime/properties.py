@@ -32,6 +32,8 @@ class Properties:
         self._lent: dict[str, Any] = {}
         """What the members have given out. Users may go on to change the lists and dicts in it."""
         self._overridden: set[str] = set()
+        self._only_in_library: set[str] = set()
+        """The props that the schema lacks, and that have been set on the counterpart. It renders them."""
         self._type_name = type_name
         self._counterpart = resource_type.counterpart_for(type_name)
         self._mirror = self._counterpart and Mirror(resource, self._counterpart)
@@ -131,7 +133,11 @@ class Properties:
         changes = self._mirror.changes() if self._mirror else {}
         for name, versions in changes.items():
             field = self._type.by_cdk_name.get(name)
-            if field and name != self._tracked_name:
+            if name == self._tracked_name:
+                continue
+            if not field:
+                self._only_in_library.add(name)
+            else:
                 rendered = (Renderer().render(field.shape, value) for value in (self._values.get(field.key), *versions))
                 self._store(field.key, merged(*rendered))
 
@@ -165,8 +171,7 @@ class Properties:
         """The properties in a template's spelling, with their tokens, and the notes that `finish` needs."""
         self._take_changes()
         counterpart, seen = self._counterpart, self._mirror.seen if self._mirror else {}
-        # The counterpart renders the props that the schema lacks.
-        for_library = {name for name in seen if name not in self._type.by_cdk_name and name != self._tracked_name}
+        for_library = set(self._only_in_library)
         properties: dict[str, Data] = {}
         for key, value in self._values.items():
             renderer, field = Renderer(), self._type.record.fields.get(key)

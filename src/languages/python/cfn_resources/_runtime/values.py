@@ -90,7 +90,10 @@ def _plain_object(value: object) -> Data:
         return Struct((name, plain(item)) for name, item in fields if item is not None)
     if is_construct(value):
         raise TypeError("a construct is not taken here; pass its ref or one of its attributes")
-    if hasattr(value, "__jsii_ref__") or hasattr(value, "__jsii_ifaces__"):
+    # The CDK would write the private fields of an object that is no token, such as a `Duration`. jsii does not know the
+    # class of every token, though.
+    is_of_unknown_class = not hasattr(type(value), "__jsii_type__")
+    if hasattr(value, "__jsii_ref__") if is_of_unknown_class else hasattr(value, "resolve"):
         return value
     raise TypeError(f"a template cannot hold a value of the type {type(value).__name__}")
 
