@@ -5,16 +5,14 @@ usage: CFNFORGE_DATA=FOLDER python3 benches/python.py
 
 import json
 import os
-import shutil
 import subprocess
 import sys
-import zipfile
 from functools import partial
 from pathlib import Path
 
 import measure
-from build import ENDLESS, REGISTRY
-from measure import PEERS, Cost, judge
+from measure import PEERS, judge
+from typescript import judge_emitting
 
 WORK = PEERS / "python"
 PYTHON = WORK / "venv" / "bin" / "python"
@@ -30,7 +28,8 @@ from LIBRARY.aws_sqs import CfnQueue
 
 app = cdk.App(outdir="cdk.out")
 stack = cdk.Stack(app, "Stack")
-trust = {"Statement": [{"Effect": "Allow", "Action": "sts:AssumeRole", "Principal": {"Service": "lambda.amazonaws.com"}}]}
+principal = {"Service": "lambda.amazonaws.com"}
+trust = {"Statement": [{"Effect": "Allow", "Action": "sts:AssumeRole", "Principal": principal}]}
 for number in range(10):
     bucket = CfnBucket(
         stack,
@@ -74,21 +73,9 @@ def install(*arguments: str | Path) -> None:
 
 
 def main() -> None:
-    tool, importer, registry = measure.cfnforge(), measure.cdk_tool("import-db"), measure.data(REGISTRY)
+    verdicts = [judge_emitting("python", WORK, 1 / 8)]
     subprocess.run([sys.executable, "-m", "venv", WORK / "venv"], check=True)
     install("aws-cdk-lib==2.275.0")
-    with zipfile.ZipFile(registry) as archive:
-        archive.extractall(WORK / "cdk" / "us-east-1", set(archive.namelist()) - ENDLESS)
-
-    def emit() -> Cost:
-        # A file that has not changed is not written again, so each run starts with an empty folder.
-        shutil.rmtree(WORK / "out", ignore_errors=True)
-        return measure.run([tool, "build", registry, "--emit", "python", "-o", WORK / "out"])
-
-    import_all = partial(measure.run, [importer, "-s", "cfnSchemaDir:cdk", "-f", "db.json"], cwd=WORK)
-    ours, peer = measure.medians({"--emit python": emit, "CDK importer": import_all}).values()
-    verdicts = [judge("CPU time, emitting the project", ours.cpu / peer.cpu, 1 / 8)]
-
     install("--no-deps", "--force-reinstall", WORK / "out" / "python")
     apps = {library: write_app(library) for library in LIBRARIES}
     os.environ["CDK_VALIDATION"] = "false"

@@ -43,21 +43,25 @@ def write_app(library: str) -> Path:
     return folder
 
 
-def main() -> None:
+def judge_emitting(language: str, work: Path, at_most: float) -> bool:
+    """Times emitting the registry's constructs into `work`/out, beside the CDK's importer."""
     tool, importer, registry = measure.cfnforge(), measure.cdk_tool("import-db"), measure.data(REGISTRY)
-    WORK.mkdir(parents=True, exist_ok=True)
-    subprocess.run(["npm", "install", "--silent", "--prefix", WORK, *PACKAGES], check=True)
     with zipfile.ZipFile(registry) as archive:
-        archive.extractall(WORK / "cdk" / "us-east-1", set(archive.namelist()) - ENDLESS)
+        archive.extractall(work / "cdk" / "us-east-1", set(archive.namelist()) - ENDLESS)
 
     def emit() -> Cost:
         # A file that has not changed is not written again, so each run starts with an empty folder.
-        shutil.rmtree(WORK / "out", ignore_errors=True)
-        return measure.run([tool, "build", registry, "--emit", "typescript", "-o", WORK / "out"])
+        shutil.rmtree(work / "out", ignore_errors=True)
+        return measure.run([tool, "build", registry, "--emit", language, "-o", work / "out"])
 
-    import_all = partial(measure.run, [importer, "-s", "cfnSchemaDir:cdk", "-f", "db.json"], cwd=WORK)
-    ours, peer = measure.medians({"--emit typescript": emit, "CDK importer": import_all}).values()
-    verdicts = [judge("CPU time, emitting the package", ours.cpu / peer.cpu, 1 / 10)]
+    import_all = partial(measure.run, [importer, "-s", "cfnSchemaDir:cdk", "-f", "db.json"], cwd=work)
+    ours, peer = measure.medians({f"--emit {language}": emit, "CDK importer": import_all}).values()
+    return judge("CPU time, emitting the package", ours.cpu / peer.cpu, at_most)
+
+
+def main() -> None:
+    verdicts = [judge_emitting("typescript", WORK, 1 / 10)]
+    subprocess.run(["npm", "install", "--silent", "--prefix", WORK, *PACKAGES], check=True)
 
     installed = WORK / "node_modules" / "cfn-resources"
     shutil.rmtree(installed, ignore_errors=True)
