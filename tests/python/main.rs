@@ -94,7 +94,7 @@ fn what_pip_and_python_leave_in_the_folder_stops_neither_check_nor_build() {
         &format!("build/lib/{module}"),
     ];
     for file in left {
-        scratch.write(&format!("out/python/{file}"), &scratch.read(&format!("out/python/{module}")));
+        scratch.write(&format!("out/python/{file}"), scratch.read(&format!("out/python/{module}")));
     }
     scratch.run(&format!("{BUILD} --check")).exits(0);
 
@@ -110,7 +110,7 @@ fn what_pip_and_python_leave_in_the_folder_stops_neither_check_nor_build() {
 fn the_project_takes_any_name_that_the_index_and_import_do() {
     let scratch = Scratch::new();
     scratch.write_json("in/a.json", &schema(json!({})));
-    let build = |name: &str| scratch.write("cfnforge.toml", &format!("[package.python]\nname = '{name}'")).run(BUILD);
+    let build = |name: &str| scratch.write("cfnforge.toml", format!("[package.python]\nname = '{name}'")).run(BUILD);
     for (name, problem) in [
         ("@acme/cfn", "letters, digits"),
         ("acme-", "ends with a letter or a digit"),

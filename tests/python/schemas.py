@@ -127,6 +127,7 @@ ALL = [
     ODD,
     BUCKET,
     FUNCTION,
+    resource("AWS::CloudFront::AnycastIpList", {"Tags": record({"Items": list_of(TAG)})}, tags="Tags"),
     resource("3M::Test::Thing", {}),
     resource("AWS::S3::Unheard", {"Name": TEXT}),
     resource("AWS::Unheard::Thing", {"Name": TEXT}),

@@ -88,3 +88,9 @@ def test_the_counterpart_tags_a_type_whose_schema_has_no_tags(project, stack):
     function = project.aws_lambda.CfnFunction(stack, "Function")
     cdk.Tags.of(stack).add("a", "1")
     assert written(function) == {"Tags": [{"Key": "a", "Value": "1"}]}
+
+
+def test_tags_inside_a_record(project, stack):
+    resource = project.aws_cloudfront.CfnAnycastIpList(stack, "List", tags={"items": own(b="1")})
+    cdk.Tags.of(stack).add("a", "2")
+    assert pairs(written(resource)["Tags"]["Items"]) == [("a", "2"), ("b", "1")]

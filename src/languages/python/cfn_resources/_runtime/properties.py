@@ -85,7 +85,7 @@ class Properties:
         field, counterpart, place = self._type.record.fields.get(key), self._counterpart, self._type.tag_place
         if not field or not counterpart or not counterpart.has(field.cdk_name):
             return False
-        return not (counterpart.is_taggable and place and place["path"] == [key])
+        return not (counterpart.is_taggable and place and place["path"][0] == key)
 
     def _for_library(self, key: str) -> Data:
         return LibraryRenderer().render(self._shape(key), self._values.get(key))
