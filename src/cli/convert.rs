@@ -14,14 +14,16 @@ use crate::commands::inputs::InputFiles;
 use crate::commands::validate::{self, Template, ValidateOptions, Validator};
 use crate::languages::ConvertTo;
 
-/// Turn a template into Rust or TypeScript that prints it again, or into JSON or YAML
+/// Turn a template into Rust, TypeScript or Python that prints it again, or into JSON or YAML
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   cfnforge convert stack.yaml --to rust --schemas CloudformationSchema.zip -o src/stack.rs
   cfnforge convert stack.yaml --to typescript --schemas us-east-1 --schemas my-types -o lib/stack.ts
+  cfnforge convert stack.yaml --to python --schemas us-east-1 -o app/stack.py
   cfnforge convert stack.json --to yaml
 
-Exit status: 0 converted, though there may be warnings; 2 the template or a schema could not be read.")]
+Exit status: 0 converted, though there may be warnings; 2 the template or a schema could not be read, or the
+language cannot hold the template.")]
 pub(super) struct Convert {
     /// A JSON or YAML template, or - for standard input
     template: PathBuf,

@@ -86,7 +86,7 @@ pub fn convert(
     }
     let (name, build_command) = (options.build.package_name(language), &options.build_command);
     let bindings = Bindings { scope: &scope, name, build_command };
-    let plan = Plan::new(&root, &template.0.text, &models, language.demands());
+    let plan = Plan::new(&template.0.name, &root, &template.0.text, &models, language.demands());
     let file_name = template.0.name.rsplit(['/', '\\']).next().filter(|name| *name != "-").unwrap_or("a template");
     let (text, notes) = language.convert(&plan, file_name, &bindings)?;
 

@@ -8,8 +8,6 @@ use textwrap::WordSplitter;
 
 use crate::base::text;
 
-const LINE_WIDTH: usize = 100;
-
 /// The width of code that must take several lines.
 const MULTILINE: usize = usize::MAX;
 
@@ -20,6 +18,61 @@ pub(crate) struct Style {
     pub longest_run: usize,
     /// Whether a last argument of several lines may start on the line of the arguments before it.
     pub opens_after_arguments: bool,
+    pub family: Family,
+}
+
+/// A family of languages that punctuate and format code alike.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Family {
+    /// Statements end in a semicolon, and comments start with `//`. A last argument may open on its caller's line.
+    Braces,
+    /// Statements end with the line, and comments start with `#`. Each open bracket ends its line.
+    Indented,
+}
+
+impl Family {
+    pub fn line_width(self) -> usize {
+        match self {
+            Self::Braces => 100,
+            Self::Indented => 88,
+        }
+    }
+
+    fn comment_start(self) -> &'static str {
+        match self {
+            Self::Braces => "// ",
+            Self::Indented => "# ",
+        }
+    }
+
+    /// Escapes text so that it can neither end a comment nor give a directive to a compiler, a checker or a formatter.
+    fn escape_comment(self, words: &str) -> String {
+        let words = text::terminal(&words.replace('\t', " ")).to_string();
+        match self {
+            Self::Braces => words.replace("@ts-", "@ ts-"),
+            Self::Indented => words.split_inclusive('#').map(without_directive).collect(),
+        }
+    }
+}
+
+/// Puts a directive's first word in quotes, if the text after a `#` starts with a directive.
+fn without_directive(words: &str) -> String {
+    const DIRECTIVES: [&str; 9] = ["flake8:", "fmt:", "isort:", "mypy:", "noqa", "pyright:", "ruff:", "type:", "yapf:"];
+    let (space, rest) = words.split_at(words.len() - words.trim_start().len());
+    let starts_with =
+        |directive: &&str| rest.get(..directive.len()).is_some_and(|start| start.eq_ignore_ascii_case(directive));
+    // A key such as `Type:` in a template's comment is no directive, but `noqa` is one in any case.
+    match DIRECTIVES
+        .into_iter()
+        .filter(starts_with)
+        .find(|directive| *directive == "noqa" || rest.starts_with(directive))
+    {
+        Some(directive) => {
+            let (word, rest) = rest.split_at(directive.trim_end_matches(':').len());
+            format!("{space}\"{word}\"{rest}")
+        }
+        None => words.to_owned(),
+    }
 }
 
 /// An expression or a statement whose line breaks are not chosen yet.
@@ -35,6 +88,8 @@ enum Structure {
     Row(Vec<Code>),
     /// An expression and the methods that are called on it.
     Chain(Vec<Code>),
+    /// A value that is assigned, which some formatters put in parentheses to give it a line of its own.
+    Assigned(Box<Code>),
     /// Items between brackets. `last_comma` follows the last item when each item has a line of its own.
     List {
         open: String,
@@ -75,6 +130,10 @@ impl Code {
         Self::list([name, "("].concat(), vec![argument], ')', "")
     }
 
+    pub fn assignment(target: String, value: Self) -> Self {
+        Self { width: value.width, structure: Structure::Assigned(Box::new(value)) }.after(target + " = ")
+    }
+
     pub fn after(self, prefix: impl Into<String>) -> Self {
         Self::row(vec![Self::from(prefix), self])
     }
@@ -91,7 +150,8 @@ impl Code {
 
     /// The code on a single line, however long that is.
     pub fn into_line(self) -> String {
-        let unlimited = Style { indent: 0, longest_run: usize::MAX, opens_after_arguments: false };
+        let unlimited =
+            Style { indent: 0, longest_run: usize::MAX, opens_after_arguments: false, family: Family::Braces };
         self.document(&Arena::new(), &unlimited).pretty(usize::MAX).to_string()
     }
 
@@ -110,7 +170,7 @@ impl Code {
         match &self.structure {
             Structure::Text(text) => text.find('\n'),
             Structure::Row(parts) => parts.first()?.opening_width(is_sole_argument),
-            Structure::Chain(_) => None,
+            Structure::Chain(_) | Structure::Assigned(_) => None,
             Structure::List { open, items, close, .. } => {
                 (!items.is_empty() && (is_sole_argument || *close != ')')).then_some(open.len())
             }
@@ -131,6 +191,21 @@ impl Code {
                 DocBuilder(arena, Doc::RenderLen(first_line, arena.alloc(Doc::BorrowedText(text))).into())
             }
             Structure::Row(parts) => arena.concat(parts.iter().map(document)),
+            Structure::Assigned(value) => {
+                let plain = document(value);
+                if style.family == Family::Braces || !matches!(value.structure, Structure::Text(_)) {
+                    return plain;
+                }
+                let (plain, indent, room) = (plain.into_doc(), style.indent, style.family.line_width());
+                let inside = (arena.hardline() + plain).nest(indent as isize);
+                let enclosed = (inside + arena.hardline()).parens().into_doc();
+                let fits_at = move |column: usize| value.width.saturating_add(column) <= room;
+                arena.column(move |column| {
+                    let choose =
+                        move |margin| if !fits_at(column) && fits_at(margin + indent) { enclosed } else { plain };
+                    arena.nesting(choose).into_doc()
+                })
+            }
             Structure::Chain(links) => {
                 let start = arena.concat(links.first().map(document));
                 let calls = arena.concat(links.iter().skip(1).map(|link| arena.line_() + document(link)));
@@ -140,19 +215,25 @@ impl Code {
                 let enclose = |inside| arena.text(open) + inside + arena.as_string(close);
                 let Some((last, earlier)) = items.split_last() else { return enclose(arena.nil()) };
                 let documents = Vec::from_iter(items.iter().map(|item| document(item).into_doc()));
-                let edge = || if *close == '}' { arena.line() } else { arena.line_() };
+                let (has_braces, is_sole_argument) =
+                    (style.family == Family::Braces, *close == ')' && earlier.is_empty());
+                let edge = || if *close == '}' && has_braces { arena.line() } else { arena.line_() };
                 let body = edge() + arena.intersperse(documents.iter().copied(), arena.text(",") + arena.line());
-                let body = (body + arena.text(*last_comma).flat_alt(arena.nil())).nest(style.indent as isize);
+                let last_comma = if is_sole_argument && !has_braces { "" } else { last_comma };
+                let body = (body + arena.text(last_comma).flat_alt(arena.nil())).nest(style.indent as isize);
                 let is_sole_text = earlier.is_empty() && matches!(last.structure, Structure::Text(_));
                 let run = if is_sole_text { 0 } else { joined_width(items, 2) };
                 let block = group_if_short(enclose(body + edge()), run);
 
                 // A call keeps its arguments on its first line if the last of them has room to open there.
-                let may_open = *close == ')' && (earlier.is_empty() || style.opens_after_arguments);
+                let may_open = *close == ')'
+                    && (earlier.is_empty() || style.opens_after_arguments)
+                    && (has_braces || is_sole_text);
                 let Some(opening) = last.opening_width(earlier.is_empty()).filter(|_| may_open) else { return block };
                 let first_line = joined_width(earlier, 0).saturating_add(open.len() + 2 * earlier.len() + opening);
                 let (block, inline) = (block.into_doc(), enclose(arena.intersperse(documents, ", ")).into_doc());
-                arena.column(move |column| if first_line.saturating_add(column) <= LINE_WIDTH { inline } else { block })
+                let room = style.family.line_width();
+                arena.column(move |column| if first_line.saturating_add(column) <= room { inline } else { block })
             }
         }
     }
@@ -174,7 +255,11 @@ impl Page {
         let (code, margin) = (code.into(), level * self.style.indent);
         let arena = Arena::new();
         let document = arena.text(" ".repeat(margin)) + code.document(&arena, self.style).nest(margin as isize);
-        self.text += &format!("{}\n", document.pretty(LINE_WIDTH));
+        self.text += &format!("{}\n", document.pretty(self.style.family.line_width()));
+    }
+
+    pub fn statement(&mut self, level: usize, code: Code) {
+        self.line(level, if self.style.family == Family::Braces { code.before(";") } else { code });
     }
 
     pub fn blank_line(&mut self) {
@@ -183,22 +268,19 @@ impl Page {
 
     /// Writes any text as a comment of one line.
     pub fn comment(&mut self, level: usize, words: &str) {
-        self.line(level, format!("// {}", escape_comment(words)).trim_end());
+        let family = self.style.family;
+        self.line(level, [family.comment_start(), &family.escape_comment(words)].concat().trim_end());
     }
 
     /// Writes any text as a comment that is wrapped at spaces.
     pub fn paragraph(&mut self, level: usize, words: &str) {
-        let room = LINE_WIDTH - level * self.style.indent - "// ".len();
+        let family = self.style.family;
+        let room = family.line_width() - level * self.style.indent - family.comment_start().len();
         let options = textwrap::Options::new(room).break_words(false).word_splitter(WordSplitter::NoHyphenation);
-        textwrap::wrap(&escape_comment(words), options).iter().for_each(|line| self.comment(level, line));
+        textwrap::wrap(&family.escape_comment(words), options).iter().for_each(|line| self.comment(level, line));
     }
 
     pub fn finish(self) -> String {
         self.text
     }
-}
-
-/// Escapes text so that it can neither end a comment nor give the TypeScript compiler a directive.
-fn escape_comment(words: &str) -> String {
-    text::terminal(&words.replace('\t', " ")).replace("@ts-", "@ ts-")
 }

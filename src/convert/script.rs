@@ -102,7 +102,7 @@ impl<'p> Script<'p> {
         self.statements.is_empty()
     }
 
-    /// Writes the statements, and declares each used variable with `keyword`, such as `let`. Returns the notes that
+    /// Writes the statements, and declares each used variable with `keyword`, such as `let`, if there is one. Returns the notes that
     /// were written as comments.
     pub fn write(self, page: &mut Page, level: usize, keyword: &str) -> Vec<Note> {
         let (mut all_notes, mut was_plain) = (Vec::new(), true);
@@ -114,8 +114,12 @@ impl<'p> Script<'p> {
             }
             entry.comments.iter().for_each(|comment| page.comment(level, comment));
             notes.iter().for_each(|note| page.paragraph(level, &format!("Note: {}.", note.message)));
-            let code = if variable.is_used { code.after(format!("{keyword} {} = ", variable.name)) } else { code };
-            std::iter::once(code).chain(sequels).for_each(|code| page.line(level, code.before(";")));
+            let code = if variable.is_used {
+                code.after(format!("{keyword} {} = ", variable.name).trim_start())
+            } else {
+                code
+            };
+            std::iter::once(code).chain(sequels).for_each(|code| page.statement(level, code));
             all_notes.extend(notes);
         }
         all_notes

@@ -28,6 +28,8 @@ use crate::model;
 use crate::template::{self, Span, Value};
 
 pub(crate) struct Plan<'t> {
+    /// The template's name in messages.
+    pub name: &'t str,
     /// The entries, sorted by section. Within a section they keep the template's order.
     pub entries: Vec<Entry<'t>>,
     /// The indexes of `entries`, in the order in which code must declare them.
@@ -38,7 +40,7 @@ pub(crate) struct Plan<'t> {
 
 impl<'t> Plan<'t> {
     /// Plans a template. `root` is the parsed form of `text`, which is needed only for its comments.
-    pub fn new(root: &'t Value, text: &'t str, models: &'t Models, demands: Demands) -> Self {
+    pub fn new(name: &'t str, root: &'t Value, text: &'t str, models: &'t Models, demands: Demands) -> Self {
         let sources = sources(root);
         let ids = sources.iter().enumerate().map(|(index, (section, source))| ((*section, &*source.key), index));
         let context = TemplateContext::new(root, models, demands, ids.collect());
@@ -54,7 +56,7 @@ impl<'t> Plan<'t> {
             needs.push(fitter.needs);
         }
         let order = order::by_needs(&mut entries, &needs);
-        Self { entries, order, comments: first.map(|span| comments_above(&lines, span)).unwrap_or_default() }
+        Self { name, entries, order, comments: first.map(|span| comments_above(&lines, span)).unwrap_or_default() }
     }
 
     /// The model of each resource that has typed properties, with the model's name.

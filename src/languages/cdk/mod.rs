@@ -2,9 +2,11 @@
 //!
 //! [`classes`] and [`names`] spell a schema's names as aws-cdk-lib does. [`plan`] decides every name of one class, by the
 //! rules of a [`Dialect`]. [`table`] is the data from which a runtime renders, checks and tags a construct. [`library`]
-//! says where aws-cdk-lib may have a class for the same type, which a generated class then extends.
+//! says where aws-cdk-lib may have a class for the same type, which a generated class then extends. [`convert`] prints a
+//! template as a stack.
 
 pub(super) mod classes;
+pub(super) mod convert;
 pub(super) mod docs;
 pub(super) mod library;
 pub(super) mod names;

@@ -6,6 +6,12 @@ use crate::base::idents::Ident;
 const WHOLE_NAMES: [(&str, &str); 3] = [("Equals", "equalTo"), ("GetObject", "objectAccess"), ("VPCs", "vpcs")];
 const ENDINGS: [(&str, &str); 3] = [("ARNs", "Arns"), ("AZs", "AZs"), ("MBs", "MBs")];
 
+/// Whether every JavaScript object has a member of this name.
+pub(in crate::languages) fn is_object_member(name: &str) -> bool {
+    ["constructor", "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable", "toLocaleString", "toString", "valueOf"]
+        .contains(&name)
+}
+
 /// The CDK's spelling of a property: `sseAlgorithm` for `SSEAlgorithm`.
 pub(in crate::languages) fn camel(key: &str) -> String {
     if let Some((_, spelling)) = WHOLE_NAMES.iter().find(|(whole, _)| *whole == key) {

@@ -5,6 +5,7 @@
 //! service, and copies in the runtime from `cfn_resources/`. What the CDK's languages share is in [`super::cdk`].
 
 mod codes;
+mod convert;
 mod emitter;
 mod idents;
 mod literals;
@@ -24,7 +25,7 @@ use serde::Deserialize;
 
 use super::cdk::classes::ClassNames;
 use super::{Language, Metadata};
-use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::diagnostic::Result;
 use crate::base::shell;
 use crate::convert::Bindings;
 use crate::convert::plan::{Demands, Note, Plan};
@@ -90,7 +91,7 @@ impl Language for Python {
         Demands { enforces_rules: true, adds_transforms: true, guesses_alternatives: true }
     }
 
-    fn convert<'p>(&self, _: &'p Plan<'p>, _: &str, _: &Bindings<'_>) -> Result<(String, Vec<Note>)> {
-        Err(Diagnostic::new("templates cannot be converted to Python yet").into())
+    fn convert<'p>(&self, plan: &'p Plan<'p>, file_name: &str, bindings: &Bindings<'_>) -> Result<(String, Vec<Note>)> {
+        convert::print(plan, file_name, bindings)
     }
 }

@@ -1,11 +1,7 @@
 //! What TypeScript demands of the names of props and members.
 
 use crate::base::idents::{Ident, Rules};
-
-/// The members that every JavaScript object has.
-#[rustfmt::skip]
-const OBJECT_MEMBERS: &[&str] =
-    &["constructor", "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable", "toLocaleString", "toString", "valueOf"];
+pub(super) use crate::languages::cdk::names::is_object_member;
 
 /// The members of `CfnResource`, private ones included, and of the runtime's base class.
 #[rustfmt::skip]
@@ -43,10 +39,6 @@ impl Rules for Role {
         let is_word = name.starts_with(|first: char| first.is_ascii_alphabetic()) && is_identifier(name);
         (self == Self::Prop && is_word && name != "Ref").then(|| name.to_owned())
     }
-}
-
-pub(super) fn is_object_member(name: &str) -> bool {
-    OBJECT_MEMBERS.contains(&name)
 }
 
 /// Whether a name needs no quotes as a key.

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::base::diagnostic::Result;
 use crate::base::idents::Ident;
-use crate::convert::layout::{Code, Page, Style};
+use crate::convert::layout::{Code, Family, Page, Style};
 use crate::convert::plan::{Note, Plan};
 use crate::convert::script::{Script, VariableNaming};
 use crate::convert::{BINDINGS_FOLDER, Bindings};
@@ -19,7 +19,7 @@ use crate::languages::rust::plan::ModulePlan;
 use crate::languages::rust::{FOLDER, idents};
 use crate::languages::source::header;
 
-const STYLE: Style = Style { indent: 4, longest_run: 60, opens_after_arguments: false };
+const STYLE: Style = Style { indent: 4, longest_run: 60, opens_after_arguments: false, family: Family::Braces };
 
 /// The variable that holds the template.
 const STACK: &str = "stack";

@@ -3,8 +3,7 @@
 use heck::ToShoutySnakeCase;
 
 use super::entries::survives_capitals;
-use super::values::{literal, object};
-use super::{Printer, camel};
+use super::{Printer, Syntax, camel};
 use crate::convert::layout::Code;
 use crate::convert::plan::{Attribute, Expr, Override, Properties, Resource, Sort};
 use crate::convert::script::Statement;
@@ -32,13 +31,13 @@ const POLICY_KEYS: [(&str, &str, Sort); 18] = [
     ("UpdatePolicy", "UseOnlineResharding", Sort::Boolean),
 ];
 
-/// A creation or update policy in the CDK's spelling. None if it has a key or a value that the CDK's interface cannot
+/// The settings of a creation or update policy. None if it has a key or a value that the CDK's interface cannot
 /// state.
 fn typed_policy<'e, 't>(
     group: &str,
     source: &'t Value,
     planned: &'e Expr<'t>,
-) -> Option<Vec<(String, Setting<'e, 't>)>> {
+) -> Option<Vec<(&'t str, Setting<'e, 't>)>> {
     let Expr::Object(planned) = planned else { return None };
     let settings = source.entries().iter().zip(planned).map(|(source, (key, planned))| {
         let &(.., sort) = POLICY_KEYS.iter().find(|(own, name, _)| *own == group && name == key)?;
@@ -52,50 +51,49 @@ fn typed_policy<'e, 't>(
             }
             _ => Setting::Literal(Expr::scalar(&source.value, sort)?),
         };
-        Some((camel(key), setting))
+        Some((*key, setting))
     });
     settings.collect()
 }
 
 enum Setting<'e, 't> {
-    Group(Vec<(String, Self)>),
+    Group(Vec<(&'t str, Self)>),
     Literal(Expr<'t>),
     Call(&'e Expr<'t>, Sort),
 }
 
-impl<'p> Printer<'p> {
+impl<'p, S: Syntax> Printer<'p, S> {
     pub(super) fn resource(&mut self, index: usize, resource: &Resource<'p>) -> Statement {
         let own_id = self.plan.entries[index].id;
         let id = if own_id == "Default" { self.construct_id(own_id, "resource") } else { own_id.to_owned() };
-        let mut arguments = vec!["this".into(), literal(&id)];
-        let class = match &resource.properties {
+        // A function that gives all the properties, where the constructor takes none.
+        let mut computed = None;
+        let code = match &resource.properties {
             Properties::Typed { name, record, .. } => {
-                let (class, is_own_type) = (&self.classes[name], ***name == *resource.type_name);
-                self.class = Some(class);
-                self.used.insert(name);
-                if !(record.members.is_empty() && is_own_type) {
-                    arguments.push(self.record(record).spread());
-                }
-                arguments.extend((!is_own_type).then(|| literal(resource.type_name)));
-                &class.path
+                self.enter_class(name);
+                S::resource(self, &id, record, Some(resource.type_name).filter(|own| ***name != **own))
             }
             Properties::Untyped(given) => {
-                let mut props = vec![("type", self.text(resource.type_name))];
-                props.extend(given.as_ref().map(|given| match given {
-                    Expr::Call(call, _) => match self.call(call, Sort::Other) {
-                        (code, Sort::Any) => ("properties", code),
-                        (code, _) => ("properties", Code::call(self.cdk("Token.asAny"), [code])),
-                    },
-                    _ => ("properties", self.value(given)),
-                }));
-                arguments.push(object(props).spread());
-                self.cdk("CfnResource")
+                let mut props = vec![("type".to_owned(), self.text(resource.type_name))];
+                let properties = match given {
+                    Some(Expr::Call(..)) if !S::TAKES_TOKEN_AS_PROPERTIES => {
+                        computed = given.as_ref();
+                        None
+                    }
+                    Some(Expr::Call(call, _)) => Some(match self.call(call, Sort::Other) {
+                        (code, Sort::Any) => code,
+                        (code, _) => Code::call(&self.cdk("Token.asAny"), [code]),
+                    }),
+                    _ => given.as_ref().map(|given| self.value(given)),
+                };
+                props.extend(properties.map(|code| ("properties".to_owned(), code)));
+                S::construct(&self.cdk("CfnResource"), &id, props)
             }
         };
-        let code = Code::call(&format!("new {class}"), arguments);
         // These statements are printed before the variable is declared, so that a reference to the resource itself goes
         // by its id. The variable is put in front of each afterwards.
         let mut sequels = Vec::from_iter(resource.attributes.iter().flat_map(|attribute| self.attribute_of(attribute)));
+        sequels.extend(computed.map(|call| self.overriding("addOverride", &["Properties"], call)));
         for Override { path, value } in &resource.overrides {
             sequels.push(self.overriding("addPropertyOverride", path, value));
         }
@@ -105,7 +103,8 @@ impl<'p> Printer<'p> {
     }
 
     fn attribute_of(&mut self, attribute: &Attribute<'_>) -> Vec<Code> {
-        let option = |key: &str, value: Code| value.after(format!(".cfnOptions.{} = ", camel(key)));
+        let option =
+            |key: &str, value: Code| Code::assignment(Self::member("", &format!("cfnOptions.{}", camel(key))), value);
         vec![match attribute {
             Attribute::Condition(name) => match self.script.handle(*name) {
                 Some(variable) => option("Condition", variable.into()),
@@ -113,14 +112,15 @@ impl<'p> Printer<'p> {
             },
             Attribute::DependsOn(names) if names.iter().all(|&name| self.script.is_declared(name)) => {
                 let handles = names.iter().filter_map(|&name| self.script.handle(name));
-                return handles.map(|variable| Code::call(".node.addDependency", [variable.into()])).collect();
+                let add = Self::member("", "node.addDependency");
+                return handles.map(|variable| Code::call(&add, [variable.into()])).collect();
             }
             Attribute::DependsOn(names) => {
                 let ids = Code::group("[", names.iter().map(|&name| self.logical_id(name)), ']');
-                Code::call(".addOverride", [literal("DependsOn"), ids])
+                Code::call(&Self::member("", "addOverride"), [S::literal("DependsOn"), ids])
             }
             Attribute::Policy(key, policy) => {
-                option(key, format!("{}.{}", self.cdk("CfnDeletionPolicy"), policy.to_shouty_snake_case()).into())
+                option(key, self.cdk(&format!("CfnDeletionPolicy.{}", policy.to_shouty_snake_case())).into())
             }
             Attribute::Other(source, value) => match (&*source.key, value) {
                 ("Metadata", Expr::Object(keys)) if !keys.is_empty() => option("Metadata", self.value(value)),
@@ -129,20 +129,27 @@ impl<'p> Printer<'p> {
                     if survives_capitals(&source.value)
                         && let Some(policy) = typed_policy(key, &source.value, value) =>
                 {
-                    option(key, self.policy(&policy))
+                    option(key, self.policy(key, &policy))
                 }
                 (key, _) => self.overriding("addOverride", &[key], value),
             },
         }]
     }
 
-    fn policy(&mut self, settings: &[(String, Setting<'_, '_>)]) -> Code {
-        object(settings.iter().map(|(name, setting)| match setting {
-            Setting::Group(settings) => (&**name, self.policy(settings)),
-            Setting::Literal(value @ Expr::Integer(_)) => (&**name, self.strictly(value, Sort::Number)),
-            Setting::Literal(value) => (&**name, self.value(value)),
-            Setting::Call(call, sort) => (&**name, self.strictly(call, *sort)),
-        }))
+    /// Prints the settings below the key `group` as the CDK's struct for that key.
+    fn policy(&mut self, group: &str, settings: &[(&str, Setting<'_, '_>)]) -> Code {
+        let props = settings.iter().map(|(key, setting)| {
+            let code = match setting {
+                Setting::Group(settings) => self.policy(key, settings),
+                Setting::Literal(value @ Expr::Integer(_)) => self.strictly(value, Sort::Number),
+                Setting::Literal(value) => self.value(value),
+                Setting::Call(call, sort) => self.strictly(call, *sort),
+            };
+            (camel(key), code)
+        });
+        let (props, prefix) =
+            (props.collect(), if group == "AutoScalingCreationPolicy" { "CfnResource" } else { "Cfn" });
+        S::structure(self, &[prefix, group].concat(), props)
     }
 
     /// Prints an override. The CDK merges an object into the template key by key, and drops empty objects and some
@@ -155,6 +162,6 @@ impl<'p> Printer<'p> {
             _ => false,
         };
         let code = if value.holds(&is_lossy) { self.raw_value(value) } else { self.value(value) };
-        Code::call(&format!(".{method}"), [literal(&Override::dotted(path)), code])
+        Code::call(&Self::member("", method), [S::literal(&Override::dotted(path)), code])
     }
 }

@@ -1,45 +1,43 @@
-//! Prints intrinsic functions, references and the predicates of conditions as TypeScript code.
+//! Prints intrinsic functions, references and the predicates of conditions.
 //!
 //! Several of the CDK's functions work out at once what they can, which would change the template. Those calls are
 //! written as a template has them.
 
 use heck::ToShoutySnakeCase;
 
-use super::Printer;
-use super::values::{literal, looks_like_token, object};
+use super::values::looks_like_token;
+use super::{Printer, Syntax};
 use crate::convert::layout::Code;
 use crate::convert::plan::{Body, Call, Expr, Function, Gap, Name, Predicate, Sort};
 use crate::languages::cdk::plan::Encoding;
-use crate::languages::source::has_lines;
-use crate::languages::typescript::literals::in_backticks;
 
 fn is_token(expr: &Expr<'_>) -> bool {
     matches!(expr, Expr::Call(..) | Expr::Raw(_))
 }
 
-impl Printer<'_> {
+impl<S: Syntax> Printer<'_, S> {
     /// Prints a call, and returns the type of its token too: text, a number, a list of text, or `Any` for an
     /// `IResolvable`.
-    pub(super) fn call(&mut self, call: &Call<'_>, wanted: Sort) -> (Code, Sort) {
+    pub fn call(&mut self, call: &Call<'_>, wanted: Sort) -> (Code, Sort) {
         match call {
             Call::Ref(name) => self.reference(*name, wanted),
             Call::Pseudo("NotificationARNs") => (self.cdk("Aws.NOTIFICATION_ARNS").into(), Sort::Texts),
-            Call::Pseudo(name) => (format!("{}.{}", self.cdk("Aws"), name.to_shouty_snake_case()).into(), Sort::Text),
+            Call::Pseudo(name) => (self.cdk(&format!("Aws.{}", name.to_shouty_snake_case())).into(), Sort::Text),
             Call::GetAtt(name, attribute) => self.attribute(*name, attribute),
             Call::Interpolation(gaps, last) => (self.interpolation(gaps, last), Sort::Text),
             Call::If(condition, [then, otherwise]) => {
                 let arguments = [self.logical_id(*condition), self.loosely(then), self.loosely(otherwise)];
-                (Code::call(self.cdk("Fn.conditionIf"), arguments), Sort::Any)
+                (Code::call(&self.cdk("Fn.conditionIf"), arguments), Sort::Any)
             }
             Call::FindInMap(name, arguments) => {
                 let mut codes = self.texts(arguments);
                 if self.is_found(*name, arguments)
                     && let Some(variable) = self.script.handle(*name)
                 {
-                    return (Code::call(&format!("{variable}.findInMap"), codes), Sort::Text);
+                    return (Code::call(&Self::member(&variable, "findInMap"), codes), Sort::Text);
                 }
                 codes.insert(0, self.logical_id(*name));
-                (Code::call(self.cdk("Fn.findInMap"), codes), Sort::Text)
+                (Code::call(&self.cdk("Fn.findInMap"), codes), Sort::Text)
             }
             Call::Plain(function, arguments) => self.plain(*function, arguments),
         }
@@ -64,14 +62,15 @@ impl Printer<'_> {
             }
             (Function::Cidr, [block, count, bits]) => {
                 let bits = match bits {
-                    Expr::Integer(bits) => literal(&bits.to_string()),
+                    Expr::Integer(bits) => S::literal(&bits.to_string()),
                     _ => self.strictly(bits, Sort::Text),
                 };
                 let (block, count) = (self.strictly(block, Sort::Text), self.strictly(count, Sort::Number));
                 ("Fn.cidr", vec![block, count, bits], Sort::Texts)
             }
             (Function::SubWith, [text, Expr::Map(variables)]) => {
-                let variables = object(variables.iter().map(|(name, value)| (*name, self.strictly(value, Sort::Text))));
+                let variables =
+                    S::object(variables.iter().map(|(name, value)| (*name, self.strictly(value, Sort::Text))));
                 ("Fn.sub", vec![self.value(text), variables], Sort::Text)
             }
             (Function::Length | Function::ToJsonString, [operand]) => {
@@ -94,7 +93,7 @@ impl Printer<'_> {
             (Function::Join | Function::Select | Function::Cidr | Function::SubWith, _)
             | (Function::Length | Function::ToJsonString, _) => unreachable!("the plan counts the arguments"),
         };
-        (Code::call(self.cdk(name), codes), given)
+        (Code::call(&self.cdk(name), codes), given)
     }
 
     fn texts(&mut self, arguments: &[Expr<'_>]) -> Vec<Code> {
@@ -103,16 +102,18 @@ impl Printer<'_> {
 
     fn as_written(&mut self, key: &str, arguments: &[Expr<'_>]) -> (Code, Sort) {
         let arguments = Code::group("[", arguments.iter().map(|argument| self.loosely(argument)), ']');
-        (self.raw(object([(key, arguments)])), Sort::Any)
+        (self.raw(S::object([(key, arguments)])), Sort::Any)
     }
 
     pub(super) fn logical_id(&mut self, name: Name<'_>) -> Code {
-        self.script.handle(name).map_or_else(|| self.text(name.id), |variable| format!("{variable}.logicalId").into())
+        self.script
+            .handle(name)
+            .map_or_else(|| self.text(name.id), |variable| Self::member(&variable, "logicalId").into())
     }
 
     fn reference(&mut self, name: Name<'_>, wanted: Sort) -> (Code, Sort) {
         let Some((variable, entry)) = self.script.handle(name).zip(name.entry) else {
-            return (Code::call(self.cdk("Fn.ref"), [self.text(name.id)]), Sort::Text);
+            return (Code::call(&self.cdk("Fn.ref"), [self.text(name.id)]), Sort::Text);
         };
         let (getter, given) = match &self.plan.entries[entry].body {
             Body::Parameter(parameter) => match (parameter.sort, wanted) {
@@ -125,14 +126,14 @@ impl Printer<'_> {
             },
             _ => ("ref", Sort::Text),
         };
-        (format!("{variable}.{getter}").into(), given)
+        (Self::member(&variable, getter).into(), given)
     }
 
     fn attribute(&mut self, name: Name<'_>, attribute: &str) -> (Code, Sort) {
         // A construct's `getAtt("Ref")` writes a `Ref`, so an attribute with that name needs `Fn.getAtt`.
         let entry = name.entry.filter(|_| attribute != "Ref");
         let Some((variable, entry)) = self.script.handle(Name { entry, ..name }).zip(entry) else {
-            return (Code::call(self.cdk("Fn.getAtt"), [self.logical_id(name), self.text(attribute)]), Sort::Any);
+            return (Code::call(&self.cdk("Fn.getAtt"), [self.logical_id(name), self.text(attribute)]), Sort::Any);
         };
         let plan = self.plan.entries[entry].body.model().map(|(name, _)| &self.classes[name].plan);
         // An attribute has a getter for each type that it has had, and the last getter has the newest type.
@@ -146,7 +147,7 @@ impl Printer<'_> {
                 };
                 (format!("{variable}.{}", getter.name).into(), given)
             }
-            None => (Code::call(&format!("{variable}.getAtt"), [self.text(attribute)]), Sort::Any),
+            None => (Code::call(&Self::member(&variable, "getAtt"), [self.text(attribute)]), Sort::Any),
         }
     }
 
@@ -166,29 +167,15 @@ impl Printer<'_> {
         if gaps.iter().map(|gap| &*gap.before).chain([last]).any(looks_like_token) {
             let escaped = |piece: &str| piece.replace("${", "${!");
             let text = String::from_iter(gaps.iter().map(|gap| format!("{}${{{}}}", escaped(&gap.before), gap.name)));
-            return Code::call(self.cdk("Fn.sub"), [self.text(&(text + &escaped(last)))]);
+            return Code::call(&self.cdk("Fn.sub"), [self.text(&(text + &escaped(last)))]);
         }
-        let has_lines = has_lines(last) || gaps.iter().any(|gap| gap.before.contains('\n'));
-        let mut code = format!("{}`", self.own("sub"));
-        for gap in gaps {
-            let value = self.scalar(&gap.call).into_line();
-            code.extend([&in_backticks(&gap.before, has_lines), "${", &value, "}"]);
-        }
-        (code + &in_backticks(last, has_lines) + "`").into()
-    }
-
-    /// Prints a call for a place that takes no array, such as a variable of `sub`.
-    fn scalar(&mut self, call: &Call<'_>) -> Code {
-        match self.call(call, Sort::Text) {
-            (code, Sort::Texts) => Code::call(self.cdk("Token.asAny"), [code]),
-            (code, _) => code,
-        }
+        S::interpolation(self, gaps, last)
     }
 
     pub(super) fn predicate(&mut self, predicate: &Predicate<'_>) -> Code {
         let (name, operands) = match predicate {
             Predicate::Condition(name) => match self.script.handle(*name) {
-                Some(variable) => return variable.into(),
+                Some(variable) => return S::condition(self, variable),
                 None => return self.raw_value(&Expr::Object(vec![("Condition", Expr::Text(name.id))])),
             },
             Predicate::Raw(json) => return self.raw_value(json),
@@ -203,6 +190,6 @@ impl Printer<'_> {
                 (*name, vec![self.strictly(list, Sort::Texts), self.strictly(other, sort)])
             }
         };
-        Code::call(&format!("{}.condition{name}", self.cdk("Fn")), operands)
+        Code::call(&self.cdk(&format!("Fn.condition{name}")), operands)
     }
 }

@@ -31,8 +31,8 @@ struct PathGroup {
 static TABLE: LazyLock<Table> =
     LazyLock::new(|| toml::from_str(include_str!("local_paths.toml")).expect("local_paths.toml is well formed"));
 
-/// A warning for each local path in an entry.
-pub(super) fn warnings(entry: &Entry<'_>) -> Vec<String> {
+/// A warning for each local path in an entry. `assets_module` is where the language has the CDK's `Asset`.
+pub(super) fn warnings(entry: &Entry<'_>, assets_module: &str) -> Vec<String> {
     let mut found = Vec::new();
     let resource = entry.value.get("Type").and_then(Value::text).zip(entry.value.get("Properties"));
     if let Some((type_name, properties)) = resource.filter(|_| entry.section == Section::Resources) {
@@ -47,7 +47,8 @@ pub(super) fn warnings(entry: &Entry<'_>) -> Vec<String> {
         look_at_macros(entry.value, &mut found);
     }
     look_for_macros(entry.value, &mut found);
-    found
+    let advice = format!("use the S3 location of an `Asset` from {assets_module}");
+    found.into_iter().map(|warning| format!("{warning}; {advice}")).collect()
 }
 
 /// Adds a warning for each local file path that `holder` has at `path`. The keys in `path` are separated by `/`, and
@@ -57,8 +58,7 @@ fn look_at(holder: &Value, path: &str, found: &mut Vec<String>) {
     let is_remote = |location: &str| location.contains("://") || location.contains("{{resolve:");
     for location in values.filter_map(Value::text).filter(|location| !is_remote(location)) {
         found.push(format!(
-            "{} is the local path {}, which needs packaging, and the CDK will not upload it; use the S3 location of an \
-             `Asset` from aws-cdk-lib/aws-s3-assets",
+            "{} is the local path {}, which needs packaging, and the CDK will not upload it",
             text::quoted(&path.replace('/', ".")),
             text::quoted(location)
         ));

@@ -1,13 +1,12 @@
 //! Prints a construct for each entry of the template. Where the CDK's construct would refuse or change an entry, a
 //! `TemplateFragment` is printed instead.
 
-use super::values::{literal, object};
-use super::{Printer, camel, local_paths};
+use super::{Printer, Props, Syntax, camel, local_paths};
 use crate::base::text;
 use crate::convert::layout::Code;
 use crate::convert::plan::{Body, Entry, Expr, Output, Parameter, Rule, Section, Sort};
 use crate::convert::script::Statement;
-use crate::languages::typescript::idents::is_object_member;
+use crate::languages::cdk::names::is_object_member;
 use crate::template::Value;
 
 /// Whether an entry's id is a member of every JavaScript object, such as `toString`. The CDK would take the id for a
@@ -20,7 +19,7 @@ fn is_alphanumeric(text: &str, others: &[char]) -> bool {
     text.chars().all(|sign| sign.is_ascii_alphanumeric() || others.contains(&sign))
 }
 
-impl<'p> Printer<'p> {
+impl<'p, S: Syntax> Printer<'p, S> {
     pub(super) fn entries(&mut self) {
         let entries = &self.plan.entries;
         // Resources keep their own ids, which show in the construct tree.
@@ -31,12 +30,12 @@ impl<'p> Printer<'p> {
             let run_entries = || run.iter().map(|&index| &entries[index]);
             let ids = Vec::from_iter(run_entries().map(|entry| text::quoted(entry.id)));
             self.script.notes.push(format!("the CDK has no construct with the id {}", text::series(&ids, "or")));
-            let members = object(run_entries().map(|entry| (entry.id, self.value(&Expr::literal(entry.value)))));
+            let members = S::object(run_entries().map(|entry| (entry.id, self.value(&Expr::literal(entry.value)))));
             let statement = self.fragment(entries[run[0]].section.key(), entries[run[0]].section.key(), members);
             self.script.add(run[0], statement);
         }
         for &index in self.plan.order.iter().filter(|&&index| !is_inherited(&entries[index])) {
-            self.script.notes.extend(local_paths::warnings(&entries[index]));
+            self.script.notes.extend(local_paths::warnings(&entries[index], S::ASSETS_MODULE));
             let statement = self.entry(index);
             self.script.add(index, statement);
         }
@@ -44,7 +43,9 @@ impl<'p> Printer<'p> {
 
     fn entry(&mut self, index: usize) -> Statement {
         let entry = &self.plan.entries[index];
-        let option = |name: &str, value: Code| value.after(format!("this.templateOptions.{name} = ")).into();
+        let option = |name: &str, value: Code| {
+            Code::assignment(Self::member(S::THIS, &format!("templateOptions.{name}")), value).into()
+        };
         let (class, props) = match &entry.body {
             Body::FormatVersion(version) => return option("templateFormatVersion", self.text(version)),
             Body::Description(words) => return option("description", self.text(words)),
@@ -52,8 +53,8 @@ impl<'p> Printer<'p> {
                 return option("metadata", self.object(keys));
             }
             Body::Transforms(all) => {
-                let mut calls =
-                    all.iter().map(|name| Code::call("this.addTransform", [self.strictly(name, Sort::Text)]));
+                let add = Self::member(S::THIS, "addTransform");
+                let mut calls = all.iter().map(|name| Code::call(&add, [self.strictly(name, Sort::Text)]));
                 return Statement { code: calls.next().expect("there is a transform"), sequels: calls.collect() };
             }
             Body::Metadata(keys) => {
@@ -71,7 +72,7 @@ impl<'p> Printer<'p> {
                 let is_taken = rows.iter().flat_map(|(_, cells)| cells).all(|(key, _)| is_alphanumeric(key, &[]))
                     && rows.iter().all(|(key, _)| *key != "__proto__");
                 let table =
-                    is_taken.then(|| object(rows.iter().map(|(key, cells)| (*key, self.object(cells)))).spread());
+                    is_taken.then(|| S::object(rows.iter().map(|(key, cells)| (*key, self.object(cells)))).spread());
                 ("CfnMapping", table.map(|table| vec![("mapping".to_owned(), table)]))
             }
             Body::Condition(predicate) => {
@@ -87,11 +88,9 @@ impl<'p> Printer<'p> {
         };
         let id = self.construct_id(entry.id, entry.section.noun());
         if id != entry.id && entry.section == Section::Outputs {
-            props.insert(0, ("key".to_owned(), literal(entry.id)));
+            props.insert(0, ("key".to_owned(), S::literal(entry.id)));
         }
-        let (names, values): (Vec<_>, Vec<_>) = props.into_iter().unzip();
-        let props = object(names.iter().map(String::as_str).zip(values)).spread();
-        let code = Code::call(&format!("new {}", self.cdk(class)), ["this".into(), literal(&id), props]);
+        let code = S::construct(&self.cdk(class), &id, props);
         self.declare(index, &id, code)
     }
 
@@ -100,8 +99,9 @@ impl<'p> Printer<'p> {
         let entry = &self.plan.entries[index];
         self.script.declare(index);
         let is_renamed = construct_id != entry.id && entry.section != Section::Outputs;
-        let rename = is_renamed
-            .then(|| Code::call(&format!("{}.overrideLogicalId", self.script.variable(index)), [literal(entry.id)]));
+        let rename = is_renamed.then(|| {
+            Code::call(&Self::member(&self.script.variable(index), "overrideLogicalId"), [S::literal(entry.id)])
+        });
         Statement { code, sequels: Vec::from_iter(rename) }
     }
 
@@ -118,17 +118,17 @@ impl<'p> Printer<'p> {
     }
 
     fn raw_entry(&mut self, entry: &Entry<'_>, value: &Expr<'_>) -> Statement {
-        let members = object([(entry.id, self.value(value))]);
+        let members = S::object([(entry.id, self.value(value))]);
         self.fragment(entry.id, entry.section.key(), members)
     }
 
     fn fragment(&mut self, name: &str, section: &str, value: Code) -> Statement {
         let id = self.construct_id(&name.replace(|sign: char| !sign.is_ascii_alphanumeric(), ""), "fragment");
-        let class = format!("new {}", self.own("TemplateFragment"));
-        Code::call(&class, ["this".into(), literal(&id), object([(section, value)])]).into()
+        let class = [S::NEW, self.own("TemplateFragment")].concat();
+        Code::call(&class, [S::THIS.into(), S::literal(&id), S::object([(section, value)])]).into()
     }
 
-    fn parameter(&mut self, parameter: &Parameter<'_>) -> Option<Vec<(String, Code)>> {
+    fn parameter(&mut self, parameter: &Parameter<'_>) -> Option<Props> {
         if parameter.type_name.is_empty() || parameter.others.iter().any(|(key, _)| *key != "Default") {
             return None;
         }
@@ -137,8 +137,8 @@ impl<'p> Printer<'p> {
             let code = match (*key, value) {
                 ("AllowedValues", Expr::List(items)) => {
                     let texts = items.iter().map(|item| match item {
-                        Expr::Integer(number) => literal(&number.to_string()),
-                        Expr::Float(number) => literal(&number.to_string()),
+                        Expr::Integer(number) => S::literal(&number.to_string()),
+                        Expr::Float(number) => S::literal(&number.to_string()),
                         text => self.value(text),
                     });
                     Code::group("[", texts, ']')
@@ -151,17 +151,18 @@ impl<'p> Printer<'p> {
         Some(props)
     }
 
-    fn rule(&mut self, rule: &Rule<'_>) -> Vec<(String, Code)> {
+    fn rule(&mut self, rule: &Rule<'_>) -> Props {
         let mut props = Vec::new();
         props.extend(rule.condition.iter().map(|test| ("ruleCondition".to_owned(), self.predicate(test))));
         let assertions = rule.assertions.iter().map(|(assert, description)| {
-            object([("assert", self.predicate(assert)), ("assertDescription", self.text(description))]).spread()
+            let props = [("assert", self.predicate(assert)), ("assertDescription", self.text(description))];
+            S::structure(self, "CfnRuleAssertion", props.map(|(name, code)| (name.to_owned(), code)).into()).spread()
         });
         props.push(("assertions".to_owned(), Code::group("[", assertions, ']')));
         props
     }
 
-    fn output(&mut self, output: &Output<'_>) -> Option<Vec<(String, Code)>> {
+    fn output(&mut self, output: &Output<'_>) -> Option<Props> {
         let condition = output.condition.map_or(Some(None), |name| self.script.handle(name).map(Some))?;
         let mut props = Vec::from_iter(output.description.map(|words| ("description", self.text(words))));
         props.push(("value", self.strictly(&output.value, Sort::Text)));
