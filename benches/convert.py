@@ -65,7 +65,7 @@ def main() -> int:
                 judge(f"Ten times the largest to {language}, CPU time", ten / largest, 12),
             ]
 
-        verdicts = compare("typescript") + compare("rust")
+        verdicts = compare("typescript") + compare("python") + compare("rust")
     return 0 if all(verdicts) else 1
 
 

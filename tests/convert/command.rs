@@ -10,7 +10,7 @@ pub fn scratch() -> Scratch {
     scratch
 }
 
-fn convert(template: &str, to: &str) -> Run {
+pub fn convert(template: &str, to: &str) -> Run {
     scratch().write("in.yaml", template).run(&format!("convert in.yaml --to {to} -s gadget.json"))
 }
 
@@ -20,7 +20,7 @@ fn every_form_matches_its_snapshot() {
     settings.set_snapshot_path(repository("golden/convert"));
     settings.set_prepend_module_to_snapshot(false);
     settings.set_omit_expression(true);
-    for to in ["rust", "typescript", "json", "yaml"] {
+    for to in ["rust", "typescript", "python", "json", "yaml"] {
         let run = scratch().run(&format!("convert shop.yaml --to {to} -s gadget.json")).exits(0);
         settings.bind(|| insta::assert_snapshot!(to, [run.stderr, run.stdout].concat()));
     }
@@ -30,7 +30,7 @@ fn every_form_matches_its_snapshot() {
 fn the_manual_shows_real_output() {
     let page = std::fs::read_to_string(repository("docs/convert.md")).unwrap();
     let block = |language| page.split_once(&format!("```{language}\n")).unwrap().1.split("```").next().unwrap();
-    for (to, language) in [("rust", "rust"), ("typescript", "ts")] {
+    for (to, language) in [("rust", "rust"), ("typescript", "ts"), ("python", "python")] {
         let scratch = scratch();
         scratch.write("web.yaml", block("yaml"));
         let run = Run::of(scratch.command().args(["convert", "web.yaml", "--to", to, "-s"]).arg(repository("specs")));
@@ -158,7 +158,7 @@ fn the_tag_of_another_tool_keeps_its_name() {
     let yaml = convert(template, "yaml").exits(0).stdout;
     assert!(yaml.contains("A: !Rain::Include a.json\n"), "{yaml}");
     assert_eq!(convert(&yaml, "json").exits(0).json()["Metadata"], metadata);
-    for to in ["rust", "typescript"] {
+    for to in ["rust", "typescript", "python"] {
         assert!(convert(template, to).exits(0).stdout.contains(r#""Rain::Include": "a.json""#));
     }
 }

@@ -48,7 +48,7 @@ fn every_target_has_the_digits_in_every_place() {
     let scratch = scratch();
     for number in NUMBERS {
         scratch.write("in.json", EVERYWHERE.replace('@', number));
-        for to in ["json", "yaml", "rust", "typescript"] {
+        for to in ["json", "yaml", "rust", "typescript", "python"] {
             let code = scratch.run(&format!("convert in.json --to {to} -s gadget.json")).exits(0).stdout;
             assert_eq!(code.matches(number).count(), EVERYWHERE.matches('@').count(), "{number} in {code}");
         }
@@ -82,7 +82,7 @@ fn a_scalar_that_yaml_changes_is_named_and_written_as_it_deploys() {
     let scratch = scratch();
     scratch
         .write("in.yaml", "Resources:\n  Main:\n    Type: Example::Shop::Gadget\n    Properties: {Name: 011122223333}");
-    for to in ["json", "yaml", "rust", "typescript"] {
+    for to in ["json", "yaml", "rust", "typescript", "python"] {
         let run = scratch.run(&format!("convert in.yaml --to {to} -s gadget.json")).exits(0);
         let run = run.says("in.yaml:4:24: YAML reads `011122223333` as the octal number").says("`\"011122223333\"`");
         assert!(run.stdout.contains("1229530843") && run.stderr.matches("YAML reads").count() == 1, "{}", run.stderr);

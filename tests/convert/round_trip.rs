@@ -29,12 +29,12 @@ fn templates() -> Vec<Value> {
 }
 
 /// The text of each template, and what its code must print.
-fn cases() -> (Vec<String>, Vec<Value>) {
+pub fn cases() -> (Vec<String>, Vec<Value>) {
     templates().into_iter().map(|template| (template.to_string(), template)).chain(numbers::templates()).unzip()
 }
 
 /// Writes the bindings into `root`, and each template's code into its `src`.
-fn convert_all(templates: &[String], language: &str, root: &Path, extension: &str) {
+pub fn convert_all(templates: &[String], language: &str, root: &Path, extension: &str) {
     let scratch = scratch();
     Run::of(scratch.command().args(["build", "gadget.json", "--emit", language, "-o"]).arg(root)).exits(0);
     let _ = fs::remove_dir_all(root.join("src"));
@@ -78,7 +78,7 @@ fn difference(one: &Value, other: &Value) -> Option<String> {
 }
 
 #[track_caller]
-fn assert_same(templates: &[Value], printed: &str) {
+pub fn assert_same(templates: &[Value], printed: &str) {
     assert_eq!(printed.lines().count(), templates.len());
     let faults = templates.iter().zip(printed.lines()).enumerate().filter_map(|(index, (template, line))| {
         Some(format!("t{index}{}\n", difference(&meaning(template, ""), &meaning(&line.parse().unwrap(), ""))?))

@@ -24,14 +24,14 @@ pub(super) fn check(plan: &Plan<'_>) -> Result<()> {
         check_value(entry.value, 0, false, function_holders)
     });
     checked.map_err(|(span, cause)| {
-        let message = format!("{cause}; change the template, or use `--to typescript`");
+        let message = format!("{cause}; change the template, or convert it to another language");
         Diagnostic::in_file(plan.name, message).at(span.line as usize, span.column as usize).into()
     })
 }
 
 fn check_key(key: &str, span: Span) -> Result<(), Refusal> {
-    // jsii, which carries values from Python to the CDK, gives these keys a meaning of its own.
-    if key == "__proto__" || key.starts_with("$jsii.") {
+    // jsii, which carries values from Python to the CDK, gives the first two kinds of key a meaning of its own.
+    if key == "__proto__" || key.starts_with("$jsii.") || looks_like_token(key) {
         return Err((span, format!("Python cannot pass the key {} to the CDK", text::quoted(key))));
     }
     Ok(())
