@@ -57,22 +57,12 @@ impl Family {
 
 /// Puts a directive's first word in quotes, if the text after a `#` starts with a directive.
 fn without_directive(words: &str) -> String {
-    const DIRECTIVES: [&str; 9] = ["flake8:", "fmt:", "isort:", "mypy:", "noqa", "pyright:", "ruff:", "type:", "yapf:"];
+    const TOOLS: [&str; 8] = ["flake8", "fmt", "isort", "mypy", "pyright", "ruff", "type", "yapf"];
     let (space, rest) = words.split_at(words.len() - words.trim_start().len());
-    let starts_with =
-        |directive: &&str| rest.get(..directive.len()).is_some_and(|start| start.eq_ignore_ascii_case(directive));
-    // A key such as `Type:` in a template's comment is no directive, but `noqa` is one in any case.
-    match DIRECTIVES
-        .into_iter()
-        .filter(starts_with)
-        .find(|directive| *directive == "noqa" || rest.starts_with(directive))
-    {
-        Some(directive) => {
-            let (word, rest) = rest.split_at(directive.trim_end_matches(':').len());
-            format!("{space}\"{word}\"{rest}")
-        }
-        None => words.to_owned(),
-    }
+    let (word, rest) = rest.split_at(rest.find(|sign: char| !sign.is_ascii_alphanumeric()).unwrap_or(rest.len()));
+    let is_directive =
+        word.eq_ignore_ascii_case("noqa") || (TOOLS.contains(&word) && rest.trim_start().starts_with(':'));
+    if is_directive { format!("{space}\"{word}\"{rest}") } else { words.to_owned() }
 }
 
 /// An expression or a statement whose line breaks are not chosen yet.

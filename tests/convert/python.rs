@@ -47,7 +47,7 @@ fn pythonic_template() -> Value {
     let tags = json!([{ "Key": "b", "Value": "1" }, { "Key": "a", "Value": { "Ref": "Id" } }]);
     let tags = json!({ "Tags": { "Fn::If": ["Gone", tags, []] } });
     resources["Tagged"] = json!({ "Type": "Example::Shop::Gadget", "Properties": tags });
-    json!({ "Resources": resources })
+    json!({ "Resources": resources, "Outputs": { "Null": { "Value": null } } })
 }
 
 fn work_folder(name: &str) -> PathBuf {
