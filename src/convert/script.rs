@@ -102,8 +102,8 @@ impl<'p> Script<'p> {
         self.statements.is_empty()
     }
 
-    /// Writes the statements, and declares each used variable with `keyword`, such as `let`, if there is one. Returns the notes that
-    /// were written as comments.
+    /// Writes the statements, and declares each used variable with `keyword`, such as `let`, or with none. Returns
+    /// the notes that were written as comments.
     pub fn write(self, page: &mut Page, level: usize, keyword: &str) -> Vec<Note> {
         let (mut all_notes, mut was_plain) = (Vec::new(), true);
         for (index, Statement { code, sequels }, notes) in self.statements {

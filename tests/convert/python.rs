@@ -57,7 +57,7 @@ fn work_folder(name: &str) -> PathBuf {
 }
 
 /// Runs the stacks in `root/src`, and hands their templates to `compare`, one on each line. Meanwhile it lints them all,
-/// and type-checks the first `typed` of them. With `CFNFORGE_TYPE_CHECK_EVERY=4`, it type-checks every fourth of those.
+/// and type-checks the first `typed` of them, or with `CFNFORGE_TYPE_CHECK_EVERY=4` every fourth of those.
 fn check_stacks(root: &Path, count: usize, typed: usize, compare: impl FnOnce(&str)) {
     let tool = |name: &str, arguments: &str| {
         let mut command = Command::new(repository("target/python/bin").join(name));

@@ -31,8 +31,7 @@ const POLICY_KEYS: [(&str, &str, Sort); 18] = [
     ("UpdatePolicy", "UseOnlineResharding", Sort::Boolean),
 ];
 
-/// The settings of a creation or update policy. None if it has a key or a value that the CDK's interface cannot
-/// state.
+/// The settings of a creation or update policy. None if it has a key or a value that the CDK's struct cannot state.
 fn typed_policy<'e, 't>(
     group: &str,
     source: &'t Value,
