@@ -106,12 +106,21 @@ fn respelt(value: &Value, key: &str) -> Value {
     match value {
         Value::String(path) if key == "Fn::GetAtt" => path.splitn(2, '.').collect(),
         Value::String(text) if matches!(&*text.to_lowercase(), "true" | "false") => text.to_lowercase().into(),
-        Value::Number(number) => {
-            number.as_f64().filter(|_| number.is_f64()).map_or(value.clone(), |float| float.to_string().into())
-        }
         Value::Array(items) => items.iter().map(|item| respelt(item, "")).collect(),
         Value::Object(entries) => entries.iter().map(|(key, value)| (key, respelt(value, key))).collect(),
         _ => value.clone(),
+    }
+}
+
+/// Gives each number that is still the same number its original digits, such as `8.0` for `8`. A text keeps its own.
+fn restore_digits(printed: &mut Value, original: &Value) {
+    match printed {
+        Value::Number(number) if number.as_f64() == original.as_f64() && original.is_f64() => {
+            *printed = original.clone()
+        }
+        Value::Array(items) => items.iter_mut().enumerate().for_each(|(at, item)| restore_digits(item, &original[at])),
+        Value::Object(entries) => entries.iter_mut().for_each(|(key, value)| restore_digits(value, &original[key])),
+        _ => {}
     }
 }
 
@@ -144,7 +153,11 @@ fn assert_folder_comes_back(folder: &Path, count: usize, root: &Path) {
         all_code += &code;
     }
     check_stacks(root, count, count, |printed| {
-        let printed = printed.lines().map(|line| format!("{}\n", respelt(&line.parse().unwrap(), "")));
+        let printed = printed.lines().zip(&originals).map(|(line, original)| {
+            let mut template = respelt(&line.parse().unwrap(), "");
+            restore_digits(&mut template, original);
+            format!("{template}\n")
+        });
         assert_same(&originals, &String::from_iter(printed));
     });
 
