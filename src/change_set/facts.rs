@@ -16,6 +16,7 @@ pub(super) struct UpdateFacts {
     pub names: NamesByKey,
     pub nested: BTreeMap<String, String>,
     pub in_place: NamesByKey,
+    pub derived: BTreeMap<String, NamesByKey>,
     pub url_suffixes: BTreeMap<String, String>,
     pub noise: Noise,
     pub assets: Assets,

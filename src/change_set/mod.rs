@@ -23,6 +23,8 @@ mod stack_update;
 mod stacks;
 mod top_stacks;
 
+use std::collections::BTreeMap;
+
 use globset::GlobMatcher;
 
 pub use report::{
@@ -72,17 +74,31 @@ pub(crate) fn compare(old: &Stacks, new: &Stacks, source: &dyn TypeSource, optio
     let compile = |globs: &[String]| globs.iter().map(|pattern| glob::compile(pattern)).collect::<Result<Vec<_>, _>>();
     let (stateful, allowed) = (compile(&options.stateful)?, compile(&options.allow_replacement)?);
     let matches = |globs: &[GlobMatcher], name: &str| globs.iter().any(|glob| glob.is_match(name));
-    let run = Run {
-        rules: RuleBook::new(source, options.region.as_deref()),
-        is_stateful: &|type_name| facts::lists(|facts| &facts.stateful, type_name) || matches(&stateful, type_name),
-        ignores_assets: options.ignore_assets,
-        stacks: Budget::new(MOST_STACKS),
-        changed_outputs: Default::default(),
+    let compare_stacks = |follows_derived| -> Result<_> {
+        let run = Run {
+            rules: RuleBook::new(source, options.region.as_deref()),
+            is_stateful: &|type_name| facts::lists(|facts| &facts.stateful, type_name) || matches(&stateful, type_name),
+            ignores_assets: options.ignore_assets,
+            follows_derived,
+            reads_derived: Default::default(),
+            stacks: Budget::new(MOST_STACKS),
+            changed_outputs: Default::default(),
+        };
+        let mut changes = top_stacks::compare([old, new], options, &run)?;
+        for resource in changes.resources.iter_mut().filter(|resource| resource.is_destructive()) {
+            resource.allowed = matches(&allowed, &resource.logical_id) || matches(&allowed, &resource.qualified_id());
+        }
+        changes.resources.sort_by(|one, other| one.stack.cmp(&other.stack));
+        Ok((changes, run.reads_derived.get()))
     };
-    let mut changes = top_stacks::compare([old, new], options, &run)?;
-    for resource in changes.resources.iter_mut().filter(|resource| resource.is_destructive()) {
-        resource.allowed = matches(&allowed, &resource.logical_id) || matches(&allowed, &resource.qualified_id());
+    let (listed, reads_derived) = compare_stacks(false)?;
+    if !reads_derived {
+        return Ok(listed);
     }
-    changes.resources.sort_by(|one, other| one.stack.cmp(&other.stack));
+    // The side effects are whatever else happens if the derived attributes change too.
+    let (mut changes, _) = compare_stacks(true)?;
+    changes.side_effects = std::mem::replace(&mut changes.resources, listed.resources);
+    let listed = BTreeMap::from_iter(changes.resources.iter().map(|resource| (resource.key(), resource)));
+    changes.side_effects.retain(|resource| listed.get(&resource.key()) != Some(&resource));
     Ok(changes)
 }

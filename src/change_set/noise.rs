@@ -33,7 +33,7 @@ pub(super) fn remove(root: &mut Value, ignores_assets: bool) {
         }
     }
     if ignores_assets {
-        mask_assets(root, &unhashed_ids(root));
+        mask_assets(root, &unhashed_ids(root), None);
     }
 }
 
@@ -68,7 +68,10 @@ fn unhashed_ids(root: &Value) -> HashMap<Arc<str>, Arc<str>> {
         .collect()
 }
 
-fn mask_assets(value: &mut Value, ids: &HashMap<Arc<str>, Arc<str>>) {
+/// Masks the hashes in a value, except under its key `kept`.
+fn mask_assets(value: &mut Value, ids: &HashMap<Arc<str>, Arc<str>>, kept: Option<&str>) {
+    // The hash of a nested stack's template stays. If that template is not at hand, nothing else shows that it changed.
+    let location = value.type_name().and_then(|name| facts::under(|facts| &facts.nested, name)).map(String::as_str);
     let mask = |text: &mut Arc<str>| {
         if let Some(masked) = ids.get(text).cloned().or_else(|| without_asset_hashes(text)) {
             *text = masked;
@@ -77,11 +80,11 @@ fn mask_assets(value: &mut Value, ids: &HashMap<Arc<str>, Arc<str>>) {
     match &mut value.kind {
         Kind::Null => {}
         Kind::Scalar(scalar) => mask(&mut scalar.text),
-        Kind::List(items) => items.iter_mut().for_each(|item| mask_assets(item, ids)),
+        Kind::List(items) => items.iter_mut().for_each(|item| mask_assets(item, ids, None)),
         Kind::Object(entries) => {
-            for entry in entries {
+            for entry in entries.iter_mut().filter(|entry| Some(&*entry.key) != kept) {
                 entry.key = ids.get(&entry.key).unwrap_or(&entry.key).clone();
-                mask_assets(&mut entry.value, ids);
+                mask_assets(&mut entry.value, ids, location.filter(|_| &*entry.key == "Properties"));
             }
         }
     }

@@ -4,8 +4,10 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
+use serde_json::Value as Json;
 
 use super::deployment::{Deployment, Resource};
+use super::facts;
 use super::report::{Replacement, ResourceChange};
 use super::stack_update::StackOutcome;
 use crate::base::pointer;
@@ -19,6 +21,8 @@ pub(super) struct Fate {
     replacement: Option<Replacement>,
     /// The attributes whose values change in place, and whether each is certain to.
     attributes: BTreeMap<String, bool>,
+    /// Whether the resource is a nested stack that was not followed, so that its outputs are unknown.
+    has_unknown_outputs: bool,
 }
 
 impl Fate {
@@ -33,10 +37,29 @@ impl Fate {
                 name = if name.is_empty() { step.into_owned() } else { format!("{name}.{step}") };
                 *attributes.entry(name.clone()).or_default() |= value.certain;
             }
+            for inner in value.old.iter().chain(&value.new).flat_map(|whole| names_within(&name, whole)) {
+                *attributes.entry(inner).or_default() |= value.certain;
+            }
         }
         let outputs = child.iter().flat_map(|child| &child.changed_outputs);
         attributes.extend(outputs.map(|(name, is_certain)| (format!("Outputs.{name}"), *is_certain)));
-        Self { replacement: change.changes.iter().map(|value| value.replacement).max(), attributes }
+        let has_unknown_outputs = child.is_none() && facts::under(|facts| &facts.nested, &change.type_name).is_some();
+        Self {
+            replacement: change.changes.iter().map(|value| value.replacement).max(),
+            attributes,
+            has_unknown_outputs,
+        }
+    }
+
+    /// Whether an update in place may change an attribute that is no property, such as a version number.
+    pub fn may_change_derived(&self, type_name: &str, attribute: &str) -> bool {
+        let is_changed = |property: &String| match &**property {
+            "*" => !self.attributes.is_empty(),
+            name => self.attributes.contains_key(name),
+        };
+        let sources = facts::under(|facts| &facts.derived, type_name).and_then(|derived| derived.get(attribute));
+        sources.is_some_and(|properties| properties.iter().any(is_changed))
+            || (self.has_unknown_outputs && !self.attributes.is_empty() && attribute.starts_with("Outputs."))
     }
 
     /// Why the value of a reference to this resource changes, and whether that is certain.
@@ -59,6 +82,15 @@ impl Fate {
             }
         }
     }
+}
+
+/// The dotted name of each field inside a value, at any depth. `name` is that of the value itself.
+fn names_within(name: &str, value: &Json) -> Vec<String> {
+    let of_field = |(key, inner): (&String, &Json)| {
+        let name = if name.is_empty() { key.clone() } else { format!("{name}.{key}") };
+        names_within(&name, inner).into_iter().chain([name])
+    };
+    value.as_object().into_iter().flatten().flat_map(of_field).collect()
 }
 
 /// The resource that a reference leads to. A resource inside a module is named by the module's logical id followed by

@@ -32,7 +32,10 @@ pub(super) fn check<'t>(templates: impl Iterator<Item = &'t Parsed>) -> Result<(
     let ignored = Vec::from_iter(others.map(|code| code.code.to_owned()));
     let refusals = templates.flat_map(|template| {
         let findings = template.check(&schemas, &patterns, None, &ignored);
-        findings.into_iter().filter(is_refusal).take(MOST_SHOWN)
+        findings
+            .into_iter()
+            .filter(|finding| is_refusal(finding) && !is_conditional_lookup(finding, template))
+            .take(MOST_SHOWN)
     });
     let diagnostic = |Finding { file, message, code, line, column, .. }| {
         Diagnostic::in_file(file, format!("{message} [{code}]")).at(line, column)
@@ -56,4 +59,12 @@ fn is_refusal(finding: &Finding) -> bool {
     };
     finding.severity == FindingSeverity::Error
         && (is_in_outline || MEANINGLESS.iter().any(|code| code.code == finding.code))
+}
+
+/// Whether a finding is about a failing lookup that a condition may keep from being made. If a deployment does make the
+/// lookup, the plan has a risk for it.
+fn is_conditional_lookup(finding: &Finding, template: &Parsed) -> bool {
+    let path = Vec::from_iter(pointer::segments(&finding.pointer));
+    let condition = || template.root()?.get(path.first()?)?.get(path.get(1)?)?.get("Condition");
+    finding.code == codes::UNKNOWN_MAPPING.code && (path.iter().any(|step| step == "Fn::If") || condition().is_some())
 }

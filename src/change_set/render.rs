@@ -64,8 +64,11 @@ fn entries(set: &ChangeSet) -> [(&'static str, &[EntryChange]); 3] {
 
 fn by_stack(set: &ChangeSet) -> BTreeMap<Option<&str>, StackPart<'_>> {
     let mut stacks = BTreeMap::<_, StackPart>::new();
-    let mut resources = Vec::from_iter(&set.resources);
-    resources.sort_by_key(|resource| resource_rank(resource));
+    let mut resources = Vec::from_iter(set.affected());
+    // Among resources of one rank, those that were edited come before those that only follow from them.
+    resources.sort_by_key(|resource| {
+        (resource_rank(resource), resource.changes.iter().all(|change| change.cause.is_some()))
+    });
     for resource in resources {
         let (verb, colour, _) = VERBS[resource_rank(resource)];
         let notes =
@@ -108,15 +111,16 @@ fn summary(set: &ChangeSet) -> String {
     if set.is_empty() {
         return "No changes.".to_owned();
     }
+    let resources = Vec::from_iter(set.affected());
     let counts = VERBS.iter().enumerate().filter_map(|(position, (_, _, words))| {
-        let count = set.resources.iter().filter(|resource| resource_rank(resource) == position).count();
+        let count = resources.iter().filter(|resource| resource_rank(resource) == position).count();
         (count > 0).then(|| format!("{} {words}", text::thousands(count)))
     });
-    let mut sentences = vec![match set.resources.len() {
+    let mut sentences = vec![match resources.len() {
         0 => "No resource changes.".to_owned(),
         count => format!("{}: {}.", text::count(count, "resource"), Vec::from_iter(counts).join(", ")),
     }];
-    let losses = set.resources.iter().filter(|resource| resource.has_risk(RiskKind::DataLoss)).count();
+    let losses = resources.iter().filter(|resource| resource.has_risk(RiskKind::DataLoss)).count();
     sentences.extend((losses > 0).then(|| format!("The data of {} is at stake.", text::count(losses, "resource"))));
     let others = entries(set).map(|(kind, entries)| (entries.len(), kind));
     let counted =

@@ -1,5 +1,7 @@
 //! The result of `plan`, as data. Its JSON form is a stored format.
 
+use std::collections::BTreeSet;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -15,6 +17,10 @@ pub struct ChangeSet {
     pub format_version: u32,
     /// The resources that CloudFormation would add, remove or modify, sorted by stack and logical id.
     pub resources: Vec<ResourceChange>,
+    /// What may happen because an update in place changes an attribute that is no property, such as a version number or
+    /// an output of a nested stack. An entry here includes the changes that `resources` has for the same resource.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub side_effects: Vec<ResourceChange>,
     /// The outputs that differ.
     pub outputs: Vec<EntryChange>,
     /// The parameters whose declarations or values differ.
@@ -209,8 +215,8 @@ pub enum Gate {
 
 impl ChangeSet {
     pub(super) fn new() -> Self {
-        let (resources, outputs, parameters, sections, unknown_parameters, notes) = Default::default();
-        Self { format_version: 1, resources, outputs, parameters, sections, unknown_parameters, notes }
+        let (resources, side_effects, outputs, parameters, sections, unknown_parameters, notes) = Default::default();
+        Self { format_version: 1, resources, side_effects, outputs, parameters, sections, unknown_parameters, notes }
     }
 
     /// Whether nothing differs.
@@ -218,9 +224,15 @@ impl ChangeSet {
         self.resources.is_empty() && self.outputs.is_empty() && self.parameters.is_empty() && self.sections.is_empty()
     }
 
+    /// Each resource that the update may touch, once: those of `resources` and those of `side_effects`.
+    pub fn affected(&self) -> impl Iterator<Item = &ResourceChange> {
+        let superseded = BTreeSet::from_iter(self.side_effects.iter().map(ResourceChange::key));
+        self.resources.iter().filter(move |resource| !superseded.contains(&resource.key())).chain(&self.side_effects)
+    }
+
     /// Whether `--fail-on` with this gate would fail.
     pub fn fails(&self, gate: Gate) -> bool {
-        self.resources.iter().any(|resource| resource.fails(gate)) || (gate == Gate::Change && !self.is_empty())
+        self.affected().any(|resource| resource.fails(gate)) || (gate == Gate::Change && !self.is_empty())
     }
 
     pub(super) fn append(&mut self, mut other: Self) {
@@ -250,6 +262,11 @@ impl ResourceChange {
     /// Whether the stack may lose the resource that it has now.
     pub(super) fn is_destructive(&self) -> bool {
         self.action == Action::Remove || self.replacement != Replacement::No
+    }
+
+    /// The stack and the logical id, which together identify the resource.
+    pub(super) fn key(&self) -> (Option<&str>, &str) {
+        (self.stack.as_deref(), &self.logical_id)
     }
 
     /// The logical id, after the stack and a slash if there is a stack.

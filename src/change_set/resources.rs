@@ -102,7 +102,12 @@ impl<'a, 'r> ResourceUpdates<'a, 'r> {
             let (cause, is_certain) = match part.form() {
                 Form::Reference { id, attribute } => {
                     let (id, resource) = owner_of(self.new, id)?;
-                    self.fates.get(id)?.cause(id, &resource.type_name, attribute.as_deref())?
+                    let (fate, attribute) = (self.fates.get(id)?, attribute.as_deref());
+                    fate.cause(id, &resource.type_name, attribute).or_else(|| {
+                        let derived = attribute.filter(|name| fate.may_change_derived(&resource.type_name, name))?;
+                        self.run.reads_derived.set(true);
+                        self.run.follows_derived.then(|| (format!("{id}.{derived} may change"), false))
+                    })?
                 }
                 _ => {
                     let read = entries::output_read_by(part)?;
@@ -213,7 +218,13 @@ impl<'a, 'r> ResourceUpdates<'a, 'r> {
             differences =
                 comparer.compare("/Properties", &rules.properties(), &if_staying(&before), &if_staying(&after));
         }
-        differences.extend(comparer.plain("", &if_staying(&old.attributes), &if_staying(&new.attributes)));
+        for mut difference in comparer.plain("", &if_staying(&old.attributes), &if_staying(&new.attributes)) {
+            // A macro beside `Properties` may rewrite any of them.
+            if pointer::is_within(&difference.path, "/Fn::Transform") {
+                difference.replacement = Replacement::Maybe;
+            }
+            differences.push(difference);
+        }
         if let Some((nested, outcome)) = nested.filter(|_| differences.is_empty()) {
             differences.extend(nested.difference(outcome, [old, new]));
         }

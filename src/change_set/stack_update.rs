@@ -1,6 +1,6 @@
 //! Compares the two versions of one stack, and of the stacks that it nests.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -29,6 +29,10 @@ pub(super) struct Run<'r> {
     pub rules: RuleBook<'r>,
     pub is_stateful: &'r dyn Fn(&str) -> bool,
     pub ignores_assets: bool,
+    /// Whether an update in place is taken to change the attributes that the service derives, such as a version number.
+    pub follows_derived: bool,
+    /// Whether anything reads a derived attribute that may change.
+    pub reads_derived: Cell<bool>,
     pub stacks: Budget,
     /// The outputs of the stacks compared so far whose values change, and whether each is certain to.
     pub changed_outputs: RefCell<BTreeMap<ForeignOutput, bool>>,
@@ -88,9 +92,11 @@ impl StackUpdate<'_> {
         if self.files.iter().all(Option::is_some) {
             outcome.changes.parameters = entries::parameters(self, comparer, [&old, &new]);
             outcome.changes.sections = entries::sections(self, comparer, [&old, &new]);
-            if self.name.is_none() || !outcome.changes.is_empty() {
+            // A template that only one side has at hand may hide any change, so its stack is not passed over in silence.
+            let is_one_sided = |id: &Arc<str>| old.resources[id].nested.is_some() != new.resources[id].nested.is_some();
+            if self.name.is_none() || !outcome.changes.is_empty() || nested.unfollowed.iter().any(is_one_sided) {
                 outcome.changes.unknown_parameters = self.unknown_parameters([&old, &new]);
-                outcome.changes.notes = self.notes(&new, &nested.unfollowed);
+                outcome.changes.notes = self.notes([&old, &new], &nested.unfollowed);
             }
         }
         for mut child in nested.outcomes {
@@ -121,10 +127,15 @@ impl StackUpdate<'_> {
         users.into_iter().filter(|_| !self.is_nested).map(unknown).collect()
     }
 
-    fn notes(&self, new: &Deployment<'_>, unfollowed: &BTreeSet<Arc<str>>) -> Vec<StackNote> {
+    fn notes(&self, [old, new]: [&Deployment<'_>; 2], unfollowed: &BTreeSet<Arc<str>>) -> Vec<StackNote> {
         let macros = new.macros.iter().map(|name| format!("what the macro {name} makes of the template is unknown"));
         let nested = unfollowed.iter().map(|id| {
-            format!("the template of the nested stack {id} is not at hand, so changes inside it are unknown")
+            let side = match [old, new].map(|side| side.resources[id].nested.is_some()) {
+                [true, _] => "new ",
+                [_, true] => "old ",
+                _ => "",
+            };
+            format!("the {side}template of the nested stack {id} is not at hand, so changes inside it are unknown")
         });
         macros.chain(nested).map(|message| StackNote { stack: self.name.clone(), message }).collect()
     }

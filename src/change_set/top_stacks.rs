@@ -13,8 +13,8 @@ use super::stacks::{Stack, Stacks};
 use crate::base::diagnostic::Result;
 use crate::base::{pointer, text};
 use crate::ir::errata::TemplateFacts;
-use crate::template::evaluation::Term;
-use crate::template::{GivenValue, ParameterValues};
+use crate::template::evaluation::{Parameter, Term};
+use crate::template::{Entry, GivenValue, ParameterValues};
 
 pub(super) fn compare(sides: [&Stacks; 2], options: &PlanOptions, run: &Run<'_>) -> Result<ChangeSet> {
     let (mut changes, mut exports_at_risk) = (ChangeSet::new(), BTreeMap::new());
@@ -102,10 +102,20 @@ fn inputs(versions: [Option<&Stack>; 2], options: &PlanOptions) -> [Inputs; 2] {
         }
         inputs
     };
-    let old = with(options.old_parameters.as_ref().unwrap_or(&options.parameters), &|_| None);
+    let mut old = with(options.old_parameters.as_ref().unwrap_or(&options.parameters), &|_| None);
     let old_root = versions[0].and_then(|stack| stack.file.template.root());
     let new =
         with(&options.parameters, &|name| old.text(name, old_root.and_then(|root| root.get("Parameters")?.get(name))));
+    // A parameter cannot keep its unknown value if the new side allows none of the values that the old side does.
+    let new_root = versions[1].and_then(|stack| stack.file.template.root());
+    for Entry { key: name, value, .. } in old_root.iter().flat_map(|root| root.section("Parameters")) {
+        let Some(redeclared) = new_root.and_then(|root| root.get("Parameters")?.get(name)) else { continue };
+        let [before, after] = [value, redeclared].map(|declaration| Parameter(declaration).possible_texts());
+        let is_disjoint = || BTreeSet::from_iter(&before).is_disjoint(&BTreeSet::from_iter(&after));
+        if old.text(name, Some(value)).is_none() && !before.is_empty() && !after.is_empty() && is_disjoint() {
+            old.texts.insert(name.clone(), Some(Term::input(&format!("the previous {name}"), before)));
+        }
+    }
     [old, new]
 }
 

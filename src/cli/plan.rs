@@ -140,7 +140,7 @@ fn failure(changes: &ChangeSet, gate: Gate) -> String {
     if gate == Gate::Change {
         return "failed: the two sides differ".to_owned();
     }
-    let ids = changes.resources.iter().filter(|resource| resource.fails(gate)).map(|resource| resource.qualified_id());
+    let ids = changes.affected().filter(|resource| resource.fails(gate)).map(|resource| resource.qualified_id());
     let ids = text::series(&text::abridged(ids, (5, 4), |rest| format!("{rest} more")), "and");
     format!("failed because of {}; if that is intended, pass `--allow-replacement ID`", text::terminal(&ids))
 }

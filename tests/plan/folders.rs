@@ -84,6 +84,25 @@ fn a_nested_stack_changes_although_its_entry_does_not() {
 }
 
 #[test]
+fn an_unchanged_stack_is_mentioned_if_one_side_lacks_its_nested_template() {
+    let scratch = nested_project("a", "a");
+    std::fs::remove_file(scratch.path("new/parts/inner.yaml")).unwrap();
+    assert!(planned(&scratch, "old new").notes[0].message.starts_with("the new template of the nested stack Inner"));
+    assert!(planned(&scratch, "new old").notes[0].message.starts_with("the old template of the nested stack Inner"));
+}
+
+#[test]
+fn ignoring_assets_does_not_hide_a_nested_template_that_is_not_at_hand() {
+    let scratch = project();
+    for side in ["a", "b"] {
+        let location = format!("https://example.com/{}.json", side.repeat(64));
+        let inner = json!({ "Type": "AWS::CloudFormation::Stack", "Properties": { "TemplateURL": location } });
+        scratch.write_json(&format!("{side}.json"), &json!({ "Resources": { "Inner": inner } }));
+    }
+    assert_eq!(verdicts(&planned(&scratch, "a.json b.json --ignore-assets")), "Inner update");
+}
+
+#[test]
 fn a_removed_nested_stack_takes_its_resources_unless_it_is_retained() {
     let scratch = nested_project("a", "a");
     scratch.write("none.yaml", "Resources: {}");

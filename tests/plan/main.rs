@@ -13,6 +13,7 @@ mod risks;
 mod scale;
 mod secrets;
 mod seeded;
+mod side_effects;
 mod snapshot;
 mod unknown_values;
 
@@ -70,6 +71,11 @@ fn schemas() -> Vec<Value> {
         common::schema(json!({
             "typeName": "AWS::Serverless::Function",
             "properties": { "FunctionName": text, "Note": text, "CodeUri": text, "Novelty": text },
+        })),
+        common::schema(json!({
+            "typeName": "AWS::EC2::LaunchTemplate",
+            "properties": { "VersionDescription": text, "Note": text, "LatestVersionNumber": text },
+            "readOnlyProperties": pointers(&["LatestVersionNumber"]),
         })),
         named("AWS::Lambda::Function", "FunctionName", "FunctionName"),
         named("AWS::RDS::DBCluster", "Name", "Name"),

@@ -121,3 +121,28 @@ Resources:
   Kit: {Type: 'Acme::Shop::Kit::MODULE', Properties: {Note: @@}}";
     assert_eq!(verdicts(&plan_edit(template, "a", "b")), "Dotted replace?, Joined replace?, Kit replace?");
 }
+
+#[test]
+fn an_attribute_changes_with_the_object_that_holds_it() {
+    let template = "
+Resources:
+  First: {BOX, Properties: {@@}}
+  Reader: {BOX, Properties: {Zone: !GetAtt First.Lid.Colour}}
+  Spared: {BOX, Properties: {Zone: !GetAtt First.Lid.Hinge}}";
+    for (old, new) in [("", "Lid: {Colour: a}"), ("Lid: {Colour: a}", "")] {
+        assert_eq!(verdicts(&plan_edit(template, old, new)), "First update, Reader replace");
+    }
+}
+
+#[test]
+fn a_macro_beside_the_properties_may_replace_the_resource() {
+    let template =
+        "Resources: {It: {BOX, 'Fn::Transform': {Name: 'AWS::Include', Parameters: {Location: 's3://a/@@'}}}}";
+    assert_eq!(verdicts(&plan_edit(template, "a", "b")), "It replace?");
+}
+
+#[test]
+fn an_edited_resource_is_shown_before_those_that_follow_from_it() {
+    let template = "Resources: {After: {BOX, Properties: {Zone: !Ref Root}}, Root: {BOX, Properties: {Name: @@}}}";
+    assert!(plan_edit(template, "a", "b").to_string().starts_with("replace  Root"));
+}

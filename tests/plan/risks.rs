@@ -120,3 +120,19 @@ fn a_resource_that_is_either_removed_or_replaced_needs_both_policies() {
     assert_eq!(risks(&plan_edit(&template, "", "Condition: IsLive")), "");
     assert_eq!(risks(&plan_edit(&template, "", "Condition: IsLive, Properties: {Zone: a}")), "DataLoss?");
 }
+
+#[test]
+fn a_failing_lookup_counts_only_where_its_condition_holds() {
+    let template = "
+Mappings: {Names: {test: {One: a}}}
+Conditions: {IsLive: !Equals [live, @@]}
+Resources:
+  Branched: {BOX, Properties: {Note: !If [IsLive, !FindInMap [Names, live, One], @@]}}
+  Switched: {BOX, Condition: IsLive, Properties: {Note: !FindInMap [Names, live, One]}}";
+    assert_eq!(crate::verdicts(&crate::plan_edit(template, "a", "b")), "Branched update");
+    let changes = crate::plan_edit(template, "a", "live");
+    let kinds = Vec::from_iter(changes.resources.iter().map(|resource| resource.risks[0].kind));
+    assert_eq!(kinds, [cfnforge::RiskKind::FailedLookup; 2]);
+    let always = template.replace("Condition: IsLive, ", "").replace("@@", "a");
+    assert!(crate::try_plan(&always, &always, &Default::default()).is_err());
+}

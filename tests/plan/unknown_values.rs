@@ -153,3 +153,12 @@ fn a_macro_may_change_any_property() {
     assert_eq!(verdicts(&changes), "It replace?");
     assert!(changes.notes[0].message.contains("AWS::Include"));
 }
+
+#[test]
+fn a_parameter_changes_if_none_of_its_old_values_is_still_allowed() {
+    let template = "
+Parameters: {Level: {Type: String, AllowedValues: [@@]}}
+Resources: {It: {BOX, Properties: {Name: !Ref Level}}}";
+    assert_eq!(verdicts(&plan_edit(template, "a, b", "c, d")), "It replace");
+    assert_eq!(verdicts(&plan_edit(template, "a, b", "a, b, c")), "");
+}

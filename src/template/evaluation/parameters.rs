@@ -1,5 +1,7 @@
 //! What a parameter's declaration says about its value.
 
+use std::sync::Arc;
+
 use super::functions::Function;
 use super::term::Term;
 use crate::ir::errata::TemplateFacts;
@@ -48,11 +50,16 @@ impl<'t> Parameter<'t> {
         }
     }
 
-    /// What `Ref` returns if nothing says which text the parameter is given.
-    pub fn unknown_value(self, name: &str) -> Term {
+    /// The texts that the parameter can be given. The list is empty if they are not limited.
+    pub fn possible_texts(self) -> Vec<Arc<str>> {
         // The allowed values of a list are single items, so they do not list the texts that it can have.
         let allowed = self.allowed().iter().filter(|_| !self.is_list());
-        self.value(Term::input(name, allowed.filter_map(|value| Some(value.scalar()?.text.clone())).collect()))
+        allowed.filter_map(|value| Some(value.scalar()?.text.clone())).collect()
+    }
+
+    /// What `Ref` returns if nothing says which text the parameter is given.
+    pub fn unknown_value(self, name: &str) -> Term {
+        self.value(Term::input(name, self.possible_texts()))
     }
 }
 
