@@ -162,3 +162,16 @@ Resources: {It: {BOX, Properties: {Name: !Ref Level}}}";
     assert_eq!(verdicts(&plan_edit(template, "a, b", "c, d")), "It replace");
     assert_eq!(verdicts(&plan_edit(template, "a, b", "a, b, c")), "");
 }
+
+#[test]
+fn each_key_counts_in_a_mapping_that_a_macro_supplies() {
+    let template = "
+Mappings: {'Fn::Transform': {Name: 'AWS::Include', Parameters: {Location: 's3://a/maps.yaml'}}}
+Resources: {It: {BOX, Properties: {Name: !FindInMap [@@]}}}";
+    for other in ["Others, a, b", "Names, z, b", "Names, a, z"] {
+        let changes = plan_edit(template, "Names, a, b", other);
+        assert_eq!(verdicts(&changes), "It replace?");
+        assert!(changes.resources[0].risks.is_empty(), "{changes}");
+    }
+    assert_eq!(verdicts(&plan_edit(template, "Names, a, b", "Names, a, b")), "");
+}

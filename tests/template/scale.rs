@@ -130,3 +130,9 @@ fn folders_that_link_to_each_other_are_searched_once() {
     }
     scratch.run("validate in -s schema.json").exits(0).says("checked 20 templates");
 }
+
+#[test]
+fn nested_substitutions_that_use_a_variable_twice_stay_within_the_budget() {
+    let nested = format!("{}a{}", "!Sub ['${a}${a}', {a: ".repeat(40), "}]".repeat(40));
+    crate::assert_judges(serde_json::json!({ "type": "string" }), &[&nested], "wrong-type", &["[a]"]);
+}

@@ -6,6 +6,8 @@
 
 use std::sync::Arc;
 
+use foldhash::HashMap;
+
 use super::functions::Function;
 use super::parameters::{self, Parameter};
 use super::pieces::{Piece, pieces};
@@ -101,8 +103,11 @@ impl Evaluator<'_, '_> {
         match (function, argument.one_or_many()) {
             ("Ref", [name]) => name.text().map(|name| self.parameter(name, place)).unwrap_or_default(),
             ("Fn::Sub", _) => {
+                // A variable is worked out once however often the text uses it, or nested calls would double the work.
+                let mut variables = HashMap::<*const Value, Vec<Possible>>::default();
                 let each = pieces(expression).into_iter().map(|piece| match piece {
                     Piece::Expression(inner) if std::ptr::eq(inner, expression) => Vec::new(),
+                    Piece::Expression(inner) => variables.entry(inner).or_insert_with(|| self.values(inner)).clone(),
                     piece => self.piece(&piece, place),
                 });
                 self.combine(each, place, |pieces| self.apply(Function::Concat, pieces, place))

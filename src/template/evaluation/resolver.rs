@@ -178,23 +178,32 @@ impl<'a, 't> Resolver<'a, 't> {
 
     fn find_in_map(&self, [mapping, first, second]: [Term; 3], fallback: Option<&Value>) -> Term {
         let fallback = fallback.map_or_else(|| Term::new(Form::Invalid), |fallback| self.resolve(fallback));
+        // The call stands for its own result where the entries do not settle that.
+        let options = (!fallback.is_invalid()).then(|| Term::object([("DefaultValue".into(), fallback.clone())]));
+        let unknown =
+            opaque("Fn::FindInMap", Term::list([&mapping, &first, &second].into_iter().cloned().chain(options)));
         // A function in a mapping is invalid, and could recurse forever, so values are taken as they are written.
-        let of_row =
-            |row: &NameTable<'t, &'t Value>| self.look_up(row, &second, &fallback, |value| Term::verbatim(value));
-        let of_mapping = |rows: &NameTable<'t, _>| self.look_up(rows, &first, &fallback, of_row);
-        self.look_up(self.evaluator.mappings, &mapping, &Term::new(Form::Invalid), of_mapping)
+        let of_row = |row: &NameTable<'t, &'t Value>| {
+            self.look_up(row, &second, [&fallback, &unknown], |value| Term::verbatim(value))
+        };
+        let of_mapping = |rows: &NameTable<'t, _>| self.look_up(rows, &first, [&fallback, &unknown], of_row);
+        self.look_up(self.evaluator.mappings, &mapping, [&Term::new(Form::Invalid), &unknown], of_mapping)
     }
 
     /// Looks up a key at one level of `Mappings`. For an unknown key, the result holds every entry of that level.
-    fn look_up<T>(&self, level: &NameTable<'t, T>, key: &Term, fallback: &Term, of_entry: impl Fn(&T) -> Term) -> Term {
-        let unknown = || opaque("Fn::FindInMap", Term::list([key.clone(), fallback.clone()]));
+    fn look_up<T>(
+        &self,
+        level: &NameTable<'t, T>,
+        key: &Term,
+        [fallback, unknown]: [&Term; 2],
+        of_entry: impl Fn(&T) -> Term,
+    ) -> Term {
         match key.known_text() {
             Some(name) if let Some(entry) = level.get(&name) => of_entry(entry).made_from(key),
             Some(_) if level.is_complete() => fallback.clone().made_from(key),
             // A macro may supply the entry.
-            Some(_) => unknown(),
-            None if self.is_checking => Term::new(Form::Invalid),
-            None if !level.is_complete() && level.iter().len() == 0 => unknown(),
+            Some(_) => unknown.clone(),
+            None if self.is_checking || (!level.is_complete() && level.iter().len() == 0) => unknown.clone(),
             None => {
                 let mut entries = Vec::from_iter(level.iter().filter(|_| self.evaluator.steps.affords(1)));
                 entries.sort_unstable_by_key(|(name, _)| *name);
