@@ -66,7 +66,7 @@ pub(super) fn import_name(name: &str) -> Result<String, Diagnostic> {
 
 pub(super) fn text(metadata: &Metadata<'_>, import_name: &str) -> String {
     let options = metadata.options;
-    let summary = Vec::from_iter(metadata.description_or(USUAL_DESCRIPTION).split_whitespace()).join(" ");
+    let summary = metadata.description_or(USUAL_DESCRIPTION);
     let dependencies = DEPENDENCIES.map(|(project, versions)| format!("{project}{versions}"));
     let authors = Vec::from_iter(options.authors.iter().map(|author| person(author)));
     let table = |key: &str, text: &str| Value::Table([(key.to_owned(), text.into())].into_iter().collect());
