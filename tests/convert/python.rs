@@ -209,6 +209,14 @@ fn variables_hide_no_keyword_builtin_or_import() {
 }
 
 #[test]
+fn a_key_that_the_cdk_would_rename_is_kept_by_raw() {
+    let template = with_properties(json!({ "Policy": { "detailType": ["a"] }, "Anything": { "source": ["a"] } }));
+    let code = convert(&template.to_string(), "python").exits(0).stdout;
+    assert!(code.contains(r#"policy=raw({"detailType": ["a"]})"#), "{code}");
+    assert!(code.contains(r#"anything={"source": ["a"]}"#), "{code}");
+}
+
+#[test]
 fn comments_give_no_directives() {
     let scratch = scratch();
     let template = "Resources:\n  # type: ignore\n  # Type: X # NOQA\n  # fmt: off\n  A: {Type: X::Y::Z}\n";

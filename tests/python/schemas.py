@@ -128,6 +128,7 @@ ALL = [
     BUCKET,
     FUNCTION,
     resource("AWS::CloudFront::AnycastIpList", {"Tags": record({"Items": list_of(TAG)})}, tags="Tags"),
+    resource("AWS::Events::Rule", {"EventPattern": OBJECT}),
     resource("3M::Test::Thing", {}),
     resource("AWS::S3::Unheard", {"Name": TEXT}),
     resource("AWS::Unheard::Thing", {"Name": TEXT}),

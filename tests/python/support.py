@@ -35,7 +35,7 @@ class Project:
         return self
 
     def load(self):
-        sys.path.append(str(self.path))
+        sys.path.insert(0, str(self.path))
         return self
 
     def __getattr__(self, module):

@@ -1,12 +1,13 @@
 """Generated classes in place of those of aws-cdk-lib: for Aspects, cdk-nag, mixins and the CDK's own constructs."""
 
 import json
+import sys
 
 import aws_cdk as cdk
 import jsii
 import pytest
-from aws_cdk import aws_iam, aws_kinesisanalytics, aws_kinesisanalyticsv2, aws_s3
-from support import new_stack, template, written
+from aws_cdk import aws_events, aws_iam, aws_kinesisanalytics, aws_kinesisanalyticsv2, aws_s3
+from support import new_stack, run, template, written
 
 BLOCKED = dict.fromkeys(
     ["block_public_acls", "block_public_policy", "ignore_public_acls", "restrict_public_buckets"], True
@@ -142,6 +143,19 @@ def test_the_cdk_spells_its_struct_where_the_schema_has_free_json(Bucket, stack)
     assert written(free) == {"WebsiteConfiguration": {"indexDocument": "a", "other": 1}}
 
 
+def test_free_json_gets_the_keys_that_the_cdks_class_gives_it(project, stack):
+    def rule(maker, pattern):
+        return maker(stack, f"Rule{len(stack.node.children)}", event_pattern=pattern)
+
+    patterns = [aws_events.EventPattern(source=["a"], detail_type=["b"]), {"source": ["a"], "detailType": ["b"]}]
+    rules = [rule(module.CfnRule, pattern) for module in (aws_events, project.aws_events) for pattern in patterns]
+    tagged = rule(project.aws_events.CfnRule, {"tag": cdk.CfnTag(key="a", value="b")})
+    private = project.acme_test.CfnThing(stack, "Private", policy=aws_events.EventPattern(source=["a"]))
+    assert [written(made)["EventPattern"] for made in rules] == [{"source": ["a"], "detail-type": ["b"]}] * 4
+    assert written(tagged) == {"EventPattern": {"tag": {"Key": "a", "Value": "b"}}}
+    assert written(private) == {"Policy": {"source": ["a"]}}
+
+
 def test_types_and_services_that_the_cdk_lacks(project, stack):
     made = [
         project.aws_s3.CfnUnheard(stack, "Type", name="a"),
@@ -156,3 +170,16 @@ def test_a_construct_is_an_instance_of_both_of_the_cdks_classes(project, stack):
     assert isinstance(handle, cdk.CfnWaitConditionHandle)
     assert isinstance(application, aws_kinesisanalyticsv2.CfnApplication)
     assert isinstance(application, aws_kinesisanalytics.CfnApplicationV2)
+
+
+def test_a_type_whose_second_class_is_deprecated_gives_no_warning(project, tmp_path):
+    program = """
+import aws_cdk as cdk
+from cfn_resources.aws_kinesisanalyticsv2 import CfnApplication
+
+app = cdk.App(outdir="cdk.out")
+CfnApplication(cdk.Stack(app, "Stack"), "Application", runtime_environment="FLINK-1_18")
+app.synth()
+"""
+    run([sys.executable, "-c", program], tmp_path, PYTHONPATH=str(project.path), JSII_DEPRECATED="fail")
+    assert "FLINK-1_18" in (tmp_path / "cdk.out/Stack.template.json").read_text()

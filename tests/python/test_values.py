@@ -182,12 +182,30 @@ def test_a_record_in_a_condition_or_an_override_gets_its_keys(Thing, stack):
     }
 
 
+def test_other_keys_stay_as_they_are_beside_a_token(Thing, stack):
+    count = Thing(stack, "Other").attr_port
+    thing = Thing(stack, "Thing", open=Thing.OpenProperty(other_keys={"known_key": 1, "Port": count}))
+    assert written(thing) == {"Open": {"known_key": 1, "Port": {"Fn::GetAtt": ["Other", "Port"]}}}
+
+
 def test_the_ways_past_the_types(project, Thing, stack):
     raw, unlisted = project.root.raw, project.root.unlisted
     thing = Thing(stack, "Thing", size=unlisted("huge"), limits=raw({"max_size": None}), count=raw("many"))
     thing.add_property_override("Newer", raw({"Empty": {}}))
     assert (thing.count, thing.limits) != (None, None)
     assert written(thing) == {"Size": "huge", "Limits": {"max_size": None}, "Count": "many", "Newer": {"Empty": {}}}
+
+
+def test_a_raw_null_stays_null_as_a_string_token_in_any_section(project, Thing, stack):
+    null = cdk.Token.as_string(project.root.raw(None))
+    Thing(stack, "Thing", name=null)
+    cdk.CfnOutput(stack, "Output", value=null)
+    stack.add_metadata("Nulls", [null, project.root.raw({"a": None})])
+    assert template(stack) == {
+        "Resources": {"Thing": {"Type": "Acme::Test::Thing", "Properties": {"Name": None}}},
+        "Outputs": {"Output": {"Value": None}},
+        "Metadata": {"Nulls": [None, {"a": None}]},
+    }
 
 
 def test_the_exact_functions(project, Thing, stack):

@@ -12,6 +12,7 @@ use crate::ir::errata::Errata;
 #[derive(Deserialize)]
 pub(in crate::languages) struct Library {
     vendors: Vec<String>,
+    renamed_keys: Vec<String>,
     copies: Vec<Copies>,
     timestamps: Vec<Timestamps>,
 }
@@ -25,9 +26,6 @@ pub(in crate::languages) struct Copies {
     /// The suffix that the second module adds to each class's name.
     #[serde(default)]
     pub suffix: String,
-    /// Whether cdk-nag tests for the second module's classes, and not for those of the service's own module.
-    #[serde(default)]
-    pub is_checked: bool,
 }
 
 #[derive(Deserialize)]
@@ -49,6 +47,11 @@ impl Library {
         let (vendor, _) = subpath.split_once('-')?;
         let renamed = Errata::builtin().cdk_modules().find(|&(own, _)| own == subpath);
         self.vendors.iter().any(|covered| covered == vendor).then(|| renamed.map_or(subpath, |(_, module)| module))
+    }
+
+    /// Whether the library may rename a key of free JSON.
+    pub fn renames(&self, key: &str) -> bool {
+        self.renamed_keys.iter().any(|renamed| renamed == key)
     }
 
     pub fn copies(&self, subpath: &str) -> Option<&Copies> {

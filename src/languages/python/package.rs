@@ -113,11 +113,9 @@ fn source(name: &str, parts: &[&str]) -> File {
     (name.to_owned(), [&["#", MARKER.trim_start_matches('/'), "\n"], parts].concat().concat())
 }
 
-/// The module of aws-cdk-lib whose classes those of a service extend. A class can extend only one of the two classes
-/// that the library has for some types, so it takes the class that cdk-nag tests for.
+/// The module of aws-cdk-lib whose classes those of a service extend.
 fn base_module(subpath: &str) -> Option<String> {
-    let checked = Library::get().copies(subpath).filter(|copies| copies.is_checked).map(|copies| &*copies.library);
-    checked.or(Library::get().module(subpath)).map(library_module)
+    Library::get().module(subpath).map(library_module)
 }
 
 /// The Python module for a subpath of aws-cdk-lib.

@@ -47,6 +47,11 @@ def taken(stack: cdk.Stack, parameter: cdk.CfnParameter, other: CfnThing, role: 
     aws_s3.CfnBucket(stack, "Theirs", object_lock_enabled=other.attr_ready)
     CfnFunction(stack, "Function", role=role)
 
+    # Each of the CDK's classes of token is taken.
+    thing.policy = cdk.CfnJson(stack, "Json", value={})
+    CfnThing(stack, "Thing", policy=aws_iam.PolicyDocument(), name=parameter, limits=cdk.JsonNull.INSTANCE)
+    CfnThing(stack, "Thing", name=cdk.SecretValue.secrets_manager("a"), enabled=cdk.CfnCondition(stack, "Is"))
+
 
 def refused(stack: cdk.Stack, parameter: cdk.CfnParameter, thing: CfnThing, bucket: CfnBucket) -> None:
     CfnThing(stack, "Thing", size="huge")  # pyright: ignore[reportArgumentType]

@@ -13,10 +13,6 @@ pub(in crate::languages) fn looks_like_token(content: &str) -> bool {
     content.contains("{Token[") || content.contains("e+289")
 }
 
-fn is_null(expr: &Expr<'_>) -> bool {
-    matches!(expr, Expr::Null) || matches!(expr, Expr::Raw(json) if is_null(json))
-}
-
 impl<'p, S: Syntax> Printer<'p, S> {
     /// Prints a value with the type that the plan expects in this place.
     pub fn value(&mut self, expr: &Expr<'_>) -> Code {
@@ -63,10 +59,6 @@ impl<'p, S: Syntax> Printer<'p, S> {
     /// `IResolvable`.
     pub fn strictly(&mut self, expr: &Expr<'_>, wanted: Sort) -> Code {
         let (code, given) = match expr {
-            // As a string token, `raw` of a null would become the text "null".
-            _ if S::DROPS_NULLS && wanted == Sort::Text && is_null(expr) => {
-                (self.cdk("JsonNull.INSTANCE").into(), Sort::Any)
-            }
             Expr::Text(_) | Expr::Numeral(_) => (self.value(expr), Sort::Text),
             Expr::Integer(number) if number.unsigned_abs() <= MOST_SAFE_INTEGER => (self.value(expr), Sort::Number),
             Expr::Float(_) => (self.value(expr), Sort::Number),

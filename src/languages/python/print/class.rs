@@ -3,7 +3,6 @@
 use std::fmt::Write;
 
 use super::{INDENT, docs, types};
-use crate::languages::cdk::library::Library;
 use crate::languages::cdk::plan::Prop;
 use crate::languages::python::idents::{self, OTHER_KEYS};
 use crate::languages::python::literals::{docstring, quoted};
@@ -12,9 +11,7 @@ use crate::languages::python::speller::Speller;
 
 pub(super) fn declare(out: &mut String, plan: &ClassPlan<'_>) {
     let (class, speller) = (&plan.class.name.text, Speller::within(plan, []));
-    let checked = Library::get().copies(&plan.class.subpath).filter(|copies| copies.is_checked);
-    let suffix = checked.map_or("", |copies| &copies.suffix);
-    let counterpart = plan.library.as_ref().map(|_| format!(", _aws.{class}{suffix}")).unwrap_or_default();
+    let counterpart = plan.library.as_ref().map(|_| format!(", _aws.{class}")).unwrap_or_default();
     let _ = writeln!(out, "class {class}(Resource{counterpart}):");
     docstring(out, INDENT, &docs::class(plan));
     let text = speller.builtin("str");

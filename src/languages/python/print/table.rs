@@ -14,11 +14,9 @@ use crate::languages::python::plan::ClassPlan;
 /// The entry as JSON, with a line for each shape. Each constraint that the runtime cannot check is added to `losses`.
 pub(in crate::languages::python) fn table(plan: &ClassPlan<'_>, losses: &mut Vec<Loss>) -> String {
     let (class, resource) = (&plan.class.name.text, plan.resource);
-    // The library's class for the type that the generated class does not extend.
-    let copy = Library::get().copies(&plan.class.subpath).map(|copies| match copies.is_checked {
-        true => json!([library_module(&plan.class.subpath), class]),
-        false => json!([library_module(&copies.library), format!("{class}{}", copies.suffix)]),
-    });
+    // The library's second class for the type, which the generated class does not extend.
+    let copy = Library::get().copies(&plan.class.subpath);
+    let copy = copy.map(|copies| json!([library_module(&copies.library), format!("{class}{}", copies.suffix)]));
     let doubted = table::doubted(plan.type_name);
     let facts = [
         ("typePrefixes", (!resource.type_prefixes.is_empty()).then(|| json!(resource.type_prefixes))),

@@ -52,9 +52,6 @@ class Counterpart:
     def takes_construct(self, name: str) -> bool:
         return re.search(r"\bI\w+Ref\b|_I\w+Ref_", self._annotation(name)) is not None
 
-    def takes_struct(self, name: str) -> bool:
-        return "Property" in self._annotation(name)
-
     def _annotation(self, name: str) -> str:
         return str(self._keywords[name].annotation) if self.has(name) else ""
 

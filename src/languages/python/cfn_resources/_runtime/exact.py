@@ -52,15 +52,15 @@ class _Raw(BaseToken):
         self._value = value
 
     def resolve(self, context: IResolveContext) -> Data:
-        context.register_post_processor(self)
-        return self._value
+        # A stack resolves each resource, renders it and merges its overrides, and then resolves the whole template.
+        # Until that last step the value poses as a string, which nothing looks into.
+        if context.document_path[:1] == ["Resources"]:
+            context.register_post_processor(self)
+        return JsonNull.INSTANCE if self._value is None else self._value
 
     def post_process(self, input: Data, context: IResolveContext) -> Data:
         resolved = JsonNull.INSTANCE if self._value is None else input
-        # A stack resolves each resource, renders it and merges its overrides, and then resolves the whole template.
-        # Until that last step the value poses as a string, which nothing looks into.
-        is_exposed = isinstance(resolved, dict | list | JsonNull) and context.document_path[:1] == ["Resources"]
-        return Token.as_string(resolved) if is_exposed else resolved
+        return Token.as_string(resolved) if isinstance(resolved, dict | list | JsonNull) else resolved
 
 
 @functools.cache

@@ -11,7 +11,7 @@ from .context import forget_answers
 from .exact import for_jsii
 from .members import RecordBuilder
 from .mirror import Mirror, merged, same
-from .render import LibraryRenderer, Renderer, adopt_spelling
+from .render import LibraryRenderer, Renderer, adopt_spelling, keep_spelling
 from .resource_type import ResourceType
 from .shapes import ANY, Shape
 from .tag_manager import TagTracker, new_manager
@@ -170,15 +170,14 @@ class Properties:
     def to_resolve(self) -> dict[str, Data]:
         """The properties in a template's spelling, with their tokens, and the notes that `finish` needs."""
         self._take_changes()
-        counterpart, seen = self._counterpart, self._mirror.seen if self._mirror else {}
+        seen = self._mirror.seen if self._mirror else {}
         for_library = set(self._only_in_library)
         properties: dict[str, Data] = {}
         for key, value in self._values.items():
-            renderer, field = Renderer(), self._type.record.fields.get(key)
+            renderer = Renderer()
             properties[key] = for_jsii(renderer.render(self._shape(key), value))
-            may_be_struct = field and counterpart and counterpart.takes_struct(field.cdk_name)
-            if field and may_be_struct and holds(renderer.undescribed, _is_spelt_as_struct):
-                for_library.add(field.cdk_name)
+            if self._is_mirrored(key) and holds(renderer.undescribed, _has_typescript_key):
+                for_library.add(self._type.record.fields[key].cdk_name)
         notes = {"tags": self._tag_changes(), "library": {name: seen[name] for name in seen if name in for_library}}
         notes = {name: note for name, note in notes.items() if note}
         return properties | {_NOTES: notes} if notes else properties
@@ -190,7 +189,9 @@ class Properties:
         for key in properties.keys() & self._values.keys():
             # A token may have given a record in another spelling, as `Fn.condition_if` does with the CDK's structs.
             if holds(self._values[key], is_token):
-                properties[key] = Renderer().render(self._shape(key), properties[key])
+                shape = self._shape(key)
+                literal = Renderer().render(shape, self._values[key])
+                properties[key] = Renderer().render(shape, keep_spelling(literal, properties[key]))
         for name, value in notes.get("library", {}).items():
             properties |= self._from_library(name, value, properties)
         if "tags" in notes and self._type.tag_place:
@@ -208,10 +209,14 @@ class Properties:
         except RuntimeError:
             # The value does not fit the counterpart's struct, so it was not written for that.
             return {}
+        if theirs == resolved:
+            # The counterpart has renamed nothing, so it knows no more of these keys than the schema does.
+            return {}
         renderer = Renderer()
         ours = renderer.render(field.shape, properties[field.key])
         return {field.key: adopt_spelling(ours, theirs, renderer.undescribed)}
 
 
-def _is_spelt_as_struct(value: Data) -> bool:
-    return isinstance(value, dict) and any(key[:1].islower() for key in value)
+def _has_typescript_key(value: Data) -> bool:
+    """Whether an object has a key that the counterpart might rename."""
+    return isinstance(value, dict) and any(key[:1].islower() and key.isalnum() for key in value)

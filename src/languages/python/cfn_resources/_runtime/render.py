@@ -8,7 +8,7 @@ from .check import Checker
 from .exact import for_jsii
 from .rules import show
 from .shapes import ANY, Field, Shape
-from .values import Data, is_function_key, is_intrinsic, is_resolvable, map_branches
+from .values import Data, Keyed, is_function_key, is_intrinsic, is_resolvable, letters, map_branches
 
 
 class Renderer:
@@ -84,14 +84,23 @@ class LibraryRenderer(Renderer):
         return {field.cdk_name if isinstance(field, Field) else field: value for field, value in values.items()}
 
 
-def adopt_spelling(ours: Data, theirs: Data, undescribed: list[Data]) -> Data:
-    """Takes the keys of undescribed values from the CDK's rendering of the same property, if only their case differs.
+def keep_spelling(rendered: Data, resolved: Data) -> Data:
+    """Marks the objects that were rendered before their tokens were resolved, so that no key is renamed twice."""
+    if isinstance(rendered, dict) and isinstance(resolved, dict):
+        return Keyed((key, keep_spelling(rendered.get(key), value)) for key, value in resolved.items())
+    if isinstance(rendered, list) and isinstance(resolved, list) and len(rendered) == len(resolved):
+        return list(map(keep_spelling, rendered, resolved))
+    return resolved
 
-    The CDK's class has records for a few values that the schema does not describe, and code that was written for that
-    class spells them as it does.
+
+def adopt_spelling(ours: Data, theirs: Data, undescribed: list[Data]) -> Data:
+    """Takes the keys of undescribed values from the CDK's rendering of the same property, if their letters agree.
+
+    The CDK's class renames the keys of a few values that the schema does not describe, such as `detailType` in an event
+    pattern. Code that was written for that class relies on this.
     """
     if any(ours is value for value in undescribed):
-        return theirs if _caseless(ours) == _caseless(theirs) else ours
+        return theirs if _by_letters(ours) == _by_letters(theirs) else ours
     if isinstance(ours, dict) and isinstance(theirs, dict):
         return {key: adopt_spelling(value, theirs.get(key), undescribed) for key, value in ours.items()}
     if isinstance(ours, list) and isinstance(theirs, list) and len(ours) == len(theirs):
@@ -99,7 +108,7 @@ def adopt_spelling(ours: Data, theirs: Data, undescribed: list[Data]) -> Data:
     return ours
 
 
-def _caseless(value: Data) -> Data:
+def _by_letters(value: Data) -> Data:
     if isinstance(value, dict):
-        return len(value), {key.lower(): _caseless(item) for key, item in value.items()}
-    return [_caseless(item) for item in value] if isinstance(value, list) else value
+        return len(value), {letters(key): _by_letters(item) for key, item in value.items()}
+    return [_by_letters(item) for item in value] if isinstance(value, list) else value

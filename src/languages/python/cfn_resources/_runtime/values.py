@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol, TypeAlias
 
-from aws_cdk import JsonNull, ResolutionTypeHint
+from aws_cdk import JsonNull
 
 Data: TypeAlias = Any
 """A dict, a list, a scalar or None, with the CDK's tokens anywhere inside."""
@@ -19,12 +19,10 @@ TOKEN_IN_TEXT = re.compile(r"\$\{Token\[[^\]]+\]\}|-\d\.\d{10,16}e\+289")
 
 
 class Resolvable(Protocol):
-    """The CDK's `IResolvable`. That protocol refuses what `get_att` returns, over the name of a parameter."""
+    """A token. The CDK's own `IResolvable` refuses a `PolicyDocument`, and what `get_att` returns."""
 
     @property
     def creation_stack(self) -> list[str]: ...
-    @property
-    def type_hint(self) -> ResolutionTypeHint | None: ...
     def resolve(self, *args: Any, **kwargs: Any) -> Any: ...
     def to_string(self) -> str: ...
 
@@ -40,7 +38,7 @@ class Keyed(dict[str, Data]):
 
 
 class Struct(dict[str, Data]):
-    """The values of one of the CDK's own structs, whose keys are spelt as in TypeScript."""
+    """The values of one of the CDK's structs for a part of a template, whose keys are spelt as in TypeScript."""
 
 
 class Convertible:
@@ -87,7 +85,9 @@ def _plain_object(value: object) -> Data:
         return None
     if (names := getattr(type(value), "__jsii_name_mapping__", None)) is not None:
         fields = ((theirs, getattr(value, name)) for name, theirs in names.items())
-        return Struct((name, plain(item)) for name, item in fields if item is not None)
+        # Other structs, such as `EventPattern`, are meant to be written with their TypeScript names.
+        kind = Struct if type(value).__qualname__.startswith("Cfn") else dict
+        return kind((name, plain(item)) for name, item in fields if item is not None)
     if is_construct(value):
         raise TypeError("a construct is not taken here; pass its ref or one of its attributes")
     # The CDK would write the private fields of an object that is no token, such as a `Duration`. jsii does not know the
