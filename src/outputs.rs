@@ -45,6 +45,8 @@ pub struct BuildOptions {
     pub drop_deprecated_before: Option<Version>,
     /// Whether writing may replace files that cfnforge did not write or that were edited, and a folder's history.
     pub force: bool,
+    /// Whether the caller reads the losses. If not, those of a spec that is not written need not be found.
+    pub(crate) reads_losses: bool,
 }
 
 impl Default for BuildOptions {
@@ -62,6 +64,7 @@ impl Default for BuildOptions {
             package_version: None,
             drop_deprecated_before: None,
             force: false,
+            reads_losses: true,
         }
     }
 }
@@ -106,7 +109,7 @@ pub(crate) fn begin<'a>(
         let residue =
             legacy::EarlierResidue::new(release.and_then(|release| release.0.residue.as_deref()), unreadable.collect());
         pipeline.add(legacy::SpecEmitter::new(&options.spec_version, scope, earlier, residue)?)?;
-    } else {
+    } else if options.reads_losses || emits(Emit::Report) || release.is_some() {
         pipeline.add(legacy::LossesOnly(earlier))?;
     }
     if emits(Emit::Ir) {

@@ -97,7 +97,7 @@ impl Build {
             || FolderLock::acquire(target, || console.status(&format!("Waiting for another run to leave {folder}")));
         // The folder may be the earlier release too, so no other run may change it between reading and writing.
         let early_lock = (!self.check && target.is_dir()).then(lock).transpose()?;
-        let options = self.options(config)?;
+        let options = BuildOptions { reads_losses: !deny.is_empty(), ..self.options(config)? };
         options.compatible_with.iter().for_each(|release| console.warnings(release.warnings()));
         console.warnings(&idle_breaks(&options)?);
         if options.compatible_with.is_none() && options.drop_deprecated_before.is_some() {

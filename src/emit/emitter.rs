@@ -60,7 +60,7 @@ impl<'a> Scope<'a> {
 
     /// The model to publish for a type whose schema was removed or could not be read.
     pub fn model_without_schema(&self, name: &TypeName) -> Option<Resource> {
-        Some(self.history.as_ref()?.model_without_schema(name)?.published(name, self.version))
+        Some(self.history.as_ref()?.model_without_schema(name)?.dated(self.version))
     }
 }
 
@@ -81,7 +81,7 @@ impl<'a> Subject<'a> {
         let (history, version) = (scope.history.as_ref(), scope.version);
         let merged = history.filter(|_| !naming.type_name().is_placeholder()).map(|history| -> Result<_> {
             let merged = history.merge(&naming, availability)?;
-            let merged = Merged { resource: merged.resource.published(naming.type_name(), version), ..merged };
+            let merged = Merged { resource: merged.resource.dated(version), ..merged };
             Ok((merged, history.kept.contains(naming.type_name())))
         });
         Ok(Self { merged: merged.transpose()?, naming, availability, model: OnceCell::new(), version })
@@ -102,9 +102,7 @@ impl<'a> Subject<'a> {
         if let Some((merged, _)) = &self.merged {
             return Ok(Some(&merged.resource));
         }
-        let model = self.model.get_or_init(|| {
-            Ok(Resource::new(&self.naming, self.availability)?.published(self.naming.type_name(), self.version))
-        });
+        let model = self.model.get_or_init(|| Ok(Resource::new(&self.naming, self.availability)?.dated(self.version)));
         model.as_ref().map(Some).map_err(Clone::clone)
     }
 }

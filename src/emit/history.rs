@@ -56,7 +56,7 @@ impl<'a> History<'a> {
     /// The earlier release's model of a type, even if that type need not stay compatible. A deprecation without a date,
     /// as cfnforge 0.1.0 wrote them, is given that release's version.
     pub fn earlier(&self, name: &TypeName) -> Option<Resource> {
-        Some(self.models.get(name)?.clone().published(name, self.version))
+        Some(self.models.get(name)?.clone().dated(self.version))
     }
 
     /// The version since which the schemas lack a type, if that is long enough ago for the type to be dropped.

@@ -62,7 +62,7 @@ impl Emitter for ModelEmitter<'_> {
 }
 
 impl ModelPart {
-    fn new(type_name: &str, model: Option<&Resource>, entries: Option<Lines>) -> Self {
-        Self { model: model.map(|model| Lines::member(type_name, model)), entries }
+    fn new(type_name: &TypeName, model: Option<&Resource>, entries: Option<Lines>) -> Self {
+        Self { model: model.map(|model| Lines::member(type_name, &model.clone().linked(type_name))), entries }
     }
 }

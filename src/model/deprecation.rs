@@ -81,7 +81,7 @@ impl Resource {
 
     /// Gives `version` to each deprecation that has no date yet, and clears the date of each member that is no longer
     /// deprecated.
-    pub(super) fn date_deprecations(&mut self, version: Version) {
+    pub(crate) fn dated(mut self, version: Version) -> Self {
         self.date(version);
         self.tags.iter_mut().for_each(|tags| tags.date(version));
         self.attributes.values_mut().for_each(|attribute| attribute.date(version));
@@ -94,5 +94,6 @@ impl Resource {
                 Shape::Alias(_) => {}
             }
         }
+        self
     }
 }

@@ -73,9 +73,9 @@ pub(super) fn is_plain(url: &str) -> bool {
 }
 
 impl Resource {
-    /// Gives each field that a template can write its link. The links follow from the published names of the types, so
-    /// this is the last step in making a model.
-    pub(super) fn link_fields(&mut self, type_name: &TypeName) {
+    /// Gives each field that a template can write its link. The links follow from the published names of the types, and
+    /// no language prints them, so this is done only where a model is handed out.
+    pub(crate) fn linked(mut self, type_name: &TypeName) -> Self {
         let link = |owner: Option<&str>, record: &mut Record| {
             let page = DocPage::in_guide(MODEL_GUIDE, type_name, owner);
             for (key, field) in record.fields.iter_mut().filter(|(_, field)| !field.read_only) {
@@ -89,5 +89,6 @@ impl Resource {
                 link(Some(definition.renamed_from.as_ref().unwrap_or(name)), record);
             }
         }
+        self
     }
 }

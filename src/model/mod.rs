@@ -89,7 +89,7 @@ impl Model {
         let resources = types.map(|(name, schema)| {
             let naming = Naming::new(schema, registry.errata(), baseline);
             Error::unless_empty(naming.clashes().collect())?;
-            Ok((name.clone(), Resource::new(&naming, &registry.availability)?.published(name, Version::FIRST)))
+            Ok((name.clone(), Resource::new(&naming, &registry.availability)?.dated(Version::FIRST).linked(name)))
         });
         Ok(Self {
             format_version: FORMAT_VERSION,

@@ -9,7 +9,7 @@ use super::defaults::is_default;
 use super::types::versions;
 use super::{Definition, Deprecation, Field, Kind, LaterType, Record, Ref, Shape, Tags, Type};
 use crate::base::version::Version;
-use crate::ir::{self, IdentifierKinds, TypeName};
+use crate::ir::{self, IdentifierKinds};
 
 /// The name under which a resource's top-level properties are filed among its named types.
 pub(crate) const ROOT: &str = "";
@@ -156,13 +156,6 @@ impl Attribute {
 }
 
 impl Resource {
-    /// The model as a release with this version publishes it, with the dates of deprecations and the links of fields.
-    pub(crate) fn published(mut self, type_name: &TypeName, version: Version) -> Self {
-        self.date_deprecations(version);
-        self.link_fields(type_name);
-        self
-    }
-
     /// The definition that `ty` names. A list or map of a named type has none.
     pub(crate) fn definition(&self, ty: &Type) -> Option<&Definition> {
         self.types.get(ty.name()?)

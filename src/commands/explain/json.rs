@@ -22,6 +22,7 @@ struct PropertyJson<'a> {
 
 /// The JSON for a resource type, which is a model with that one type, or for the property that `path` leads to.
 pub(super) fn text(type_name: &TypeName, resource: Resource, path: &[&str]) -> Result<String> {
+    let resource = resource.linked(type_name);
     if path.is_empty() {
         let resources = [(type_name.clone(), resource)].into();
         return Ok(json_text::pretty(&Model {

@@ -34,6 +34,7 @@ impl Update<'_> {
     fn bump_of(&self, name: &TypeName) -> Result<Bump> {
         let Published { models, spec, version, model_checksum, .. } = &*self.earlier.0;
         let Some((later, entries)) = self.published(name)? else { return Ok(Bump::Minor) };
+        let later = later.map(|later| later.linked(name));
         let (earlier, later) = match (models.get(name), &later) {
             (Some(earlier), Some(later)) => (earlier, later),
             (None, Some(_)) => return Ok(Bump::Minor),
