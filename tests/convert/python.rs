@@ -214,6 +214,8 @@ fn a_key_that_the_cdk_would_rename_is_kept_by_raw() {
     let code = convert(&template.to_string(), "python").exits(0).stdout;
     assert!(code.contains(r#"policy=raw({"detailType": ["a"]})"#), "{code}");
     assert!(code.contains(r#"anything={"source": ["a"]}"#), "{code}");
+    let code = convert(&template.to_string(), "typescript").exits(0).stdout;
+    assert!(code.contains(r#"policy: raw({ detailType: ["a"] })"#), "{code}");
 }
 
 #[test]

@@ -103,6 +103,13 @@ describe("where the library's types are not the schema's", () => {
     assert.deepEqual(groups(withNewerKey), [[withNewerKey]]);
   });
 
+  test("an event pattern's detailType is renamed as the library renames it", () => {
+    const props = { eventPattern: { source: ["shop"], detailType: ["Order"], detail: { detailType: ["kept"] } } };
+    const written = propertiesOf(make(ours("events").CfnRule, props));
+    assert.deepEqual(written, propertiesOf(make(aws("events").CfnRule, props)));
+    if (!process.env.CFNFORGE_CDK) assert.deepEqual(written.EventPattern["detail-type"], ["Order"]);
+  });
+
   test("a date is written alike", () => {
     const props = { lifecycleConfiguration: { rules: [{ status: "Enabled", expirationDate: new Date(86400001) }] } };
     assert.deepEqual(propertiesOf(make(CfnBucket, props)), propertiesOf(make(aws("s3").CfnBucket, props)));

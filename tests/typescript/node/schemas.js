@@ -125,6 +125,7 @@ const withCounterparts = [
   schema("AWS::NewerService::Thing", { Name: text, Tags: list(pair()) }),
   schema("AWS::AppConfig::Application", { Name: text, Tags: list(pair()) }),
   schema("AWS::Cognito::UserPool", { UserPoolName: text }),
+  schema("AWS::Events::Rule", { EventPattern: { type: ["string", "object"] } }),
   schema("AWS::CodeBuild::Project", { Triggers: record({ FilterGroups: list({}) }) }),
   schema("AWS::EC2::Subnet", { PrivateDnsNameOptionsOnLaunch: record({ HostnameType: { enum: ["ip-name"] } }) }),
   schema("AWS::IAM::InstanceProfile", { Roles: list(text) }),

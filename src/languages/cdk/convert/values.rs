@@ -3,6 +3,7 @@
 use super::{Printer, Syntax};
 use crate::convert::layout::Code;
 use crate::convert::plan::{Expr, Sort};
+use crate::languages::cdk::library::Library;
 use crate::model::Shape;
 
 /// The CDK runs in JavaScript, whose numbers hold every integer up to this one exactly.
@@ -14,6 +15,12 @@ pub(in crate::languages) fn looks_like_token(content: &str) -> bool {
 }
 
 impl<'p, S: Syntax> Printer<'p, S> {
+    /// Prints the value of a property or of a record's field.
+    pub fn field(&mut self, value: &Expr<'_>) -> Code {
+        let printed = self.value(value);
+        if has_renamed_key(value) { Code::call(self.own("raw"), [printed]) } else { printed }
+    }
+
     /// Prints a value with the type that the plan expects in this place.
     pub fn value(&mut self, expr: &Expr<'_>) -> Code {
         match expr {
@@ -106,5 +113,14 @@ impl<'p, S: Syntax> Printer<'p, S> {
 
     pub(super) fn object(&mut self, entries: &[(&str, Expr<'_>)]) -> Code {
         S::object(entries.iter().map(|(key, value)| (*key, self.value(value))))
+    }
+}
+
+/// Whether a value is free JSON with a key that the construct would rename, as its counterpart does.
+fn has_renamed_key(value: &Expr<'_>) -> bool {
+    match value {
+        Expr::Alternative { value, .. } => has_renamed_key(value),
+        Expr::Object(entries) | Expr::Map(entries) => entries.iter().any(|(key, _)| Library::get().renames(key)),
+        _ => false,
     }
 }

@@ -3,7 +3,6 @@
 use crate::convert::layout::Code;
 use crate::convert::plan::{Expr, Record, Sort};
 use crate::languages::cdk::convert::{Printer, Syntax};
-use crate::languages::cdk::library::Library;
 use crate::languages::python::Python;
 use crate::languages::python::idents::OTHER_KEYS;
 
@@ -23,21 +22,8 @@ pub(super) fn keywords(printer: &mut Printer<'_, Python>, record: &Record<'_>) -
 /// Prints the value of a field. Only here may a tag be the CDK's `CfnTag`: inside one of the CDK's functions, nothing
 /// would give the keys of that struct their capitals.
 fn field(printer: &mut Printer<'_, Python>, value: &Expr<'_>) -> Code {
-    if has_renamed_key(value) {
-        let object = printer.value(value);
-        return Code::call(printer.own("raw"), [object]);
-    }
-    let Expr::List(items) = value else { return printer.value(value) };
+    let Expr::List(items) = value else { return printer.field(value) };
     Code::group("[", items.iter().map(|item| cdk_tag(printer, item).unwrap_or_else(|| printer.value(item))), ']')
-}
-
-/// Whether a value is free JSON with a key that the construct would rename, as its counterpart does.
-fn has_renamed_key(value: &Expr<'_>) -> bool {
-    match value {
-        Expr::Alternative { value, .. } => has_renamed_key(value),
-        Expr::Object(entries) | Expr::Map(entries) => entries.iter().any(|(key, _)| Library::get().renames(key)),
-        _ => false,
-    }
 }
 
 /// Prints a tag as a `CfnTag`. None for anything but a record of just a key and a value that are strings.

@@ -97,7 +97,7 @@ impl Syntax for TypeScript {
                 Expr::Call(call, _) if matches!(**call, Call::Pseudo("NoValue")) && !interface.choices.is_empty() => {
                     (name, Code::call(&printer.cdk("Token.asAny"), [printer.cdk("Aws.NO_VALUE").into()]))
                 }
-                value => (name, printer.value(value)),
+                value => (name, printer.field(value)),
             }
         }))
     }

@@ -45,7 +45,9 @@ class Renderer {
     if ("list" in form && Array.isArray(value)) return value.map((item) => this.render(form.list, item));
     if (!isObject(value)) return value;
     if ("map" in form) {
-      return objectOf(Object.entries(value).map(([key, item]) => [key, this.render(form.map, item)]));
+      const rendered = objectOf(Object.entries(value).map(([key, item]) => [key, this.render(form.map, item)]));
+      if (this.#shapes.open(form.map).form === "any") this.#undescribed.add(rendered);
+      return rendered;
     }
     const siblings = this.#shapes.alternatives(shape).map((sibling) => this.#shapes.open(sibling).form);
     return isRecord(form) ? this.record(form, value, siblings.filter(isRecord)) : value;
@@ -71,7 +73,8 @@ class Renderer {
 
   /**
    * The class of aws-cdk-lib has records for a few values that the schema does not describe, and code that was written
-   * for it spells them as props. Such a value is replaced by that class's rendering, if only the case of keys differs.
+   * for it spells them as props, such as `detailType` in an event pattern. Such a value is replaced by that class's
+   * rendering, if the keys differ only in case and hyphens.
    * @param {unknown} rendered This renderer's result for a value. It is changed in place.
    * @param {() => unknown} renderInLibrary
    */
@@ -96,13 +99,14 @@ function isCollection(value) {
 }
 
 /**
- * A value with its keys in lower case.
+ * A value with its keys in lower case and without hyphens.
  * @param {unknown} value
  * @returns {unknown}
  */
 function caseless(value) {
   if (!isCollection(value)) return value;
-  const entries = givenEntries(value).map(([key, item]) => /** @type {const} */ ([key.toLowerCase(), caseless(item)]));
+  const letters = (/** @type {string} */ key) => key.toLowerCase().replaceAll("-", "");
+  const entries = givenEntries(value).map(([key, item]) => /** @type {const} */ ([letters(key), caseless(item)]));
   return entries.sort(([left], [right]) => left.localeCompare(right));
 }
 
