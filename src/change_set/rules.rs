@@ -12,7 +12,7 @@ use crate::base::diagnostic::Result;
 use crate::base::pointer;
 use crate::ir::errata::{Errata, TemplateFacts};
 use crate::ir::view::{Scalar, Shape, TypeId, View};
-use crate::ir::{Annotation, Role, TypeSource};
+use crate::ir::{Role, TypeSource};
 use crate::template::evaluation::{Form, Function, Term};
 use crate::template::grammar::MODULE_SUFFIX;
 use crate::template::{UNKNOWN_TEXT, expansions, schema_name};
@@ -145,8 +145,7 @@ impl<'r> TypeRules<'r> {
 
     /// Whether the schema says that the old resource is deleted before its replacement is created.
     pub fn deletes_first(&self) -> bool {
-        let strategy = self.view.as_ref().and_then(|view| view.resource.metadata.get("replacementStrategy"));
-        strategy.is_some_and(|strategy| strategy == "delete_then_create")
+        self.view.as_ref().is_some_and(|view| view.resource.deletes_first())
     }
 }
 
@@ -205,7 +204,7 @@ impl<'a> Site<'a> {
             _ => mapped.map(|_| steps),
         });
         let mut declarations = field.iter().flat_map(|field| &field.declarations);
-        site.is_unordered |= declarations.any(|node| node.annotations.contains(&Annotation::InsertionOrder(false)));
+        site.is_unordered |= declarations.any(|node| !node.keeps_order());
         if self.root.is_some_and(|rules| rules.passes_on(name)) {
             let own = self.pointers.iter().filter(|(steps, _)| *steps == [name]).map(|(_, replacement)| *replacement);
             site.replacement = own.max().unwrap_or(Replacement::No);
@@ -232,7 +231,7 @@ impl<'a> Site<'a> {
         let ty = self.ty.zip(ty).map(|((view, _), ty)| (view, ty));
         let mut nodes =
             ty.iter().flat_map(|(view, ty)| [view.resolve(*ty), view.merged(*ty)].map(|ty| &view[ty].nodes)).flatten();
-        let is_unordered = nodes.any(|node| node.annotations.contains(&Annotation::InsertionOrder(false)));
+        let is_unordered = nodes.any(|node| !node.keeps_order());
         Self { ty, replacement, pointers, root: None, is_unordered }
     }
 

@@ -116,11 +116,10 @@ fn is_outdated(residue: Option<&str>, published: &Published) -> bool {
     struct Versioned {
         package_version: Option<Version>,
     }
-    let Some(Versioned { package_version }) = residue.and_then(|text| serde_json::from_str(text).ok()) else {
-        return false;
-    };
-    let mut later = published.changelog.iter().filter(|(version, _)| Some(**version) > package_version);
-    later.any(|(_, notes)| notes.contains(changelog::BREAK_NOTICE))
+    let last_break = published.changelog.iter().rfind(|(_, notes)| notes.contains(changelog::BREAK_NOTICE));
+    last_break.zip(residue).is_some_and(|((&version, _), text)| {
+        serde_json::from_str::<Versioned>(text).is_ok_and(|residue| residue.package_version < Some(version))
+    })
 }
 
 /// Adds to `published` the entries that the spec at `path` has and the release's `model.json` lacks. The two files can

@@ -69,9 +69,14 @@ impl Release {
         self.0.models.keys().chain(self.0.spec.types.keys())
     }
 
+    /// The types that a later release may have to keep. A placeholder schema is not among them.
+    pub(crate) fn real_types(&self) -> BTreeSet<&TypeName> {
+        self.type_names().filter(|name| !name.is_placeholder()).collect()
+    }
+
     /// `first_version` stands in for a version that the release did not record.
     pub(crate) fn history(&self, first_version: Version, keeps: impl Fn(&str) -> bool) -> History<'_> {
-        let kept = self.type_names().filter(|name| !name.is_placeholder() && keeps(name)).collect();
+        let kept = self.real_types().into_iter().filter(|name| keeps(name)).collect();
         History::new(kept, &self.0, self.version().unwrap_or(first_version))
     }
 

@@ -102,6 +102,11 @@ impl Resource {
         self.handlers.as_ref().is_some_and(|handlers| !handlers.contains_key("update"))
     }
 
+    /// Whether a replacement deletes the old resource before it creates the new one.
+    pub(crate) fn deletes_first(&self) -> bool {
+        self.metadata.get("replacementStrategy").is_some_and(|strategy| strategy == "delete_then_create")
+    }
+
     /// Whether no stack can create the resource, because it has handlers but none for create. Such a type is
     /// published only to be read and listed.
     pub(crate) fn cannot_be_created(&self) -> bool {

@@ -3,8 +3,6 @@
 mod bump;
 mod update;
 
-use std::collections::BTreeSet;
-
 use super::release::schemas_of;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::text;
@@ -37,14 +35,14 @@ impl NextRelease {
         let (dropped, mut changes) = update.changes()?;
         changes.extend(dropped.iter().cloned());
         let bump = update.bump(&changes)?;
-        let (version, mut warnings) = (update.version(bump)?, Vec::new());
-        warnings.extend(update.warnings(version, bump, &dropped));
+        let version = update.version(bump)?;
+        let warnings = update.warnings(version, bump, &dropped);
 
         let mut changelog = history.changelog.clone();
         // `--force` may set the version back, and the changelog then ends there.
         changelog.retain(|&known, _| known <= version);
         if changelog.is_empty() && history.version <= version {
-            let count = BTreeSet::from_iter(earlier.type_names().filter(|name| !name.is_placeholder())).len();
+            let count = earlier.real_types().len();
             let notes = format!("This changelog starts here, with {}.\n", text::count(count, "resource type"));
             changelog.insert(history.version, notes);
         }

@@ -48,7 +48,7 @@ impl<'a> Update<'a> {
 
     /// Returns what is pruned, and all other changes.
     pub fn changes(&self) -> Result<(Vec<DiffChange>, Vec<DiffChange>)> {
-        let published = BTreeSet::from_iter(self.earlier.type_names().filter(|name| !name.is_placeholder()));
+        let published = self.earlier.real_types();
         let dropped: Result<Vec<_>> = published.par_iter().map(|name| self.dropped(name)).collect();
         let dropped = Vec::from_iter(dropped?.into_iter().flatten());
         let pruned = BTreeSet::from_iter(dropped.iter().map(|change| change.resource.as_str()));

@@ -125,9 +125,7 @@ fn additional_identifiers(old: &Resource, new: &Resource) -> Option<Ruling> {
 }
 
 fn replacement_strategy(old: &Resource, new: &Resource) -> Option<Ruling> {
-    let [before, after] = [old, new].map(|resource| {
-        resource.metadata.get("replacementStrategy").is_some_and(|strategy| strategy == "delete_then_create")
-    });
+    let [before, after] = [old, new].map(Resource::deletes_first);
     let order =
         if after { "deletes the old resource before it creates the new" } else { "creates the new resource first" };
     let ruling = || Ruling::new(rules::REPLACEMENT_STRATEGY_CHANGED, format!("a replacement now {order}"));
